@@ -1,0 +1,1 @@
+"""Spindrift: a 2D water sandbox."""
