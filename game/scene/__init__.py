@@ -1,0 +1,1 @@
+"""What a scene holds, the edits that change it, and its files."""

@@ -1,0 +1,147 @@
+"""Edits: the only way to change a scene or a running simulation."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from game import limits
+from game.errors import SceneError
+from game.scene.items import Item, Wall
+from game.scene.params import Number, ParamError, Vec, shown
+from game.scene.scene import ITEMS, SETTINGS, Scene
+from game.scene.table import Table
+
+_GLIDE_TICKS = Number(1, limits.REPLAY_TICKS, "ticks", whole=True)
+
+
+@dataclass(frozen=True)
+class Add:
+    """Adds an item, or a table that the scene lacks, such as Air."""
+
+    part: Table
+    place: int | None = None  # among the items of its kind; undo puts an item back where it was
+
+
+@dataclass(frozen=True)
+class Set:
+    """Changes parameters of an item, a table or the "scene". A wall jumps to its new place."""
+
+    target: str
+    values: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Move:
+    """Sweeps a wall to new points over the next `ticks`, pushing water."""
+
+    target: str
+    points: Sequence[Vec]
+    pivot: Vec | None = None  # None keeps the wall's own setting
+    ticks: int = 1
+
+
+@dataclass(frozen=True)
+class Remove:
+    target: str
+
+
+@dataclass(frozen=True)
+class Restart:
+    """Starts the scene again as it now stands. Ticks go on counting."""
+
+
+@dataclass(frozen=True, eq=False)
+class AddDroplets:
+    """Releases loose droplets. They are not part of the scene, so a restart forgets them."""
+
+    positions: Any  # (n, 2), m
+    velocities: Any  # (n, 2), m/s
+
+
+Edit = Add | Set | Move | Remove | Restart | AddDroplets
+
+
+def apply(scene: Scene, edit: Edit) -> tuple[Scene, Edit]:
+    """The scene after an edit, and the edit in its clean form: named, with checked values.
+
+    Raises SceneError if it is refused.
+    """
+    try:
+        match edit:
+            case Add():
+                return _add(scene, edit)
+            case Set():
+                scene, part = _set(scene, edit.target, edit.values)
+                return scene, Set(edit.target, {key: getattr(part, key) for key in edit.values})
+            case Move():
+                return _move(scene, edit)
+            case Remove():
+                return _remove(scene, edit.target), edit
+            case _:
+                return scene, edit
+    except ParamError as error:
+        if isinstance(edit, Set | Move):
+            raise ParamError(f"{edit.target}.{error.key}", error.cause) from None
+        raise
+
+
+def inverse(scene: Scene, edit: Edit) -> Edit | None:
+    """The edit that takes a clean `edit` back to `scene`; None if it left the scene alone."""
+    match edit:
+        case Add(part=part):
+            return Remove(part.name if isinstance(part, Item) else part.table)
+        case Remove(target=name):
+            return Add(scene.part(name), scene.place_of(name) if name in scene else None)
+        case Set() | Move():
+            values = edit.values if isinstance(edit, Set) else _moved_values(edit)
+            before = scene.part(edit.target)
+            after = before.changed(values).values()
+            old = {key: value for key, value in before.values().items() if value != after[key]}
+            return Set(after.get("name", edit.target), old) if old else None
+        case _:
+            return None
+
+
+def _add(scene: Scene, edit: Add) -> tuple[Scene, Edit]:
+    part = edit.part
+    if not isinstance(part, (*ITEMS.values(), *SETTINGS.values())):
+        raise SceneError(f"expected an item such as a Wall, not {shown(part)}")
+    if not isinstance(part, Item):
+        if getattr(scene, part.table) is not None:
+            raise SceneError(f"the scene already has a [{part.table}] table; set its values")
+        return scene.with_table(part.table, part), Add(part)
+    if not part.name:
+        part = part.changed({"name": scene.free_name(part.table)})
+    return scene.with_item(part, edit.place), replace(edit, part=part)
+
+
+def _set(scene: Scene, target: str, values: Mapping[str, Any]) -> tuple[Scene, Table]:
+    part = scene.part(target).changed(values)
+    if isinstance(part, Scene):
+        return part, part
+    if isinstance(part, Item):
+        return scene.with_item_replaced(target, part), part
+    return scene.with_table(target, part), part
+
+
+def _moved_values(edit: Move) -> dict[str, Any]:
+    return {"points": edit.points} | ({} if edit.pivot is None else {"pivot": edit.pivot})
+
+
+def _move(scene: Scene, edit: Move) -> tuple[Scene, Edit]:
+    before = scene[edit.target]
+    if not isinstance(before, Wall):
+        raise SceneError(f"only a wall can be moved, and {edit.target!r} is a {before.table}")
+    wall = before.changed(_moved_values(edit))
+    if len(wall.points) != len(before.points):
+        raise ParamError("points", f"a move keeps the wall's {len(before.points)} points")
+    pivot = None if edit.pivot is None else wall.pivot
+    clean = Move(edit.target, wall.points, pivot, _GLIDE_TICKS.read(edit.ticks))
+    return scene.with_item_replaced(edit.target, wall), clean
+
+
+def _remove(scene: Scene, target: str) -> Scene:
+    if target in ("scene", "world", "forces"):
+        raise SceneError(f"{target!r} cannot be removed")
+    scene.part(target)
+    return scene.with_table(target, None) if target in SETTINGS else scene.without_item(target)

@@ -1,0 +1,232 @@
+"""The kinds of value a parameter can hold.
+
+An item declares each parameter once, with `param`. Validation, the inspector's widgets and the
+reference page all read that declaration.
+"""
+
+import dataclasses
+import difflib
+import math
+import numbers
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import MISSING, dataclass
+from typing import Any
+
+from game import limits
+from game.errors import SceneError
+
+Vec = tuple[float, float]
+Box = tuple[float, float, float, float]  # left, bottom, right, top
+
+
+class ParamError(SceneError):
+    """One parameter's value was refused. `key` lets a reader find its line."""
+
+    def __init__(self, key: str, cause: str) -> None:
+        super().__init__(key, cause)
+        self.key = key
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.key}: {self.cause}"
+
+
+def shown(value: object) -> str:
+    """A value as a message quotes it: on one line, and short."""
+    try:
+        text = repr(value)
+    except (ValueError, RecursionError):  # an integer of thousands of digits, or deep nesting
+        return "a huge value"
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the nearest known one, or else the list."""
+    words = list(known)
+    nearest = difflib.get_close_matches(word[:100].lower(), words, n=1)
+    if nearest:
+        return f"did you mean {nearest[0]!r}?"
+    return f"choose from {', '.join(words[:30])}" if words else "there are none"
+
+
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 1 and value == int(value) else f"{value:g}"
+
+
+@dataclass(frozen=True)
+class Number:
+    low: float
+    high: float
+    unit: str = ""
+    slider: tuple[float, float] | None = None  # the useful part of the range; None follows the view
+    log: bool = False  # the slider spans decades
+    whole: bool = False
+
+    def span(self) -> str:
+        return f"{_figure(self.low)} to {_figure(self.high)} {self.unit}".rstrip()
+
+    def read(self, value: Any) -> Any:
+        number = _parse_number(value) if isinstance(value, str) else value
+        plain = type(number) is float or type(number) is int
+        if not plain and (isinstance(number, bool) or not isinstance(number, numbers.Real)):
+            raise SceneError(f"expected a number, not {shown(value)}")
+        exact: Any = number
+        if not self.low <= exact <= self.high:
+            raise SceneError(f"{shown(value)} is out of range: the limits are {self.span()}")
+        if not self.whole:
+            return float(exact) + 0.0  # adding zero turns -0.0 into 0.0
+        if exact != int(exact):
+            raise SceneError(f"expected a whole number, not {shown(value)}")
+        return int(exact)
+
+
+def _parse_number(text: str) -> float:
+    plain = text.strip().replace("−", "-")
+    for parse in (int, float):
+        try:
+            return parse(plain)
+        except ValueError:
+            continue
+    if re.fullmatch(r"[-+]?\d*,\d+([eE][-+]?\d+)?", plain):
+        raise SceneError(f"{shown(text)} has a comma: write decimals with a point, as in 0.5")
+    raise SceneError(f"expected a number, not {shown(text)}")
+
+
+def _listed(value: Any, what: str, length: int | None = None) -> list[Any]:
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if not isinstance(value, list | tuple):
+        raise SceneError(f"expected {what}, not {shown(value)}")
+    if length is not None and len(value) != length:
+        comma = "; a decimal comma splits a number in two" if len(value) > length else ""
+        raise SceneError(f"expected {what}, not {shown(value)}{comma}")
+    return list(value)
+
+
+COORDINATE = Number(-limits.COORDINATE, limits.COORDINATE, "m")
+
+
+@dataclass(frozen=True)
+class Vector:
+    each: Number = COORDINATE
+
+    def read(self, value: Any) -> Vec:
+        x, y = _listed(value, "two numbers, [x, y]", 2)
+        return self.each.read(x), self.each.read(y)
+
+
+@dataclass(frozen=True)
+class Bounds:
+    each: Number = COORDINATE
+
+    def read(self, value: Any) -> Box:
+        sides = _listed(value, "four numbers, [left, bottom, right, top]", 4)
+        left, bottom, right, top = map(self.each.read, sides)
+        if left >= right or bottom >= top:
+            raise SceneError(f"{shown(value)} is empty: the order is left, bottom, right, top")
+        return left, bottom, right, top
+
+
+@dataclass(frozen=True)
+class Points:
+    each: Number = COORDINATE
+
+    def read(self, value: Any) -> tuple[Vec, ...]:
+        points = _listed(value, "a list of points, [[x, y], [x, y], ...]")
+        if len(points) < 2:
+            raise SceneError("a wall needs two points or more")
+        if len(points) - 1 > limits.WALL_SEGMENTS:
+            raise SceneError(f"the limit is {limits.WALL_SEGMENTS:,} wall segments")
+        return tuple(map(Vector(self.each).read, points))
+
+
+@dataclass(frozen=True)
+class Choice:
+    options: tuple[str, ...]
+
+    def read(self, value: Any) -> str:
+        word = value.strip().lower() if isinstance(value, str) else None
+        if word not in self.options:
+            raise SceneError(f"expected {' or '.join(map(repr, self.options))}, not {shown(value)}")
+        return word
+
+
+@dataclass(frozen=True)
+class Flag:
+    def read(self, value: Any) -> bool:
+        word = str(value).strip().lower() if isinstance(value, str | bool) else None
+        if word is None and getattr(value, "dtype", None) == "bool":
+            word = str(value).lower()
+        if word not in ("true", "false"):
+            raise SceneError(f"expected true or false, not {shown(value)}")
+        return word == "true"
+
+
+@dataclass(frozen=True)
+class Text:
+    longest: int
+
+    def read(self, value: Any) -> str:
+        if not isinstance(value, str):
+            raise SceneError(f"expected text in quotes, not {shown(value)}")
+        if len(value) > self.longest:
+            raise SceneError(f"the limit is {self.longest:,} characters")
+        text = str(value).replace("\r\n", "\n").replace("\r", "\n")
+        if re.search("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]", text):
+            raise SceneError(f"{shown(value)} holds a control character")
+        return text
+
+
+@dataclass(frozen=True)
+class Color:
+    def read(self, value: Any) -> str:
+        if not isinstance(value, str) or not re.fullmatch("#[0-9a-fA-F]{6}", value.strip()):
+            raise SceneError(f'expected a colour such as "#4fc3f7", not {shown(value)}')
+        return value.strip().lower()
+
+
+Kind = Number | Vector | Bounds | Points | Choice | Flag | Text | Color
+
+
+@dataclass(frozen=True)
+class Param:
+    key: str
+    kind: Kind
+    help: str
+    default: Any  # dataclasses.MISSING when it must be given
+    unset: str  # what None means, such as "for ever"; empty when None is refused
+
+    @property
+    def required(self) -> bool:
+        return self.default is MISSING
+
+    def read(self, value: Any) -> Any:
+        """The value in its one clean form, or a ParamError."""
+        endless = self.unset == "for ever" and isinstance(value, float) and value == math.inf
+        if self.unset and (value is None or endless):
+            return None
+        try:
+            return self.kind.read(value)
+        except SceneError as error:
+            raise ParamError(self.key, str(error)) from None
+
+
+def param(kind: Kind, help: str, default: Any = MISSING, *, unset: str = "") -> Any:
+    """Declare a dataclass field as a parameter. With `unset`, it defaults to None."""
+    metadata = {"kind": kind, "help": help, "unset": unset}
+    return dataclasses.field(default=None if unset else default, metadata=metadata)
+
+
+_DECLARED: dict[type, Mapping[str, Param]] = {}
+
+
+def params_of(table: type) -> Mapping[str, Param]:
+    """The parameters of an item or table class, by key, in the order declared."""
+    if table not in _DECLARED:
+        _DECLARED[table] = {
+            field.name: Param(key=field.name, default=field.default, **field.metadata)
+            for field in dataclasses.fields(table)
+            if field.metadata
+        }
+    return _DECLARED[table]

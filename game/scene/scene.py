@@ -1,0 +1,218 @@
+"""A whole scene: an immutable value that is always valid and within the limits."""
+
+import bisect
+import copy
+import itertools
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self, TypeVar
+
+from game import limits
+from game.errors import SceneError
+from game.scene.items import (
+    Drain,
+    Droplet,
+    Fan,
+    Item,
+    Plane,
+    Source,
+    Spout,
+    Sprinkler,
+    Wall,
+    Water,
+)
+from game.scene.params import Number, ParamError, Text, param, shown, suggestion
+from game.scene.settings import Air, Forces, Liquid, Puzzle, World
+from game.scene.table import Table
+
+FORMAT = 1
+
+ITEMS: dict[str, type[Item]] = {
+    kind.table: kind for kind in (Spout, Sprinkler, Wall, Plane, Droplet, Drain, Fan, Water)
+}
+SETTINGS: dict[str, type[Table]] = {
+    kind.table: kind for kind in (World, Forces, Air, Liquid, Puzzle)
+}
+RESERVED_NAMES = frozenset({"scene", *ITEMS, *SETTINGS})
+
+_RANK = {table: rank for rank, table in enumerate(ITEMS)}
+_MOST = {
+    "wall segments": limits.WALL_SEGMENTS,
+    "emitters": limits.EMITTERS,
+    "pool slots": limits.POOL_SLOTS,
+    "planes": limits.REGIONS,
+    "drains": limits.REGIONS,
+    "fans": limits.REGIONS,
+    "bodies of water": limits.REGIONS,
+}
+
+Kind = TypeVar("Kind", bound=Item)
+
+
+def _rank(item: Item) -> int:
+    return _RANK[item.table]
+
+
+def _usage(item: Item) -> dict[str, int]:
+    """How much of each limited thing an item takes."""
+    if isinstance(item, Wall):
+        return {"wall segments": item.segments}
+    if isinstance(item, Source):
+        return {"emitters": 1, "pool slots": item.pool * item.outlets}
+    if isinstance(item, Droplet):
+        return {"pool slots": 1}
+    return {"bodies of water" if isinstance(item, Water) else f"{item.table}s": 1}
+
+
+def _free_names(table: str, taken: Container[str], first: int = 1) -> Iterator[str]:
+    names = (f"{table}-{number}" for number in itertools.count(first))
+    return (name for name in names if name not in taken)
+
+
+def _check_name(name: str, taken: Container[str]) -> None:
+    if name.lower() in RESERVED_NAMES:
+        raise ParamError("name", f"{name!r} is the name of a table; choose another")
+    if name in taken:
+        raise ParamError("name", f"two items are named {name!r}")
+
+
+def _named(items: Iterable[Item]) -> dict[str, Item]:
+    """The items by name, grouped by kind, with names for those that have none."""
+    listed = list(items)
+    given: set[str] = set()
+    for item in listed:
+        if not isinstance(item, tuple(ITEMS.values())):
+            raise SceneError(f"expected an item such as a Wall, not {shown(item)}")
+        if item.name:
+            _check_name(item.name, given)
+            given.add(item.name)
+    free = {table: _free_names(table, given) for table in ITEMS}
+    named = (
+        item if item.name else item.changed({"name": next(free[item.table])})
+        for item in sorted(listed, key=_rank)
+    )
+    return {item.name: item for item in named}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scene(Table):
+    """Everything a run starts from. Items are grouped by kind, and keep their order within it."""
+
+    table = "scene"
+    title: str = param(Text(200), "Shown in the window and the gallery.", "")
+    description: str = param(Text(5_000), "What it shows, and what to try.", "")
+    seed: int = param(
+        Number(0, 2**63 - 1, slider=(0, 100), whole=True),
+        "Fixes every random draw. Changing it restarts.",
+        0,
+    )
+    world: World = field(default_factory=World)
+    forces: Forces = field(default_factory=Forces)
+    air: Air | None = None
+    liquid: Liquid | None = None
+    puzzle: Puzzle | None = None
+    items: Sequence[Item] = ()
+    _by_name: dict[str, Item] = field(init=False, repr=False, compare=False)
+    _used: Counter[str] = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name, kind in SETTINGS.items():
+            value = getattr(self, name)
+            if not isinstance(value, kind) and (value is not None or kind in (World, Forces)):
+                raise ParamError(name, f"expected a {kind.__name__}, not {shown(value)}")
+        by_name = _named(self.items)
+        used: Counter[str] = Counter()
+        for item in by_name.values():
+            used.update(_usage(item))
+        self.__dict__.update(items=tuple(by_name.values()), _by_name=by_name, _used=used)
+        self._check_limits()
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._by_name
+
+    def __getitem__(self, name: str) -> Item:
+        if name not in self._by_name:
+            nearest = suggestion(str(name), [*self._by_name, *SETTINGS])
+            raise SceneError(f"nothing is named {shown(name)}; {nearest}")
+        return self._by_name[name]
+
+    def of(self, kind: type[Kind]) -> list[Kind]:
+        """The items of one kind, in order."""
+        return [item for item in self.items if isinstance(item, kind)]
+
+    def part(self, name: str) -> Table:
+        """An item by its name, a table such as "forces", or the "scene" itself."""
+        if name == self.table:
+            return self
+        if name not in SETTINGS:
+            return self[name]
+        table: Table | None = getattr(self, name)
+        if table is None:
+            raise SceneError(f"the scene has no [{name}] table")
+        return table
+
+    def place_of(self, name: str) -> int:
+        """How many items of its kind stand before this one."""
+        item = self[name]
+        return self._index(item) - bisect.bisect_left(self.items, _rank(item), key=_rank)
+
+    def free_name(self, table: str) -> str:
+        """A name for a new item, such as wall-3."""
+        group = self._group(table)
+        return next(_free_names(table, self, len(group) + 1))
+
+    @property
+    def pool_slots(self) -> int:
+        return self._used["pool slots"]
+
+    def with_table(self, name: str, table: Table | None) -> Self:
+        return self._copy(**{name: table})
+
+    def with_item(self, item: Item, place: int | None = None) -> Self:
+        """With one more named item: at `place` among its kind, or else last."""
+        _check_name(item.name, self)
+        group = self._group(item.table)
+        at = group.stop if place is None else group.start + min(max(place, 0), len(group))
+        return self._spliced(at, None, item)
+
+    def without_item(self, name: str) -> Self:
+        return self._spliced(self._index(self[name]), self[name], None)
+
+    def with_item_replaced(self, name: str, item: Item) -> Self:
+        if not item.name:
+            raise ParamError("name", "may not be empty")
+        if item.name != name:
+            _check_name(item.name, self)
+        return self._spliced(self._index(self[name]), self[name], item)
+
+    def _group(self, table: str) -> range:
+        start = bisect.bisect_left(self.items, _RANK[table], key=_rank)
+        return range(start, bisect.bisect_right(self.items, _RANK[table], key=_rank))
+
+    def _index(self, item: Item) -> int:
+        return next(at for at in reversed(self._group(item.table)) if self.items[at] is item)
+
+    def _spliced(self, at: int, old: Item | None, new: Item | None) -> Self:
+        """Checks only what changes, so that dragging one wall among thousands stays quick."""
+        items, by_name, used = list(self.items), self._by_name.copy(), self._used.copy()
+        if old is not None:
+            del items[at], by_name[old.name]
+            used.subtract(_usage(old))
+        if new is not None:
+            items.insert(at, new)
+            by_name[new.name] = new
+            used.update(_usage(new))
+        return self._copy(items=tuple(items), _by_name=by_name, _used=used)
+
+    def _copy(self, **fields: Any) -> Self:
+        scene = copy.copy(self)
+        scene.__dict__.update(fields)
+        scene._check_limits()
+        return scene
+
+    def _check_limits(self) -> None:
+        for thing, most in _MOST.items():
+            if self._used[thing] > most:
+                raise SceneError(f"{self._used[thing]:,} {thing}: the limit is {most:,} in all")

@@ -1,0 +1,42 @@
+"""What every table of a scene file has in common: declared parameters, checked when it is made."""
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from game.scene.params import ParamError, params_of, suggestion
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table:
+    table: ClassVar[str]  # its heading in a scene file
+
+    def __post_init__(self) -> None:
+        for key, declared in params_of(type(self)).items():
+            object.__setattr__(self, key, declared.read(getattr(self, key)))
+
+    @classmethod
+    def from_values(cls, values: Mapping[str, Any]) -> Self:
+        """Make one from keys that a person wrote: a wrong or missing key is a ParamError."""
+        cls._refuse_unknown(values)
+        for key, declared in params_of(cls).items():
+            if declared.required and key not in values:
+                raise ParamError(key, f"is missing, and every {cls.table} needs it")
+        return cls(**values)
+
+    def values(self) -> dict[str, Any]:
+        """Every parameter's value, by key."""
+        return {key: getattr(self, key) for key in params_of(type(self))}
+
+    def changed(self, values: Mapping[str, Any]) -> Self:
+        """A copy with these values."""
+        self._refuse_unknown(values)
+        return dataclasses.replace(self, **values)
+
+    @classmethod
+    def _refuse_unknown(cls, values: Mapping[str, Any]) -> None:
+        known = params_of(cls)
+        for key in values:
+            if key not in known:
+                raise ParamError(key, f"is not a key of {cls.table}; {suggestion(key, known)}")
