@@ -1,0 +1,1 @@
+"""What kernels share: compiling, threads, random streams, functions and geometry."""

@@ -1,0 +1,118 @@
+"""How kernels are compiled and cached.
+
+No fastmath, so every CPU gives the same bits. No reference counting either: a kernel cannot
+allocate, and pays nothing to pass arrays on.
+"""
+
+import contextlib
+import functools
+import hashlib
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import caching
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).parent.parent
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_KEPT_SECONDS = 30 * 24 * 3600
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It runs without the GIL, and is cached on disk."""
+    dispatcher = numba.njit(**_OPTIONS)(function)
+    if not numba.config.DISABLE_JIT:
+        dispatcher._cache = _Cache(function)
+    return cast(Function, dispatcher)
+
+
+def inline(function: Function) -> Function:
+    """Compile a small function into the kernels that call it. Python cannot call it."""
+    return cast(
+        Function, numba.njit(**_OPTIONS, forceinline=True, no_cpython_wrapper=True)(function)
+    )
+
+
+def routine(function: Function) -> Function:
+    """Compile a large or seldom-run function that only kernels call."""
+    return cast(Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True)(function))
+
+
+@functools.cache
+def _sources_digest(folder: Path) -> str:
+    """Covers all that a kernel in `folder` may inline: its own folder and those it lies in.
+
+    numba's own cache looks at the kernel's file alone, and runs stale code when a function
+    inlined from another file changes.
+    """
+    nested = [part for part in (folder, *folder.parents) if _PACKAGE in part.parents]
+    files = {path for part in (*nested, _PACKAGE / "numerics") for path in part.glob("*.py")}
+    files |= {_PACKAGE / "components.py", _PACKAGE / "limits.py"}
+    digest = hashlib.blake2b(f"{numba.__version__} {sys.version}".encode(), digest_size=8)
+    for path in sorted(files):
+        digest.update(path.read_bytes() if path.exists() else b"")
+    return digest.hexdigest()
+
+
+@functools.cache
+def _cache_folder(digest: str) -> Path:
+    chosen = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("spindrift", False)
+    root = Path(chosen) / "spindrift-kernels"
+    folder = root / digest
+    with contextlib.suppress(OSError):
+        if folder.exists():
+            os.utime(folder)
+        for other in root.iterdir():
+            if time.time() - other.stat().st_mtime > _KEPT_SECONDS:
+                shutil.rmtree(other)
+    return folder
+
+
+class _Locator(caching._CacheLocator):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any], source: str) -> None:
+        self._py_file = source
+        self._line = function.__code__.co_firstlineno
+        self._digest = _sources_digest(Path(source).parent)
+
+    def get_cache_path(self) -> str:
+        return str(_cache_folder(self._digest))
+
+    def get_source_stamp(self) -> str:
+        return self._digest
+
+    def get_disambiguator(self) -> str:
+        return str(self._line)
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], source: str) -> "_Locator":
+        return cls(function, source)
+
+
+class _CacheImpl(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (_Locator,)
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """A cache that is damaged or cannot be written only costs the time to compile."""
+
+    _impl_class = _CacheImpl
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # unpickling a cut-off file can raise nearly anything
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with contextlib.suppress(OSError):
+            super().save_overload(sig, data)
