@@ -1,0 +1,122 @@
+"""Every key, in one table. The help screen, the buttons and docs/controls.md all read it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Control:
+    action: str  # replays hold the editor's actions, so those names never change
+    keys: tuple[str, ...]  # the first is the one that a button shows
+    label: str  # short enough for a button
+    help: str
+    window: bool = False  # the window acts on it; the editor gets the others as an Action
+    release: str = ""  # for a key that is held: the action when it comes up
+    repeats: bool = False  # whether holding the key repeats it
+
+    @property
+    def key(self) -> str:
+        return self.keys[0] if self.keys else ""
+
+
+def _edit(action: str, keys: str, label: str, help: str, *, repeats: bool = False) -> Control:
+    return Control(action, tuple(keys.split()), label, help, repeats=repeats)
+
+
+def _window(action: str, keys: str, label: str, help: str, *, repeats: bool = False) -> Control:
+    return Control(action, tuple(keys.split()), label, help, window=True, repeats=repeats)
+
+
+# fmt: off
+GROUPS: dict[str, tuple[Control, ...]] = {
+    "Tools": (
+        _edit("select", "1", "Select", "Pick things up, and drag their handles"),
+        _edit("wall", "2", "Wall", "Drag for one segment, or click point after point"),
+        _edit("pen", "3", "Pen", "Draw a wall freehand"),
+        _edit("spout", "4", "Spout", "Click to place, drag to aim"),
+        _edit("sprinkler", "5", "Sprinkler", "Click to place, drag to set the arm"),
+        _edit("eraser", "6", "Eraser", "Rub out parts of walls, and whole items"),
+        _edit("drain", "7", "Drain", "Drag a box that catches and counts"),
+        _edit("fan", "8", "Fan", "Drag a box that blows the way you drag"),
+        _edit("water", "9", "Water", "Drag a box full of water"),
+        _edit("hose", "0", "Hose", "Hold the button to spray"),
+        Control("hose-on", ("H",), "Spray", "Hold to spray, with any tool", release="hose-off"),
+    ),
+    "Edit": (
+        _edit("undo", "Ctrl+Z", "Undo", "Take back the last edit", repeats=True),
+        _edit("redo", "Ctrl+Y Ctrl+Shift+Z", "Redo", "Make it again", repeats=True),
+        _edit("cut", "Ctrl+X", "Cut", "Copy the selection and remove it"),
+        _edit("copy", "Ctrl+C", "Copy", "Copy the selection, as scene text"),
+        _window("paste", "Ctrl+V", "Paste", "Paste at the pointer"),
+        _edit("duplicate", "Ctrl+D", "Duplicate", "Put a copy beside the selection"),
+        _edit("delete", "Delete Backspace", "Delete", "Remove the selection, or the last point"),
+        _edit("select-all", "Ctrl+A", "Select all", "Select every item"),
+        _edit("mirror", "M", "Mirror", "Mirror the selection left to right"),
+        _edit("flip", "Shift+M", "Flip", "Mirror the selection top to bottom"),
+        _edit("nudge-left", "Left", "Nudge left", "Further with Shift", repeats=True),
+        _edit("nudge-right", "Right", "Nudge right", "Further with Shift", repeats=True),
+        _edit("nudge-up", "Up", "Nudge up", "Further with Shift", repeats=True),
+        _edit("nudge-down", "Down", "Nudge down", "Further with Shift", repeats=True),
+        _edit("grid", "G", "Grid", "Show the grid and snap to it"),
+        _edit("finish", "Enter", "Finish", "End the wall being drawn"),
+        _edit("cancel", "Esc", "Cancel", "Drop what is under way, or the selection"),
+    ),
+    "Time": (
+        _window("pause", "Space", "Pause", "Pause, or go on"),
+        _edit("restart", "R", "Restart", "Start the water again"),
+        _window("step-back", ",", "Back", "Go back one tick", repeats=True),
+        _window("step", ".", "Step", "Go on one tick", repeats=True),
+        _window("slower", "-", "Slower", "Halve the speed, down to 1/16"),
+        _window("faster", "=", "Faster", "Double the speed, up to 8"),
+    ),
+    "View": (
+        _window("fit", "Home", "Fit", "Show the whole world"),
+        _window("help", "F1", "Help", "List the controls"),
+        _window("screenshot", "F2", "Screenshot", "Save a picture"),
+        _window("stats", "F3", "Timings", "Show frame time, system times and droplets"),
+        _window("fullscreen", "F11", "Full screen", "Fill the screen, or stop"),
+        _window("theme", "Ctrl+T", "Theme", "Switch between dark and light"),
+        _window("text-larger", "Ctrl+=", "Larger text", "Enlarge the text"),
+        _window("text-smaller", "Ctrl+-", "Smaller text", "Shrink the text"),
+    ),
+    "Files": (
+        _window("new", "Ctrl+N", "New", "Start an empty scene"),
+        _window("open", "Ctrl+O", "Open", "Open a scene or a replay"),
+        _window("gallery", "Ctrl+G", "Gallery", "Pick a bundled scene"),
+        _window("save", "Ctrl+S", "Save", "Save the scene"),
+        _window("save-as", "Ctrl+Shift+S", "Save as", "Save it under another name"),
+        _window("save-replay", "F9", "Save replay", "Save everything since the scene opened"),
+        _window("quit", "Ctrl+Q", "Quit", "Leave Spindrift"),
+    ),
+    "Puzzles": (
+        _window("puzzles", "Ctrl+P", "Puzzles", "Pick a puzzle"),
+        _window("hint", "/", "Hint", "Show the puzzle's hint"),
+        _edit("author", "Ctrl+E", "Edit or try", "Switch between making a puzzle and playing it"),
+    ),
+}
+# fmt: on
+
+# What the pointer does, for the help alone.
+GESTURES: tuple[tuple[str, str], ...] = (
+    ("Wheel", "Zoom on the pointer"),
+    ("Middle or right drag", "Pan"),
+    ("Shift+click", "Add to the selection, or take from it"),
+    ("Drag on nothing", "Select with a box"),
+    ("Double click", "Add a point to a wall, or remove one"),
+    ("Shift+drag", "Snap angles to 15°"),
+    ("Ctrl+drag", "Do not snap"),
+)
+
+CONTROLS: dict[str, Control] = {row.action: row for rows in GROUPS.values() for row in rows}
+TOOLS: tuple[str, ...] = tuple(row.action for row in GROUPS["Tools"] if not row.release)
+
+_BY_KEY = {key: row for row in CONTROLS.values() for key in row.keys}
+
+
+def control_for(key: str, *, ctrl: bool = False, shift: bool = False) -> Control | None:
+    """The control on a key, named as in the table. Shift is ignored where it picks no other.
+
+    Digits and punctuation are named by their place on a US keyboard, whatever the layout.
+    """
+    prefix = "Ctrl+" if ctrl else ""
+    shifted = _BY_KEY.get(f"{prefix}Shift+{key}") if shift else None
+    return shifted or _BY_KEY.get(prefix + key)
