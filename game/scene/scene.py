@@ -22,6 +22,7 @@ from game.scene.items import (
     Wall,
     Water,
 )
+from game.scene.lab import Lab
 from game.scene.params import Number, ParamError, Text, param, shown, suggestion
 from game.scene.settings import Air, Forces, Liquid, Puzzle, World
 from game.scene.table import Table
@@ -32,7 +33,7 @@ ITEMS: dict[str, type[Item]] = {
     kind.table: kind for kind in (Spout, Sprinkler, Wall, Plane, Droplet, Drain, Fan, Water)
 }
 SETTINGS: dict[str, type[Table]] = {
-    kind.table: kind for kind in (World, Forces, Air, Liquid, Puzzle)
+    kind.table: kind for kind in (World, Forces, Air, Liquid, Puzzle, Lab)
 }
 RESERVED_NAMES = frozenset({"scene", *ITEMS, *SETTINGS})
 
@@ -112,6 +113,7 @@ class Scene(Table):
     air: Air | None = None
     liquid: Liquid | None = None
     puzzle: Puzzle | None = None
+    lab: Lab | None = None
     items: Sequence[Item] = ()
     _by_name: dict[str, Item] = field(init=False, repr=False, compare=False)
     _used: Counter[str] = field(init=False, repr=False, compare=False)

@@ -1,0 +1,24 @@
+"""The instruments that a scene opens with."""
+
+from dataclasses import dataclass
+
+from game.scene.params import Choice, Flag, Text, param
+from game.scene.table import Table
+
+COLORINGS = ("none", "speed", "age", "source")
+PLOTS = ("none", "droplet", "drain")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lab(Table):
+    """Opens the scene with instruments on. They only look: the run is the same without them."""
+
+    table = "lab"
+    follow: str = param(Text(100), "An emitter, whose droplets are followed one by one.", "")
+    pin: bool = param(Flag(), "Pins the trail of the first droplet from each source.", False)
+    arrows: bool = param(Flag(), "Arrows for the followed droplet's velocity and forces.", True)
+    theory: bool = param(Flag(), "Draws the closed form over the path.", True)
+    two_views: bool = param(Flag(), "Adds the view from a sprinkler's turning arm.", False)
+    ruler: bool = param(Flag(), "Starts with the ruler in hand.", False)
+    color_by: str = param(Choice(COLORINGS), "What the droplets' colour shows.", "none")
+    plots: str = param(Choice(PLOTS), "Live plots of the followed droplet, or of a drain.", "none")
