@@ -50,6 +50,11 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f"choose from {', '.join(words[:30])}" if words else "there are none"
 
 
+def clean_key(key: str) -> str:
+    """The one spelling of a key or a table's name."""
+    return key.strip().lower().replace("-", "_").replace(" ", "_").replace("colour", "color")
+
+
 def _figure(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1 and value == int(value) else f"{value:g}"
 
@@ -186,7 +191,20 @@ class Color:
         return value.strip().lower()
 
 
-Kind = Number | Vector | Bounds | Points | Choice | Flag | Text | Color
+@dataclass(frozen=True)
+class Names:
+    """A short list of parameters, each written as owner.key."""
+
+    most: int
+
+    def read(self, value: Any) -> tuple[str, ...]:
+        names = _listed(value, 'a list such as ["jet.speed", "forces.wind"]')
+        if len(names) > self.most:
+            raise SceneError(f"the limit is {self.most} entries")
+        return tuple(map(Text(200).read, names))
+
+
+Kind = Number | Vector | Bounds | Points | Choice | Flag | Text | Color | Names
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import bisect
 import copy
 import itertools
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from game import limits
 from game.errors import SceneError
@@ -23,7 +23,17 @@ from game.scene.items import (
     Water,
 )
 from game.scene.lab import Lab
-from game.scene.params import Number, ParamError, Text, param, shown, suggestion
+from game.scene.params import (
+    Names,
+    Number,
+    ParamError,
+    Text,
+    clean_key,
+    param,
+    params_of,
+    shown,
+    suggestion,
+)
 from game.scene.settings import Air, Forces, Liquid, Puzzle, World
 from game.scene.table import Table
 
@@ -51,6 +61,25 @@ _MOST = {
 Kind = TypeVar("Kind", bound=Item)
 
 
+class ItemError(ParamError):
+    """An item does not fit beside those before it. `position` is its place among the items."""
+
+    def __init__(self, key: str, cause: str, position: int = 0) -> None:
+        super().__init__(key, cause)
+        self.position = position
+
+    def __str__(self) -> str:
+        return super().__str__() if self.key else self.cause
+
+
+class Control(NamedTuple):
+    """A parameter that a scene shows when it opens. One widget sets it on all of `parts`."""
+
+    target: str  # as written: an item, a table, or a kind of item for every one of that kind
+    key: str
+    parts: tuple[str, ...]
+
+
 def _rank(item: Item) -> int:
     return _RANK[item.table]
 
@@ -66,7 +95,8 @@ def _usage(item: Item) -> dict[str, int]:
     return {"bodies of water" if isinstance(item, Water) else f"{item.table}s": 1}
 
 
-def _free_names(table: str, taken: Container[str], first: int = 1) -> Iterator[str]:
+def free_names(table: str, taken: Container[str], first: int = 1) -> Iterator[str]:
+    """The names that items of one kind get when they are given none."""
     names = (f"{table}-{number}" for number in itertools.count(first))
     return (name for name in names if name not in taken)
 
@@ -78,17 +108,52 @@ def _check_name(name: str, taken: Container[str]) -> None:
         raise ParamError("name", f"two items are named {name!r}")
 
 
-def _named(items: Iterable[Item]) -> dict[str, Item]:
-    """The items by name, grouped by kind, with names for those that have none."""
-    listed = list(items)
-    given: set[str] = set()
-    for item in listed:
-        if not isinstance(item, tuple(ITEMS.values())):
+def _excess(used: Counter[str]) -> str | None:
+    """Names the limit that has been passed, if one has."""
+    over = (thing for thing, count in used.items() if count > _MOST[thing])
+    return next((f"{used[x]:,} {x}: the limit is {_MOST[x]:,} in all" for x in over), None)
+
+
+def _tally(items: Sequence[Item]) -> Counter[str]:
+    """How much of each limited thing the items take. Refuses the first that does not fit."""
+    used: Counter[str] = Counter()
+    names: set[str] = set()
+    kinds = tuple(ITEMS.values())
+    for position, item in enumerate(items):
+        if not isinstance(item, kinds):
             raise SceneError(f"expected an item such as a Wall, not {shown(item)}")
+        try:
+            _check_name(item.name, names)
+        except ParamError as error:
+            raise ItemError(error.key, error.cause, position) from None
         if item.name:
-            _check_name(item.name, given)
-            given.add(item.name)
-    free = {table: _free_names(table, given) for table in ITEMS}
+            names.add(item.name)
+        used.update(_usage(item))
+        if excess := _excess(used):
+            raise ItemError("", excess, position)
+    return used
+
+
+def _checked_control(entry: str) -> str:
+    """Its owner is not looked for: that may be removed or renamed at any time."""
+    target, _, written = entry.rpartition(".")
+    if not target:
+        raise ParamError("controls", f"{shown(entry)} needs an owner and a key, as in 'jet.speed'")
+    target = target.lower() if target.lower() in RESERVED_NAMES else target
+    tables: dict[str, type[Table]] = {"scene": Scene, **SETTINGS, **ITEMS}
+    owners = [tables[target]] if target in tables else list(ITEMS.values())
+    keys = [key for owner in owners for key in params_of(owner) if key != "controls"]
+    key = clean_key(written)
+    if key not in keys:
+        nearest = suggestion(key, dict.fromkeys(keys))
+        raise ParamError("controls", f"{shown(entry)} names no parameter; {nearest}")
+    return f"{target}.{key}"
+
+
+def _named(listed: Sequence[Item]) -> dict[str, Item]:
+    """The items by name, grouped by kind, with names for those that have none."""
+    given = {item.name for item in listed}
+    free = {table: free_names(table, given) for table in ITEMS}
     named = (
         item if item.name else item.changed({"name": next(free[item.table])})
         for item in sorted(listed, key=_rank)
@@ -108,6 +173,12 @@ class Scene(Table):
         "Fixes every random draw. Changing it restarts.",
         0,
     )
+    controls: Sequence[str] = param(
+        Names(100),
+        'On screen when it opens, such as ["jet.speed", "forces.wind"]. A kind of item, as in '
+        '"plane.elasticity", is one control for all of that kind.',
+        (),
+    )
     world: World = field(default_factory=World)
     forces: Forces = field(default_factory=Forces)
     air: Air | None = None
@@ -124,12 +195,10 @@ class Scene(Table):
             value = getattr(self, name)
             if not isinstance(value, kind) and (value is not None or kind in (World, Forces)):
                 raise ParamError(name, f"expected a {kind.__name__}, not {shown(value)}")
-        by_name = _named(self.items)
-        used: Counter[str] = Counter()
-        for item in by_name.values():
-            used.update(_usage(item))
+        items = list(self.items)
+        used, by_name = _tally(items), _named(items)
         self.__dict__.update(items=tuple(by_name.values()), _by_name=by_name, _used=used)
-        self._check_limits()
+        self.__dict__.update(controls=tuple(dict.fromkeys(map(_checked_control, self.controls))))
 
     def __contains__(self, name: object) -> bool:
         return name in self._by_name
@@ -155,6 +224,23 @@ class Scene(Table):
             raise SceneError(f"the scene has no [{name}] table")
         return table
 
+    def parts_named(self, target: str) -> tuple[str, ...]:
+        """The names that `target` stands for: itself, every item of a kind, or none at all."""
+        if target in ITEMS:
+            return tuple(self.items[at].name for at in self._group(target))
+        table = target in SETTINGS and getattr(self, target) is not None
+        return (target,) if table or target == self.table or target in self else ()
+
+    def live_controls(self) -> list[Control]:
+        """The entries of `controls` whose owners are in the scene now."""
+        split = (entry.rpartition(".") for entry in self.controls)
+        controls = (Control(target, key, self.parts_named(target)) for target, _, key in split)
+        return [
+            control
+            for control in controls
+            if control.parts and control.key in params_of(type(self.part(control.parts[0])))
+        ]
+
     def place_of(self, name: str) -> int:
         """How many items of its kind stand before this one."""
         item = self[name]
@@ -163,7 +249,7 @@ class Scene(Table):
     def free_name(self, table: str) -> str:
         """A name for a new item, such as wall-3."""
         group = self._group(table)
-        return next(_free_names(table, self, len(group) + 1))
+        return next(free_names(table, self, len(group) + 1))
 
     @property
     def pool_slots(self) -> int:
@@ -211,10 +297,6 @@ class Scene(Table):
     def _copy(self, **fields: Any) -> Self:
         scene = copy.copy(self)
         scene.__dict__.update(fields)
-        scene._check_limits()
+        if excess := _excess(scene._used):
+            raise SceneError(excess)
         return scene
-
-    def _check_limits(self) -> None:
-        for thing, most in _MOST.items():
-            if self._used[thing] > most:
-                raise SceneError(f"{self._used[thing]:,} {thing}: the limit is {most:,} in all")

@@ -1,0 +1,44 @@
+"""Values as TOML text, and back."""
+
+import json
+import tomllib
+from typing import Any
+
+_WIDTH = 84  # columns; a longer list of points is wrapped
+
+
+def spell(value: Any) -> str:
+    """A parameter's value as a file writes it. Numbers keep every bit."""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, str):
+        return _quoted(value)
+    if isinstance(value, tuple | list):
+        return _listed([spell(each) for each in value])
+    return repr(value).removesuffix(".0")
+
+
+def unspell(text: str) -> Any:
+    """The value that `text` spells, or None if it spells none."""
+    try:
+        parsed = tomllib.loads(f"value = {text}")
+    except (ValueError, RecursionError):
+        return None
+    return parsed["value"] if len(parsed) == 1 else None
+
+
+def _quoted(text: str) -> str:
+    # JSON's escapes are all TOML's too.
+    lines = [json.dumps(line, ensure_ascii=False)[1:-1] for line in text.split("\n")]
+    return f'"{lines[0]}"' if len(lines) == 1 else '"""\n' + "\n".join(lines) + '"""'
+
+
+def _listed(words: list[str]) -> str:
+    if sum(map(len, words)) + 2 * len(words) <= _WIDTH:
+        return f"[{', '.join(words)}]"
+    lines = [""]
+    for word in words:
+        if lines[-1] and len(lines[-1]) + len(word) > _WIDTH:
+            lines.append("")
+        lines[-1] += f" {word},"
+    return "[\n" + "".join(f"   {line}\n" for line in lines) + "]"

@@ -1,0 +1,201 @@
+"""Scene files out. Saving over a hand-written file changes only what the scene changed.
+
+Comments stay, but for those of a table that is gone: the ones inside it and directly above it.
+"""
+
+import contextlib
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from game import limits
+from game.errors import InputError, SceneError
+from game.files import PathLike, decode, read_limited, write_whole
+from game.scene.data import given_values, part_to_data, plain, scene_to_data, written_settings
+from game.scene.items import Item
+from game.scene.outline import Entry, Section, outline
+from game.scene.params import Param, params_of
+from game.scene.scene import FORMAT, ITEMS, SETTINGS, Scene, free_names
+from game.scene.spelling import spell, unspell
+from game.scene.table import Table
+
+__all__ = ["part_to_data", "save_scene", "scene_to_data", "scene_to_text"]
+
+# The comments between two tables: those that trail the first, those that stand apart between
+# blank lines, and those that lead the second.
+_BETWEEN = re.compile(r"((?:[ \t]*#.*\n)*+)((?:.*\n)*[ \t]*\n)((?:.*\n)*)")
+
+
+def save_scene(scene: Scene, path: PathLike, *, like: PathLike | None = None) -> None:
+    """Write a scene, whole or not at all.
+
+    It keeps the comments and layout of the file `like`, which by default is the one it replaces.
+    """
+    model, old = Path(path if like is None else like), ""
+    with contextlib.suppress(InputError, OSError):
+        old = decode(read_limited(model, limits.SCENE_BYTES)) if model.is_file() else ""
+    data = scene_to_text(scene, old).encode()
+    if len(data) > limits.SCENE_BYTES:
+        most = limits.SCENE_BYTES // 2**20
+        raise SceneError(f"{path}: too large to save: the limit for a scene file is {most} MB")
+    write_whole(path, data)
+
+
+def scene_to_text(scene: Scene, like: str = "") -> str:
+    """The scene as TOML, with the comments and layout of the text `like`."""
+    old = outline("" if "\0" in like else like)
+    top, *sections = old.sections
+    apart = _detach_comments(top, sections)
+    _update_top(top, scene)
+    by_table: dict[str, list[Section]] = defaultdict(list)
+    for section in sections:
+        by_table[section.table].append(section)
+    # What to write in the place of the section on each line. Line 0 is the top; -1 is the end.
+    places: dict[int, list[Section]] = defaultdict(list)
+    _place_settings(scene, by_table, places)
+    _place_items(scene, by_table, places)
+
+    pieces = [top.text(), *(each.text() for each in places[0])]
+    for section in sections:
+        if places[section.line] or apart[section.line].strip():
+            pieces.append(apart[section.line])
+        pieces += (each.text() for each in places[section.line])
+    pieces += (each.text() for each in places[-1])
+    return "".join(pieces) + (old.ending if old.ending.strip() else "")
+
+
+def _detach_comments(top: Section, sections: Sequence[Section]) -> dict[int, str]:
+    """Hands trailing comments to the table they trail. Returns those that stand apart, by line."""
+    apart = {}
+    for before, section in zip([top, *sections], sections, strict=False):
+        found = _BETWEEN.fullmatch(section.above)
+        trailing, apart[section.line], leading = found.groups() if found else ("", "", None)
+        if before is top and not top.entries:  # the comment that opens the file
+            top.above = trailing if found else section.above
+            section.above, apart[section.line] = leading or "", apart[section.line] or "\n"
+        elif found:
+            before.below, section.above = trailing, leading or ""
+    return apart
+
+
+def _update_top(top: Section, scene: Scene) -> None:
+    stamp = top.entry("format") or Entry("format", "")
+    stamp.value = str(FORMAT)
+    at = next((at for at, entry in enumerate(top.entries) if entry is stamp), 0)
+    top.entries = [entry for entry in top.entries if entry is not stamp]
+    if top.entries and not stamp.line:
+        stamp.above, top.entries[0].above = top.entries[0].above, ""
+    _update(top, scene, given_values(scene))
+    top.entries.insert(at, stamp)
+
+
+def _place_settings(
+    scene: Scene, by_table: Mapping[str, list[Section]], places: dict[int, list[Section]]
+) -> None:
+    needed, line = written_settings(scene), 0
+    for table in SETTINGS:
+        setting, old = getattr(scene, table), by_table[table]
+        if setting is not None and (old or table in needed):
+            section = old[0] if old else Section(table, above="\n")
+            _update(section, setting, given_values(setting))
+            line = section.line or line
+            places[line].append(section)
+
+
+def _place_items(
+    scene: Scene, by_table: Mapping[str, list[Section]], places: dict[int, list[Section]]
+) -> None:
+    """Order matters within a kind, so its items fill its old places in the scene's order."""
+    names = {section.line: _name(section) for table in ITEMS for section in by_table[table]}
+    old_names = set(names.values())
+    for table, kind in ITEMS.items():
+        items, free = scene.of(kind), free_names(table, old_names)
+        old = {names[section.line] or next(free): section for section in by_table[table]}
+        kept = _matched(items, old)
+        unnamed = _unnamed(scene, table, [name for name in kept if not names[kept[name].line]])
+        lines = iter(sorted(section.line for section in kept.values()))
+        line = min((section.line for section in kept.values()), default=-1)
+        for item in items:
+            section = kept.get(item.name) or Section(table, above="\n", listed=True)
+            given = given_values(item)
+            if item.name in unnamed:
+                del given["name"]
+            _update(section, item, given)
+            line = next(lines) if section.line else line
+            places[line].append(section)
+
+
+def _name(section: Section) -> str:
+    entry = section.entry("name")
+    name = unspell(entry.value) if entry else ""
+    return name if isinstance(name, str) else ""
+
+
+def _matched(items: Sequence[Item], old: dict[str, Section]) -> dict[str, Section]:
+    """Each item's old section: the one of its name or, if it was renamed, of its geometry."""
+    found = {item.name: old.pop(item.name) for item in items if item.name in old}
+    if old and len(found) < len(items):
+        shape = [key for key, declared in params_of(type(items[0])).items() if declared.required]
+        by_shape = {
+            spell([_value(section, key) for key in shape]): section for section in old.values()
+        }
+        for item in items:
+            if item.name not in found and (
+                section := by_shape.pop(spell([getattr(item, key) for key in shape]), None)
+            ):
+                found[item.name] = section
+    return {item.name: found[item.name] for item in items if item.name in found}
+
+
+def _value(section: Section, key: str) -> Any:
+    entry = section.entry(key)
+    return unspell(entry.value) if entry else None
+
+
+def _unnamed(scene: Scene, table: str, candidates: Sequence[str]) -> set[str]:
+    """The items that may go on with no name, since reading would give them the ones they have."""
+    free = free_names(table, {item.name for item in scene.items} - set(candidates))
+    return set(candidates) if all(name == next(free) for name in candidates) else set()
+
+
+def _update(section: Section, part: Table, given: Mapping[str, Any]) -> None:
+    """Makes a section's entries state `part`, which needs at least the keys `given`."""
+    declared = dict(params_of(type(part)))
+    entries, orphans = [], ""
+    for entry in section.entries:
+        entry.above, orphans = orphans + entry.above, ""
+        param = declared.pop(entry.key, None)
+        if param and _restate(entry, param, getattr(part, entry.key)):
+            entries.append(entry)
+        else:
+            comments = [*entry.inner_comments(), entry.remark.strip()]
+            orphans = entry.above + "".join(f"{comment}\n" for comment in comments if comment)
+    added = [Entry(key, spell(given[key])) for key in declared if key in given]
+    named = [entry for entry in added if entry.key == "name"]
+    section.entries = [*named, *entries, *added[len(named) :]]
+    section.below = (orphans if orphans.strip() else "") + section.below
+
+
+def _restate(entry: Entry, param: Param, value: Any) -> bool:
+    """Makes an entry state `value`, in its own words if they are right. False if none can."""
+    clean = None if value is None else spell(value)
+    if entry.value == clean or _states(entry.value, param, value):
+        return True
+    if clean is None:
+        return False
+    entry.above += "".join(f"{entry.indent}{comment}\n" for comment in entry.inner_comments())
+    entry.value = clean
+    return True
+
+
+def _states(text: str, param: Param, value: Any) -> bool:
+    """Whether `text` means `value` with no forgiving: not "5" for 5, nor "EULER" for "euler"."""
+    written = unspell(text)
+    if written is None or (value is not None and written != plain(value)):
+        return False
+    try:
+        return bool(param.read(written) == value)
+    except SceneError:
+        return False
