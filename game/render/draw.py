@@ -1,0 +1,156 @@
+"""Smooth, translucent lines and shapes, in pixels.
+
+Any coordinate is safe, however far outside the view: pygame's own lines take seconds to reach a
+point 1e9 pixels away, and never reach NaN.
+"""
+
+import math
+
+import numpy as np
+import pygame
+from numpy.typing import ArrayLike
+
+from game.render.palette import Color, faded
+from game.render.pixels import pixels_of
+from game.render.stencil import Floats, Stencil, paint_box
+from game.scene.params import Vec
+
+_MOST_DASHES = 20_000
+_stencil = Stencil()
+
+
+def _rows(values: ArrayLike, width: int) -> Floats:
+    """Always the one type of array, so that each kernel is compiled once."""
+    return np.array(values, np.float64, order="C").reshape(-1, width)
+
+
+def joined(points: ArrayLike, closed: bool = False) -> Floats:
+    """The segments of a polyline, as rows of x0, y0, x1, y1."""
+    corners = _rows(points, 2)
+    if closed:
+        corners = np.concatenate((corners, corners[:1]))
+    return np.concatenate((corners[:-1], corners[1:]), axis=1)
+
+
+def segments(surface: pygame.Surface, ends: ArrayLike, color: Color, width: float = 1) -> None:
+    """Strokes with round ends. A row of `ends` is x0, y0, x1, y1."""
+    if width < 1:
+        color, width = faded(color, width * (color[3] / 255 if len(color) == 4 else 1)), 1
+    with pixels_of(surface) as pixels:
+        _stencil.cut_segments(pixels, _rows(ends, 4), width)
+        _stencil.paint(pixels, color)
+
+
+def line(surface: pygame.Surface, start: Vec, end: Vec, color: Color, width: float = 1) -> None:
+    segments(surface, (*start, *end), color, width)
+
+
+def polyline(
+    surface: pygame.Surface, points: ArrayLike, color: Color, width: float = 1, closed: bool = False
+) -> None:
+    segments(surface, joined(points, closed), color, width)
+
+
+def dots(surface: pygame.Surface, points: ArrayLike, radius: float, color: Color) -> None:
+    centers = _rows(points, 2)
+    segments(surface, np.concatenate((centers, centers), axis=1), color, 2 * radius)
+
+
+def disc(surface: pygame.Surface, center: Vec, radius: float, color: Color) -> None:
+    line(surface, center, center, color, 2 * radius)
+
+
+def dashed(
+    surface: pygame.Surface,
+    points: ArrayLike,
+    color: Color,
+    width: float = 1,
+    dash: float = 6,
+    gap: float = 5,
+    closed: bool = False,
+) -> None:
+    """Dashes along a polyline, or dots when `dash` is 0."""
+    ends = _clipped(joined(points, closed), surface.get_rect().inflate(2 * width, 2 * width))
+    if not len(ends):
+        return
+    steps = ends[:, 2:] - ends[:, :2]
+    lengths = np.hypot(steps[:, 0], steps[:, 1])
+    reached = np.cumsum(lengths)
+    starts = np.arange(0, reached[-1], max(dash + gap, reached[-1] / _MOST_DASHES, 1))
+    on = np.minimum(np.searchsorted(reached, starts + dash / 2, "right"), len(ends) - 1)
+    along = starts - (reached - lengths)[on]
+    tips = [
+        ends[on, :2] + steps[on] * np.clip(distance / lengths[on], -0.5, 1)[:, None]
+        for distance in (along, along + dash)
+    ]
+    segments(surface, np.concatenate(tips, axis=1), color, width)
+
+
+def _clipped(ends: Floats, view: pygame.Rect) -> Floats:
+    """The parts of segments that lie in the view and have some length."""
+    with np.errstate(all="ignore"):
+        starts, steps = ends[:, :2], ends[:, 2:] - ends[:, :2]
+        one, other = (view.topleft - starts) / steps, (view.bottomright - starts) / steps
+        enter = np.maximum(np.minimum(one, other).max(axis=1), 0)[:, None]
+        leave = np.minimum(np.maximum(one, other).min(axis=1), 1)[:, None]
+        parts = np.concatenate((starts + enter * steps, starts + leave * steps), axis=1)
+        kept = (enter < leave)[:, 0] & (np.abs(parts[:, 2:] - parts[:, :2]).max(axis=1) > 1e-9)
+    return _rows(parts[kept], 4)
+
+
+def arc_points(center: Vec, radius: float, start: float = 0, end: float = 360) -> Floats:
+    """Points along an arc, whose angles are in degrees, anticlockwise as seen."""
+    # This many chords stay within a tenth of a pixel of the circle.
+    chords = abs(end - start) / 360 * 7 * math.sqrt(abs(radius))
+    angles = np.radians(np.linspace(start, end, 8 + (int(chords) if chords < 2000 else 2000)))
+    return np.stack((center[0] + radius * np.cos(angles), center[1] - radius * np.sin(angles)), 1)
+
+
+def arc(
+    surface: pygame.Surface,
+    center: Vec,
+    radius: float,
+    start: float,
+    end: float,
+    color: Color,
+    width: float = 1,
+) -> None:
+    polyline(surface, arc_points(center, radius, start, end), color, width)
+
+
+def ring(
+    surface: pygame.Surface, center: Vec, radius: float, color: Color, width: float = 1
+) -> None:
+    arc(surface, center, radius, 0, 360, color, width)
+
+
+def polygon(surface: pygame.Surface, corners: ArrayLike, color: Color) -> None:
+    """Filled. It must be convex."""
+    with pixels_of(surface) as pixels:
+        _stencil.cut_polygon(pixels, _rows(corners, 2))
+        _stencil.paint(pixels, color)
+
+
+def box(
+    surface: pygame.Surface,
+    rect: pygame.Rect | tuple[float, float, float, float],
+    color: Color,
+    radius: float = 0,
+) -> None:
+    """Filled, with round corners."""
+    x, y, width, height = rect
+    if width > 0 and height > 0 and math.isfinite(x + y + width + height):
+        with pixels_of(surface) as pixels:
+            paint_box(pixels, (x, y, x + width, y + height), radius, color)
+
+
+def arrow(surface: pygame.Surface, tail: Vec, tip: Vec, color: Color, width: float = 2) -> None:
+    length = math.dist(tail, tip)
+    if not 0 < length < math.inf:
+        return
+    head = min(3 * width + 4, length)
+    x, y = (tip[0] - tail[0]) / length * head, (tip[1] - tail[1]) / length * head
+    base = tip[0] - x, tip[1] - y
+    line(surface, tail, base, color, width)
+    barbs = [(base[0] - y * side, base[1] + x * side) for side in (0.45, -0.45)]
+    polygon(surface, [tip, *barbs], color)
