@@ -15,7 +15,7 @@ class Lab(Table):
 
     table = "lab"
     follow: str = param(Text(100), "An emitter, whose droplets are followed one by one.", "")
-    pin: bool = param(Flag(), "Pins the trail of the first droplet from each source.", False)
+    trails: bool = param(Flag(), "A trail from each source, taken afresh after a change.", False)
     arrows: bool = param(Flag(), "Arrows for the followed droplet's velocity and forces.", True)
     theory: bool = param(Flag(), "Draws the closed form over the path.", True)
     two_views: bool = param(Flag(), "Adds the view from a sprinkler's turning arm.", False)
