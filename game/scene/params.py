@@ -56,7 +56,7 @@ def clean_key(key: str) -> str:
 
 
 def _figure(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 1 and value == int(value) else f"{value:g}"
+    return f"{int(value):,}" if abs(value) >= 1 and value == int(value) else f"{value:g}"
 
 
 @dataclass(frozen=True)

@@ -37,8 +37,9 @@ def locate_scene(source: PathLike) -> Path:
     if exists and not is_folder:
         return Path(name)
     bundled = bundled_puzzles() | bundled_scenes()
-    if name.lower() in bundled:
-        return bundled[name.lower()]
+    unnumbered = {re.sub(r"^\d+-", "", each): path for each, path in bundled.items()}
+    if found := bundled.get(name.lower()) or unnumbered.get(name.lower()):
+        return found
     if os.path.isfile(f"{name}.toml"):  # noqa: PTH113
         return Path(f"{name}.toml")
     if is_folder:
