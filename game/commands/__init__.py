@@ -1,0 +1,1 @@
+"""What the commands of `game.cli` do, apart from reading their flags."""

@@ -1,0 +1,58 @@
+"""A run with no window: its summary, and its droplets as CSV."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from game.commands.terminal import Progress
+from game.scene.scene import Scene
+from game.sheets import Cell, Sheet
+from game.simulation import Simulation
+
+_BATCH = 20_000  # rows turned into text at a time, so that memory stays flat
+
+
+def run_scene(
+    scene: Scene, ticks: int, sheet: Sheet | None, every: int | None, progress: Progress
+) -> dict[str, Any]:
+    """Returns the summary. `sheet` gets the droplets every so many ticks, or else at the end."""
+    sim = Simulation(scene)
+    for tick in range(1, ticks + 1):
+        sim.step(1)
+        if sheet and every and tick % every == 0:
+            _write_droplets(sim, sheet)
+        progress(tick, ticks)
+    if sheet and not every:
+        _write_droplets(sim, sheet)
+    return sim.summary()
+
+
+def _write_droplets(sim: Simulation, sheet: Sheet) -> None:
+    drops = sim.droplets()
+    for start in range(0, len(drops.id), _BATCH):
+        batch = slice(start, start + _BATCH)
+        rows: Iterator[tuple[Cell, ...]] = zip(
+            itertools.repeat(sim.time),
+            drops.id[batch].tolist(),
+            map(str, drops.source[batch]),
+            *drops.position[batch].T.tolist(),
+            *drops.velocity[batch].T.tolist(),
+            drops.age[batch].tolist(),
+        )
+        sheet.write(rows)
+
+
+def summary_text(summary: dict[str, Any], scene: Scene) -> str:
+    rows = [
+        ("time", f"{summary['time']:g} s ({summary['tick']:,} ticks)"),
+        ("droplets", ", ".join(f"{n:,} {fate}" for fate, n in summary["counts"].items())),
+    ]
+    for name, drain in summary["drains"].items():
+        bins = f" ({' '.join(map(str, drain['bins']))})" if len(drain["bins"]) > 1 else ""
+        rows.append(("drain", f"{name}: {drain['count']:,}{bins}"))
+    for name, rotor in summary["rotors"].items():
+        rows.append(("rotor", f"{name}: {rotor['angle']:.6g}° at {rotor['omega']:.6g} rad/s"))
+    if scene.puzzle:
+        rows.append(("solved", "yes" if summary["solved"] else "no"))
+    rows.append(("checksum", summary["checksum"]))
+    return "\n".join(f"{label:<10}{value}" for label, value in rows)
