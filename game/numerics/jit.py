@@ -17,6 +17,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba import extending
 from numba.core import caching
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -44,6 +45,11 @@ def inline(function: Function) -> Function:
 def routine(function: Function) -> Function:
     """Compile a large or seldom-run function that only kernels call."""
     return cast(Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True)(function))
+
+
+def portable(function: Function) -> Function:
+    """Like `inline`, but Python can call it too, uncompiled, and gets the same bits."""
+    return cast(Function, extending.register_jitable(_nrt=False, error_model="numpy")(function))
 
 
 @functools.cache
