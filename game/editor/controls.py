@@ -78,6 +78,14 @@ GROUPS: dict[str, tuple[Control, ...]] = {
         _window("text-larger", "Ctrl+=", "Larger text", "Enlarge the text"),
         _window("text-smaller", "Ctrl+-", "Smaller text", "Shrink the text"),
     ),
+    "Lab": (
+        _window("lab", "L", "Lab", "Show the instruments"),
+        _window("ruler", "U", "Ruler", "Measure a length and an angle"),
+        _window("pin", "P", "Pin", "Keep the trail, to compare runs"),
+        _window("two_views", "V", "Two views", "Add the view from a sprinkler's turning arm"),
+        _window("color_by", "C", "Colour", "Colour by speed, age or source"),
+        _window("export", "E", "Export", "Save what is plotted as CSV"),
+    ),
     "Files": (
         _window("new", "Ctrl+N", "New", "Start an empty scene"),
         _window("open", "Ctrl+O", "Open", "Open a scene or a replay"),
