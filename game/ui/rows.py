@@ -1,0 +1,243 @@
+"""The rows that a side panel is a list of. Each knows how to lay itself out."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import pygame
+
+from game.ui.kit import paint
+from game.ui.kit.theme import BODY, SMALL, Role, Theme
+from game.ui.kit.widgets import (
+    Box,
+    Button,
+    Field,
+    Label,
+    Picture,
+    Slider,
+    Swatch,
+    Switch,
+    Widget,
+    paragraph,
+)
+
+_LABEL_SHARE = 0.345
+_FIELD_SHARE = 0.31
+_SWATCHES = ("#4fc3f7", "#5eead4", "#a5e887", "#ffd166", "#ff8a80", "#c4a7ff")
+
+
+class Row(ABC):
+    @abstractmethod
+    def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
+        """Its widgets, from the top of `line` down. A plain row is as high as `line`."""
+
+
+def stack(theme: Theme, rows: Iterable[Row], area: pygame.Rect) -> tuple[list[Widget], int]:
+    """Rows one under another from the top of `area`, and the y at which they end."""
+    widgets: list[Widget] = []
+    y = area.top
+    for row in rows:
+        placed = row.place(theme, pygame.Rect(area.left, y, area.width, theme.px(24)))
+        widgets += placed
+        y = max((widget.rect.bottom for widget in placed), default=y) + theme.px(4)
+    return widgets, y
+
+
+def _columns(theme: Theme, line: pygame.Rect) -> tuple[pygame.Rect, pygame.Rect, pygame.Rect]:
+    """Where a label, a slider and a field go."""
+    label = line.move_to(width=round(line.width * _LABEL_SHARE))
+    field = line.move_to(width=round(line.width * _FIELD_SHARE), right=line.right)
+    middle = line.move_to(width=field.left - label.right - theme.px(6), left=label.right)
+    return label, middle, field
+
+
+@dataclass(frozen=True)
+class Heading(Row):
+    text: str
+
+    def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
+        width = min(paint.width_of(theme, self.text, BODY, True), line.width)
+        words = pygame.Rect(line.left, line.top + theme.px(5), width, theme.px(19))
+        start = min(words.right + theme.px(8), line.right)
+        rule = pygame.Rect(start, words.centery + 1, line.right - start, 1)
+        return [Label(words, self.text, "accent", bold=True), Box(rule, "line")]
+
+
+@dataclass(frozen=True)
+class Note(Row):
+    text: str
+    role: Role = "soft"
+
+    def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
+        return paragraph(theme, self.text, line.topleft, line.width, self.role)
+
+
+@dataclass(frozen=True)
+class Readout(Row):
+    label: str
+    value: str
+
+    def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
+        line = line.move_to(height=paint.line_height(theme))
+        width = min(paint.width_of(theme, self.value), line.width)
+        value = line.move_to(width=width, right=line.right)
+        if paint.width_of(theme, self.label) + theme.px(8) + width > line.width:
+            value.top = line.bottom
+        else:
+            line.width -= width
+        return [Label(line, self.label, "soft"), Label(value, self.value)]
+
+
+@dataclass(frozen=True)
+class Meter(Row):
+    """A read-out over a bar."""
+
+    label: str
+    value: str
+    fraction: float
+    role: Role = "accent"
+
+    def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
+        words = Readout(self.label, self.value).place(theme, line)
+        bar = line.move_to(top=words[-1].rect.bottom + theme.px(3), height=theme.px(6))
+        filled = bar.move_to(width=round(bar.width * min(max(self.fraction, 0.0), 1.0)))
+        space = bar.move_to(top=bar.bottom, height=theme.px(3))
+        return [*words, Box(bar, "raised", 3), Box(filled, self.role, 3), Widget(space)]
+
+
+@dataclass(frozen=True)
+class Toggle(Row):
+    label: str
+    on: bool | None
+    change: Callable[[bool], object]
+    help: str = ""
+    enabled: bool = True
+
+    def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
+        return [
+            Label(line.move_to(width=line.width - theme.px(40)), self.label, "soft"),
+            Switch(line, self.on, self.change, help=self.help, enabled=self.enabled),
+        ]
+
+
+@dataclass(frozen=True)
+class Choose(Row):
+    label: str
+    options: tuple[str, ...]
+    value: str | None
+    change: Callable[[str], object]
+    help: str = ""
+    enabled: bool = True
+
+    def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
+        label, _, _ = _columns(theme, line)
+        buttons = [self._button(option) for option in self.options]
+        rest = line.move_to(width=line.width - label.width, right=line.right)
+        if sum(button.natural_width(theme) + theme.px(4) for button in buttons) > rest.width:
+            label, rest = line, line.move_to(top=line.bottom)
+        return [Label(label, self.label, "soft", help=self.help), *flow(theme, buttons, rest)]
+
+    def _button(self, option: str) -> Button:
+        return Button(
+            pygame.Rect(),
+            lambda: self.change(option),
+            option,
+            on=option == self.value,
+            look="raised",
+            help=self.help,
+            enabled=self.enabled,
+        )
+
+
+@dataclass(frozen=True)
+class Push:
+    label: str
+    press: Callable[[], object]
+    enabled: bool = True
+    help: str = ""
+    key: str = ""
+    icon: str = ""
+    primary: bool = False
+
+    def button(self) -> Button:
+        return Button(
+            pygame.Rect(),
+            self.press,
+            self.label,
+            self.icon,
+            self.key,
+            look="primary" if self.primary else "raised",
+            help=self.help,
+            enabled=self.enabled,
+        )
+
+
+@dataclass(frozen=True)
+class Buttons(Row):
+    pushes: tuple[Push, ...]
+
+    def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
+        buttons = [push.button() for push in self.pushes]
+        return flow(theme, buttons, line.move_to(top=line.top + theme.px(2), height=theme.px(28)))
+
+
+def flow(theme: Theme, buttons: list[Button], line: pygame.Rect) -> list[Widget]:
+    """Fill `line` with buttons, and as many lines under it as they need."""
+    gap, waiting = theme.px(4), list(buttons)
+    while waiting:
+        taken = [waiting.pop(0)]
+        spare = line.width - taken[0].natural_width(theme)
+        while waiting and waiting[0].natural_width(theme) + gap <= spare:
+            taken.append(waiting.pop(0))
+            spare -= taken[-1].natural_width(theme) + gap
+        x = line.left
+        for button in taken:
+            width = button.natural_width(theme) + spare // len(taken)
+            button.rect = line.move_to(
+                left=x, width=line.right - x if button is taken[-1] else width
+            )
+            x += width + gap
+        line = line.move(0, line.height + gap)
+    return list(buttons)
+
+
+@dataclass(frozen=True)
+class Canvas(Row):
+    height: int  # at scale 1
+    paint: Callable[[pygame.Surface], object]
+    stamp: object  # it is painted again when this changes
+
+    def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
+        return [Picture(line.move_to(height=theme.px(self.height)), self.paint, self.stamp)]
+
+
+@dataclass(frozen=True)
+class Value(Row):
+    """A label and a field, with a slider or a row of colours between them if there is one."""
+
+    label: str
+    field: Field
+    slider: Slider | None = None
+    colors: bool = False
+
+    def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
+        label, middle, self.field.rect = _columns(theme, line)
+        size = BODY if paint.width_of(theme, self.label) <= label.width else SMALL
+        widgets: list[Widget] = [Label(label, self.label, "soft", size, help=self.field.help)]
+        if self.slider is not None:
+            self.slider.rect = middle
+            widgets.append(self.slider)
+        elif self.colors:
+            cell = middle.move_to(width=middle.width // len(_SWATCHES))
+            widgets += [
+                self._swatch(cell.move(at * cell.width, 0), color)
+                for at, color in enumerate(_SWATCHES)
+            ]
+        else:
+            self.field.rect = self.field.rect.union(middle)
+        return [*widgets, self.field]
+
+    def _swatch(self, rect: pygame.Rect, color: str) -> Swatch:
+        field = self.field
+        on = color == field.text
+        return Swatch(rect, color, on, lambda: field.commit(color), enabled=field.enabled)
