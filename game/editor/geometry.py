@@ -1,0 +1,118 @@
+"""Plane geometry for the tools. It feeds edits, so it gives the same bits on every machine."""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from game.numerics.angles import direction_degrees
+from game.numerics.functions import sin_cos_degrees
+from game.scene.items import Wall
+from game.scene.params import Box, Vec
+
+ORIGIN = (0.0, 0.0)
+
+
+def plus(a: Vec, b: Vec, times: float = 1.0) -> Vec:
+    return a[0] + times * b[0], a[1] + times * b[1]
+
+
+def minus(a: Vec, b: Vec) -> Vec:
+    return a[0] - b[0], a[1] - b[1]
+
+
+def scaled(a: Vec, times: float) -> Vec:
+    return a[0] * times, a[1] * times
+
+
+def dot(a: Vec, b: Vec) -> float:
+    return a[0] * b[0] + a[1] * b[1]
+
+
+def norm(a: Vec) -> float:
+    return math.sqrt(dot(a, a))
+
+
+def distance(a: Vec, b: Vec) -> float:
+    return norm(minus(a, b))
+
+
+def between(a: Vec, b: Vec, fraction: float) -> Vec:
+    return plus(a, minus(b, a), fraction)
+
+
+def heading(a: Vec) -> float:
+    """Degrees anticlockwise from the right, from -180 to 180."""
+    return direction_degrees(*a)
+
+
+def polar(length: float, degrees: float) -> Vec:
+    sine, cosine = sin_cos_degrees(float(degrees))
+    return length * cosine, length * sine
+
+
+def turned(point: Vec, degrees: float, about: Vec = ORIGIN) -> Vec:
+    if degrees == 0:
+        return point
+    (cosine, sine), (x, y) = polar(1.0, degrees), minus(point, about)
+    return about[0] + x * cosine - y * sine, about[1] + x * sine + y * cosine
+
+
+def nearest_on(a: Vec, b: Vec, point: Vec) -> Vec:
+    """The point of the segment from a to b that is nearest to `point`."""
+    along = minus(b, a)
+    squared = dot(along, along)
+    return between(a, b, min(max(dot(minus(point, a), along) / squared, 0), 1)) if squared else a
+
+
+def outline(wall: Wall, points: Sequence[Vec] | None = None) -> tuple[Vec, ...]:
+    """A wall's points, or these in their place, with the first again if it is closed."""
+    path = tuple(wall.points if points is None else points)
+    return (*path, path[0]) if wall.segments == len(path) else path
+
+
+def path_length(points: Sequence[Vec]) -> float:
+    return math.fsum(distance(a, b) for a, b in pairwise(points))
+
+
+def box_around(points: Iterable[Vec]) -> Box:
+    xs, ys = zip(*points, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def corners(box: Box) -> tuple[Vec, ...]:
+    """Anticlockwise from the bottom left."""
+    left, bottom, right, top = box
+    return (left, bottom), (right, bottom), (right, top), (left, top)
+
+
+def centre(box: Box) -> Vec:
+    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+
+
+def box_at(middle: Vec, width: float, height: float) -> Box:
+    half = (width / 2, height / 2)
+    return (*tidy(minus(middle, half)), *tidy(plus(middle, half)))
+
+
+def inside(box: Box, point: Vec) -> bool:
+    return box[0] <= point[0] <= box[2] and box[1] <= point[1] <= box[3]
+
+
+def tidy(point: Vec, decimals: int = 9) -> Vec:
+    """Without the dust of binary fractions, so that a saved file reads 0.3."""
+    return round(point[0], decimals) + 0.0, round(point[1], decimals) + 0.0
+
+
+def decimals_for(step: float) -> int:
+    """How many decimals tell apart numbers that are `step` apart."""
+    return -int(f"{step:e}".partition("e")[2])
+
+
+def to_figures(value: float, figures: int) -> float:
+    return float(f"{value:.{figures - 1}e}")
+
+
+def round_step(least: float) -> float:
+    """The first of ..., 0.5, 1, 2, 5, 10, ... that is at least this."""
+    steps = (float(f"{digit}e{-decimals_for(least)}") for digit in (1, 2, 5))
+    return next((step for step in steps if step >= least), float(f"1e{1 - decimals_for(least)}"))

@@ -1,0 +1,168 @@
+"""What the inspector shows: the selection's parameters, or with none selected the world's."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from game.editor import proportions, settings
+from game.editor.editor import Editor
+from game.editor.fields import Field, Simple
+from game.editor.geometry import to_figures
+from game.scene.items import Fan, Plane, Source, Sprinkler, Wall
+from game.scene.params import Bounds, Number, Vector, params_of
+from game.scene.scene import ITEMS, Scene
+from game.scene.settings import World
+from game.scene.table import Table
+
+_OPTIONAL_TABLES = ("air", "liquid", "puzzle")
+_SMALL_SCENE = 8.0  # m; in a smaller one, sliders of speed span less
+_FEW = 4  # emitters or planes; more are not listed one by one
+_FIRST_KEYS = ("on", "rate", "speed", "angle", "omega", "flow", "elasticity", "friction", "goal")
+_LAST_KEYS = ("position", "point", "bounds", "pivot", "color", "name")
+_JET_DRIVE_KEYS = ("inertia", "friction_torque")
+_SIDES = ("left", "bottom", "right", "top")
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    fields: tuple[Field, ...]
+    switch: str | None = None  # the name for a Switch input, if it can be turned off
+    on: bool = True
+    select: tuple[str, ...] = ()  # the items that a click on its title selects
+
+
+def sections(editor: Editor) -> list[Section]:
+    scene = editor.sim.scene
+    playing = bool(scene.puzzle) and not editor.authoring
+    if editor.selection:
+        found = list(_selection_sections(scene, editor.selection))
+    elif playing:
+        found = [Section("Forces", _fields(scene, ("forces",)))]
+    else:
+        found = list(_world_sections(scene))
+    return [_locked(scene, section) for section in found] if playing else found
+
+
+def _locked(scene: Scene, section: Section) -> Section:
+    """A player may set only where a fan is and how it blows."""
+    fields = (
+        replace(field, locked=not isinstance(scene.part(field.targets[0]), Fan))
+        for field in section.fields
+    )
+    return replace(section, fields=tuple(fields))
+
+
+def _selection_sections(scene: Scene, selection: Sequence[str]) -> Iterator[Section]:
+    for table in ITEMS:
+        if names := tuple(name for name in selection if scene[name].table == table):
+            keys = _keys_worth_showing([scene[name] for name in names])
+            yield Section(_title(table, names), _fields(scene, names, keys))
+
+
+def _title(table: str, names: Sequence[str]) -> str:
+    plural = "bodies of water" if table == "water" else f"{table}s"
+    return names[0] if len(names) == 1 else f"{len(names)} {plural}"
+
+
+def _keys_worth_showing(parts: Sequence[Table]) -> list[str]:
+    declared = params_of(type(parts[0]))
+    middle = (key for key in declared if key not in _FIRST_KEYS + _LAST_KEYS)
+    hidden = {"name", "position", "point", "bounds", "pivot"} if len(parts) > 1 else set()
+    if not any(isinstance(part, Sprinkler) and part.drive == "jets" for part in parts):
+        hidden.update(_JET_DRIVE_KEYS)
+    if not any(isinstance(part, Wall) and part.omega for part in parts):
+        hidden.add("pivot")
+    return [k for k in (*_FIRST_KEYS, *middle, *_LAST_KEYS) if k in declared and k not in hidden]
+
+
+def _world_sections(scene: Scene) -> Iterator[Section]:
+    """The scene's own choice of controls comes first, and is not repeated below."""
+    opening = list(_opening_sections(scene))
+    if scene.puzzle:
+        yield _optional_section(scene, "puzzle")
+    yield from opening
+    shown = {field.id for section in opening for field in section.fields}
+    titles = {section.title for section in opening}
+    for section in _standing_sections(scene):
+        fields = tuple(field for field in section.fields if field.id not in shown)
+        if fields or section.switch:
+            title = f"{section.title}, more" if section.title in titles else section.title
+            yield replace(section, title=title, fields=fields)
+
+
+def _opening_sections(scene: Scene) -> Iterator[Section]:
+    controls = scene.live_controls()
+    for (target, parts), group in groupby(controls, lambda each: (each.target, each.parts)):
+        items = parts if parts[0] in scene else ()
+        title = _title(scene[parts[0]].table, parts) if items else target.capitalize()
+        yield Section(title, _fields(scene, parts, [each.key for each in group]), select=items)
+    sources = scene.of(Source)
+    if not controls and len(sources) <= _FEW:
+        for names in ((source.name,) for source in sources):
+            yield Section(names[0], _fields(scene, names, ("rate", "speed")), select=names)
+
+
+def _standing_sections(scene: Scene) -> Iterator[Section]:
+    yield Section("Forces", _fields(scene, ("forces",)))
+    planes = tuple(plane.name for plane in scene.of(Plane))
+    surfaces = _fields(scene, planes, ("elasticity", "friction")) if planes else ()
+    yield Section("Box", surfaces, settings.BOX, settings.has_box(scene), planes)
+    for name in _OPTIONAL_TABLES:
+        if name != "puzzle" or not scene.puzzle:
+            yield _optional_section(scene, name)
+    yield Section("World", _fields(scene, ("world",), ("integrator", "tick_rate", "bounds")))
+    yield Section("Scene", _fields(scene, (Scene.table,), ("seed", "title", "description")))
+    if len(planes) <= _FEW:
+        for name in planes:
+            yield Section(name, _fields(scene, (name,), ("point", "normal")), select=(name,))
+
+
+def _optional_section(scene: Scene, name: str) -> Section:
+    on = getattr(scene, name) is not None
+    return Section(name.capitalize(), _fields(scene, (name,)) if on else (), name, on)
+
+
+def _fields(
+    scene: Scene, targets: tuple[str, ...], keys: Iterable[str] | None = None
+) -> tuple[Field, ...]:
+    parts = [scene.part(name) for name in targets]
+    declared = params_of(type(parts[0]))
+    fields = []
+    for param in (declared[key] for key in keys or declared):
+        values = [settings.value_in_effect(part, param.key) for part in parts]
+        label = param.key.replace("_", " ").replace("color", "colour").capitalize()
+        kind = param.kind
+        pieces: list[tuple[str, int | None]] = [("", None)]
+        if isinstance(kind, Vector | Bounds):
+            names = "xy" if isinstance(kind, Vector) else _SIDES
+            kind, pieces = kind.each, [(f" {name}", at) for at, name in enumerate(names)]
+        if not isinstance(kind, Simple):
+            continue  # a wall's points have handles instead
+        for suffix, at in pieces:
+            own = values if at is None else [value[at] for value in values]
+            slider = _slider(scene, targets[0], kind, at) if isinstance(kind, Number) else None
+            mixed = any(value != own[0] for value in own)
+            fields.append(
+                Field(targets, param.key, at, label + suffix, param, kind, own[0], mixed, slider)
+            )
+    return tuple(fields)
+
+
+def _slider(scene: Scene, target: str, kind: Number, index: int | None) -> tuple[float, float]:
+    """A slider's ends. Lengths, places and speeds follow the size of the scene."""
+    size = proportions.size(scene)
+    if kind.unit == "m/s" and kind.slider and size < _SMALL_SCENE:
+        shrink = size / _SMALL_SCENE
+        return to_figures(kind.slider[0] * shrink, 1), to_figures(kind.slider[1] * shrink, 1)
+    if kind.slider:
+        return kind.slider
+    if index is None:
+        return 0.0, min(to_figures(size, 1), kind.high)
+    left, bottom, right, top = scene.world.bounds
+    low, high = (bottom, top) if index % 2 else (left, right)
+    if target != World.table:
+        return low, high
+    # An edge of the world is measured from the far one, by a reach that dragging it leaves alone.
+    reach = 4 * ((right - left) if index % 2 else (top - bottom))
+    return (high - reach, high - reach / 20) if index < 2 else (low + reach / 20, low + reach)

@@ -1,0 +1,53 @@
+"""Sizes and speeds for new things, so that they suit a scene 0.6 m wide as well as one of 16 m."""
+
+import math
+from typing import Any
+
+from game import limits
+from game.editor.geometry import norm, to_figures
+from game.scene.items import Source
+from game.scene.params import params_of
+from game.scene.scene import Scene
+from game.scene.settings import Liquid
+
+_JET_HEIGHT = 0.2  # of the scene's size, for a jet that points straight up
+_DROPLETS_ACROSS = 160  # of liquid: fine enough to pour, coarse enough for real time
+
+
+def size(scene: Scene) -> float:
+    """The side of a square as large as the world, in metres."""
+    left, bottom, right, top = scene.world.bounds
+    return max(math.sqrt((right - left) * (top - bottom)), 1e-4)
+
+
+def jet_speed(scene: Scene) -> float:
+    """Fast enough to rise against gravity, or with none to cross the scene in two seconds."""
+    rising = math.sqrt(2 * norm(scene.forces.gravity) * _JET_HEIGHT * size(scene))
+    return min(to_figures(max(rising, size(scene) / 2), 2), limits.SPEED / 4)
+
+
+def fan_strength(scene: Scene) -> float:
+    """An acceleration that beats gravity, or bends a jet when there is none."""
+    bending = 3 * jet_speed(scene) * jet_speed(scene) / size(scene)
+    return min(to_figures(max(2 * norm(scene.forces.gravity), bending), 2), 1e3)
+
+
+def fitting_liquid(scene: Scene) -> Liquid:
+    spacing = to_figures(size(scene) / _DROPLETS_ACROSS, 1)
+    return Liquid(spacing=min(max(spacing, 1e-5), 1e4))
+
+
+def emitter_values(scene: Scene) -> dict[str, Any]:
+    """What a new spout or sprinkler starts with.
+
+    Wind and drag are forces, tuned to the mass of the scene's own droplets, so it takes theirs.
+    """
+    speed = jet_speed(scene)
+    values: dict[str, Any] = {"speed": speed, "lifetime": 20.0}
+    if sources := scene.of(Source):
+        values |= {"mass": sources[0].mass, "diameter": sources[0].diameter}
+    elif size(scene) < 2:
+        values["diameter"] = max(to_figures(size(scene) / 150, 1), 1e-6)
+    rate = 2 * speed / scene.liquid.spacing if scene.liquid else 40 * speed
+    ordinary = params_of(Source)["rate"].default
+    return values | {"rate": to_figures(min(max(rate, 30), ordinary), 2)}

@@ -1,0 +1,160 @@
+"""The rules of a puzzle: what is locked, what the player may add, and what it scores."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from game.editor import proportions
+from game.editor.geometry import norm, outline, path_length, to_figures
+from game.errors import SceneError
+from game.scene import edits
+from game.scene.edits import Add, AddDroplets, Edit, Move, Remove, Restart, Set
+from game.scene.items import Drain, Droplet, Fan, Item, Wall, Water
+from game.scene.scene import RESERVED_NAMES, Scene
+from game.scene.settings import Puzzle
+
+POINTS_FOR_SOLVING = 100
+POINTS_A_SPARE_PART = 50
+POINTS_FOR_SPARE_LENGTH = 100  # if all of it were spare
+
+_ONLY_PARTS = "A puzzle gives you only walls and fans"
+_FAN_SIDE = 1 / 6  # of the scene's size
+_SLACK = 1 + 1e-6  # moving a part rounds its points, which must not put it over budget
+_INSTRUMENTS = "lab"  # the one table that only looks
+
+
+@dataclass(frozen=True)
+class Allowance:
+    used: float
+    most: float | None  # None for no limit
+
+    @property
+    def spare(self) -> float:
+        return 0 if self.most is None else max(self.most - self.used, 0)
+
+    @property
+    def exceeded(self) -> bool:
+        return self.most is not None and self.used > self.most * _SLACK
+
+
+@dataclass(frozen=True)
+class PuzzleStatus:
+    walls: Allowance
+    length: Allowance  # m
+    fans: Allowance
+    hint: str
+    solved: bool = False
+    original: bool = True  # it is the puzzle that was opened, not one edited since
+
+    @property
+    def score(self) -> int:
+        parts = POINTS_A_SPARE_PART * (self.walls.spare + self.fans.spare)
+        length = POINTS_FOR_SPARE_LENGTH * self.length.spare / (self.length.most or 1)
+        return round(POINTS_FOR_SOLVING + parts + length)
+
+
+def buckets(scene: Scene) -> list[Drain]:
+    return [drain for drain in scene.of(Drain) if drain.goal is not None]
+
+
+def largest_fan_side(puzzle: Scene) -> float:
+    return to_figures(_FAN_SIDE * proportions.size(puzzle), 2)
+
+
+def players_parts(puzzle: Scene, scene: Scene) -> list[Item]:
+    return [item for item in scene.items if item.name not in puzzle]
+
+
+def status(puzzle: Scene, scene: Scene) -> PuzzleStatus:
+    """What the player has used of the puzzle's budget to make this scene of it."""
+    budget = puzzle.puzzle or Puzzle()
+    parts = players_parts(puzzle, scene)
+    lengths = [path_length(outline(part)) for part in parts if isinstance(part, Wall)]
+    return PuzzleStatus(
+        walls=Allowance(len(lengths), budget.walls),
+        length=Allowance(math.fsum(lengths), budget.wall_length),
+        fans=Allowance(sum(isinstance(part, Fan) for part in parts), budget.fans),
+        hint=budget.hint,
+    )
+
+
+def refusal_of(puzzle: Scene, tool: str) -> str:
+    """Why a tool is of no use in a puzzle; empty if it is."""
+    budget = puzzle.puzzle or Puzzle()
+    if tool == "hose":
+        return "A puzzle must be solved with its own water"
+    if tool in ("wall", "pen"):
+        return "" if budget.walls else _gives(0, "wall")
+    if tool == "fan":
+        return "" if budget.fans else _gives(0, "fan")
+    return "" if tool in ("select", "eraser") else _ONLY_PARTS
+
+
+def locked_error(name: str) -> SceneError:
+    return SceneError(f"“{name}” is part of the puzzle, and is locked")
+
+
+def _gives(count: float | None, thing: str) -> str:
+    return f"This puzzle gives you {f'only {count}' if count else 'no'} {thing}{'s' * (count != 1)}"
+
+
+def check(puzzle: Scene, scene: Scene, proposed: Iterable[Edit]) -> None:
+    """Raises SceneError, with the reason, unless the player may make all these edits."""
+    for edit in proposed:
+        _check_target(puzzle, edit)
+        scene, _ = edits.apply(scene, edit)
+    for part in players_parts(puzzle, scene):
+        _check_part(puzzle, part)
+    used = status(puzzle, scene)
+    for allowance, thing in ((used.walls, "wall"), (used.fans, "fan")):
+        if allowance.exceeded:
+            raise SceneError(_gives(allowance.most, thing))
+    if used.length.exceeded:
+        raise SceneError(f"Too long: this puzzle gives you {used.length.most:g} m of wall in all")
+
+
+def _check_target(puzzle: Scene, edit: Edit) -> None:
+    match edit:
+        case AddDroplets():
+            raise SceneError(refusal_of(puzzle, "hose"))
+        case Add(part=part) if not isinstance(part, Item):
+            _check_target(puzzle, Remove(part.table))
+        case Set(target=name) | Move(target=name) | Remove(target=name):
+            if name in puzzle:
+                raise locked_error(name)
+            if name in RESERVED_NAMES and name != _INSTRUMENTS:
+                raise SceneError("A puzzle's settings are locked")
+
+
+def _check_part(puzzle: Scene, part: Item) -> None:
+    if isinstance(part, Wall):
+        if replace(part, pivot=None) != Wall(
+            name=part.name, points=part.points, closed=part.closed
+        ):
+            raise SceneError("In a puzzle your walls are plain: they only have a shape")
+    elif isinstance(part, Fan):
+        left, bottom, right, top = part.bounds
+        side, strength = largest_fan_side(puzzle), proportions.fan_strength(puzzle)
+        if max(right - left, top - bottom) > side * _SLACK:
+            raise SceneError(f"In this puzzle a fan is at most {side:g} m a side")
+        if norm(part.acceleration) > strength * _SLACK:
+            raise SceneError(f"In this puzzle a fan blows at most {strength:g} m/s²")
+    else:
+        raise SceneError(_ONLY_PARTS)
+
+
+def fresh_attempt(scene: Scene, caught: Iterable[str]) -> list[Edit]:
+    """What follows a change of the player's parts, so that one arrangement fills every bucket.
+
+    The buckets named in `caught` are emptied while the water flows on. Where water is poured only
+    at the start, it is poured again.
+    """
+    if any(isinstance(item, Water | Droplet) for item in scene.items):
+        return [Restart()]
+    names = set(caught)
+    return [
+        edit
+        for bucket in buckets(scene)
+        if bucket.name in names
+        for edit in (Remove(bucket.name), Add(bucket, scene.place_of(bucket.name)))
+    ]

@@ -1,0 +1,107 @@
+"""The edits that the inspector's fields and switches stand for."""
+
+from typing import Any
+
+from game.editor import proportions
+from game.editor.bench import Bench
+from game.editor.differences import changed_values
+from game.editor.inputs import Change, Switch
+from game.errors import SceneError
+from game.scene.edits import Add, Edit, Remove, Set
+from game.scene.items import Plane, Wall
+from game.scene.params import Box, Vec, params_of, shown
+from game.scene.scene import SETTINGS, Scene
+from game.scene.settings import Liquid, World
+from game.scene.table import Table
+
+BOX = "box"
+
+
+def _sides(bounds: Box) -> dict[str, tuple[Vec, Vec]]:
+    """The point and the normal of each side of a box."""
+    left, bottom, right, top = bounds
+    x, y = (left + right) / 2, (bottom + top) / 2
+    return {
+        "floor": ((x, bottom), (0.0, 1.0)),
+        "left": ((left, y), (1.0, 0.0)),
+        "right": ((right, y), (-1.0, 0.0)),
+        "ceiling": ((x, top), (0.0, -1.0)),
+    }
+
+
+def _box_planes(scene: Scene) -> dict[str, Plane]:
+    """The planes that close a side of the world, by side."""
+    facing = {plane.unit_normal: plane for plane in reversed(scene.of(Plane))}
+    sides = _sides(scene.world.bounds).items()
+    return {side: facing[normal] for side, (_, normal) in sides if normal in facing}
+
+
+def has_box(scene: Scene) -> bool:
+    return len(_box_planes(scene)) == 4
+
+
+def value_in_effect(part: Table, key: str) -> Any:
+    """A parameter's value. An unset pivot is where the wall does turn."""
+    return part.hub if isinstance(part, Wall) and key == "pivot" else getattr(part, key)
+
+
+def change(bench: Bench, wanted: Change) -> None:
+    scene = bench.scene
+    edits: list[Edit] = []
+    for target in dict.fromkeys(wanted.targets):
+        part = scene.part(target)
+        changed = part.changed({wanted.key: _whole_value(part, wanted)})
+        if values := changed_values(part, changed):
+            edits.append(Set(target, values))
+            if isinstance(changed, World):
+                edits += _box_following(scene, changed.bounds)
+    bench.apply(edits)
+    if wanted.key == "name":
+        renamed = (
+            wanted.value if name in wanted.targets else name for name in bench.state.selection
+        )
+        bench.select(renamed if edits else bench.state.selection)
+
+
+def _whole_value(part: Table, wanted: Change) -> Any:
+    if wanted.index is None or wanted.value is None or wanted.key not in params_of(type(part)):
+        return wanted.value
+    old = value_in_effect(part, wanted.key)
+    if not isinstance(old, tuple) or wanted.index >= len(old):
+        raise SceneError(f"{wanted.key} has no number {wanted.index + 1}")
+    return (*old[: wanted.index], wanted.value, *old[wanted.index + 1 :])
+
+
+def _box_following(scene: Scene, bounds: Box) -> list[Edit]:
+    """Planes that lie on the world's edges move with them."""
+    old, new = _sides(scene.world.bounds), _sides(bounds)
+    edits: list[Edit] = []
+    for side, plane in _box_planes(scene).items():
+        axis = 0 if old[side][1][0] else 1
+        if plane.point[axis] == old[side][0][axis] != new[side][0][axis]:
+            edits.append(Set(plane.name, {"point": new[side][0]}))
+    return edits
+
+
+def switch(bench: Bench, wanted: Switch) -> None:
+    scene = bench.scene
+    if wanted.name == BOX:
+        bench.apply(_box_edits(scene, wanted.on))
+    elif wanted.name not in SETTINGS:
+        raise SceneError(f"there is no switch named {shown(wanted.name)}")
+    elif wanted.on and getattr(scene, wanted.name) is None:
+        liquid = wanted.name == Liquid.table
+        bench.apply([Add(proportions.fitting_liquid(scene) if liquid else SETTINGS[wanted.name]())])
+    elif not wanted.on and getattr(scene, wanted.name) is not None:
+        bench.apply([Remove(wanted.name)])
+
+
+def _box_edits(scene: Scene, on: bool) -> list[Edit]:
+    planes = _box_planes(scene)
+    if not on:
+        return [Remove(plane.name) for plane in planes.values()]
+    return [
+        Add(Plane(name="" if side in scene else side, point=point, normal=normal))
+        for side, (point, normal) in _sides(scene.world.bounds).items()
+        if side not in planes
+    ]

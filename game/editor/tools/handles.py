@@ -1,0 +1,237 @@
+"""The handles on a selection, and what dragging each one does."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from game.editor import aiming, geometry, picking, puzzles, snapping
+from game.editor.bench import Bench
+from game.editor.geometry import distance, minus, tidy, turned
+from game.editor.inputs import Pointer
+from game.editor.overlay import Handle, Label, Overlay
+from game.editor.picking import Region
+from game.editor.snapping import REACH, Spot, where
+from game.editor.tools.tool import Gesture, measure, metres
+from game.editor.transforms import Transform
+from game.scene.items import Item, Wall
+from game.scene.params import Box, Vec
+
+# In pixels.
+_POINT_GAP = 10  # a curve's nearer points get no handle until the view comes closer
+_ROTATE_STEM = 28
+_THINNEST_BOX = 2
+
+_MOST_POINTS = 200  # handles on one wall; a longer one shows those near the pointer
+
+
+def frame(bench: Bench, items: Sequence[Item]) -> Box:
+    """The box around items as they stand now."""
+    return geometry.box_around(
+        point
+        for item in items
+        for point in (
+            picking.pose(bench.sim, item) if isinstance(item, Wall) else picking.key_points(item)
+        )
+    )
+
+
+def box_from(bench: Bench, corner: Vec, pointer: Pointer) -> Box:
+    """From a corner to the pointer: never empty, and in a puzzle no larger than a fan may be."""
+    puzzle = bench.state.puzzle
+    least = round(_THINNEST_BOX * pointer.scale, geometry.decimals_for(pointer.scale))
+    most = puzzles.largest_fan_side(puzzle) if puzzle else float("inf")
+    x, y = (
+        min(max(abs(side), least), most) * (-1 if side < 0 else 1)
+        for side in minus(snapping.place(bench, pointer), corner)
+    )
+    return geometry.box_around((corner, tidy(geometry.plus(corner, (x, y)))))
+
+
+def box_label(box: Box, pointer: Pointer) -> Label:
+    sides = (metres(side, pointer.scale) for side in minus(box[2:], box[:2]))
+    return Label(where(pointer), " × ".join(sides))
+
+
+@dataclass(frozen=True)
+class Drag(Gesture):
+    """A drag that does nothing until the pointer has left the place where it was pressed."""
+
+    pressed_at: Vec | None = field(kw_only=True)  # None once it has
+
+    def moved(self, bench: Bench, pointer: Pointer) -> Gesture:
+        if self.pressed_at is not None and not snapping.dragged(self.pressed_at, pointer):
+            return self
+        self.drag(bench, pointer)
+        return replace(self, pressed_at=None)
+
+    def drag(self, bench: Bench, pointer: Pointer) -> None:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Aim(Drag):
+    hint = "Drag to aim. Shift snaps to 15°"
+    item: aiming.Aimed
+
+    def drag(self, bench: Bench, pointer: Pointer) -> None:
+        bench.put([aiming.aimed(bench, self.item, pointer)])
+
+    def draw(self, bench: Bench, pointer: Pointer, overlay: Overlay) -> Overlay:
+        item = bench.scene[self.item.name]
+        assert isinstance(item, aiming.Aimed)
+        tip = aiming.tip(bench.scene, item, pointer.scale)
+        return replace(
+            overlay,
+            handles=(Handle("aim", tip, aiming.base(item), hot=True),),
+            aims=aiming.paths(bench, item),
+            label=aiming.label(item, where(pointer)),
+        )
+
+
+@dataclass(frozen=True)
+class Resize(Drag):
+    hint = "Drag to resize"
+    item: Region
+    fixed: Vec  # the opposite corner
+
+    def drag(self, bench: Bench, pointer: Pointer) -> None:
+        bench.put([self.item.changed({"bounds": box_from(bench, self.fixed, pointer)})])
+
+    def draw(self, bench: Bench, pointer: Pointer, overlay: Overlay) -> Overlay:
+        return replace(overlay, label=box_label(box_from(bench, self.fixed, pointer), pointer))
+
+
+@dataclass(frozen=True)
+class Rotate(Drag):
+    hint = "Drag to turn it. Shift snaps to 15°"
+    items: tuple[Item, ...]
+    about: Vec
+
+    def drag(self, bench: Bench, pointer: Pointer) -> None:
+        turn = Transform(degrees=self._degrees(pointer), about=self.about)
+        bench.put(map(turn.of, self.items), sweep=True)
+
+    def draw(self, bench: Bench, pointer: Pointer, overlay: Overlay) -> Overlay:
+        return replace(
+            overlay,
+            handles=(Handle("rotate", where(pointer), self.about, hot=True),),
+            label=Label(where(pointer), f"{self._degrees(pointer):.1f}°"),
+        )
+
+    def _degrees(self, pointer: Pointer) -> float:
+        """From straight up, where the handle starts."""
+        x, y = minus(where(pointer), self.about)
+        return snapping.angle_for(pointer, geometry.heading((y, -x)))
+
+
+@dataclass(frozen=True)
+class MovePoint(Drag):
+    hint = "Drag the point, or double-click to remove it. Shift snaps to 15°"
+    wall: Wall
+    index: int
+
+    def drag(self, bench: Bench, pointer: Pointer) -> None:
+        wall, point = self.wall, self._spot(bench, pointer).point
+        if turn := picking.turn_of(bench.sim, wall):
+            point = tidy(turned(point, -turn, wall.hub))
+        points = (*wall.points[: self.index], point, *wall.points[self.index + 1 :])
+        bench.put([reshaped(wall, points)], sweep=True)
+
+    def draw(self, bench: Bench, pointer: Pointer, overlay: Overlay) -> Overlay:
+        spot = self._spot(bench, pointer)
+        return replace(
+            overlay,
+            handles=(Handle("point", spot.point, hot=True),),
+            label=measure(self._neighbour(bench), spot.point, pointer.scale),
+            snap=spot.mark,
+        )
+
+    def _neighbour(self, bench: Bench) -> Vec:
+        point = self.wall.points[self.index - 1 if self.index else 1]
+        return turned(point, picking.turn_of(bench.sim, self.wall), self.wall.hub)
+
+    def _spot(self, bench: Bench, pointer: Pointer) -> Spot:
+        points = self.wall.points
+        if len(points) > 3 and self.index in (0, len(points) - 1) and not self.wall.closed:
+            other_end = points[0 if self.index else -1]
+            if not pointer.ctrl and distance(other_end, where(pointer)) <= REACH * pointer.scale:
+                return Spot(other_end, joined=True)
+        return snapping.wall_point(bench, pointer, self._neighbour(bench), (self.wall.name,))
+
+
+@dataclass(frozen=True)
+class MovePivot(Drag):
+    hint = "Drag the point that the wall turns about"
+    wall: Wall
+
+    def drag(self, bench: Bench, pointer: Pointer) -> None:
+        """The wall's points at angle 0 shift too, so that it stays where it is seen."""
+        wall = bench.scene[self.wall.name]
+        assert isinstance(wall, Wall)
+        pivot = snapping.place(bench, pointer)
+        offset = minus(pivot, wall.hub)
+        shift = minus(offset, turned(offset, -picking.turn_of(bench.sim, wall)))
+        bench.put([Transform(shift).of(wall).changed({"pivot": pivot})])
+
+    def draw(self, bench: Bench, pointer: Pointer, overlay: Overlay) -> Overlay:
+        return replace(overlay, handles=(Handle("pivot", where(pointer), hot=True),))
+
+
+def reshaped(wall: Wall, points: Sequence[Vec]) -> Wall:
+    """A turning wall keeps its pivot, which would otherwise follow the mean of its points."""
+    return wall.changed({"points": points, "pivot": wall.hub if wall.omega else wall.pivot})
+
+
+Grip = tuple[Handle, Drag]
+
+
+def grips(bench: Bench, near: Vec | None, scale: float) -> list[Grip]:
+    """Each handle of the selection, with the drag that it starts."""
+    items = bench.selected
+    found = list(_own_grips(bench, items[0], near, scale)) if len(items) == 1 else []
+    if len(items) > 1 or any(isinstance(item, Wall) and not item.omega for item in items):
+        box = frame(bench, items)
+        about = tidy(geometry.centre(box))
+        top = (about[0], box[3])
+        handle = Handle("rotate", (top[0], top[1] + _ROTATE_STEM * scale), top)
+        found.append((handle, Rotate(tuple(items), about, pressed_at=near)))
+    return found
+
+
+def grip_at(found: Sequence[Grip], pointer: Pointer) -> Grip | None:
+    point = where(pointer)
+    nearest = min(found, key=lambda grip: distance(grip[0].position, point), default=None)
+    within = nearest and distance(nearest[0].position, point) <= REACH * pointer.scale
+    return nearest if within else None
+
+
+def _own_grips(bench: Bench, item: Item, near: Vec | None, scale: float) -> Iterator[Grip]:
+    if isinstance(item, aiming.Aimed):
+        handle = Handle("aim", aiming.tip(bench.scene, item, scale), aiming.base(item))
+        yield handle, Aim(item, pressed_at=near)
+    if isinstance(item, Region):
+        corners = geometry.corners(item.bounds)
+        for at, corner in enumerate(corners):
+            yield Handle("corner", corner), Resize(item, corners[at - 2], pressed_at=near)
+    if isinstance(item, Wall):
+        if item.omega:
+            yield Handle("pivot", item.hub), MovePivot(item, pressed_at=near)
+        points = picking.pose(bench.sim, item)
+        for at in _spaced(points, near or points[0], scale):
+            yield Handle("point", points[at]), MovePoint(item, at, pressed_at=near)
+
+
+def _spaced(points: Sequence[Vec], near: Vec, scale: float) -> list[int]:
+    """The places of the points that get a handle: the ends, and others that are not crowded."""
+    last = len(points) - 1
+    candidates: Sequence[int] = range(1, last)
+    if last > _MOST_POINTS:
+        offsets = np.array(points[1:last]) - near
+        order = np.argsort((offsets * offsets).sum(axis=1), kind="stable")
+        candidates = sorted((order[:_MOST_POINTS] + 1).tolist())
+    kept = [0]
+    for at in candidates:
+        if distance(points[at], points[kept[-1]]) >= _POINT_GAP * scale:
+            kept.append(at)
+    return [*kept, last]
