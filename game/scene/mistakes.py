@@ -2,19 +2,19 @@
 
 import re
 
-from game.scene.outline import STRING, Entry, Outline
+from game.scene.outline import STRING, UNCLOSED, Entry, Outline
 from game.scene.params import shown
 
 _CURLY = "[“”„‟«»‘’‚‛″′]"
 _NUMBER = r"[-+]?\d[\d.]*(?:[eE][-+]?\d+)?"
 
-# Tried in order on a value whose strings are emptied and whose comments are gone.
+# Tried in order on a value whose strings are blotted out and whose comments are gone.
 _IN_VALUES = (
     (_CURLY, 'has a curly quote: use straight ones, as in "text"'),
     (r"\A[-+]?\d{1,3}(,\d{3})+\Z", "has a comma: write 1500 or 1.5, with no comma"),
     (r"\A[-+]?[\d.]*,\d+(\Z|[eE ])", "has a decimal comma: write it with a point, as in 0.5"),
-    (r"\A\[[^;]*\d,\d[^;]*;|;[^;]*\d,\d", "has a decimal comma: write lists as [0.5, 1.5]"),
-    (r"(?<!\")\"(?!\")|'", "has a quote that is not closed"),
+    (r"(?s)\A\[(?=.*;)(?=.*\d,\d)", "has a decimal comma: write lists as [0.5, 1.5]"),
+    (UNCLOSED, "has a quote that is not closed"),
     (r"\A\s*\Z", 'has no value; a colour needs quotes, as in "#4fc3f7"'),
     (r"\A\[?\s*\(", "has round brackets: write lists as [1, 2]"),
     (r"[;,]\Z", "ends with a stray comma or semicolon"),
@@ -51,14 +51,18 @@ def diagnose(places: Outline, line: int | None, complaint: str) -> tuple[int, st
 
 def _bad_value(entry: Entry, line: int, reason: str) -> tuple[int, str]:
     key = entry.key[:60]
-    bare = re.sub(rf"({STRING})|#.*", lambda found: '""' if found[1] else "", entry.value)
-    if bare.count("[") > bare.count("]") and not re.search(_CURLY, bare):
+    bare = re.sub(
+        rf"({STRING})|({UNCLOSED})|#.*",
+        lambda found: "\0" if found[1] else found[2] or "",
+        entry.value,
+    )
+    if bare.count("[") > bare.count("]") and not re.search(f"{_CURLY}|{UNCLOSED}", bare):
         return entry.line, f"{key}: a [ is not closed"
     if "\\" in entry.value and re.search("escape|hex value", reason):
         return line, f"{key}: has a backslash: write it twice, or use 'single quotes'"
     quoted = f"{shown(entry.value)} " if entry.value and "\n" not in entry.value else ""
     for pattern, cause in _IN_VALUES:
-        if re.search(pattern, bare.replace('""', "\0")[:100_000]):
+        if re.search(pattern, bare[:5_000]):
             return line, f"{key}: {quoted}{cause}"
     return line, f"{key}: {reason}"
 
@@ -71,6 +75,8 @@ def _stray_line(text: str) -> str:
         return f'{shown(text)} has a curly quote: use straight ones, as in "text"'
     if text.startswith(("//", ";", "%", "--")):
         return f"{shown(text)} is not a comment: those start with #"
+    if text.startswith("```"):
+        return f"{shown(text)} is a Markdown fence: delete it, and the one at the end"
     if text.startswith("["):
         return f"expected a heading such as [world] or [[wall]], alone, not {shown(text)}"
     return f"expected key = value, not {shown(text)}"

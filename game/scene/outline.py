@@ -5,8 +5,9 @@ and a save change one value while every comment stays. It also mends the spellin
 forgiven, line for line, so that what remains is strict TOML.
 """
 
+import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from game.scene.params import clean_key
@@ -18,6 +19,8 @@ STRING = (
     r'|"(?:[^"\\\n]++|\\.)*+"'
     r"|'[^'\n]*+'"
 )
+# Takes the rest of the line, so that a search does not start again at each later quote.
+UNCLOSED = r"""["'].*+"""
 _BLANK = r"(?:[^\S\n]|\u200b)*+"  # text pasted from a web page brings spaces of every width
 _KEY = r"""(?:[\w.-]++|"[^"\n]*+"|'[^'\n]*+'|[^\S\n]++)++"""
 _REMARK = rf"{_BLANK}(?:#.*+)?(?![^\n])"
@@ -26,8 +29,10 @@ _HEADER = re.compile(rf"({_BLANK})(\[\[?)({_KEY})(\]\]?)({_REMARK})\n")
 _ASSIGNMENT = re.compile(rf"({_BLANK})({_KEY})(={_BLANK})")
 # Plain text and innermost lists are passed over in one step, which makes long walls quick.
 _VALUE_STEP = re.compile(rf"""(?:[^][{{}}"'#\n]++|\[[^][{{}}"'#]*+\])*+({STRING}|#.*+|[\s\S]|\Z)""")
-_LOOSE = re.compile(rf"{STRING}|#.*+|(?i:\b(?:true|false)\b)|[^\x00-\x7f]|(?<![\w.])\.(?=\d)")
-_STRING_OR_COMMENT = re.compile(rf"{STRING}|(#.*+)")
+_LOOSE = re.compile(
+    rf"{STRING}|{UNCLOSED}|#.*+|(?i:\b(?:true|false|nan|inf)\b)|[^\x00-\x7f]|(?<![\w.])\.(?=\d)"
+)
+_STRING_OR_COMMENT = re.compile(rf"{STRING}|{UNCLOSED}|(#.*+)")
 
 
 @dataclass
@@ -84,8 +89,11 @@ class Outline:
         return (entry for section in self.sections for entry in section.entries)
 
 
-def outline(text: str) -> Outline:
-    """Splits any text at all; whether it is valid is for tomllib to say."""
+def outline(text: str, check: Callable[[Section], None] = lambda section: None) -> Outline:
+    """Splits any text at all; whether it is valid is for tomllib to say.
+
+    `check` sees each section as soon as it is whole, and may raise to stop early.
+    """
     text += "" if text.endswith("\n") else "\n"
     sections = [Section("")]
     at, line = 0, 1
@@ -93,10 +101,12 @@ def outline(text: str) -> Outline:
         start = _match_end(_NOTES, text, at)
         above = _mended_notes(text[at:start])
         if start == len(text):
+            check(sections[-1])
             return Outline(sections, above)
         line += above.count("\n")
         heading = _HEADER.match(text, start)
         if heading and len(heading[2]) == len(heading[4]) and heading[3].strip():
+            check(sections[-1])
             table = _mended_key(heading[3])
             listed = table in ITEMS or (len(heading[2]) == 2 and table not in SETTINGS)
             indent, remark = _mended_notes(heading[1]), _mended_notes(heading[5])
@@ -146,6 +156,7 @@ def _value_end(text: str, at: int) -> int:
     return len(text) - 1
 
 
+@functools.lru_cache(256)
 def _mended_key(written: str) -> str:
     bare = re.fullmatch(r"""(["']?)([A-Za-z][A-Za-z0-9_ -]*)\1""", written.strip())
     return clean_key(bare[2]) if bare else written.strip()
@@ -153,10 +164,12 @@ def _mended_key(written: str) -> str:
 
 def _mended_notes(notes: str) -> str:
     """Blanks and comments, without the characters that TOML refuses there."""
+    if notes in ("", "\n", " = "):
+        return notes
     notes = re.sub("[\x00-\x08\x0b-\x1f\x7f]", " ", notes)
     if notes.isascii():
         return notes
-    return re.sub(r"(?m)^[^#\n]+", lambda blank: " " * len(blank[0]), notes)
+    return re.sub(r"(?m)^[^#\n]+", lambda gap: re.sub(r"[^\t=]", " ", gap[0]), notes)
 
 
 def _mended_value(value: str) -> str:
@@ -167,7 +180,7 @@ def _mended_value(value: str) -> str:
 
 def _mended_word(found: re.Match[str]) -> str:
     word = found[0]
-    if word.lower() in ("true", "false"):
+    if word.lower() in ("true", "false", "nan", "inf"):
         return word.lower()
     if word.isspace() or word == "\u200b":
         return " "

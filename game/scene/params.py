@@ -9,6 +9,7 @@ import difflib
 import math
 import numbers
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, dataclass
 from typing import Any
@@ -29,7 +30,8 @@ class ParamError(SceneError):
         self.cause = cause
 
     def __str__(self) -> str:
-        return f"{self.key}: {self.cause}"
+        plain = 0 < len(self.key) <= 160 and self.key.isprintable()
+        return f"{self.key if plain else shown(self.key)}: {self.cause}"
 
 
 def shown(value: object) -> str:
@@ -151,7 +153,8 @@ class Choice:
     options: tuple[str, ...]
 
     def read(self, value: Any) -> str:
-        word = value.strip().lower() if isinstance(value, str) else None
+        plain = unicodedata.normalize("NFKC", value) if isinstance(value, str) else ""
+        word = plain.strip().lower()
         if word not in self.options:
             raise SceneError(f"expected {' or '.join(map(repr, self.options))}, not {shown(value)}")
         return word

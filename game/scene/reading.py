@@ -1,8 +1,10 @@
 """Scene files in: the only outcomes are a scene, or a SceneError with file, line and cause."""
 
+import functools
 import os
 import re
 import tomllib
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +14,9 @@ from game.files import PathLike, decode, read_limited
 from game.scene.catalog import bundled_puzzles, bundled_scenes
 from game.scene.data import DataError, part_from_data, scene_from_data
 from game.scene.mistakes import diagnose
-from game.scene.outline import Outline, outline
+from game.scene.outline import Outline, Section, outline
 from game.scene.params import clean_key, suggestion
-from game.scene.scene import Scene
+from game.scene.scene import COUNTED_AS, Scene, excess
 
 __all__ = ["load_scene", "locate_scene", "part_from_data", "scene_from_data", "scene_from_text"]
 
@@ -53,8 +55,7 @@ def scene_from_text(text: str, origin: str = "scene") -> Scene:
     """`origin` names the text in messages."""
     if "\0" in text:
         raise SceneError(f"{origin}: this is not a text file; a scene is plain text, in TOML")
-    places = outline(text)
-    _refuse_long_walls(places, origin)
+    places = outline(text, functools.partial(_refuse_early, origin, Counter()))
     data = _parse(places, origin)
     try:
         return scene_from_data(data)
@@ -66,22 +67,21 @@ def _refusal(origin: str, line: int, cause: str) -> SceneError:
     return SceneError(f"{origin}, line {line}: {cause}" if line else f"{origin}: {cause}")
 
 
-def _refuse_long_walls(places: Outline, origin: str) -> None:
-    """Counts brackets, because parsing millions of points would take many seconds."""
-    segments = 0
-    for entry in places.entries():
-        if entry.key == "points" and "=" not in entry.value:
-            in_comments = sum(comment.count("[") for comment in entry.inner_comments())
-            segments += max(entry.value.count("[") - in_comments - 2, 0)
-            if segments > limits.WALL_SEGMENTS:
-                limit = f"the limit is {limits.WALL_SEGMENTS:,} wall segments in all"
-                raise _refusal(origin, entry.line, limit)
+def _refuse_early(origin: str, used: Counter[str], section: Section) -> None:
+    """Counts from the text alone, since parsing a file far past a limit would take a while."""
+    if section.table in COUNTED_AS:
+        used[COUNTED_AS[section.table]] += 1
+    if section.table == "wall" and (points := section.entry("points")):
+        in_comments = sum(comment.count("[") for comment in points.inner_comments())
+        used["wall segments"] += max(points.value.count("[") - in_comments - 2, 0)
+    if passed := excess(used):
+        raise _refusal(origin, section.line, passed)
+    for name, line in [(section.table, section.line), *((e.key, e.line) for e in section.entries)]:
+        if name.count(".") > 8:  # tomllib's time and memory grow as the square of the dots
+            raise _refusal(origin, line, "this name has too many dots")
 
 
 def _parse(places: Outline, origin: str) -> dict[str, Any]:
-    for entry in places.entries():
-        if entry.key.count(".") > 8:  # tomllib's time and memory grow as the square of the dots
-            raise _refusal(origin, entry.line, "this key has too many dots")
     try:
         return tomllib.loads(places.text())
     except tomllib.TOMLDecodeError as error:

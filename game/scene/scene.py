@@ -58,6 +58,17 @@ _MOST = {
     "bodies of water": limits.REGIONS,
 }
 
+# The limited thing that each item of a kind is one of.
+COUNTED_AS = {
+    "spout": "emitters",
+    "sprinkler": "emitters",
+    "droplet": "pool slots",
+    "plane": "planes",
+    "drain": "drains",
+    "fan": "fans",
+    "water": "bodies of water",
+}
+
 Kind = TypeVar("Kind", bound=Item)
 
 
@@ -90,9 +101,7 @@ def _usage(item: Item) -> dict[str, int]:
         return {"wall segments": item.segments}
     if isinstance(item, Source):
         return {"emitters": 1, "pool slots": item.pool * item.outlets}
-    if isinstance(item, Droplet):
-        return {"pool slots": 1}
-    return {"bodies of water" if isinstance(item, Water) else f"{item.table}s": 1}
+    return {COUNTED_AS[item.table]: 1}
 
 
 def free_names(table: str, taken: Container[str], first: int = 1) -> Iterator[str]:
@@ -108,7 +117,7 @@ def _check_name(name: str, taken: Container[str]) -> None:
         raise ParamError("name", f"two items are named {name!r}")
 
 
-def _excess(used: Counter[str]) -> str | None:
+def excess(used: Counter[str]) -> str | None:
     """Names the limit that has been passed, if one has."""
     over = (thing for thing, count in used.items() if count > _MOST[thing])
     return next((f"{used[x]:,} {x}: the limit is {_MOST[x]:,} in all" for x in over), None)
@@ -129,8 +138,8 @@ def _tally(items: Sequence[Item]) -> Counter[str]:
         if item.name:
             names.add(item.name)
         used.update(_usage(item))
-        if excess := _excess(used):
-            raise ItemError("", excess, position)
+        if passed := excess(used):
+            raise ItemError("", passed, position)
     return used
 
 
@@ -297,6 +306,6 @@ class Scene(Table):
     def _copy(self, **fields: Any) -> Self:
         scene = copy.copy(self)
         scene.__dict__.update(fields)
-        if excess := _excess(scene._used):
-            raise SceneError(excess)
+        if passed := excess(scene._used):
+            raise SceneError(passed)
         return scene

@@ -1,6 +1,7 @@
 """Values as TOML text, and back."""
 
 import json
+import re
 import tomllib
 from typing import Any
 
@@ -20,6 +21,8 @@ def spell(value: Any) -> str:
 
 def unspell(text: str) -> Any:
     """The value that `text` spells, or None if it spells none."""
+    if re.fullmatch(r'"[\w -]*"', text):  # most names; a big scene has thousands
+        return text[1:-1]
     try:
         parsed = tomllib.loads(f"value = {text}")
     except (ValueError, RecursionError):

@@ -59,8 +59,8 @@ def scene_to_text(scene: Scene, like: str = "") -> str:
 
     pieces = [top.text(), *(each.text() for each in places[0])]
     for section in sections:
-        if places[section.line] or apart[section.line].strip():
-            pieces.append(apart[section.line])
+        gap = apart[section.line]
+        pieces.append(gap if places[section.line] else re.sub(r"(?m)^\s*\Z", "", gap))
         pieces += (each.text() for each in places[section.line])
     pieces += (each.text() for each in places[-1])
     return "".join(pieces) + (old.ending if old.ending.strip() else "")
