@@ -1,0 +1,1 @@
+"""Recording, reading, verifying and rewinding runs. Nothing here needs a window."""

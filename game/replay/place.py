@@ -1,0 +1,41 @@
+"""A place between two lines of a recording, with what the lines before it add up to."""
+
+from typing import NamedTuple
+
+from game.editor import inputs
+from game.replay.lines import Line, digest_after
+from game.scene.params import Vec
+
+
+class Pointer(NamedTuple):
+    position: Vec  # m
+    down: bool
+
+
+class Place(NamedTuple):
+    offset: int  # bytes before it
+    number: int  # lines before it
+    digest: str
+    pointer: Pointer | None = None
+
+    @classmethod
+    def after_header(cls, header: bytes, scene: bytes) -> "Place":
+        return cls(len(header), header.count(b"\n"), digest_after("", 0, scene))
+
+    def after(self, line: Line) -> "Place":
+        digest, pointer = self.digest, self.pointer
+        if line.edit_text:
+            digest = digest_after(digest, line.tick, line.edit_text)
+        match line.body:
+            case inputs.Motion(x, y):
+                pointer = Pointer((x, y), pointer is not None and pointer.down)
+            case inputs.Press(x, y):
+                pointer = Pointer((x, y), True)
+            case inputs.Release(x, y):
+                pointer = Pointer((x, y), False)
+            case inputs.Leave() | inputs.Blur():
+                pointer = None
+        return Place(self.offset + len(line.text), self.number + 1, digest, pointer)
+
+    def after_blank(self) -> "Place":
+        return self._replace(offset=self.offset + 1, number=self.number + 1)

@@ -1,0 +1,115 @@
+"""Playing a recording for someone to see: from its start, or from any moment on."""
+
+import os
+from dataclasses import replace
+from typing import Self
+
+from game.editor.editor import Editor
+from game.editor.inputs import REVISION
+from game.replay.lines import Check
+from game.replay.moments import Moment
+from game.replay.place import Place, Pointer
+from game.replay.player import Diverged, Player
+from game.replay.reading import Replay, read_replay
+from game.replay.tape import Tape
+from game.simulation import PHYSICS, Simulation
+
+
+class Playback:
+    """The inputs drive an editor, so that its tool, previews and undo history are as they were.
+
+    The edits are what happened, though. Once the inputs make other ones, they only move the pointer.
+    """
+
+    def __init__(self, sim: Simulation, tape: Tape, start: Place, origin: str = "") -> None:
+        self.sim = sim
+        self.editor = Editor(sim)
+        self.tape = tape
+        self.end = 0  # the last tick of the recording
+        self.first_difference: int | None = None  # the tick of a check that this run failed
+        self._checked_to = -1  # the last tick up to which today's engine wrote the checks
+        self._player = Player(sim, self.editor, tape, start, origin)
+        self.first = self._anchor = self.moment()
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> Self:
+        return cls.of(read_replay(path))
+
+    @classmethod
+    def of(cls, replay: Replay) -> Self:
+        playback = cls(Simulation(replay.scene), replay.tape, replay.start, replay.origin)
+        playback.end = replay.horizon
+        playback._player.on_check = playback._compare
+        if replay.header.physics == PHYSICS:
+            playback._checked_to = replay.last_tick
+        if replay.header.editor != REVISION:
+            playback._player.editor = None
+        playback.restore(playback.first)
+        return playback
+
+    @property
+    def place(self) -> Place:
+        return self._player.place
+
+    @property
+    def pointer(self) -> Pointer | None:
+        return self.place.pointer
+
+    @property
+    def follows_inputs(self) -> bool:
+        return self._player.editor is not None
+
+    @property
+    def verifies(self) -> bool:
+        """Whether a file that was opened would pass both ways if it ended here."""
+        same = self.follows_inputs and self.first_difference is None
+        return same and self.sim.tick <= self._checked_to
+
+    def adopt(self, editor: Editor, start: Place) -> None:
+        """From now on the tape is this editor's own work, so there is nothing to doubt in it."""
+        self.editor = editor
+        self.first = self._anchor = replace(self.first, place=start)
+        self._player = Player(self.sim, editor, self.tape, start)
+
+    def moment(self) -> Moment:
+        self._anchor = Moment(self.sim.snapshot(), self.editor.snapshot(), self.place)
+        return self._anchor
+
+    def restore(self, moment: Moment) -> None:
+        self._anchor = moment
+        self.sim.restore(moment.snapshot)
+        self.editor.restore((moment if self.follows_inputs else self.first).editor)
+        self._player.go_to(moment.place)
+        try:
+            self._player.catch_up()
+        except Diverged:
+            self._follow_edits(moment.tick)
+
+    def go_to(self, place: Place) -> None:
+        """For one who has brought the simulation and the editor to that place already."""
+        self._player.go_to(place)
+        self._anchor = self.first  # the last one may be of another future
+
+    def step(self) -> None:
+        tick = self.sim.tick + 1
+        try:
+            if tick <= self.end:
+                self._player.before_tick()
+            self._player.tick()
+            self._player.catch_up()
+        except Diverged:
+            self._follow_edits(tick)
+
+    def _follow_edits(self, tick: int) -> None:
+        self._player.editor = None
+        self.restore(self._anchor)
+        while self.sim.tick < tick:
+            self.step()
+
+    def _compare(self, check: Check | None) -> None:
+        if self.first_difference is None and (
+            check is None
+            or check.digest != self.place.digest
+            or check.checksum != self.sim.checksum()
+        ):
+            self.first_difference = self.sim.tick

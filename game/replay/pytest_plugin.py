@@ -1,0 +1,61 @@
+"""Collects replays as tests, in a project that asks for it.
+
+pytest loads this in every project wherever Spindrift is installed, so it imports nothing of ours
+until a replay runs.
+"""
+
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+_OPTION = "spindrift_replays"
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    what = "run each *.replay file as a Spindrift test"
+    parser.addini(_OPTION, what, type="bool", default=False)
+    parser.addoption("--spindrift-replays", action="store_true", help=what)
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    config = parent.config
+    if file_path.suffix.lower() != ".replay":
+        return None
+    if not (config.getini(_OPTION) or config.getoption(_OPTION)):
+        return None
+    return ReplayFile.from_parent(parent, path=file_path)
+
+
+class ReplayFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        """Two tests, so that a failure tells a change in the physics from one in the editor."""
+        for name in ("edits", "inputs"):
+            yield ReplayTest.from_parent(self, name=name)
+
+
+class ReplayTest(pytest.Item):
+    def runtest(self) -> None:
+        from game.replay.verify import examine
+
+        path = self._shown_path()
+        for note in examine(path, input=self.name == "inputs").notes:
+            warnings.warn_explicit(note, UserWarning, str(path), 1)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        from game.errors import InputError
+        from game.replay.verify import ReplayMismatch
+
+        if isinstance(excinfo.value, ReplayMismatch | InputError):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"{self.path.name} by its {self.name}"
+
+    def _shown_path(self) -> Path:
+        """Relative where it can be, so that the command in a failure is short."""
+        here = Path.cwd()
+        return self.path.relative_to(here) if self.path.is_relative_to(here) else self.path

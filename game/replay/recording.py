@@ -1,0 +1,161 @@
+"""Writing a run down as it goes."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from game import limits
+from game.editor.inputs import REVISION, Input
+from game.errors import InputError
+from game.files import WriteError
+from game.replay import checks
+from game.replay.edits import recorded
+from game.replay.lines import Line, as_json, check_line, edit_line, header_line, input_line
+from game.replay.place import Place
+from game.replay.reading import SUFFIX
+from game.replay.tape import Tape
+from game.scene.data import scene_to_data
+from game.scene.edits import Edit
+from game.scene.scene import Scene
+from game.simulation import PHYSICS, Simulation
+
+_ROOM_FOR_A_CHECK = 4096  # bytes
+
+
+class Recorder:
+    """Turns what happens to a simulation into lines, from a given place on."""
+
+    def __init__(self, sim: Simulation, append: Callable[[bytes], None], place: Place) -> None:
+        self.sim = sim
+        self.place = place
+        self._append = append
+
+    def write(self, line: Line) -> None:
+        self._append(line.text)
+        self.place = self.place.after(line)
+
+    def input(self, input: Input) -> None:
+        self.write(input_line(self.sim.tick, input))
+
+    def edit(self, edit: Edit, *, script: bool) -> None:
+        self.write(edit_line(self.sim.tick, recorded(edit, script=script)))
+
+    def check_if_due(self) -> None:
+        if checks.is_due(self.sim):
+            self.write(check_line(self.sim.tick, checks.take(self.sim, self.place.digest)))
+
+    def closing(self) -> bytes:
+        """The line that would end the recording now."""
+        return check_line(self.sim.tick, checks.take(self.sim, self.place.digest, end=True)).text
+
+
+def opening(scene: Scene) -> tuple[bytes, Place]:
+    """The first line of a recording, and the place after it."""
+    text = as_json(scene_to_data(scene))
+    header = header_line(PHYSICS, REVISION, text)
+    return header, Place.after_header(header, text)
+
+
+def open_output(path: Path) -> Tape:
+    """An empty tape in a file that a person named."""
+    refuse_to_overwrite(path)
+    tape = Tape()
+    try:
+        tape.store_in(path, readable=False)
+    except OSError as error:
+        raise write_error(path, error) from None
+    return tape
+
+
+def refuse_to_overwrite(path: Path) -> None:
+    """A slip such as `--record garden.toml` must not wipe out a scene."""
+    with contextlib.suppress(OSError):  # writing to it will say what is wrong
+        if path.suffix.lower() != SUFFIX and path.is_file():
+            with path.open("rb") as file:
+                start = file.read(16)
+            if start and not start.startswith(b'{"format":'):
+                raise InputError(f"{path} is not a replay, so it was not overwritten")
+
+
+def write_error(path: Path | None, error: OSError) -> WriteError:
+    return WriteError(f"cannot write {path}: {error.strerror or error}")
+
+
+@contextlib.contextmanager
+def record(sim: Simulation, path: str | os.PathLike[str]) -> Iterator[None]:
+    """Records the edits and ticks of a block. The simulation must be as its scene starts."""
+    _refuse_user_systems(sim)
+    _make_fresh(sim)
+    header, place = opening(sim.scene)
+    tape = open_output(Path(path))
+    tape.append(header)
+    script = _Script(sim, tape, place)
+    sim.observers.append(script)
+    try:
+        yield
+    finally:  # a block that fails is one worth replaying
+        sim.observers.remove(script)
+        script.finish()
+        tape.close()
+    if script.refusal is not None:
+        raise InputError(f"{path}: the recording stopped early: {script.refusal}")
+    if tape.fault is not None:
+        raise write_error(tape.path, tape.fault)
+
+
+def _refuse_user_systems(sim: Simulation) -> None:
+    if sim.has_user_systems:
+        raise InputError("cannot record a simulation with a processor of your own: no file holds it")
+
+
+def _make_fresh(sim: Simulation) -> None:
+    if sim.tick != 0:
+        raise InputError(
+            f"a recording must start at tick 0, not {sim.tick}; record a new Simulation(sim.scene)"
+        )
+    fresh = Simulation(sim.scene)
+    if sim.summary() != fresh.summary() or sim.displaced_walls() != fresh.displaced_walls():
+        raise InputError(
+            "a recording must start as its scene does, and this simulation was changed in a way"
+            " that no scene holds; make those edits inside the recording"
+        )
+    sim.restore(fresh.snapshot())  # earlier edits may have left traces that only show later
+
+
+class _Script:
+    """Observes a simulation that a program drives. It stops at what a replay could not repeat."""
+
+    def __init__(self, sim: Simulation, tape: Tape, place: Place) -> None:
+        self.refusal: str | None = None
+        self._sim = sim
+        self._tape = tape
+        self._recorder = Recorder(sim, tape.append, place)
+        self._tick = 0
+
+    def edited(self, edit: Edit) -> None:
+        line = edit_line(self._sim.tick, recorded(edit, script=True))
+        if self._goes_on(len(line.text)):
+            self._recorder.write(line)
+
+    def ticked(self) -> None:
+        self._tick += 1
+        if self._goes_on():
+            self._recorder.check_if_due()
+
+    def finish(self) -> None:
+        if self._goes_on():
+            self._tape.append(self._recorder.closing())
+
+    def _goes_on(self, size: int = 0) -> bool:
+        if self.refusal is not None:
+            return False
+        if self._sim.has_user_systems:
+            self.refusal = "a processor of your own was added, and no file holds it"
+        elif self._sim.tick != self._tick:
+            self.refusal = "a snapshot was restored"
+        elif self._tick > limits.REPLAY_TICKS:
+            self.refusal = f"the limit is {limits.REPLAY_TICKS:,} ticks"
+        elif len(self._tape) + size + _ROOM_FOR_A_CHECK > limits.REPLAY_BYTES:
+            self.refusal = f"the limit is {limits.REPLAY_BYTES // 2**20} MB"
+        return self.refusal is None

@@ -1,0 +1,298 @@
+"""One scene, from its opening to its closing: what a window drives, with no pygame."""
+
+import itertools
+import math
+import os
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from game import limits
+from game.editor.editor import Editor
+from game.editor.inputs import Input
+from game.errors import InputError
+from game.files import writing_whole
+from game.replay.journal import Journal, Work, replays_folder
+from game.replay.lines import as_read_back
+from game.replay.moments import BUDGET
+from game.replay.place import Pointer
+from game.replay.playback import Playback
+from game.replay.reading import SUFFIX, Replay, read_replay
+from game.replay.recording import open_output, opening, refuse_to_overwrite, write_error
+from game.replay.tape import Tape
+from game.replay.timeline import Timeline
+from game.scene.scene import Scene
+from game.simulation import Simulation
+
+# A recording ends short of its limit by what one input can add: a pasted scene, and its edits.
+_FULL_BYTES = limits.REPLAY_BYTES - 3 * limits.SCENE_BYTES
+
+
+class Session:
+    """Joins a timeline to its files: the journal, the file of --record, and saved replays."""
+
+    def __init__(
+        self,
+        scene: Scene | Replay,
+        source: Path | None = None,
+        record: Path | None = None,
+        *,
+        unsaved: bool = False,
+        journal: bool = True,
+        budget: int = BUDGET,
+    ) -> None:
+        """`source` is the scene's file. With no `journal`, the recording is kept in memory."""
+        self.source = source
+        self.unsaved = unsaved
+        self._record = record
+        self._wants_journal = journal
+        self._budget = budget
+        self._journal: Journal | None = None
+        self._notices: list[str] = []
+        self._said: set[str] = set()
+        if isinstance(scene, Replay):
+            self._timeline = Timeline(Playback.of(scene), scene.marks, budget)
+            self._timeline.before_branch = self._before_branch
+        else:
+            self._begin(Simulation(scene))
+        self.sim = self._timeline.sim
+        self._saved = None if unsaved else self.editor.document
+        self._seen: Scene | None = None
+        self._settle()
+
+    @classmethod
+    def watch(cls, path: Path, *, journal: bool = True, budget: int = BUDGET) -> Self:
+        return cls(read_replay(path), journal=journal, budget=budget)
+
+    def then(self, scene: Scene, source: Path | None = None, *, unsaved: bool = False) -> "Session":
+        """Closes this session and opens the next, which takes over the file of --record."""
+        record = self._record
+        if record is not None:
+            self._keep_beside(record, "The recording of the last scene")
+        self.close()
+        options = {"unsaved": unsaved, "journal": self._wants_journal}
+        try:
+            session = Session(scene, source, record, budget=self._budget, **options)
+        except InputError as error:
+            session = Session(scene, source, budget=self._budget, **options)
+            self._notices.append(str(error))
+        session._notices[:0] = self.take_notices()
+        return session
+
+    def close(self, *, keep_work: bool = False) -> None:
+        """Ends the recording. With `keep_work`, the next launch offers back what is unsaved."""
+        timeline, tape = self._timeline, self._tape
+        if timeline not in timeline.sim.observers:
+            return
+        timeline.sim.observers.remove(timeline)
+        try:
+            tape.append(timeline.closing())
+        finally:
+            for each in self._tapes():
+                each.close()
+            if self._journal is not None:
+                self._journal.close(keep_work=keep_work)
+                self._journal = None
+        self._report_faults()
+
+    @property
+    def editor(self) -> Editor:
+        """Ask each time: in the past, the recorded editor gives way to the player's and back."""
+        return self._timeline.editor
+
+    @property
+    def tick(self) -> int:
+        return self.sim.tick
+
+    @property
+    def end(self) -> int:
+        return self._timeline.end
+
+    @property
+    def in_past(self) -> bool:
+        return not self._timeline.live
+
+    @property
+    def watching(self) -> bool:
+        return self._timeline.watching
+
+    @property
+    def finished(self) -> bool:
+        return self.watching and self.seeking is None and self.tick >= self.end
+
+    @property
+    def seeking(self) -> int | None:
+        return self._timeline.seeking
+
+    @property
+    def jumps(self) -> int:
+        """Goes up whenever time jumps."""
+        return self._timeline.jumps
+
+    @property
+    def marks(self) -> list[tuple[int, int]]:
+        return self._timeline.marks
+
+    @property
+    def pointer(self) -> Pointer | None:
+        """The recorded pointer, while the recording plays."""
+        return self._timeline.playback.pointer if self.in_past else None
+
+    @property
+    def snapshot_bytes(self) -> int:
+        return self._timeline.moments.nbytes
+
+    def handle(self, input: Input) -> None:
+        if (clean := as_read_back(input)) is not None:
+            self._timeline.handle(clean)
+            self._settle()
+
+    def step(self) -> None:
+        self._timeline.step()
+        self._settle()
+
+    def take_over(self) -> None:
+        self._timeline.take_over()
+        self._settle()
+
+    def begin_seek(self, tick: int) -> None:
+        self._timeline.begin_seek(tick)
+
+    def continue_seek(self, seconds: float = 0.012) -> None:
+        self._timeline.continue_seek(seconds)
+        self._settle()
+
+    def seek(self, tick: int) -> None:
+        self.begin_seek(tick)
+        self.continue_seek(math.inf)
+
+    def step_back(self) -> None:
+        self.begin_seek((self.tick if self.seeking is None else self.seeking) - 1)
+
+    def retrace(self, first_tick: int) -> Iterator[Simulation]:
+        return self._timeline.retrace(first_tick)
+
+    def save(self, path: Path | None = None) -> Path:
+        """Writes everything since the scene opened as a replay, and gives its path."""
+        if path is None:
+            path = self._default_path()
+        elif self._record is not None and os.path.realpath(path) == os.path.realpath(self._record):
+            return path  # it holds all that already, and replacing it would cut the recorder off
+        refuse_to_overwrite(path)
+        with writing_whole(path) as file:
+            file.writelines(self._timeline.contents())
+        return path
+
+    def mark_saved(self, path: Path | None) -> None:
+        """Says that the scene, as it now stands, is in that file."""
+        self.source, self._saved, self.unsaved = path, self.editor.document, False
+        self._note_work()
+
+    def take_notices(self) -> list[str]:
+        notices, self._notices = self._notices, []
+        return notices
+
+    @property
+    def _tape(self) -> Tape:
+        return self._timeline.playback.tape
+
+    def _tapes(self) -> list[Tape]:
+        return [tape for tape in (self._tape, self._tape.copy) if tape is not None]
+
+    def _begin(self, sim: Simulation) -> None:
+        header, start = opening(sim.scene)
+        tape = Tape()
+        tape.copy = None if self._record is None else open_output(self._record)
+        tape.append(header)
+        self._timeline = Timeline(Playback(sim, tape, start), None, self._budget)
+        self._timeline.before_branch = self._before_branch
+        self._open_journal()
+
+    def _open_journal(self) -> None:
+        if not self._wants_journal:
+            return
+        try:
+            self._journal = Journal()
+            self._tape.store_in(self._journal.path)
+        except OSError as error:
+            self._say(f"A crash would lose unsaved work: {write_error(error.filename, error)}")
+
+    def _before_branch(self) -> None:
+        if self.watching:  # the file holds the old future
+            self._open_journal()
+        elif (beside := self._record or self._tape.path) is not None:
+            self._keep_beside(beside, "The old future")
+
+    def _keep_beside(self, path: Path, what: str) -> None:
+        try:
+            self._notices.append(f"{what} is kept in {self.save(_free(path, '-old-'))}")
+        except InputError as error:
+            self._notices.append(f"{what} could not be kept: {error}")
+
+    def _default_path(self) -> Path:
+        folder = replays_folder()
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise write_error(folder, error) from None
+        name = "-".join(re.findall(r"\w+", self.sim.scene.title.lower()))[:40] or "scene"
+        path = folder / f"{name}-{datetime.now():%Y%m%d-%H%M%S}{SUFFIX}"
+        return _free(path, "-") if path.exists() else path
+
+    def _settle(self) -> None:
+        """Brings the marker and the notices up to date with whatever just happened."""
+        if self.in_past:
+            tick = self._timeline.playback.first_difference
+            if self.watching and tick is not None:
+                self._say(f"From tick {tick}, this run is not quite the one that was recorded")
+            return
+        if self.sim.scene is not self._seen:
+            self._seen = self.sim.scene
+            self.unsaved = self.editor.document != self._saved
+            self._note_work()
+        self._report_faults()
+        if len(self._tape) > _FULL_BYTES or self.tick >= limits.REPLAY_TICKS:
+            self._start_afresh()
+
+    def _note_work(self) -> None:
+        if self._journal is None:
+            return
+        scene, document = self.sim.scene, self.editor.document
+        extra = () if document is scene else [i.name for i in scene.items if i.name not in document]
+        source = None if self.source is None else os.fsencode(self.source.absolute())
+        self._journal.note(Work(source=source, unsaved=self.unsaved, transient=tuple(extra)))
+
+    def _start_afresh(self) -> None:
+        """A full recording ends and another begins. That can only be at the start of a scene."""
+        old, scene = self._timeline, self.editor.document
+        if (beside := self._record or self._tape.path) is not None:
+            self._keep_beside(beside, "The recording reached its limit, so the scene restarts. It")
+        self.close()
+        self.sim.restore(Simulation(scene).snapshot())
+        try:
+            self._begin(self.sim)
+        except InputError as error:
+            self._notices.append(str(error))
+            self._record = None
+            self._begin(self.sim)
+        self._timeline.speed, self._timeline.jumps = old.speed, old.jumps + 1
+        self._note_work()
+
+    def _report_faults(self) -> None:
+        for tape in self._tapes():
+            if tape.fault is not None:
+                self._say(f"The recording is in memory only: {write_error(tape.path, tape.fault)}")
+
+    def _say(self, notice: str) -> None:
+        """Once only, for what would be noticed on every frame."""
+        if notice not in self._said:
+            self._said.add(notice)
+            self._notices.append(notice)
+
+
+def _free(path: Path, mark: str) -> Path:
+    """A name beside `path` that no file has."""
+    names = (path.with_name(f"{path.stem}{mark}{count}{SUFFIX}") for count in itertools.count(1))
+    return next(name for name in names if not os.path.lexists(name))

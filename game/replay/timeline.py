@@ -1,0 +1,245 @@
+"""A run that is recorded as it is played, and that can be rewound and played another way."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from game.editor.editor import Editor
+from game.editor.inputs import Blur, Clock, Input, Leave, Motion, Release
+from game.replay.marks import Marks
+from game.replay.moments import BUDGET, Moments
+from game.replay.place import Place
+from game.replay.playback import Playback
+from game.replay.player import Player
+from game.replay.reading import replay_from_bytes
+from game.replay.recording import Recorder
+from game.replay.restamping import rerecorded
+from game.scene.edits import Edit
+from game.simulation import Simulation
+
+_RUN_UP = 30  # ticks before a seek's target at which a snapshot is left, for the next step back
+
+
+@dataclass
+class _Draft:
+    """What the player has done in the past without changing it, such as picking a tool.
+
+    It replaces the recorded future if they go on to edit, and is dropped if that future edits first.
+    """
+
+    editor: Editor
+    tick: int
+    start: Place
+    lines: bytearray
+    recorder: Recorder
+
+
+class Timeline:
+    """Either live, with a recorder at the end of the tape, or in the past, playing the tape."""
+
+    def __init__(self, playback: Playback, watched: Marks | None, budget: int = BUDGET) -> None:
+        """For a file that is being watched, give the marks of its edits."""
+        self.sim = playback.sim
+        self.playback = playback
+        self.watching = watched is not None
+        self.marks = watched or Marks()
+        self.seeking: int | None = None  # the tick that a seek is heading for
+        self.jumps = 0
+        self.speed = 1.0  # of the window's clock, which the editor is told when it matters
+        self.before_branch: Callable[[], None] = lambda: None  # the last chance to keep the future
+        self._budget = budget
+        self.moments = Moments(playback.first, budget)
+        self._recorder = None if self.watching else self._recorder_at(playback.place)
+        self._closing = b""  # of the tape, while in the past
+        self._draft: _Draft | None = None
+        self._hover: Motion | None = None
+        self._waiting: list[Input] = []
+        self._author: Literal["script", "player", "tape"] = "script"  # of any edit made now
+        self.sim.observers.append(self)
+
+    @property
+    def live(self) -> bool:
+        return self._recorder is not None
+
+    @property
+    def end(self) -> int:
+        return self.sim.tick if self.live else self.playback.end
+
+    @property
+    def editor(self) -> Editor:
+        return self.playback.editor if self._draft is None else self._draft.editor
+
+    def contents(self) -> Iterator[bytes]:
+        """The whole recording as a file, wherever in it we are."""
+        yield from self.playback.tape.chunks()
+        yield self.closing()
+
+    def closing(self) -> bytes:
+        return self._closing if self._recorder is None else self._recorder.closing()
+
+    def handle(self, input: Input) -> None:
+        if isinstance(input, Clock):
+            self.speed = input.speed
+        elif self.seeking is not None:
+            self._waiting.append(input)
+        else:
+            if not self.live and self._draft is None and _starts_something(input):
+                self._begin_draft()
+            if isinstance(input, Motion | Leave):
+                self._hover = input if isinstance(input, Motion) else None
+            if self.live or self._draft is not None:
+                self._feed(input)
+
+    def step(self) -> None:
+        if self.seeking is not None or (self.watching and self.sim.tick >= self.end):
+            return
+        if self.live or self._draft is not None:
+            self._as("player", self.editor.before_tick)
+        if self.live:
+            self.sim.step(1)
+        else:
+            self._as("tape", self.playback.step)
+        self._keep_moment()
+        self._resume_at_end()
+
+    def take_over(self) -> None:
+        """Plays on from here, in place of the recorded future."""
+        if not self.live:
+            self.seeking = None
+            if self._draft is None:
+                self._begin_draft()
+            self._go_live()
+            self._handle_waiting()
+
+    def begin_seek(self, tick: int) -> None:
+        tick = min(max(tick, 0), self.end)
+        if self._recorder is not None:
+            if tick == self.sim.tick:
+                return
+            if self.editor.busy:  # its button will come up while we are away
+                self._feed(Blur())
+            self._keep_moment(now=True)
+            self._closing, self.playback.end = self.closing(), self.sim.tick
+            self._recorder = None
+        self.seeking = tick
+
+    def continue_seek(self, seconds: float) -> None:
+        """Works on a seek for about that long, and always makes some headway."""
+        if (target := self.seeking) is None:
+            return
+        deadline = time.perf_counter() + seconds
+        self._draft = None
+        self.jumps += 1
+        moment = self.moments.latest(target)
+        if not moment.tick <= self.sim.tick <= target:
+            self._as("tape", lambda: self.playback.restore(moment))
+        while self.sim.tick < target:
+            self._as("tape", self.playback.step)
+            self._keep_moment(now=self.sim.tick == target - _RUN_UP >= moment.tick + 2 * _RUN_UP)
+            if self.sim.tick < target and time.perf_counter() >= deadline:
+                return
+        self.seeking = None
+        self._resume_at_end()
+        self._handle_waiting()
+
+    def retrace(self, first_tick: int) -> Iterator[Simulation]:
+        """A scratch simulation at each tick from that one until now, before the tick's edits."""
+        moment, last = self.moments.latest(first_tick - 1), self.sim.tick
+        sim = Simulation(moment.snapshot.scene)
+        sim.restore(moment.snapshot)
+        player = Player(sim, None, self.playback.tape, moment.place)
+        while True:
+            if sim.tick >= first_tick:
+                yield sim
+            if sim.tick >= last:
+                return
+            player.catch_up()
+            sim.step(1)
+
+    def edited(self, edit: Edit) -> None:
+        if self._author == "tape":
+            self._draft = None
+        else:
+            self._go_live().edit(edit, script=self._author == "script")
+            self.marks.add(self.sim.tick)
+
+    def ticked(self) -> None:
+        if self._author != "tape":
+            self._go_live().check_if_due()
+        elif self._draft is not None:
+            self._draft.recorder.check_if_due()
+
+    def _as(self, author: Literal["player", "tape"], work: Callable[[], None]) -> None:
+        self._author = author
+        try:
+            work()
+        finally:
+            self._author = "script"
+
+    def _feed(self, input: Input) -> None:
+        if self.editor.speed != self.speed and not isinstance(input, Clock):
+            self._feed(Clock(self.speed))
+        recorder = self._recorder if self._draft is None else self._draft.recorder
+        assert recorder is not None
+        recorder.input(input)
+        self._as("player", lambda: self.editor.handle(input))
+
+    def _handle_waiting(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        for input in waiting:
+            self.handle(input)
+
+    def _begin_draft(self) -> None:
+        editor, lines, start = Editor(self.sim), bytearray(), self.playback.place
+        editor.restore(self.playback.editor.snapshot())
+        recorder = Recorder(self.sim, lines.extend, start)
+        self._draft = _Draft(editor, self.sim.tick, start, lines, recorder)
+        if editor.busy:  # with a recorded drag, which is not in this player's hand
+            self._feed(Blur())
+        if self._hover is not None:
+            self._feed(self._hover)
+
+    def _resume_at_end(self) -> None:
+        if not self.watching and self.sim.tick >= self.end:
+            self._go_live()
+
+    def _go_live(self) -> Recorder:
+        """Makes now the end of the tape."""
+        if self._recorder is not None:
+            return self._recorder
+        playback, draft, tape = self.playback, self._draft, self.playback.tape
+        if self.watching or self.sim.tick < self.end:
+            self.before_branch()
+        tick, fork = (self.sim.tick, playback.place) if draft is None else (draft.tick, draft.start)
+        start, place = playback.first.place, fork if draft is None else draft.recorder.place
+        tape.cut(fork.offset)
+        tape.append(b"" if draft is None else bytes(draft.lines))
+        foreign = self.watching and not playback.verifies
+        if foreign:
+            replay = replay_from_bytes(b"".join(tape.chunks()), "the recording")
+            untrusted = 0 if playback.follows_inputs else fork.number
+            data, start, place = rerecorded(replay, self.sim.tick, untrusted)
+            tape.cut(0)
+            tape.append(data)
+        playback.adopt(self.editor, start)
+        if foreign:
+            self.moments = Moments(playback.first, self._budget)
+        self.moments.cut(tick, fork)
+        self.marks.cut(tick)
+        self.watching, self.seeking, self._draft = False, None, None
+        self._recorder = self._recorder_at(place)
+        return self._recorder
+
+    def _recorder_at(self, place: Place) -> Recorder:
+        return Recorder(self.sim, self.playback.tape.append, place)
+
+    def _keep_moment(self, *, now: bool = False) -> None:
+        if (now or self.moments.is_due(self.sim)) and self.moments.make_room(self.sim):
+            if self._recorder is not None:
+                self.playback.go_to(self._recorder.place)
+            self.moments.add(self.playback.moment())
+
+
+def _starts_something(input: Input) -> bool:
+    return not isinstance(input, Motion | Leave | Release | Blur)
