@@ -38,7 +38,9 @@ class Findings:
         or one of the few droplets that a check holds.
         """
         if check is None:
-            self._differ("missing", f"the check that belongs before line {place.number + 1} is gone")
+            self._differ(
+                "missing", f"the check that belongs before line {place.number + 1} is gone"
+            )
             return
         summary = self._sim.summary()
         if check.digest != place.digest:

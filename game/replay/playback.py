@@ -18,7 +18,7 @@ from game.simulation import PHYSICS, Simulation
 class Playback:
     """The inputs drive an editor, so that its tool, previews and undo history are as they were.
 
-    The edits are what happened, though. Once the inputs make other ones, they only move the pointer.
+    The edits are what happened, though. Once inputs make other ones, they only move the pointer.
     """
 
     def __init__(self, sim: Simulation, tape: Tape, start: Place, origin: str = "") -> None:

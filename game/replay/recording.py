@@ -106,7 +106,9 @@ def record(sim: Simulation, path: str | os.PathLike[str]) -> Iterator[None]:
 
 def _refuse_user_systems(sim: Simulation) -> None:
     if sim.has_user_systems:
-        raise InputError("cannot record a simulation with a processor of your own: no file holds it")
+        raise InputError(
+            "cannot record a simulation with a processor of your own: no file holds it"
+        )
 
 
 def _make_fresh(sim: Simulation) -> None:

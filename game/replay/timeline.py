@@ -25,7 +25,7 @@ _RUN_UP = 30  # ticks before a seek's target at which a snapshot is left, for th
 class _Draft:
     """What the player has done in the past without changing it, such as picking a tool.
 
-    It replaces the recorded future if they go on to edit, and is dropped if that future edits first.
+    It replaces the recorded future if they go on to edit. It is dropped if the future edits first.
     """
 
     editor: Editor
@@ -53,6 +53,7 @@ class Timeline:
         self._recorder = None if self.watching else self._recorder_at(playback.place)
         self._closing = b""  # of the tape, while in the past
         self._draft: _Draft | None = None
+        self._spare = Editor(self.sim)  # for drafts; made now, as an editor notes what it opened
         self._hover: Motion | None = None
         self._waiting: list[Input] = []
         self._author: Literal["script", "player", "tape"] = "script"  # of any edit made now
@@ -120,6 +121,7 @@ class Timeline:
             if self.editor.busy:  # its button will come up while we are away
                 self._feed(Blur())
             self._keep_moment(now=True)
+            self.playback.go_to(self._recorder.place)
             self._closing, self.playback.end = self.closing(), self.sim.tick
             self._recorder = None
         self.seeking = tick
@@ -191,7 +193,7 @@ class Timeline:
             self.handle(input)
 
     def _begin_draft(self) -> None:
-        editor, lines, start = Editor(self.sim), bytearray(), self.playback.place
+        editor, lines, start = self._spare, bytearray(), self.playback.place
         editor.restore(self.playback.editor.snapshot())
         recorder = Recorder(self.sim, lines.extend, start)
         self._draft = _Draft(editor, self.sim.tick, start, lines, recorder)
@@ -222,6 +224,8 @@ class Timeline:
             data, start, place = rerecorded(replay, self.sim.tick, untrusted)
             tape.cut(0)
             tape.append(data)
+        if draft is not None:
+            self._spare = playback.editor
         playback.adopt(self.editor, start)
         if foreign:
             self.moments = Moments(playback.first, self._budget)
