@@ -22,7 +22,7 @@ from game.ui.kit.widgets import (
 )
 
 _LABEL_SHARE = 0.345
-_FIELD_SHARE = 0.31
+_FIELD_WIDTH = 96  # at scale 1
 _SWATCHES = ("#4fc3f7", "#5eead4", "#a5e887", "#ffd166", "#ff8a80", "#c4a7ff")
 
 
@@ -46,7 +46,7 @@ def stack(theme: Theme, rows: Iterable[Row], area: pygame.Rect) -> tuple[list[Wi
 def _columns(theme: Theme, line: pygame.Rect) -> tuple[pygame.Rect, pygame.Rect, pygame.Rect]:
     """Where a label, a slider and a field go."""
     label = line.move_to(width=round(line.width * _LABEL_SHARE))
-    field = line.move_to(width=round(line.width * _FIELD_SHARE), right=line.right)
+    field = line.move_to(width=theme.px(_FIELD_WIDTH), right=line.right)
     middle = line.move_to(width=field.left - label.right - theme.px(6), left=label.right)
     return label, middle, field
 
@@ -54,13 +54,19 @@ def _columns(theme: Theme, line: pygame.Rect) -> tuple[pygame.Rect, pygame.Rect,
 @dataclass(frozen=True)
 class Heading(Row):
     text: str
+    switch: Switch | None = None  # for a section that can be turned off
 
     def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
-        width = min(paint.width_of(theme, self.text, BODY, True), line.width)
+        end = line.right - (theme.px(42) if self.switch else 0)
+        width = min(paint.width_of(theme, self.text, BODY, True), end - line.left)
         words = pygame.Rect(line.left, line.top + theme.px(5), width, theme.px(19))
-        start = min(words.right + theme.px(8), line.right)
-        rule = pygame.Rect(start, words.centery + 1, line.right - start, 1)
-        return [Label(words, self.text, "accent", bold=True), Box(rule, "line")]
+        start = min(words.right + theme.px(8), end)
+        rule = pygame.Rect(start, words.centery + 1, end - start, 1)
+        widgets = [Label(words, self.text, "accent", bold=True), Box(rule, "line")]
+        if self.switch is None:
+            return widgets
+        self.switch.rect = words.move_to(width=line.width)
+        return [*widgets, self.switch]
 
 
 @dataclass(frozen=True)
@@ -219,6 +225,11 @@ class Value(Row):
     field: Field
     slider: Slider | None = None
     colors: bool = False
+
+    @staticmethod
+    def room(theme: Theme, unit: str) -> int:
+        """How wide a number may be, beside a slider and its unit."""
+        return theme.px(_FIELD_WIDTH - 13) - paint.width_of(theme, unit, SMALL)
 
     def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
         label, middle, self.field.rect = _columns(theme, line)

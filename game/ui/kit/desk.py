@@ -43,7 +43,7 @@ class Desk:
     def close(self) -> None:
         self.let_go()
         self.leave_field()
-        self._manager.clear_and_reset()
+        self._manager.clear_and_reset()  # type: ignore[no-untyped-call]
 
     def show(self, sheets: list[Sheet], elapsed: float = 0.0) -> bool:
         """Make the window hold these sheets and no others. Returns whether it changed."""
@@ -51,7 +51,7 @@ class Desk:
         sheets = [*sheets, *self._tips()]
         gone = self.panes.keys() - {sheet.name for sheet in sheets}
         for name in gone:
-            self.panes.pop(name).kill()
+            self.panes.pop(name).kill()  # type: ignore[no-untyped-call]
         changed = bool(gone)
         hot_pane, hot = self.held or self.under(self._pointer)
         for sheet in sheets:
@@ -65,6 +65,10 @@ class Desk:
 
     def draw(self, surface: pygame.Surface) -> None:
         self._manager.draw_ui(surface)
+
+    @property
+    def hovered(self) -> Widget | None:
+        return self.under(self._pointer)[1]
 
     def under(self, pixel: Pixel) -> tuple[Pane | None, Widget | None]:
         for pane in sorted(self.panes.values(), key=lambda pane: -pane.sheet.layer):
@@ -179,7 +183,7 @@ class Desk:
             same = [field for field in _fields(entry.pane) if field.name == entry.field.name]
             veil = max(pane.sheet.layer for pane in self.panes.values() if pane.sheet.solid)
             covered = entry.pane.sheet.layer < Layer.VEIL <= veil
-            if same and entry.pane.alive() and not covered:
+            if same and entry.pane in self.panes.values() and not covered:
                 entry.follow(same[0])
                 return
             self._stop_typing()

@@ -54,7 +54,7 @@ class Entry:
 
     def close(self) -> None:
         self.line.ui_manager.set_focus_set(None)
-        self.line.kill()
+        self.line.kill()  # type: ignore[no-untyped-call]
 
     @property
     def _edited(self) -> bool:

@@ -17,7 +17,6 @@ def _dots(*centres: tuple[float, float], radius: float = 0.5) -> str:
     return "".join(_ring(x, y, radius) for x, y in centres)
 
 
-_STAR = "M12 3l2.7 5.9 6.3.7-4.7 4.4 1.3 6.3L12 17.1l-5.6 3.2 1.3-6.3L3 9.6l6.3-.7z"
 _STROKED = {
     "select": "M6 3.5v15l4.2-3.8 2.6 5.8 2.6-1.2-2.6-5.6h5.7z",
     "wall": "M6.5 17.5l11-11" + _dots((5, 19), (19, 5), radius=2),
@@ -32,8 +31,8 @@ _STROKED = {
     "restart": "M5 9a7.8 7.8 0 1 1-.6 5M4.5 4v5.3h5.3",
     "undo": "M8 5l-4.5 4.5L8 14M4 9.5h11a5 5 0 0 1 0 10h-4",
     "redo": "M16 5l4.5 4.5L16 14M20 9.5H9a5 5 0 0 0 0 10h4",
-    "minus": "M6 12h12",
-    "plus": "M6 12h12M12 6v12",
+    "slower": "M11 7l-5 5 5 5M18 7l-5 5 5 5",
+    "faster": "M13 7l5 5-5 5M6 7l5 5-5 5",
     "close": "M6 6l12 12M18 6L6 18",
     "check": "M5 12.5l4.5 4.5L19 7",
     "gallery": "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z",
@@ -45,9 +44,6 @@ _STROKED = {
     "home": "M3 12l9-8 9 8M6 10v10h12V10",
     "bulb": "M9 17c0-3-3-4-3-8a6 6 0 0 1 12 0c0 4-3 5-3 8zM10 21h4",
     "eye": "M2 12q10-13 20 0q-10 13-20 0z" + _ring(12, 12, 2.6),
-    "lock": "M5 11h14v10H5zM8 11V7a4 4 0 0 1 8 0v4",
-    "info": _ring(12, 12, 9) + "M12 11v6M12 7.5v.1",
-    "no star": _STAR,
 }
 _FILLED = {
     "play": "M8 5.5v13l11-6.5z",
@@ -55,7 +51,6 @@ _FILLED = {
     "step": "M6 7v10l8-5zM17.5 7h.5v10h-.5z",
     "back": "M18 7v10l-8-5zM6 7h.5v10H6z",
     "drop": "M12 3c3 4.5 6 7.5 6 11.5a6 6 0 0 1-12 0C6 10.5 9 7.5 12 3z",
-    "star": _STAR,
 }
 
 

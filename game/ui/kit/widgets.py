@@ -108,16 +108,24 @@ class Button(Widget):
             surface.blit(icon(theme, self.icon, ink, side), (rest.x, rest.centery - side // 2))
             rest.x, rest.width = rest.x + side + theme.px(6), rest.width - side - theme.px(6)
         if self.key:
-            paint.text(surface, theme, self.key, rest, key_ink, SMALL, align="right")
-            rest.width -= paint.width_of(theme, self.key, SMALL) + theme.px(6)
+            cap = rest.move_to(width=self._key_width(theme), right=rest.right)
+            if len(self.key) == 1:  # a lone comma is lost without a cap round it
+                cap = cap.move_to(height=cap.width, centery=rest.centery)
+                paint.box(surface, cap, theme["sunken"], theme.px(4), theme["line"])
+                key_ink = "soft" if self.enabled else "faint"
+            paint.text(surface, theme, self.key, cap, key_ink, SMALL, len(self.key) == 1, "center")
+            rest.width -= cap.width + theme.px(6)
         if self.label:
             paint.text(surface, theme, self.label, rest, ink, bold=self.look == "primary")
+
+    def _key_width(self, theme: Theme) -> int:
+        return theme.px(17) if len(self.key) == 1 else paint.width_of(theme, self.key, SMALL)
 
     def _content_width(self, theme: Theme) -> int:
         widths = [
             theme.px(18) if self.icon else 0,
             paint.width_of(theme, self.label, BODY, self.look == "primary"),
-            paint.width_of(theme, self.key, SMALL),
+            self._key_width(theme),
         ]
         return sum(widths) + theme.px(6) * (sum(map(bool, widths)) - 1)
 
@@ -189,18 +197,18 @@ class Slider(Widget):
     origin: float = 0.0  # the fraction that the filled part starts from
     pressable = True
 
-    def _travel(self) -> pygame.Rect:
+    def travel(self) -> pygame.Rect:
         return self.rect.inflate(-self.rect.height // 2, 0)
 
     def dragged(self, pixel: Pixel) -> None:
-        travel = self._travel()
+        travel = self.travel()
         self.slide(min(max((pixel[0] - travel.left) / travel.width, 0.0), 1.0))
 
     def released(self, inside: bool) -> None:
         self.finish()
 
     def paint(self, surface: pygame.Surface, theme: Theme, hot: bool) -> None:
-        travel, thick = self._travel(), theme.px(4)
+        travel, thick = self.travel(), theme.px(4)
         track = pygame.Rect(travel.left, travel.centery - thick // 2, travel.width, thick)
         paint.box(surface, track, theme["hover"], thick)
         if self.fraction is None:

@@ -1,0 +1,39 @@
+"""Passes on what the other layers have to say, and warns of what slows or starves the water."""
+
+from game.ui.shell import Shell
+
+_MOST_NAMED = 3
+
+
+class Alerts:
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self._told: set[str] = set()  # each is a notice once; the status bar goes on saying it
+        self.warning = ""
+
+    def review(self) -> None:
+        shell, notice = self._shell, self._shell.editor.notice
+        for text in shell.session.take_notices():
+            shell.notices.say(text)
+        if notice is not None and notice is not shell.heard:
+            shell.heard = notice
+            shell.notices.say(notice.text, "bad" if notice.refusal else "accent", topic="editor")
+        warnings = {"pool": self._full_pools(), "slow": self._slowness()}
+        for topic, text in warnings.items():
+            if text and topic not in self._told:
+                self._told.add(topic)
+                shell.notices.say(text, "warning", topic=topic)
+        self.warning = "  ".join(filter(None, warnings.values()))
+
+    def _slowness(self) -> str:
+        clock = self._shell.clock
+        words = f"This computer cannot keep up: time runs at {clock.kept:.0%} of the set speed."
+        return words if clock.slow else ""
+
+    def _full_pools(self) -> str:
+        names = list(self._shell.session.sim.full_pools())
+        if not names:
+            return ""
+        more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+        result = "the flow waits" if self._shell.scene.liquid else "the oldest droplets are reused"
+        return f"Pool full at {', '.join(names[:_MOST_NAMED])}{more}: {result}."

@@ -1,0 +1,1 @@
+"""What opens over the window and takes the keyboard until it is closed."""

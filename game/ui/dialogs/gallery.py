@@ -1,0 +1,143 @@
+"""A picker with pictures, for the bundled scenes and for the puzzles."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
+
+import pygame
+
+from game.errors import InputError
+from game.render.palette import PALETTES
+from game.render.thumbnails import Thumbnails
+from game.scene.reading import load_scene
+from game.ui.dialogs.dialog import HEAD, PAD, Dialog, card, centred, heading, veil
+from game.ui.kit import paint
+from game.ui.kit.icons import icon
+from game.ui.kit.pane import Layer, Sheet
+from game.ui.kit.theme import SMALL, Theme
+from game.ui.kit.widgets import Icon, Label, Widget, paragraph
+
+_TILE = 232  # the least width of one, at scale 1
+_PICTURE = (480, 270)  # pixels as made; scaled to the tile
+
+
+@cache
+def _caption(path: Path) -> tuple[str, str]:
+    try:
+        scene = load_scene(path)
+    except InputError as error:
+        return path.stem, str(error)
+    return scene.title or path.stem, scene.description
+
+
+@dataclass
+class Tile(Widget):
+    path: Path
+    picture: pygame.Surface | None
+    chosen: bool
+    press: Callable[[], object] = field(compare=False)
+    pressable = True
+
+    def released(self, inside: bool) -> None:
+        if inside:
+            self.press()
+
+    def paint(self, surface: pygame.Surface, theme: Theme, hot: bool) -> None:
+        border = theme["accent" if hot or self.chosen else "line"]
+        paint.box(surface, self.rect, theme["raised" if hot else "panel"], theme.px(8), border)
+        frame = picture_frame(theme, self.rect)
+        if self.picture is not None:
+            surface.blit(self.picture, frame)
+        else:
+            paint.box(surface, frame, theme["sunken"])
+            mark = icon(theme, "drop", "line", theme.px(36))
+            surface.blit(mark, mark.get_rect(center=frame.center))
+
+
+def picture_frame(theme: Theme, tile: pygame.Rect) -> pygame.Rect:
+    pad = theme.px(6)
+    width = tile.width - 2 * pad
+    return pygame.Rect(tile.x + pad, tile.y + pad, width, width * _PICTURE[1] // _PICTURE[0])
+
+
+class Gallery(Dialog):
+    def __init__(
+        self,
+        title: str,
+        paths: Sequence[Path],
+        theme: Theme,
+        pick: Callable[[Path], object],
+        close: Callable[[], object],
+        scores: Mapping[Path, int] | None = None,
+    ) -> None:
+        """With `scores` these are levels: numbered, and marked where they are solved."""
+        self._title = title
+        self._paths = paths
+        self._pick = pick
+        self._close = close
+        self._scores = scores
+        self._thumbnails = Thumbnails(_PICTURE, PALETTES[theme.name])
+        self._scaled: dict[Path, pygame.Surface] = {}
+        self._columns = 1
+        self._chosen: int | None = None  # by the arrow keys
+
+    def cancel(self) -> None:
+        self._close()
+
+    def closed(self) -> None:
+        self._thumbnails.close()
+
+    def key(self, name: str) -> None:
+        steps = {"Left": -1, "Right": 1, "Tab": 1, "Up": -self._columns, "Down": self._columns}
+        if name in steps and self._paths:
+            place = 0 if self._chosen is None else self._chosen + steps[name]
+            self._chosen = min(max(place, 0), len(self._paths) - 1)
+        elif name == "Enter" and self._chosen is not None:
+            self._pick(self._paths[self._chosen])
+
+    def sheets(self, theme: Theme, window: pygame.Rect) -> list[Sheet]:
+        rect, pad, gap = centred(theme, window, 1160, 760), theme.px(PAD), theme.px(12)
+        body = pygame.Rect(rect.x + pad, rect.y + theme.px(HEAD), rect.width - pad - 4, 0)
+        body.height = rect.bottom - theme.px(10) - body.top
+        room = rect.width - 2 * pad + gap
+        self._columns = max(room // theme.px(_TILE), 1)
+        tile = pygame.Rect(0, 0, room // self._columns - gap, 0)
+        tile.height = picture_frame(theme, tile).bottom + theme.px(82)
+        places = [
+            tile.move(column * (tile.width + gap), row * (tile.height + gap))
+            for row, column in (divmod(number, self._columns) for number in range(len(self._paths)))
+        ]
+        widgets = [each for at, place in enumerate(places) for each in self._tile(theme, at, place)]
+        tiles = Sheet("list", body, widgets, "card", Layer.LIST, subject=self._title)
+        tiles.length = places[-1].bottom + gap if places else 0
+        tiles.focus = None if self._chosen is None else places[self._chosen]
+        top = card(rect, heading(theme, rect, self._title, self._close))
+        return [veil(window, self._close), top, tiles]
+
+    def _tile(self, theme: Theme, number: int, rect: pygame.Rect) -> list[Widget]:
+        path, frame = self._paths[number], picture_frame(theme, rect)
+        title, description = _caption(path)
+        picture, pick = self._picture(path, frame.size), partial(self._pick, path)
+        line = frame.inflate(-theme.px(8), 0).move_to(top=frame.bottom + 4, height=theme.px(22))
+        widgets: list[Widget] = [
+            Tile(rect, path, picture, number == self._chosen, pick, help=description),
+            *paragraph(theme, description, line.bottomleft, line.width, size=SMALL, most=3),
+        ]
+        if self._scores is not None:
+            title = f"{number + 1}. {title}"
+            if path in self._scores:
+                score = f"{self._scores[path]:,}"
+                words = line.move_to(width=paint.width_of(theme, score), right=line.right)
+                mark = line.move_to(width=theme.px(18), right=words.left - theme.px(3))
+                widgets += [Label(words, score, "good"), Icon(mark, "check", "good")]
+                line.width = mark.left - line.left
+        return [*widgets, Label(line, title, bold=True)]
+
+    def _picture(self, path: Path, size: tuple[int, int]) -> pygame.Surface | None:
+        if path not in self._scaled or self._scaled[path].size != size:
+            made = self._thumbnails.get(path)
+            if made is None:
+                return None
+            self._scaled[path] = pygame.transform.smoothscale(made.convert(), size)
+        return self._scaled[path]

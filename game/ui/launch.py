@@ -1,0 +1,83 @@
+"""Opens the window. It is up before numba is imported, so nothing here may import a kernel."""
+
+import contextlib
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from game.errors import InputError
+from game.scene.scene import Scene
+from game.ui.loading import Stage, wait_for
+from game.ui.preferences import Settings
+from game.ui.screen import Screen
+
+if TYPE_CHECKING:
+    from game.replay.session import Session
+
+
+def play(scene: Scene, path: Path | None = None, record: Path | None = None) -> None:
+    """Play `scene`, which was read from `path`, until the player leaves."""
+
+    def begin() -> "Session":
+        from game.replay.session import Session
+
+        return Session(scene, source=path, record=record)
+
+    _open(begin)
+
+
+def watch(path: Path, tick: int = 0) -> None:
+    """Watch a recording. From a `tick` after the start, it opens paused there."""
+
+    def begin() -> "Session":
+        from game.replay.session import Session
+
+        session = Session.watch(path)
+        if tick:
+            session.begin_seek(tick)
+        return session
+
+    _open(begin, paused=tick > 0)
+
+
+def _open(begin: Callable[[], "Session"], paused: bool = False) -> None:
+    try:
+        settings, problem = Settings.load(), None
+    except InputError as error:
+        settings, problem = Settings(), error
+    with contextlib.closing(Screen()) as screen, _signals_unwind():
+        if not wait_for(screen, settings, _stages):
+            return
+        from game.ui.loop import run
+        from game.ui.window import Window
+
+        window = Window(screen, begin(), settings)
+        window.shell.clock.paused = paused
+        if problem is not None:
+            window.shell.notices.complain(f"The usual settings are in use. {problem}")
+        run(window)
+
+
+def _stages() -> list[Stage]:
+    from game import warmup
+    from game.render.renderer import warm_up
+
+    return [*warmup.stages(), ("Drawing", warm_up)]
+
+
+@contextlib.contextmanager
+def _signals_unwind() -> Iterator[None]:
+    """Being told to stop ends the recording and keeps unsaved work, as an exception does."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    before = [signal.signal(each, lambda number, _: sys.exit(128 + number)) for each in numbers]
+    try:
+        yield
+    finally:
+        for number, handler in zip(numbers, before, strict=True):
+            signal.signal(number, handler)

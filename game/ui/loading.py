@@ -1,0 +1,95 @@
+"""Runs slow work in a thread, while the window stays alive and shows how far it is."""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+
+import pygame
+
+from game.render.icon import icon
+from game.ui.kit import paint
+from game.ui.kit.theme import HUGE, Theme
+from game.ui.layout import scale_for
+from game.ui.preferences import Settings
+from game.ui.screen import TITLE, Screen
+
+Stage = tuple[str, Callable[[], object]]
+
+_FRAME = 1 / 20  # s; drawing takes the interpreter away from the compiler
+_PATIENCE = 2.5  # s, after which the kernels are surely being compiled, not loaded
+_USUAL_STAGE = 1.5  # s, to creep halfway through a stage's share of the bar
+
+
+class _Work(threading.Thread):
+    def __init__(self, stages: Callable[[], Sequence[Stage]]) -> None:
+        super().__init__(daemon=True)
+        self._stages = stages
+        self._place = (0, 10, time.monotonic())  # this stage, of how many, since when
+        self.label = "Starting"
+        self.error: BaseException | None = None
+
+    def run(self) -> None:
+        try:
+            stages = self._stages()
+            for number, (self.label, work) in enumerate(stages, 1):
+                self._place = (number, len(stages) + 1, time.monotonic())
+                work()
+        except BaseException as error:  # raised again in the window's thread
+            self.error = error
+
+    @property
+    def fraction(self) -> float:
+        number, count, since = self._place
+        seconds = time.monotonic() - since
+        return (number + seconds / (seconds + _USUAL_STAGE)) / count
+
+
+def wait_for(
+    screen: Screen, settings: Settings, stages: Callable[[], Sequence[Stage]], grace: float = 0.0
+) -> bool:
+    """Returns False, with the work left running, if the player asks to leave.
+
+    Work that ends within `grace` seconds shows nothing. Other events stay in the queue.
+    """
+    work, start, shown = _Work(stages), time.monotonic(), 0.0
+    work.start()
+    work.join(grace)
+    while work.is_alive():
+        if _asked_to_leave():
+            return False
+        shown = max(shown, work.fraction)
+        theme = Theme(settings.theme, scale_for(screen.surface.size, settings.text_size))
+        _draw(screen.surface, theme, work.label, shown, time.monotonic() - start)
+        screen.show()
+        work.join(_FRAME)
+    if work.error is not None:
+        raise work.error
+    return True
+
+
+def _asked_to_leave() -> bool:
+    closed = pygame.event.peek(pygame.QUIT)
+    return closed or bool(pygame.key.get_mods() & pygame.KMOD_CTRL and _pressed(pygame.K_q))
+
+
+def _pressed(key: int) -> bool:
+    return pygame.key.get_pressed()[key]
+
+
+def _draw(surface: pygame.Surface, theme: Theme, label: str, done: float, seconds: float) -> None:
+    surface.fill(theme["ground"])
+    x, y = surface.get_rect().center
+
+    def line(down: int) -> pygame.Rect:
+        return pygame.Rect(0, y + theme.px(down), surface.width, theme.px(32))
+
+    mark = icon(theme.px(96))
+    surface.blit(mark, mark.get_rect(midbottom=(x, y - theme.px(44))))
+    paint.text(surface, theme, TITLE, line(-32), size=HUGE, bold=True, align="center")
+    bar = line(24).move_to(size=(theme.px(320), theme.px(6)), centerx=x)
+    paint.box(surface, bar, theme["raised"], bar.height)
+    paint.box(surface, bar.move_to(width=round(bar.width * done)), theme["accent"], bar.height)
+    paint.text(surface, theme, f"{label[:1].upper()}{label[1:]}…", line(38), "soft", align="center")
+    if seconds > _PATIENCE:
+        words = "Compiling the water for this computer. This happens only once."
+        paint.text(surface, theme, words, line(62), "faint", align="center")

@@ -1,0 +1,99 @@
+"""The bars round the edge: menus above, tools on the left, hints and counts below."""
+
+from functools import partial
+
+import pygame
+
+from game.editor.controls import CONTROLS, GROUPS, TOOLS
+from game.ui.actions import Actions
+from game.ui.dialogs.menu import Menu
+from game.ui.kit import paint
+from game.ui.kit.pane import Sheet
+from game.ui.kit.theme import SMALL, Role, Theme
+from game.ui.kit.widgets import Box, Button, Icon, Label, ToolButton, Widget, line_up
+from game.ui.shell import Shell
+
+_MENUS = {"File": ("Files", "Puzzles"), "Edit": ("Edit",), "View": ("View", "Lab")}
+
+
+def _toggle_menu(shell: Shell, actions: Actions, title: str, button: Button) -> None:
+    def entries() -> list[Button]:
+        return [actions.button(row.action) for group in _MENUS[title] for row in GROUPS[group]]
+
+    again = isinstance(shell.dialog, Menu) and shell.dialog.title == title
+    shell.open_dialog(None if again else Menu(title, button.rect, entries, shell.close_dialog))
+
+
+def menu_bar(theme: Theme, rect: pygame.Rect, shell: Shell, actions: Actions, name: str) -> Sheet:
+    line = rect.inflate(-theme.px(16), -theme.px(10))
+    mark = line.move_to(width=theme.px(52), height=theme.px(22), centery=line.centery)
+    opened = shell.dialog.title if isinstance(shell.dialog, Menu) else None
+    menus = [
+        Button(pygame.Rect(), shell.close_dialog, title, on=title == opened) for title in _MENUS
+    ]
+    for menu in menus:
+        menu.press = partial(_toggle_menu, shell, actions, menu.label, menu)
+    pickers = [actions.button("gallery", icon="gallery"), actions.button("puzzles", icon="puzzle")]
+    if rect.width < theme.px(1000):
+        for picker in pickers:
+            picker.key = ""
+    history = [actions.button(action, icon=action, label="") for action in ("undo", "redo")]
+    last = [*history, actions.button("help", icon="help")]
+    start = line_up(theme, menus + pickers, line.move_to(left=mark.right + theme.px(8)))
+    end = line_up(theme, last, line, right=True)
+    unsaved = shell.own.unsaved
+    widgets: list[Widget] = [
+        Box(pygame.Rect(0, rect.height - 1, rect.width, 1), "line"),
+        Icon(mark, "drop", "accent"),
+        *menus,
+        *pickers,
+        Label(
+            line.move_to(left=start, width=end - start),
+            f"• {name}" if unsaved else name,
+            "warning" if unsaved else "soft",
+            align="center",
+            help="Has changes that are not saved" if unsaved else "",
+        ),
+        *last,
+    ]
+    return Sheet("menu", rect, widgets)
+
+
+def tool_bar(theme: Theme, rect: pygame.Rect, actions: Actions) -> Sheet:
+    pad, gap = theme.px(4), theme.px(2)
+    pitch = min(theme.px(56), (rect.height - 2 * pad) // len(TOOLS))
+    widgets: list[Widget] = [Box(pygame.Rect(rect.width - 1, 0, 1, rect.height), "line")]
+    for row, tool in enumerate(TOOLS):
+        button = actions.button(tool, ToolButton, icon=tool)
+        button.rect = pygame.Rect(pad, pad + row * pitch, rect.width - 2 * pad - 1, pitch - gap)
+        widgets.append(button)
+        if held := CONTROLS.get(f"{tool}-on"):
+            button.help += f". {held.key}: {held.help.lower()}"
+            corner = button.rect.inflate(-theme.px(10), -4)
+            corner.height = paint.line_height(theme, SMALL)
+            role: Role = "accent" if button.on else "soft" if button.enabled else "faint"
+            widgets.append(Label(corner, held.key, role, SMALL, True, "right"))
+    return Sheet("tools", rect, widgets)
+
+
+def status_bar(theme: Theme, rect: pygame.Rect, shell: Shell, warning: str) -> Sheet:
+    counts = shell.session.sim.counts
+    ended = {key: getattr(counts, key) for key in ("expired", "escaped", "drained", "reused")}
+    parts = [f"{counts.alive:,} alive", *(f"{count:,} {key}" for key, count in ended.items())]
+    balance = f"{counts.emitted:,} emitted = {' + '.join(parts)}"
+    line = pygame.Rect(theme.px(12), 1, rect.width - theme.px(24), rect.height - 1)
+    hint = warning or shell.editor.hint
+    room = line.width - min(paint.width_of(theme, hint), line.width * 3 // 4) - theme.px(24)
+    others = {"emitted": counts.emitted, **ended}
+    shown = [f"{counts.alive:,} droplets", *(f"{n:,} {key}" for key, n in others.items() if n)]
+    while len(shown) > 1 and paint.width_of(theme, "  ·  ".join(shown)) > room:
+        shown.pop()
+    words = "  ·  ".join(shown)
+    right = line.move_to(width=paint.width_of(theme, words), right=line.right)
+    left = line.move_to(width=right.left - line.left - theme.px(16))
+    widgets: list[Widget] = [
+        Box(pygame.Rect(0, 0, rect.width, 1), "line"),
+        Label(left, hint, "warning" if warning else "soft", help=hint),
+        Label(right, words, "soft", help=balance),
+    ]
+    return Sheet("status", rect, widgets)

@@ -1,0 +1,46 @@
+"""The strip over the view: what the scene shows and what to try, or what is being watched."""
+
+from collections.abc import Callable, Sequence
+
+import pygame
+
+from game.ui.kit import paint
+from game.ui.kit.pane import Sheet
+from game.ui.kit.theme import BODY, TITLE, Theme
+from game.ui.kit.widgets import Box, Button, Label, Widget, line_up, paragraph
+from game.ui.rows import Push
+
+_MOST_LINES = 4
+
+
+def caption(
+    theme: Theme,
+    area: pygame.Rect,
+    title: str,
+    words: str,
+    close: Callable[[], object] | None,
+    pushes: Sequence[Push] = (),
+) -> Sheet:
+    pad, high = theme.px(14), theme.px(28)
+    line = pygame.Rect(pad, theme.px(5), area.width - pad - theme.px(6), high)
+    buttons = [push.button() for push in pushes]
+    if close is not None:
+        buttons.append(Button(pygame.Rect(), close, icon="close", help="Put this away"))
+    width = line_up(theme, buttons, line, right=True) - pad
+    name = line.move_to(width=min(paint.width_of(theme, title, TITLE, True), width))
+    beside = line.move_to(left=name.right + pad * bool(title), width=width - name.width - pad)
+    widgets: list[Widget] = [Label(name, title, size=TITLE, bold=True, help=title), *buttons]
+    if "\n" not in words and paint.width_of(theme, words) <= beside.width:
+        widgets.append(Label(beside, words, "soft"))
+        height = line.bottom + theme.px(6)
+    else:
+        under = (pad, line.bottom if title else line.top + (high - paint.line_height(theme)) // 2)
+        room = line.width - pad if title else width
+        lines = paragraph(theme, words, under, room, size=BODY, most=_MOST_LINES)
+        if len(paint.wrap(theme, words, room)) > _MOST_LINES:
+            for each in lines:
+                each.help = words
+        widgets += lines
+        height = max(lines[-1].rect.bottom + theme.px(9), line.bottom + theme.px(6))
+    widgets.append(Box(pygame.Rect(0, height - 1, area.width, 1), "line"))
+    return Sheet("caption", area.move_to(height=height), widgets)

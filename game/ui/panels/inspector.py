@@ -1,0 +1,157 @@
+"""The panel on the right: a row for each parameter that the editor lists, or the lab."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import pygame
+
+from game.editor import inputs, inspection
+from game.editor.fields import Field as Parameter
+from game.errors import InputError
+from game.scene.params import Choice, Color, Flag, Number
+from game.ui.actions import Actions
+from game.ui.kit import paint
+from game.ui.kit.pane import Sheet
+from game.ui.kit.theme import Theme
+from game.ui.kit.widgets import Box, Button, Field, Slider, Switch, Widget
+from game.ui.rows import Buttons, Choose, Heading, Push, Row, Toggle, Value, flow, stack
+from game.ui.shell import Shell
+
+
+class Inspector:
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self._sliding: Any = None  # the value under the slider that is held
+        self.shows_lab = False
+
+    def show_lab(self, shown: bool) -> None:
+        self.shows_lab = shown
+
+    def tabs(self, theme: Theme, rect: pygame.Rect, actions: Actions) -> Sheet:
+        editor = self._shell.editor
+        first = "Selection" if editor.selection else "Puzzle" if editor.locked else "Scene"
+        line = pygame.Rect(theme.px(12), theme.px(7), rect.width - theme.px(26), theme.px(28))
+        buttons = [
+            Button(pygame.Rect(), partial(self.show_lab, False), first, on=not self.shows_lab),
+            actions.button("lab", on=self.shows_lab),
+        ]
+        buttons[1].press = partial(self.show_lab, True)
+        half = line.move_to(width=line.width // 2 - 2)
+        flow(theme, buttons[:1], half)
+        flow(theme, buttons[1:], half.move_to(right=line.right))
+        return Sheet("tabs", rect, [Box(pygame.Rect(0, 0, 1, rect.height), "line"), *buttons])
+
+    def sheet(self, theme: Theme, rect: pygame.Rect, rows: list[Row]) -> Sheet:
+        area = pygame.Rect(theme.px(12), theme.px(2), rect.width - theme.px(26), 0)
+        placed, end = stack(theme, rows, area)
+        length = end + theme.px(6)
+        edge: Widget = Box(pygame.Rect(0, 0, 1, max(length, rect.height)), "line")
+        subject = self._shell.session, self.shows_lab or self._shell.editor.selection
+        return Sheet("inspector", rect, [edge, *placed], length=length, subject=subject)
+
+    def rows(self, actions: Actions) -> Iterator[Row]:
+        editor = self._shell.editor
+        if editor.selection:
+            buttons = map(actions.button, ("duplicate", "mirror", "delete"))
+            yield Buttons(tuple(map(_push, buttons)))
+        for section in inspection.sections(editor):
+            if section.switch is None:
+                yield Heading(section.title)
+            else:
+                switch = partial(self._switch, section.switch)
+                yield Heading(
+                    section.title,
+                    Switch(pygame.Rect(), section.on, switch, enabled=not editor.locked),
+                )
+            for field in section.fields:
+                yield self._row(section.title, field)
+
+    def _row(self, section: str, field: Parameter) -> Row:
+        kind, free = field.kind, not field.locked and self._shell.demonstration is None
+        value = None if field.mixed else field.value
+        if isinstance(kind, Flag):
+            return Toggle(field.label, value, partial(self._set, field), field.param.help, free)
+        if isinstance(kind, Choice):
+            change = partial(self._set, field)
+            return Choose(field.label, kind.options, value, change, field.param.help, free)
+        entry = Field(
+            pygame.Rect(),
+            f"{section} {field.id}",
+            "" if field.mixed else field.text.replace("\n", "¶"),
+            partial(self._type, field),
+            help=_help(field),
+            enabled=free,
+        )
+        if field.mixed or field.value is None:
+            entry.brief = "mixed" if field.mixed else _unset(field)
+        elif isinstance(kind, Number):
+            entry.unit = kind.unit
+            entry.brief = self._fitted(field.value, kind.unit)
+        slider = self._slider(field, free) if field.slider else None
+        return Value(field.label, entry, slider, isinstance(kind, Color))
+
+    def _fitted(self, value: float, unit: str) -> str:
+        """As many figures as the field has room for. Clicking it shows them all."""
+        theme = self._shell.theme
+        room = Value.room(theme, unit)
+        exact = [str(value)] if isinstance(value, int) else []
+        rounded = (_short(value, figures) for figures in (5, 4, 3, 2))
+        fitting = (each for each in (*exact, *rounded) if paint.width_of(theme, each) <= room)
+        return next(fitting, _short(value, 1))
+
+    def _slider(self, field: Parameter, free: bool) -> Slider:
+        low, high = field.slider or (0, 1)
+        # The range may follow the value, so a drag keeps to the field that it began with.
+        return Slider(
+            pygame.Rect(),
+            None if field.mixed or field.value is None else field.fraction,
+            partial(self._slide, field),
+            partial(self._end_slide, field),
+            origin=0.5 if low == -high and field.key != "bounds" else 0.0,
+            enabled=free,
+        )
+
+    def _slide(self, field: Parameter, fraction: float) -> None:
+        value = field.at(fraction)
+        if value != self._sliding:
+            self._sliding = value
+            self._shell.handle(field.change(value, held=True))
+
+    def _end_slide(self, field: Parameter) -> None:
+        value, self._sliding = self._sliding, None
+        if self._shell.editor.busy:  # unless Esc has taken the drag back
+            self._shell.handle(field.change(value))
+
+    def _type(self, field: Parameter, text: str) -> None:
+        before = self._shell.editor.notice
+        self._set(field, field.parse(text.replace("¶", "\n")))
+        notice = self._shell.editor.notice
+        if notice is not None and notice != before and notice.refusal:
+            self._shell.heard = notice  # it is shown at the field, not as a notice too
+            raise InputError(notice.text)
+
+    def _set(self, field: Parameter, value: Any) -> None:
+        self._shell.handle(field.change(value))
+
+    def _switch(self, name: str, on: bool) -> None:
+        self._shell.handle(inputs.Switch(name, on))
+
+
+def _push(button: Button) -> Push:
+    key = button.key.replace("Delete", "Del")
+    return Push(button.label, button.press, button.enabled, button.help, key)
+
+
+def _short(value: float, figures: int) -> str:
+    return f"{value:.{figures}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+
+
+def _unset(field: Parameter) -> str:
+    return field.param.unset if len(field.param.unset) <= len("from mass") else "automatic"
+
+
+def _help(field: Parameter) -> str:
+    limits = f"\nFrom {field.kind.span()}." if isinstance(field.kind, Number) else ""
+    unset = f"\nLeft empty: {field.param.unset}." if field.param.unset else ""
+    return f"{field.param.help}{limits}{unset}"

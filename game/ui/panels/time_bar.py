@@ -1,0 +1,86 @@
+"""The timeline, and the buttons that pause, step and set the speed."""
+
+from dataclasses import dataclass
+
+import pygame
+
+from game.ui.actions import Actions
+from game.ui.kit import paint
+from game.ui.kit.pane import Sheet
+from game.ui.kit.theme import Theme
+from game.ui.kit.widgets import Box, Label, Slider, Widget, line_up
+from game.ui.shell import Shell
+from game.ui.transport import Transport
+
+
+@dataclass
+class Timeline(Slider):
+    marks: tuple[tuple[int, int], ...] = ()  # runs of edits, in pixels along the track
+
+    def paint(self, surface: pygame.Surface, theme: Theme, hot: bool) -> None:
+        travel, least = self.travel(), theme.px(2)
+        for first, last in self.marks:
+            size = max(last - first, least), theme.px(12)
+            mark = pygame.Rect((travel.left + first, 0), size).move_to(centery=travel.centery)
+            paint.box(surface, mark, theme["warning"], 1)
+        super().paint(surface, theme, hot)
+
+
+def _speed(speed: float) -> str:
+    return f"{speed:g}×" if speed >= 1 else f"1/{1 / speed:g}×"
+
+
+def time_bar(
+    theme: Theme, rect: pygame.Rect, shell: Shell, actions: Actions, transport: Transport
+) -> Sheet:
+    session, clock = shell.session, shell.clock
+    now = session.tick if session.seeking is None else session.seeking
+    end = max(session.end, 1)
+    timeline = Timeline(
+        pygame.Rect(theme.px(8), theme.px(4), rect.width - theme.px(16), theme.px(22)),
+        now / end if session.end else 1.0,
+        transport.scrub,
+        transport.end_scrub,
+        help="Drag to any moment. Edits are marked.",
+    )
+    along = timeline.travel().width / end
+    timeline.marks = tuple(
+        dict.fromkeys((round(first * along), round(last * along)) for first, last in session.marks)
+    )
+
+    line = pygame.Rect(theme.px(10), theme.px(28), rect.width - theme.px(20), theme.px(30))
+    named = {} if line.width >= theme.px(760) else {"label": ""}
+    pause = actions.button("pause", icon="play" if clock.paused else "pause", look="raised")
+    pause.label = "" if named else "Play" if clock.paused else "Pause"
+    pause.rect.width = theme.px(76 if named else 120)
+    buttons = [
+        actions.button("restart", icon="restart", **({} if line.width >= theme.px(560) else named)),
+        actions.button("step-back", icon="back", **named),
+        pause,
+        actions.button("step", icon="step", **named),
+    ]
+    slower = actions.button(
+        "slower", label="" if named else "Slower", icon="slower" if named else ""
+    )
+    faster = actions.button(
+        "faster", label="" if named else "Faster", icon="faster" if named else ""
+    )
+    x = line_up(theme, [*buttons, slower], line)
+    speed = line.move_to(left=x, width=theme.px(40))
+    x = line_up(theme, [faster], line.move_to(left=speed.right + theme.px(4)))
+
+    reading = line.move_to(left=x, width=max(line.right - x, 0))
+    tick = f"tick {session.tick:,}" + (f" of {session.end:,}" if session.in_past else "")
+    seconds = f"{session.sim.time:,.2f} s"
+    choices = (f"{tick}  ·  {seconds}", seconds, "")
+    words = next(each for each in choices if paint.width_of(theme, each) <= reading.width)
+    widgets: list[Widget] = [
+        Box(pygame.Rect(0, 0, rect.width, 1), "line"),
+        timeline,
+        *buttons,
+        slower,
+        Label(speed, _speed(clock.speed), "text" if clock.speed == 1 else "accent", align="center"),
+        faster,
+        Label(reading, words, "soft", align="right", help=choices[0]),
+    ]
+    return Sheet("time", rect, widgets)

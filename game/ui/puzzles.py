@@ -1,0 +1,171 @@
+"""The window's side of a puzzle: picking one, its budget, the hint, and the finish."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from game.editor.controls import CONTROLS
+from game.editor.inputs import Action
+from game.editor.puzzles import Allowance, PuzzleStatus, buckets
+from game.errors import InputError
+from game.replay.session import Session
+from game.scene.catalog import bundled_puzzles
+from game.ui.clock import Clock
+from game.ui.dialogs.finish import Finish
+from game.ui.dialogs.gallery import Gallery
+from game.ui.filing import Filing
+from game.ui.kit.theme import Role
+from game.ui.preferences import Progress
+from game.ui.rows import Buttons, Heading, Meter, Note, Push, Readout, Row
+from game.ui.shell import Shell
+
+_CARD_DELAY = 1.0  # s of celebration before the card covers it
+_MOST_BUCKETS = 12  # listed
+
+
+def _allowances(status: PuzzleStatus) -> list[tuple[str, Allowance, str]]:
+    listed = [
+        ("Walls", status.walls, ""),
+        ("Length", status.length, " m"),
+        ("Fans", status.fans, ""),
+    ]
+    return [each for each in listed if each[1].most]
+
+
+def _amount(value: float | None) -> str:
+    return f"{round(value or 0, 2):g}"
+
+
+class Puzzles:
+    def __init__(self, shell: Shell, filing: Filing) -> None:
+        self._shell = shell
+        self._filing = filing
+        self._levels = list(bundled_puzzles().values())
+        self._hinted: Session | None = None
+        self._solved: Session | None = None  # while it stays solved
+        self._card: Finish | None = None  # waiting to be shown
+        self.since_solved: float | None = None  # s
+
+    def pick(self) -> None:
+        best = self._progress().scores
+        scores = {path: best[path.stem] for path in self._levels if path.stem in best}
+        title = f"Puzzles  ·  {len(scores)} of {len(self._levels)} solved"
+        theme, close = self._shell.theme, self._shell.close_dialog
+        self._shell.open_dialog(
+            Gallery(title, self._levels, theme, self._filing.open, close, scores)
+        )
+
+    def hint(self) -> None:
+        puzzle = self._shell.scene.puzzle
+        if puzzle is None or not puzzle.hint:
+            raise InputError("This puzzle has no hint" if puzzle else "Only a puzzle has a hint")
+        self._hinted = self._shell.own
+        self._shell.notices.say(puzzle.hint, "warning")
+
+    def review(self, elapsed: float) -> None:
+        """Notice a puzzle being solved, and in a moment show the card."""
+        shell, status = self._shell, self._shell.editor.puzzle
+        if status is None or not status.solved:
+            self._solved = self.since_solved = self._card = None
+        elif self._solved is not shell.session or self.since_solved is None:
+            self._solved, self.since_solved = shell.session, 0.0
+            self._card = (
+                None if shell.session.in_past or shell.session.watching else self._won(status)
+            )
+        else:
+            self.since_solved += elapsed
+            ready = self.since_solved > _CARD_DELAY and not shell.dialog and not shell.editor.busy
+            if self._card is not None and ready:
+                shell.open_dialog(self._card)
+                self._card = None
+
+    def rows(self) -> Iterator[Row]:
+        shell = self._shell
+        author = partial(shell.handle, Action("author"))
+        if shell.editor.authoring:
+            yield Heading("Making a puzzle")
+            yield Note(
+                "Give a drain a goal, set the budget under Puzzle, and save: one file to share."
+            )
+            yield Buttons((Push("Try it", author, key=CONTROLS["author"].key, primary=True),))
+        status = shell.editor.puzzle
+        if status is None:
+            return
+        yield Heading("Fill every bucket")
+        for bucket in buckets(shell.scene)[:_MOST_BUCKETS]:
+            goal = bucket.goal or 1
+            caught = min(int(shell.session.sim.drain_bins(bucket.name).sum()), goal)
+            role: Role = "good" if caught == goal else "accent"
+            yield Meter(bucket.name, f"{caught:,} of {goal:,}", caught / goal, role)
+        yield Heading("You have left")
+        for label, allowance, unit in _allowances(status):
+            left = f"{_amount(allowance.spare)} of {_amount(allowance.most)}{unit}"
+            yield Meter(label, left, allowance.spare / (allowance.most or 1), "warning")
+        yield Readout("Score" if status.solved else "Score, if this solves it", f"{status.score:,}")
+        if shell.demonstration is not None:
+            return
+        solution = self._solution()
+        yield Buttons(
+            (
+                Push("Hint", self.hint, bool(status.hint), key=CONTROLS["hint"].key, icon="bulb"),
+                Push(
+                    "Show me", self._show_me, solution is not None, "Watch a solution", icon="eye"
+                ),
+            )
+        )
+        if self._hinted is shell.own:
+            yield Note(status.hint, "warning")
+        if status.solved:
+            yield Buttons((self._onward(),))
+        if self._level() is None or not status.original:
+            yield Buttons((Push("Edit this puzzle", author, key=CONTROLS["author"].key),))
+
+    def _level(self) -> Path | None:
+        source = self._shell.own.source
+        return next((path for path in self._levels if source and path == source.resolve()), None)
+
+    def _solution(self) -> Path | None:
+        source = self._shell.own.source
+        replay = source.with_suffix(".replay") if source else None
+        return replay if replay and replay.is_file() else None
+
+    def _show_me(self) -> None:
+        if solution := self._solution():
+            self._shell.demonstration, self._shell.clock = Session.watch(solution), Clock()
+
+    def _onward(self, key: str = "") -> Push:
+        level = self._level()
+        later = self._levels[self._levels.index(level) + 1 :] if level else []
+        if later:
+            return Push("Next puzzle", partial(self._filing.open, later[0]), key=key, primary=True)
+        return Push("All puzzles", self.pick, key=key, primary=True)
+
+    def _won(self, status: PuzzleStatus) -> Finish:
+        verdict, level = "Every bucket is full", self._level()
+        if level is not None and status.original:
+            progress = self._progress()
+            best = progress.scores.get(level.stem)
+            if best is not None:
+                verdict = "A new best!" if status.score > best else f"Your best is {best:,}"
+            progress.scores[level.stem] = max(status.score, best or 0)
+            try:
+                progress.save()
+            except InputError as error:
+                self._shell.notices.complain(error)
+        spare = [
+            (f"{label} left over", f"{_amount(allowance.spare)}{unit}")
+            for label, allowance, unit in _allowances(status)
+        ]
+        close = self._shell.close_dialog
+        return Finish(status.score, verdict, spare, self._onward("Enter"), close, self._card_age)
+
+    def _card_age(self) -> float:
+        return max((self.since_solved or 0.0) - _CARD_DELAY, 0.0)
+
+    def _progress(self) -> Progress:
+        """Read afresh, since another window may have added to it."""
+        try:
+            return Progress.load()
+        except InputError as error:
+            self._shell.notices.complain(error)
+            return Progress()

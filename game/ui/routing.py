@@ -1,0 +1,95 @@
+"""Decides who gets each event: a widget, a dialog, a control or the view."""
+
+from pathlib import Path
+
+import pygame
+
+from game.editor.controls import Control
+from game.errors import InputError
+from game.ui.actions import Actions
+from game.ui.filing import Filing
+from game.ui.keys import control_of, key_name
+from game.ui.kit.desk import Desk
+from game.ui.pointer import Pointer
+from game.ui.shell import Shell
+
+_MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
+_EVEN_WHEN_TYPING = ("save", "save-as", "quit", "open", "new", "help", "fullscreen", "save-replay")
+_EVEN_IN_A_DIALOG = ("quit", "fullscreen")
+
+
+class Router:
+    def __init__(self, shell: Shell, actions: Actions, filing: Filing) -> None:
+        self._shell = shell
+        self._actions = actions
+        self._filing = filing
+        self._down: dict[int, Control | None] = {}  # by scancode: what each held key did
+
+    def route(self, event: pygame.Event, desk: Desk, pointer: Pointer) -> None:
+        try:
+            self._route(event, desk, pointer)
+        except InputError as error:
+            self._shell.notices.complain(error)
+
+    def _route(self, event: pygame.Event, desk: Desk, pointer: Pointer) -> None:
+        if event.type in _MOUSE:
+            if not pointer.captured and desk.take(event):
+                pointer.over = False
+            else:
+                pointer.take(event)
+        elif event.type in (pygame.KEYDOWN, pygame.KEYUP):
+            pointer.modifiers = event.mod
+            pointer.catch_up()
+            if event.type == pygame.KEYDOWN:
+                self._key_down(event, desk)
+            else:
+                self._key_up(event.scancode)
+        elif event.type == pygame.TEXTINPUT:
+            desk.take(event)
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            desk.let_go()
+            pointer.let_go()
+            self._down.clear()
+        elif event.type == pygame.WINDOWLEAVE and not (pointer.captured or desk.held):
+            desk.let_go()
+            pointer.over = False
+        elif event.type == pygame.DROPFILE:
+            desk.leave_field()
+            self._filing.open(Path(event.file))
+        elif event.type == pygame.QUIT:
+            desk.leave_field()
+            self._filing.leave()
+
+    def _key_down(self, event: pygame.Event, desk: Desk) -> None:
+        repeated = event.scancode in self._down
+        self._down.setdefault(event.scancode, None)
+        control, name, dialog = control_of(event), key_name(event), self._shell.dialog
+        action, shift = control.action if control else "", bool(event.mod & pygame.KMOD_SHIFT)
+        if repeated and name in ("Enter", "Esc"):  # or it would answer the next question too
+            return
+        if action in (_EVEN_IN_A_DIALOG if dialog else _EVEN_WHEN_TYPING):
+            desk.leave_field()
+        elif desk.take(event):
+            return
+        elif dialog is not None and name == "Esc":
+            dialog.cancel()
+            return
+        elif dialog is not None and (dialog.holds_time or name == "Enter" or not control):
+            dialog.key(name)
+            return
+        if name == "Tab" and not event.mod & pygame.KMOD_ALT:
+            desk.tab(desk.panes["inspector"], backwards=shift)
+        elif control is not None and (control.repeats or not repeated):
+            if name == "Esc" and desk.held is not None:
+                self._actions.run(action)
+                desk.let_go()
+                return
+            if dialog is not None and not dialog.holds_time:
+                self._shell.close_dialog()
+            self._down[event.scancode] = control
+            self._actions.run(action, shift)
+
+    def _key_up(self, scancode: int) -> None:
+        control = self._down.pop(scancode, None)
+        if control is not None and control.release:
+            self._actions.run(control.release)

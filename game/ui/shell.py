@@ -1,0 +1,82 @@
+"""What the parts of the window share."""
+
+from dataclasses import dataclass, field
+
+from game.editor.editor import Editor, Notice
+from game.editor.inputs import Clock as ClockInput
+from game.editor.inputs import Input
+from game.errors import InputError
+from game.replay.session import Session
+from game.scene.scene import Scene
+from game.ui.clock import Clock
+from game.ui.dialogs.dialog import Dialog
+from game.ui.kit.theme import Theme
+from game.ui.kit.widgets import Pixel
+from game.ui.layout import scale_for
+from game.ui.notices import Notices
+from game.ui.preferences import TEXT_SIZES, Settings
+
+
+@dataclass
+class Shell:
+    own: Session  # the player's
+    settings: Settings
+    demonstration: Session | None = None  # shown instead while it lasts, and only watched
+    clock: Clock = field(default_factory=Clock)
+    notices: Notices = field(default_factory=Notices)
+    dialog: Dialog | None = None
+    theme: Theme = field(default_factory=Theme)
+    heard: Notice | None = None  # the editor's last notice that the player has been shown
+    leaving: bool = False
+
+    @property
+    def session(self) -> Session:
+        return self.demonstration or self.own
+
+    @property
+    def editor(self) -> Editor:
+        return self.session.editor
+
+    @property
+    def scene(self) -> Scene:
+        return self.session.sim.scene
+
+    def handle(self, given: Input) -> None:
+        if self.demonstration is None:
+            # The session records the speed only when the editor has not heard it yet.
+            self.own.handle(ClockInput(0.0 if self.clock.paused else self.clock.speed))
+            self.own.handle(given)
+
+    def open_dialog(self, dialog: Dialog | None) -> None:
+        if self.dialog is not None:
+            self.dialog.closed()
+        self.dialog = dialog
+
+    def close_dialog(self) -> None:
+        self.open_dialog(None)
+
+    def end_demonstration(self) -> None:
+        if self.demonstration is not None:
+            self.demonstration.close()
+            self.demonstration = None
+
+    def switch_theme(self) -> None:
+        self.settings.theme = "light" if self.settings.theme == "dark" else "dark"
+        self.save_settings()
+
+    def resize_text(self, direction: int, window: Pixel) -> None:
+        """To the next size that looks different in this window."""
+        for size in TEXT_SIZES[::direction]:
+            if (scale_for(window, size) - self.theme.scale) * direction > 0:
+                self.settings.text_size = size
+                self.notices.say(f"Text size {size:.0%}", topic="text size")
+                self.save_settings()
+                return
+        limit = "large as this window has room for" if direction > 0 else "small as it goes"
+        self.notices.say(f"The text is as {limit}", topic="text size")
+
+    def save_settings(self) -> None:
+        try:
+            self.settings.save()
+        except InputError as error:
+            self.notices.complain(error)

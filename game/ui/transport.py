@@ -1,0 +1,60 @@
+"""Runs the session's time: playing, pausing, stepping and seeking."""
+
+import time
+
+from game.ui.shell import Shell
+
+_TICK_BUDGET = 0.025  # s a frame; more keeps real time on a slower machine, and answers later
+
+
+class Transport:
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self._scrubbing = False
+
+    @property
+    def running(self) -> bool:
+        shell = self._shell
+        held = self._scrubbing or (shell.dialog is not None and shell.dialog.holds_time)
+        return not (shell.clock.paused or held or shell.session.seeking is not None)
+
+    @property
+    def alpha(self) -> float:
+        return self._shell.clock.alpha if self.running else 1.0
+
+    def advance(self, elapsed: float) -> None:
+        session, clock = self._shell.session, self._shell.clock
+        if session.seeking is not None:
+            session.continue_seek()
+        elif self.running:
+            rate = session.sim.scene.world.tick_rate
+            ticks, deadline = clock.advance(elapsed, rate), time.perf_counter() + _TICK_BUDGET
+            while ticks and not session.finished and time.perf_counter() < deadline:
+                session.step()
+                ticks -= 1
+            if session.finished:
+                clock.paused = True
+            else:
+                clock.drop(ticks, rate)
+
+    def toggle_pause(self) -> None:
+        clock, session = self._shell.clock, self._shell.session
+        clock.paused = not clock.paused
+        if session.finished and not clock.paused:
+            session.begin_seek(0)
+
+    def step(self) -> None:
+        self._shell.clock.paused = True
+        self._shell.session.step()
+
+    def step_back(self) -> None:
+        self._shell.clock.paused = True
+        self._shell.session.step_back()
+
+    def scrub(self, fraction: float) -> None:
+        """Time stands at that share of the recording until `end_scrub`."""
+        self._scrubbing = True
+        self._shell.session.begin_seek(round(fraction * self._shell.session.end))
+
+    def end_scrub(self) -> None:
+        self._scrubbing = False

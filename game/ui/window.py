@@ -1,0 +1,277 @@
+"""Wires the parts of the window together, and makes one frame at a time."""
+
+import time
+from collections.abc import Callable, Iterable
+
+import pygame
+
+from game.editor.inputs import Action
+from game.render import celebration
+from game.render.export import save_picture
+from game.replay.session import Session
+from game.scene.catalog import bundled_scenes
+from game.ui.actions import Actions
+from game.ui.alerts import Alerts
+from game.ui.clipboard import Clipboard
+from game.ui.dialogs.gallery import Gallery
+from game.ui.dialogs.help import Help
+from game.ui.filing import Filing, short
+from game.ui.kit.desk import Desk
+from game.ui.kit.pane import Sheet
+from game.ui.kit.theme import Theme
+from game.ui.kit.widgets import Field
+from game.ui.layout import Layout, scale_for
+from game.ui.loading import Stage, wait_for
+from game.ui.panels.bars import menu_bar, status_bar, tool_bar
+from game.ui.panels.caption import caption
+from game.ui.panels.inspector import Inspector
+from game.ui.panels.time_bar import time_bar
+from game.ui.panels.timings import Timings
+from game.ui.pointer import Pointer
+from game.ui.preferences import Settings
+from game.ui.puzzles import Puzzles
+from game.ui.routing import Router
+from game.ui.rows import Push
+from game.ui.screen import Screen
+from game.ui.shell import Shell
+from game.ui.transport import Transport
+from game.ui.view import View
+
+_REFRESH = 1 / 8  # s between fresh read-outs, when the player does nothing
+_LAB_ACTIONS = ("ruler", "pin", "two_views", "color_by", "export")
+
+
+class Window:
+    def __init__(self, screen: Screen, session: Session, settings: Settings) -> None:
+        self.screen = screen
+        self.shell = shell = Shell(session, settings)
+        self.filing = Filing(shell)
+        self.transport = Transport(shell)
+        self.puzzles = Puzzles(shell, self.filing)
+        self.inspector = Inspector(shell)
+        self.timings = Timings()
+        self._clipboard = Clipboard(shell)
+        lit = {"grid": lambda: shell.editor.grid, "stats": lambda: self.timings.shown}
+        self.actions = Actions(shell, self._own_actions(), self._offer_to_lab, lit)
+        self._router = Router(shell, self.actions, self.filing)
+        self.desk = self._new_desk()
+        self._look_at_session()
+        self._liquid_ready = False
+        self._since_refresh = 0.0  # s
+        self._stale = True  # the picture on the screen
+        self._refresh()
+
+    @property
+    def moving(self) -> bool:
+        """Whether the next frame may differ though the player does nothing."""
+        seeking = self.shell.session.seeking is not None
+        return self._stale or self.transport.running or seeking or self._celebrating
+
+    def frame(self, events: Iterable[pygame.Event], elapsed: float) -> None:
+        start = time.perf_counter()
+        moving, touched = self.moving, self._take(events)
+        self.pointer.end_frame(elapsed)
+        if self.shell.scene.liquid is not None and not self._liquid_ready:
+            self._liquid_ready = wait_for(self.screen, self.shell.settings, _liquid_stages, 0.3)
+            self.shell.leaving |= not self._liquid_ready and not self.shell.own.unsaved
+        if self.shell.leaving:
+            return
+        routed = time.perf_counter()
+        self.transport.advance(elapsed if moving else 0.0)
+        ticked = time.perf_counter()
+        self._since_refresh += elapsed
+        if touched or self._since_refresh >= _REFRESH or self._celebrating or not self.moving:
+            self._refresh()
+        arranged = time.perf_counter()
+        if moving or touched or self._stale:
+            self._draw()
+        if self.timings.shown:
+            panels, drawing = arranged - ticked + routed - start, time.perf_counter() - arranged
+            parts = {"ticks": ticked - routed, "drawing": drawing, "input, panels": panels}
+            self.timings.add(self.view.sim, elapsed, parts)
+
+    def close(self, keep_work: bool = False) -> None:
+        self.shell.close_dialog()
+        self.shell.end_demonstration()
+        self.shell.own.close(keep_work=keep_work)
+
+    def _take(self, events: Iterable[pygame.Event]) -> bool:
+        touched = False
+        for event in events:
+            touched = True
+            self._router.route(event, self.desk, self.pointer)
+            if event.type in (pygame.MOUSEBUTTONUP, pygame.KEYDOWN, pygame.DROPFILE, pygame.QUIT):
+                self._refresh()  # the next event may be meant for what this one opened
+        return touched
+
+    def _refresh(self) -> None:
+        shell, size = self.shell, self.screen.surface.size
+        elapsed, self._since_refresh = self._since_refresh, 0.0
+        if self._theme() != shell.theme:
+            self.desk.close()
+            self.desk = self._new_desk()
+        if size != self.desk.size:
+            self.desk.resize(size)
+        if shell.session is not self.view.session:
+            self.view.lab.close()
+            self._look_at_session()
+        if shell.dialog is not None and (self.pointer.captured or self.pointer.over):
+            self.pointer.let_go()
+        shell.notices.age(elapsed)
+        self.filing.look_at_disk(elapsed)
+        self.puzzles.review(elapsed)
+        self._alerts.review()
+        self._stale |= self.desk.show(self._sheets(), elapsed)
+        self.screen.point_with(self._cursor())
+
+    def _sheets(self) -> list[Sheet]:
+        shell, theme, actions = self.shell, self.shell.theme, self.actions
+        window = self.screen.surface.get_rect()
+        layout = Layout.of(window.size, theme)
+        captions = self._captions(layout.middle)
+        top = captions[0].rect.bottom if captions else layout.middle.top
+        area = layout.middle.move_to(top=top, height=max(layout.middle.bottom - top, 1))
+        self.view.arrange(theme, area)
+        if self.inspector.shows_lab:
+            rows = self.view.lab.rows()
+        else:
+            rows = [*self.puzzles.rows(), *self.inspector.rows(actions)]
+        return [
+            menu_bar(theme, layout.menu, shell, actions, self.filing.name),
+            tool_bar(theme, layout.tools, actions),
+            self.inspector.tabs(theme, layout.tabs, actions),
+            self.inspector.sheet(theme, layout.inspector, rows),
+            time_bar(theme, layout.time, shell, actions, self.transport),
+            status_bar(theme, layout.status, shell, self._alerts.warning),
+            *captions,
+            *self.timings.sheets(theme, area, self.view.sim),
+            *shell.notices.sheets(theme, area),
+            *(shell.dialog.sheets(theme, window) if shell.dialog else ()),
+        ]
+
+    def _captions(self, area: pygame.Rect) -> list[Sheet]:
+        shell, scene = self.shell, self.shell.scene
+        if shell.demonstration is not None:
+            back = Push("Back to my try", shell.end_demonstration, key="Esc", primary=True)
+            return [caption(shell.theme, area, "One solution", scene.title, None, [back])]
+        if shell.session.watching:
+            take = Push("Take over", self._take_over, help="Play on from here", primary=True)
+            return [caption(shell.theme, area, "Replay", scene.title, None, [take])]
+        if self._put_away == scene.description or not (scene.title or scene.description):
+            return []
+        return [caption(shell.theme, area, scene.title, scene.description, self._put_caption_away)]
+
+    def _draw(self) -> None:
+        surface, view = self.screen.surface, self.view
+        view.draw(surface, self.transport.alpha)
+        if self._celebrating:
+            seconds = self.puzzles.since_solved or 0.0
+            picture = view.picture(surface)
+            celebration.draw_celebration(
+                picture, view.sim, view.camera, seconds, view.palette, view.scale
+            )
+        self.desk.draw(surface)
+        self.screen.show()
+        self._stale = False
+
+    @property
+    def _celebrating(self) -> bool:
+        since = self.puzzles.since_solved
+        return since is not None and since < celebration.SECONDS
+
+    def _cursor(self) -> int:
+        if self.pointer.panning:
+            return pygame.SYSTEM_CURSOR_SIZEALL
+        if self.pointer.over and self.shell.editor.tool != "select":
+            return pygame.SYSTEM_CURSOR_CROSSHAIR
+        typable = isinstance(self.desk.hovered, Field) and self.desk.hovered.enabled
+        return pygame.SYSTEM_CURSOR_IBEAM if typable else pygame.SYSTEM_CURSOR_ARROW
+
+    def _theme(self) -> Theme:
+        settings = self.shell.settings
+        return Theme(settings.theme, scale_for(self.screen.surface.size, settings.text_size))
+
+    def _new_desk(self) -> Desk:
+        self.shell.theme = self._theme()
+        return Desk(self.shell.theme, self.screen.surface.size, self.shell.notices.complain)
+
+    def _look_at_session(self) -> None:
+        shell = self.shell
+        area = Layout.of(self.screen.surface.size, shell.theme).middle
+        self.view = View(shell, self.filing, area)
+        self.pointer = Pointer(shell, self.view, lambda: self.inspector.show_lab(True))
+        self.inspector.show_lab(self.view.lab.wants_tab)
+        self._alerts = Alerts(shell)
+        self._put_away: str | None = None  # the description whose caption was closed
+
+    def _own_actions(self) -> dict[str, Callable[[], object]]:
+        shell, filing, transport = self.shell, self.filing, self.transport
+        return {
+            "pause": transport.toggle_pause,
+            "step": transport.step,
+            "step-back": transport.step_back,
+            "slower": lambda: shell.clock.change_speed(-1),
+            "faster": lambda: shell.clock.change_speed(1),
+            "fit": lambda: self.view.fit(),
+            "help": lambda: shell.open_dialog(Help(shell.close_dialog)),
+            "screenshot": self._screenshot,
+            "stats": self.timings.toggle,
+            "fullscreen": self.screen.toggle_full,
+            "theme": shell.switch_theme,
+            "text-larger": lambda: shell.resize_text(1, self.screen.surface.size),
+            "text-smaller": lambda: shell.resize_text(-1, self.screen.surface.size),
+            "lab": lambda: self.inspector.show_lab(not self.inspector.shows_lab),
+            "cancel": self._cancel,
+            "copy": lambda: self._clipboard.copy("copy"),
+            "cut": lambda: self._clipboard.copy("cut"),
+            "paste": self._clipboard.paste,
+            "new": filing.new,
+            "open": filing.ask_open,
+            "gallery": self._gallery,
+            "save": filing.save,
+            "save-as": filing.save_as,
+            "save-replay": filing.save_replay,
+            "quit": filing.leave,
+            "puzzles": self.puzzles.pick,
+            "hint": self.puzzles.hint,
+        }
+
+    def _offer_to_lab(self, action: str) -> bool:
+        if action == "cancel" and self.shell.editor.busy:
+            return False
+        taken = self.view.lab.act(action)
+        if action in _LAB_ACTIONS:
+            self.inspector.show_lab(True)
+        return taken or action in _LAB_ACTIONS
+
+    def _cancel(self) -> None:
+        if self.shell.demonstration is not None:
+            self.shell.end_demonstration()
+        else:
+            self.shell.handle(Action("cancel"))
+
+    def _take_over(self) -> None:
+        self.shell.own.take_over()
+        self.shell.clock.paused = False
+
+    def _put_caption_away(self) -> None:
+        self._put_away = self.shell.scene.description
+
+    def _gallery(self) -> None:
+        shell, paths = self.shell, list(bundled_scenes().values())
+        shell.open_dialog(
+            Gallery("Gallery", paths, shell.theme, self.filing.open, shell.close_dialog)
+        )
+
+    def _screenshot(self) -> None:
+        """Of the view alone, with no panel or menu over it."""
+        picture, path = pygame.Surface(self.screen.surface.size), self.filing.picture_path()
+        self.view.draw(picture, self.transport.alpha)
+        save_picture(picture.subsurface(self.view.area), path)
+        self.shell.notices.say(f"Saved {short(path)}", "good")
+
+
+def _liquid_stages() -> list[Stage]:
+    from game.systems.liquid import warm_up
+
+    return [("Liquid", warm_up)]
