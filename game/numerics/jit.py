@@ -18,7 +18,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba import extending
-from numba.core import caching
+from numba.core import caching, cgutils
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -50,6 +50,29 @@ def routine(function: Function) -> Function:
 def portable(function: Function) -> Function:
     """Like `inline`, but Python can call it too, uncompiled, and gets the same bits."""
     return cast(Function, extending.register_jitable(_nrt=False, error_model="numpy")(function))
+
+
+def _stack_floats(context: Any, count: Any) -> Any:
+    if not isinstance(count, numba.types.IntegerLiteral):
+        return None
+
+    kind = numba.types.Array(numba.float64, 1, "C")
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = cgutils.alloca_once(builder, context.get_data_type(kind.dtype), count.literal_value)
+        length, width = (context.get_constant(numba.intp, n) for n in (count.literal_value, 8))
+        array = context.make_array(kind)(context, builder)
+        context.populate_array(
+            array, data=data, shape=[length], strides=[width], itemsize=width, meminfo=None
+        )
+        return array._getvalue()
+
+    return kind(count), generate
+
+
+# An array of a constant number of floats on the calling kernel's stack. The compiler knows that
+# nothing else overlaps it, which lets more loops vectorise.
+stack_floats: Any = extending.intrinsic(prefer_literal=True)(_stack_floats)
 
 
 @functools.cache

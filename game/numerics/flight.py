@@ -1,0 +1,143 @@
+"""Free flight under dv/dt = a − k·v.
+
+Every force fits that form over one tick: `a` gathers gravity, wind, fans and the push of moving
+air, and the damping `k` is drag per unit of mass.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from game.components import Columns, Records
+from game.numerics.drag import drag_rate
+from game.numerics.functions import exp, polynomial
+from game.numerics.jit import inline, kernel, routine
+
+FAN = np.dtype([(name, float) for name in ("left", "bottom", "right", "top", "ax", "ay")])
+
+_SERIES = tuple((-1) ** n / math.factorial(n + 2) for n in reversed(range(11)))
+
+
+class Field(NamedTuple):
+    """The forces of a scene, and how they are stepped."""
+
+    gravity_x: float
+    gravity_y: float
+    wind_x: float
+    wind_y: float
+    drag: float
+    air_x: float
+    air_y: float
+    air_density: float  # 0 with no air
+    air_viscosity: float
+    fans: Records
+    dt: float
+    euler: bool
+
+
+class Step(NamedTuple):
+    """Over one span of time, v' = keep·v + gain·a and the displacement is glide·v + fall·a."""
+
+    keep: float
+    gain: float
+    glide: float
+    fall: float
+
+
+@inline
+def exact_step(k: float, span: float) -> Step:
+    """The closed form. With no damping it is v + a·t and v·t + a·t²/2."""
+    z = k * span
+    if z == 0:
+        return Step(1.0, span, span, 0.5 * span * span)
+    if z < 0.2:  # 1 − exp(−z) would cancel
+        second = polynomial(z, _SERIES)
+        first = 1 - z * second
+        return Step(1 - z * first, first * span, first * span, second * span * span)
+    keep = exp(-z)
+    gain = (1 - keep) / k
+    return Step(keep, gain, gain, (span - gain) / k)
+
+
+@inline
+def euler_step(k: float, span: float) -> Step:
+    """v += (a − k·v)·t, then x += v·t. Past k·t = 1 that would overshoot the terminal velocity."""
+    keep, gain = (0.0, 1 / k) if k * span > 1 else (1 - k * span, span)
+    return Step(keep, gain, keep * span, gain * span)
+
+
+@inline
+def step_of(euler: bool, k: float, span: float) -> Step:
+    return euler_step(k, span) if euler else exact_step(k, span)
+
+
+@inline
+def steady_pull(field: Field, mass: float) -> tuple[float, float, float]:
+    """(ax, ay, k) from gravity, wind and drag, which are the same everywhere."""
+    lightness = 1 / mass
+    return (
+        field.gravity_x + field.wind_x * lightness,
+        field.gravity_y + field.wind_y * lightness,
+        field.drag * lightness,
+    )
+
+
+@inline
+def fan_pull(fans: Records, x: float, y: float) -> tuple[float, float]:
+    ax, ay = 0.0, 0.0
+    for index in range(len(fans)):
+        fan = fans[index]
+        if fan.left <= x <= fan.right and fan.bottom <= y <= fan.top:
+            ax += fan.ax
+            ay += fan.ay
+    return ax, ay
+
+
+@routine
+def air_damping(
+    diameter: float, through_x: float, through_y: float, density: float, viscosity: float
+) -> float:
+    speed = math.sqrt(through_x * through_x + through_y * through_y)
+    return drag_rate(diameter, speed, density, viscosity)
+
+
+@inline
+def pull(
+    field: Field, x: float, y: float, vx: float, vy: float, mass: float, diameter: float
+) -> tuple[float, float, float]:
+    """(ax, ay, k) on one droplet, held for the coming tick."""
+    ax, ay, k = steady_pull(field, mass)
+    fan_x, fan_y = fan_pull(field.fans, x, y)
+    ax += fan_x
+    ay += fan_y
+    if field.air_density == 0:
+        return ax, ay, k
+    density, viscosity = field.air_density, field.air_viscosity
+    air = air_damping(diameter, vx - field.air_x, vy - field.air_y, density, viscosity)
+    if not field.euler:
+        # Taking the drag at mid-tick makes the step second order. The guess is implicit, so it
+        # stays stable for mist, which reaches its terminal velocity within the tick.
+        half = 0.5 * field.dt
+        slowed = 1 / (1 + (k + air) * half)
+        through_x = (vx + (ax + air * field.air_x) * half) * slowed - field.air_x
+        through_y = (vy + (ay + air * field.air_y) * half) * slowed - field.air_y
+        air = air_damping(diameter, through_x, through_y, density, viscosity)
+    return ax + air * field.air_x, ay + air * field.air_y, k + air
+
+
+@kernel
+def forces_apart(field: Field, drops: Columns, row: int) -> tuple[tuple[float, float], ...]:
+    """Gravity, wind, drag, air and fans on one droplet now, in newtons."""
+    mass, vx, vy = drops.mass[row], drops.vx[row], drops.vy[row]
+    through_x, through_y = vx - field.air_x, vy - field.air_y
+    diameter = np.float64(drops.diameter[row])
+    air = air_damping(diameter, through_x, through_y, field.air_density, field.air_viscosity)
+    fan_x, fan_y = fan_pull(field.fans, drops.x[row], drops.y[row])
+    return (
+        (mass * field.gravity_x, mass * field.gravity_y),
+        (field.wind_x, field.wind_y),
+        (-field.drag * vx, -field.drag * vy),
+        (-mass * air * through_x, -mass * air * through_y),
+        (mass * fan_x, mass * fan_y),
+    )

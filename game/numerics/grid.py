@@ -1,0 +1,143 @@
+"""A uniform grid that finds the wall segments near a path.
+
+It only saves time: a run has the same bits whatever the size of its cells. Places beyond its
+edge count as being in the nearest cell.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.components import Floats
+from game.numerics.jit import inline, kernel
+
+_MOST_ENTRIES = 4_000_000  # long segments coarsen the grid instead of filling memory
+_FAR = 255
+
+
+class Grid(NamedTuple):
+    left: float
+    bottom: float
+    per_metre: float  # cells
+    columns: int
+    rows: int
+    starts: NDArray[np.int32]  # cell c holds entries[starts[c]:starts[c + 1]]
+    entries: NDArray[np.int32]  # a run of cells in one row is therefore one slice
+    gaps: NDArray[np.uint8]  # cells to the nearest one in use, as a king moves
+
+
+@inline
+def _cell(offset: float, per_metre: float, count: int) -> int:
+    place = offset * per_metre
+    place = place if place > 0 else 0.0  # NaN lands here too
+    return int(place if place < count - 1 else count - 1.0)
+
+
+@inline
+def column_at(grid: Grid, x: float) -> int:
+    return _cell(x - grid.left, grid.per_metre, grid.columns)
+
+
+@inline
+def row_at(grid: Grid, y: float) -> int:
+    return _cell(y - grid.bottom, grid.per_metre, grid.rows)
+
+
+@inline
+def clearance(grid: Grid, x: float, y: float) -> float:
+    """No segment enters the square that reaches this far from (x, y). Negative beside one."""
+    gap = grid.gaps[np.uint32(row_at(grid, y) * grid.columns + column_at(grid, x))]
+    return (float(gap) - 1.0) * (1 / grid.per_metre)
+
+
+@inline
+def entries_between(grid: Grid, row: int, first: int, last: int) -> tuple[int, int]:
+    """The range of `entries` for columns first to last of one row. A segment may repeat in it."""
+    base = row * grid.columns
+    return grid.starts[np.uint32(base + first)], grid.starts[np.uint32(base + last + 1)]
+
+
+@inline
+def _columns_crossed(grid: Grid, capsule: Floats, row: int) -> tuple[int, int]:
+    ax, ay, bx, by, pad = capsule[0], capsule[1], capsule[2], capsule[3], capsule[4]
+    enter, leave = 0.0, 1.0
+    if ay != by:
+        low = grid.bottom + row / grid.per_metre - pad if row > 0 else -math.inf
+        high = grid.bottom + (row + 1) / grid.per_metre + pad if row < grid.rows - 1 else math.inf
+        enter = min(max((low - ay) / (by - ay), 0.0), 1.0)
+        leave = min(max((high - ay) / (by - ay), 0.0), 1.0)
+    one, other = ax + enter * (bx - ax), ax + leave * (bx - ax)
+    return column_at(grid, min(one, other) - pad), column_at(grid, max(one, other) + pad)
+
+
+@kernel
+def _scatter(grid: Grid, capsules: Floats, first: int, filling: bool) -> None:
+    """Count each cell's segments into `starts`; or, given each cell's end there, list them."""
+    for index in range(len(capsules) - 1, -1, -1):
+        capsule = capsules[index]
+        low = row_at(grid, min(capsule[1], capsule[3]) - capsule[4])
+        high = row_at(grid, max(capsule[1], capsule[3]) + capsule[4])
+        for row in range(low, high + 1):
+            left, right = _columns_crossed(grid, capsule, row)
+            for cell in range(row * grid.columns + left, row * grid.columns + right + 1):
+                if filling:
+                    grid.starts[cell] -= 1
+                    grid.entries[grid.starts[cell]] = first + index
+                else:
+                    grid.starts[cell] += 1
+
+
+@kernel
+def _spread_gaps(gaps: NDArray[np.uint8], way: int) -> None:
+    """One of the two passes of a distance transform: up and right (1), or down and left (−1)."""
+    rows, columns = gaps.shape
+    for count in range(rows):
+        row = count if way > 0 else rows - 1 - count
+        behind = row - way if count else row
+        gap = _FAR
+        for step in range(columns):
+            column = step if way > 0 else columns - 1 - step
+            sides = min(
+                gaps[behind, max(column - 1, 0)], gaps[behind, min(column + 1, columns - 1)]
+            )
+            gap = min(min(gap, min(sides, gaps[behind, column])) + 1, gaps[row, column])
+            gaps[row, column] = gap
+
+
+EMPTY = Grid(
+    0.0, 0.0, 1e-9, 1, 1, np.zeros(2, np.int32), np.zeros(0, np.int32), np.full(1, _FAR, np.uint8)
+)
+
+
+def build_grid(capsules: Floats, bounds: tuple[float, ...], cells: int, first: int = 0) -> Grid:
+    """Index capsules, rows of (ax, ay, bx, by, radius), numbered from `first`."""
+    if not len(capsules):
+        return EMPTY
+    left, bottom, width, height = _extent(capsules, bounds)
+    radius = float(capsules[:, 4].mean())
+    size = max(math.sqrt(width * height / cells), max(width, height) / 2048, radius / 2)
+    spans = np.abs(capsules[:, 2:4] - capsules[:, :2]).sum(axis=1)
+    size = max(size, float(np.minimum(spans, width + height).sum()) / _MOST_ENTRIES)
+    columns, rows = int(width / size) + 1, int(height / size) + 1
+    starts = np.zeros(columns * rows + 1, np.int32)
+    grid = Grid(left, bottom, 1 / size, columns, rows, starts, EMPTY.entries, EMPTY.gaps)
+    _scatter(grid, capsules, first, False)
+    gaps = (starts[:-1] == 0).view(np.uint8) * np.uint8(_FAR)
+    np.cumsum(starts, out=starts)
+    grid = grid._replace(entries=np.empty(starts[-1], np.int32), gaps=gaps)
+    _scatter(grid, capsules, first, True)
+    for way in (1, -1):
+        _spread_gaps(gaps.reshape(rows, columns), way)
+    return grid
+
+
+def _extent(capsules: Floats, bounds: tuple[float, ...]) -> tuple[float, float, float, float]:
+    """The capsules' box with room around it, but no more of it than the world holds."""
+    xs, ys = capsules[:, 0:4:2], capsules[:, 1:4:2]
+    box = float(xs.min()), float(ys.min()), float(xs.max()), float(ys.max())
+    room = 0.5 * max(box[2] - box[0], box[3] - box[1]) + float(capsules[:, 4].max())
+    left, bottom = max(box[0] - room, bounds[0]), max(box[1] - room, bounds[1])
+    right, top = min(box[2] + room, bounds[2]), min(box[3] + room, bounds[3])
+    return left, bottom, max(right - left, 1e-3), max(top - bottom, 1e-3)

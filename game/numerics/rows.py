@@ -1,0 +1,100 @@
+"""Keeping the table of droplets dense, and each pool in order of age.
+
+Live droplets fill rows 0 to alive − 1, so a tick's cost follows them alone. A pool is a linked
+list through those rows, so finding its oldest droplet and removing any droplet take constant time.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.components import Columns, Floats, Records
+from game.numerics.jit import inline, kernel
+from game.numerics.streams import mix
+
+BLOCK = 512  # rows; a block's columns fit the first-level cache together
+
+
+@inline
+def share_of(rows: int, part: int, parts: int) -> tuple[int, int, int]:
+    """The range of the first rows of one thread's blocks."""
+    each = (rows + parts * BLOCK - 1) // (parts * BLOCK) * BLOCK
+    return part * each, min((part + 1) * each, rows), BLOCK
+
+
+@inline
+def any_flag(state: NDArray[np.uint8], flags: int) -> bool:
+    """With no early exit, so that it vectorises."""
+    seen = np.uint8(0)
+    for row in range(len(state)):
+        seen = np.uint8(seen | state[row])
+    return bool(seen & flags)
+
+
+@inline
+def link(drops: Columns, pools: Records, row: int, index: int) -> None:
+    """Make a row the newest of a pool."""
+    pool = pools[index]
+    drops.pool[row], drops.older[row], drops.newer[row] = index, pool.newest, -1
+    _point_at(drops, pool, row, row, row)
+    pool.count += 1
+
+
+@inline
+def unlink(drops: Columns, pools: Records, row: int) -> None:
+    pool = pools[drops.pool[row]]
+    _point_at(drops, pool, row, drops.newer[row], drops.older[row])
+    pool.count -= 1
+
+
+@inline
+def _point_at(drops: Columns, pool: Any, row: int, forwards: int, backwards: int) -> None:
+    """Redirect the two links that lead to a row."""
+    older, newer = drops.older[row], drops.newer[row]
+    if older >= 0:
+        drops.newer[older] = forwards
+    else:
+        pool.oldest = forwards
+    if newer >= 0:
+        drops.older[newer] = backwards
+    else:
+        pool.newest = backwards
+
+
+@inline
+def remove(drops: Columns, pools: Records, ledger: Any, row: int) -> None:
+    """Take a droplet out, and fill its row with the last."""
+    unlink(drops, pools, row)
+    ledger.alive -= 1
+    last = ledger.alive
+    if row == last:
+        return
+    drops.x[row], drops.y[row] = drops.x[last], drops.y[last]
+    drops.vx[row], drops.vy[row] = drops.vx[last], drops.vy[last]
+    drops.step_x[row], drops.step_y[row] = drops.step_x[last], drops.step_y[last]
+    drops.mass[row], drops.diameter[row] = drops.mass[last], drops.diameter[last]
+    drops.born[row], drops.expires[row] = drops.born[last], drops.expires[last]
+    drops.id[row], drops.pool[row] = drops.id[last], drops.pool[last]
+    drops.older[row], drops.newer[row] = drops.older[last], drops.newer[last]
+    drops.contact[row], drops.state[row] = drops.contact[last], drops.state[last]
+    _point_at(drops, pools[drops.pool[row]], row, row, row)
+
+
+@inline
+def _bits(value: float) -> Any:
+    return np.float64(value + 0.0).view(np.uint64)  # −0.0 and 0.0 are the same state
+
+
+@kernel
+def digest(drops: Columns, rows: int, first_id: int, part: int, parts: int) -> Any:
+    """The sum of a hash of each droplet, which does not depend on their order."""
+    start, stop, _ = share_of(rows, part, parts)
+    ids = drops.id[start:stop]
+    x: Floats = drops.x[start:stop]
+    y, vx, vy = drops.y[start:stop], drops.vx[start:stop], drops.vy[start:stop]
+    total = np.uint64(0)
+    for row in range(len(ids)):
+        bits = mix(mix(np.uint64(ids[row] - first_id + 1)) ^ _bits(x[row]))
+        total += mix(mix(mix(bits ^ _bits(y[row])) ^ _bits(vx[row])) ^ _bits(vy[row]))
+    return total

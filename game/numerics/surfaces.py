@@ -1,0 +1,216 @@
+"""Planes, fixed walls and drains: what a path meets first, and what a hit does."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from game.components import Records
+from game.numerics.grid import Grid, column_at, entries_between, row_at
+from game.numerics.jit import inline, routine
+from game.numerics.touch import NEVER, ROUNDING, SKIN, plane_touch, segment_touch, stays_clear
+
+# From (x, y) along the unit tangent (tx, ty). Its normal is (−ty, tx); a plane's length is unused.
+SURFACE = np.dtype(
+    [(name, float) for name in ("x", "y", "tx", "ty", "length", "elasticity", "friction")]
+)
+DRAIN = np.dtype(
+    [(name, float) for name in ("left", "bottom", "right", "top")]
+    + [("bins", np.int64), ("first_bin", np.int64)]
+)
+NOT_CAUGHT = -1
+_PUT_BACKS = 16  # between two planes at a sharp angle, each puts the droplet behind the other
+
+
+class Surfaces(NamedTuple):
+    records: Records  # the planes, then every fixed wall's segments
+    planes: int
+    grid: Grid  # of the segments
+    drains: Records
+
+
+class Path(NamedTuple):
+    """The parabola (x, y) + (ux, uy)·s + (wx, wy)·s², for s from 0 to 1."""
+
+    x: float
+    y: float
+    ux: float
+    uy: float
+    wx: float
+    wy: float
+
+
+class Hit(NamedTuple):
+    s: float  # NEVER if the path is clear
+    surface: int
+    side: float  # as from segment_touch
+
+
+@inline
+def height_above(surface: Any, x: float, y: float) -> float:
+    return float((y - surface.y) * surface.tx - (x - surface.x) * surface.ty)
+
+
+@inline
+def distance_along(surface: Any, x: float, y: float) -> float:
+    return float((x - surface.x) * surface.tx + (y - surface.y) * surface.ty)
+
+
+@inline
+def _height(surface: Any, path: Path) -> tuple[float, float, float]:
+    return (
+        height_above(surface, path.x, path.y),
+        path.uy * surface.tx - path.ux * surface.ty,
+        path.wy * surface.tx - path.wx * surface.ty,
+    )
+
+
+@inline
+def along(surface: Any, path: Path) -> tuple[float, float, float]:
+    return (
+        distance_along(surface, path.x, path.y),
+        path.ux * surface.tx + path.uy * surface.ty,
+        path.wx * surface.tx + path.wy * surface.ty,
+    )
+
+
+@inline
+def _noise(surface: Any, path: Path) -> float:
+    size = abs(path.x) + abs(path.y) + abs(path.ux) + abs(path.uy) + abs(path.wx) + abs(path.wy)
+    return float(ROUNDING * (size + abs(surface.x) + abs(surface.y) + SKIN))
+
+
+@inline
+def first_hit(surfaces: Surfaces, path: Path, planes: int, skip: int) -> Hit:
+    """The earliest hit on a wall or on one of the first `planes` planes, other than `skip`."""
+    hit = Hit(NEVER, -1, 0.0)
+    for index in range(planes):
+        plane = surfaces.records[index]
+        height = _height(plane, path)
+        if height[0] + min(height[1], 0.0) + min(height[2], 0.0) < 0 and index != skip:
+            s = plane_touch((max(height[0], 0.0), height[1], height[2]), _noise(plane, path))
+            if s < hit.s:
+                hit = Hit(s, index, 1.0)
+    grid = surfaces.grid
+    if len(grid.entries) == 0:
+        return hit
+    middle_x, end_x = 0.5 * path.ux, path.ux + path.wx
+    middle_y, end_y = 0.5 * path.uy, path.uy + path.wy
+    first = column_at(grid, path.x + min(0.0, min(middle_x, end_x)))
+    last = column_at(grid, path.x + max(0.0, max(middle_x, end_x)))
+    low = row_at(grid, path.y + min(0.0, min(middle_y, end_y)))
+    high = row_at(grid, path.y + max(0.0, max(middle_y, end_y)))
+    previous = skip
+    for row in range(low, high + 1):
+        start, stop = entries_between(grid, row, first, last)
+        for entry in range(start, stop):
+            index = np.int64(grid.entries[np.uint32(entry)])  # type: ignore[assignment]
+            if index == previous or index == skip:  # noqa: SIM109 (numba)
+                continue
+            previous = index
+            segment = surfaces.records[np.uint32(index)]
+            height = _height(segment, path)
+            if stays_clear(height):
+                continue
+            from_a = along(segment, path)
+            from_b = (segment.length - from_a[0], -from_a[1], -from_a[2])
+            s, side = segment_touch(height, from_a, from_b, _noise(segment, path))
+            # Ties go to the lowest index, so that the order of the search cannot matter.
+            if s < hit.s or (s == hit.s and index < hit.surface):
+                hit = Hit(s, index, side)
+    return hit
+
+
+@routine
+def first_hit_seldom(surfaces: Surfaces, path: Path, planes: int) -> Hit:
+    """One compiled copy of `first_hit` for the callers that are not the hottest."""
+    return first_hit(surfaces, path, planes, -1)
+
+
+@inline
+def put_back(surfaces: Surfaces, x: float, y: float) -> tuple[float, float]:
+    """Bring a droplet that is behind a plane back onto it, but never through a wall."""
+    for _ in range(_PUT_BACKS):
+        moved = False
+        for index in range(surfaces.planes):
+            plane = surfaces.records[index]
+            depth = -height_above(plane, x, y)
+            if depth > 0:
+                path = Path(x, y, -plane.ty * depth, plane.tx * depth, 0.0, 0.0)
+                hit = first_hit_seldom(surfaces, path, np.int64(0))  # type: ignore[arg-type]
+                s = min(hit.s, 1.0) if hit.side != 0 else 1.0
+                x, y = x + path.ux * s, y + path.uy * s
+                moved |= depth * s > 1e-12
+        if not moved:
+            break
+    return x, y
+
+
+@inline
+def land(surfaces: Surfaces, hit: Hit, x: float, y: float) -> tuple[float, float]:
+    """Take the rounding out of a stop on a plane, so that water on a floor at 0 is at 0."""
+    plane = surfaces.records[hit.surface]
+    height = height_above(plane, x, y)
+    if hit.surface < surfaces.planes and abs(height) < 0.01 * SKIN:
+        return x + plane.ty * height, y - plane.tx * height
+    return x, y
+
+
+@inline
+def step_off(
+    x: float, y: float, nx: float, ny: float, vx: float, vy: float, ax: float, ay: float
+) -> tuple[float, float]:
+    """Give a side to a droplet born on a wall: the one it heads for, or else the one to rest on."""
+    heading = vx * nx + vy * ny
+    if abs(heading) <= 1e-9 * (abs(vx) + abs(vy)):
+        heading = -(ax * nx + ay * ny)
+    lift = SKIN if heading >= 0 else -SKIN
+    return x + nx * lift, y + ny * lift
+
+
+@inline
+def bounce(
+    vx: float, vy: float, nx: float, ny: float, elasticity: float, friction: float
+) -> tuple[float, float]:
+    """v − (1 + e)(v·N)N, less Coulomb friction along the surface, which never reverses it."""
+    into = -(vx * nx + vy * ny)
+    if into <= 0:
+        return vx, vy
+    slide = vx * ny - vy * nx
+    slide = math.copysign(max(abs(slide) - friction * (1 + elasticity) * into, 0.0), slide)
+    return slide * ny + elasticity * into * nx, elasticity * into * ny - slide * nx
+
+
+@inline
+def cradled(ax: float, ay: float, nx: float, ny: float, mx: float, my: float) -> bool:
+    """Whether two surfaces that meet, with normals n and m, can together hold up against `a`."""
+    cosine = nx * mx + ny * my
+    on_n, on_m = -(ax * nx + ay * ny), -(ax * mx + ay * my)
+    slack = -1e-14 * (abs(ax) + abs(ay))
+    bent = abs(nx * my - ny * mx) > 1e-6
+    return bent and on_n - cosine * on_m >= slack and on_m - cosine * on_n >= slack
+
+
+@inline
+def _between(start: float, change: float, low: float, high: float) -> tuple[float, float]:
+    """The range of s in which start + change·s lies from low to high."""
+    if change == 0:
+        return (0.0, 1.0) if low <= start <= high else (NEVER, 0.0)
+    one, other = (low - start) / change, (high - start) / change
+    return min(one, other), max(one, other)
+
+
+@routine
+def catch(drains: Records, x: float, y: float, dx: float, dy: float) -> int:
+    """The bin that a straight move first enters, counted over all drains, or NOT_CAUGHT."""
+    earliest, caught = NEVER, NOT_CAUGHT
+    for index in range(len(drains)):
+        drain = drains[index]
+        enter_x, leave_x = _between(x, dx, drain.left, drain.right)
+        enter_y, leave_y = _between(y, dy, drain.bottom, drain.top)
+        enter = max(0.0, max(enter_x, enter_y))
+        if enter <= min(1.0, min(leave_x, leave_y)) and enter < earliest:
+            across = (x + dx * enter - drain.left) / (drain.right - drain.left)
+            earliest = enter
+            caught = drain.first_bin + min(max(int(across * drain.bins), 0), drain.bins - 1)
+    return caught
