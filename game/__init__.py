@@ -1,1 +1,60 @@
-"""Spindrift: a 2D water sandbox."""
+"""Spindrift: a 2D water sandbox. Only the names in `__all__` are public.
+
+They load on first use, so that `spindrift --help` and the pytest plugin do not wait for numba.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from game.components import Emitter, Lifetime, Position, Velocity
+    from game.errors import SceneError
+    from game.replay.verify import ReplayMismatch, verify
+    from game.scene.items import Drain, Droplet, Fan, Plane, Spout, Sprinkler, Wall, Water
+    from game.scene.reading import load_scene
+    from game.scene.scene import Scene
+    from game.scene.settings import Air, Forces, Liquid, Puzzle, World
+    from game.scene.writing import save_scene
+    from game.simulation import Simulation
+    from game.systems.collision import CollisionSystem
+    from game.systems.emission import EmissionSystem
+    from game.systems.force import ForceSystem
+    from game.systems.recycle import RecycleSystem
+    from game.systems.rotation import RotationSystem
+
+__all__ = [
+    "Air", "CollisionSystem", "Drain", "Droplet", "EmissionSystem", "Emitter", "Fan",
+    "ForceSystem", "Forces", "Lifetime", "Liquid", "Plane", "Position", "Puzzle",
+    "RecycleSystem", "ReplayMismatch", "RotationSystem", "Scene", "SceneError", "Simulation",
+    "Spout", "Sprinkler", "Velocity", "Wall", "Water", "World", "load_scene", "save_scene",
+    "verify",
+]  # fmt: skip
+
+_HOMES = {
+    "components": "Emitter Lifetime Position Velocity",
+    "errors": "SceneError",
+    "replay.verify": "ReplayMismatch verify",
+    "scene.items": "Drain Droplet Fan Plane Spout Sprinkler Wall Water",
+    "scene.reading": "load_scene",
+    "scene.scene": "Scene",
+    "scene.settings": "Air Forces Liquid Puzzle World",
+    "scene.writing": "save_scene",
+    "simulation": "Simulation",
+    "systems.collision": "CollisionSystem",
+    "systems.emission": "EmissionSystem",
+    "systems.force": "ForceSystem",
+    "systems.recycle": "RecycleSystem",
+    "systems.rotation": "RotationSystem",
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names.split():
+            globals()[name] = getattr(importlib.import_module(f"game.{home}"), name)
+            return globals()[name]
+    raise AttributeError(f"module 'game' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,49 @@
+"""Questions about one droplet, real or imagined, answered by the kernels that move the water."""
+
+import math
+
+import numpy as np
+
+from game.components import DRAINED, HELD, Clock, Floats
+from game.numerics.flight import forces_apart
+from game.numerics.movers import Movers
+from game.scene.items import Droplet
+from game.scene.params import Vec
+from game.storage.droplets import DropletTable
+from game.storage.parts import Parts
+from game.systems.collision import collide
+from game.systems.rotation import posed
+
+_MOST_POINTS = 400  # a longer trace takes longer steps than the scene's ticks
+
+
+def forces_on(parts: Parts, table: DropletTable, row: int) -> dict[str, Vec]:
+    """In newtons, those that act."""
+    values = forces_apart(parts.field, table.columns, row)
+    forces = zip(("gravity", "wind", "drag", "air", "fan"), values, strict=True)
+    return {name: force for name, force in forces if force != (0, 0)}
+
+
+def _frozen(parts: Parts) -> Movers:
+    """The moving walls, standing where they are now."""
+    segments, rotors = parts.moving.copy(), parts.rotors.copy()
+    segments["before"] = segments["after"]
+    rotors["start"], rotors["turn"] = rotors["angle"], 0
+    return posed(parts, segments, rotors)
+
+
+def trace(parts: Parts, position: Vec, velocity: Vec, seconds: float, mass: float) -> Floats:
+    """Where a lone droplet would go, until it is drained."""
+    field = parts.field._replace(dt=max(parts.field.dt, seconds / _MOST_POINTS))
+    obstacles = (field, parts.surfaces, _frozen(parts))
+    table = DropletTable(Clock(parts.scene.world.tick_rate))
+    pool, size = table.pools.open("", ""), Droplet(position=(0, 0), mass=mass).drop_diameter
+    table.release(pool, np.array([position]), np.array([velocity]), mass, size)
+    drops, points = table.columns, [position]
+    for _ in range(math.ceil(seconds / field.dt - 1e-9)):
+        drops.state[0] = HELD
+        collide(drops, 1, 0, *obstacles, 0, 1)
+        points.append((drops.x[0], drops.y[0]))
+        if drops.state[0] == DRAINED:
+            break
+    return np.array(points, float)

@@ -1,0 +1,254 @@
+"""A running scene: edits in, state out."""
+
+import contextlib
+import operator
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import esper
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from game import probes, readings, schedule
+from game.components import Columns, Floats, Gauge, Glide, Polyline, Rotor
+from game.errors import SceneError
+from game.scene import edits
+from game.scene.edits import Add, AddDroplets, Edit, Move, Remove, Restart, Set
+from game.scene.items import DEFAULT_MASS, Item
+from game.scene.params import Vec, shown
+from game.scene.scene import Scene
+from game.scene.table import Table
+from game.storage import loose, walls
+from game.storage.droplets import Pools
+from game.storage.entities import Entities, Saved
+from game.storage.world import OwnWorld
+
+PHYSICS = 1  # raised by any change to the bits of a run
+
+
+class Observer(Protocol):
+    def edited(self, edit: Edit) -> None: ...
+
+    def ticked(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    tick: int
+    restarts: int
+    scene: Scene
+    saved: Saved
+
+    @property
+    def nbytes(self) -> int:
+        return self.saved.nbytes
+
+
+class Simulation:
+    """An esper world that runs a scene. docs/python.md says which methods are public."""
+
+    def __init__(self, scene: Scene) -> None:
+        if not isinstance(scene, Scene):
+            raise SceneError(f"expected a Scene, as from game.load_scene, not {shown(scene)}")
+        self._tick = 0
+        self.restarts = 0
+        self.observers: list[Observer] = []
+        self.timings: dict[str, float] = {}
+        self._world = OwnWorld()
+        with self._world:
+            self._entities = Entities(scene)
+            schedule.install()
+
+    @property
+    def scene(self) -> Scene:
+        """The scene with every edit so far."""
+        return self._entities.parts.scene
+
+    @property
+    def tick(self) -> int:
+        """Ticks run in all. A restart does not set it back."""
+        return self._tick
+
+    @property
+    def time(self) -> float:
+        """Seconds since the last restart."""
+        return self._entities.table.clock.time
+
+    @property
+    def counts(self) -> readings.Counts:
+        return readings.counts(self._entities.table)
+
+    def step(self, ticks: int = 1) -> None:
+        if operator.index(ticks) < 0:
+            raise ValueError(f"cannot step by {ticks} ticks: time only runs forwards")
+        for _ in range(ticks):
+            if self.has_user_systems:
+                self._expect_writes()
+            with self._world:
+                self.timings = schedule.run(self._world.processors, 1 / self.scene.world.tick_rate)
+                self._entities.table.clock.elapsed += 1
+                self._tick += 1
+                self._entities.drop_ended_droplets()
+            for observer in tuple(self.observers):
+                observer.ticked()
+
+    def add(self, item: Table) -> str:
+        """Add an item, or a table such as Air, and return its name."""
+        edit = self.apply(Add(item))
+        assert isinstance(edit, Add)
+        return edit.part.name if isinstance(edit.part, Item) else edit.part.table
+
+    def set(self, target: str, /, **values: Any) -> None:
+        """Change an item, a table such as "forces", or the "scene"."""
+        self.apply(Set(target, values))
+
+    def move(self, name: str, points: Sequence[Vec]) -> None:
+        """Sweep a wall to new points during the next tick, pushing water."""
+        self.apply(Move(name, points))
+
+    def remove(self, name: str) -> None:
+        self.apply(Remove(name))
+
+    def restart(self) -> None:
+        self.apply(Restart())
+
+    def add_droplets(self, positions: ArrayLike, velocities: ArrayLike) -> None:
+        self.apply(AddDroplets(positions, velocities))
+
+    def droplets(self) -> readings.Droplets:
+        return readings.droplets(self._entities.table)
+
+    def checksum(self) -> str:
+        with self._world:
+            return readings.checksum(self._entities.table)
+
+    def summary(self) -> dict[str, Any]:
+        with self._world:
+            return readings.summary(self._entities.table, self._tick)
+
+    def entity(self, droplet: int) -> int:
+        """A live droplet's esper entity. Raises KeyError once the droplet has ended."""
+        with self._world:
+            return self._entities.droplet(int(droplet))
+
+    @contextlib.contextmanager
+    def ecs(self) -> Iterator[None]:
+        """Make this simulation esper's current world."""
+        with self._world:
+            self._expect_writes()
+            try:
+                yield
+            finally:
+                self._expect_writes()
+
+    def record(self, path: str | os.PathLike[str]) -> contextlib.AbstractContextManager[Any]:
+        """Write a replay of what happens inside the `with`. It must start at tick 0."""
+        from game.replay.recording import record  # a layer above this one
+
+        return record(self, path)
+
+    # The rest is for the editor, the replays, the lab and the renderer.
+
+    def apply(self, edit: Edit) -> Edit:
+        """Apply any edit and return its clean form. A refused one changes nothing."""
+        before, entities = self.scene, self._entities
+        scene, edit = edits.apply(before, edit)
+        if isinstance(edit, AddDroplets):
+            edit = loose.checked(edit, entities.table, scene.pool_slots)
+        retimed = (scene.seed, scene.world.tick_rate) != (before.seed, before.world.tick_rate)
+        with self._world:
+            if retimed or isinstance(edit, Restart):
+                entities.restart(scene)
+                self.restarts += 1
+            else:
+                entities.follow(scene, edit)
+        for observer in tuple(self.observers):
+            observer.edited(edit)
+        return edit
+
+    def snapshot(self) -> Snapshot:
+        with self._world:
+            return Snapshot(self._tick, self.restarts, self.scene, self._entities.save())
+
+    def restore(self, snapshot: Snapshot) -> None:
+        with self._world:
+            self._entities.load(snapshot.scene, snapshot.saved)
+        self._tick, self.restarts = snapshot.tick, snapshot.restarts
+
+    @property
+    def has_user_systems(self) -> bool:
+        ours = sum(map(schedule.is_ours, self._world.processors))
+        return not ours == len(self._world.processors) == len(schedule.PRIORITIES)
+
+    @property
+    def pools(self) -> Pools:
+        return self._entities.table.pools
+
+    @property
+    def solved(self) -> bool:
+        with self._world:
+            return readings.solved()
+
+    def columns(self) -> Columns:
+        """Views of the live rows, good until the next tick or edit."""
+        return self._entities.table.live()
+
+    def row_of(self, droplet: int, hint: int = -1) -> int | None:
+        return self._entities.table.row_of(droplet, hint)
+
+    def nearest_droplet(self, point: Vec, within: float) -> int | None:
+        return readings.nearest_droplet(self._entities.table, point, within)
+
+    def full_pools(self) -> list[str]:
+        """The emitters that met a full pool in the last second."""
+        with self._world:
+            return readings.full_pools(self._entities.table)
+
+    def drain_bins(self, name: str) -> NDArray[np.int64]:
+        with self._world:
+            gauge = self._entities.component(name, Gauge)
+        if gauge is None:
+            raise KeyError(f"no drain is named {name!r}")
+        return gauge.counts.copy()
+
+    def rotor(self, name: str) -> Rotor | None:
+        with self._world:
+            return self._entities.component(name, Rotor)
+
+    def wall_points(self, name: str, alpha: float = 1.0) -> Floats:
+        """Where a wall is, `alpha` of the way through the last tick."""
+        with self._world:
+            wall, glide = (self._entities.component(name, kind) for kind in (Polyline, Glide))
+        if not isinstance(wall, Polyline):
+            raise KeyError(f"no wall is named {name!r}")
+        outline = wall.outline.copy()
+        if isinstance(glide, Glide):
+            outline = glide.now + (glide.before - glide.now) * (1 - alpha)
+        rotor = self.rotor(name)
+        return walls.turned(outline, rotor.angle - rotor.turn * (1 - alpha) if rotor else 0.0)
+
+    def displaced_walls(self) -> frozenset[str]:
+        """The walls that may not be at their points in the scene."""
+        with self._world:
+            found = [esper.get_components(Polyline, kind) for kind in (Rotor, Glide)]
+        return frozenset(wall.name for group in found for _, (wall, _) in group)
+
+    def forces_on(self, droplet: int) -> dict[str, Vec]:
+        row = self.row_of(droplet)
+        if row is None:
+            raise KeyError(f"no live droplet has the id {droplet}")
+        with self._world:
+            return probes.forces_on(self._entities.parts, self._entities.table, row)
+
+    def trace(
+        self, position: Vec, velocity: Vec, seconds: float, mass: float = DEFAULT_MASS
+    ) -> Floats:
+        """Where a lone droplet would go if the walls stood still."""
+        with self._world:
+            return probes.trace(self._entities.parts, position, velocity, seconds, mass)
+
+    def _expect_writes(self) -> None:
+        """A user's code may write any column, so the systems can take no shortcut on trust."""
+        self._entities.table.disturbed = self._entities.table.mortal = True

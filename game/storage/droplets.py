@@ -1,0 +1,173 @@
+"""The table of droplets."""
+
+import copy
+import math
+from dataclasses import dataclass, field
+from typing import Any, Self, cast, get_args, get_type_hints
+
+import numpy as np
+
+from game.components import ASLEEP, LEDGER, POOL, Clock, Columns, Floats, Records
+
+_MOTION = Columns._fields[:4]
+_DTYPES = {name: get_args(get_args(hint)[1])[0] for name, hint in get_type_hints(Columns).items()}
+
+
+@dataclass
+class Pools:
+    """Every source of droplets since the restart. They outlast their emitters, as droplets do."""
+
+    records: Records = field(default_factory=lambda: np.zeros(0, POOL))
+    names: list[str] = field(default_factory=list)
+    colors: list[str] = field(default_factory=list)
+
+    def open(self, name: str, color: str) -> int:
+        index = len(self.names)
+        if index == len(self.records):
+            self.records = np.resize(self.records, 2 * index + 8)
+        self.records[index] = (0, -1, -1)
+        self.names.append(name)
+        self.colors.append(color)
+        return index
+
+    def copy(self) -> "Pools":
+        return Pools(self.records.copy(), self.names.copy(), self.colors.copy())
+
+
+class DropletTable:
+    """The columns, their pools, and the count balance."""
+
+    def __init__(self, clock: Clock, first_id: int = 0) -> None:
+        self.clock = clock
+        self.first_id = first_id
+        self.pools = Pools()
+        self.ledger: Records = np.zeros(1, LEDGER)
+        self.ledger["next_id"] = first_id
+        self.loose_pool = -1
+        # What lets the systems skip work. None of it changes a result.
+        self.one_mass: float | None = None  # NaN once two masses have been seen
+        self.mortal = False
+        self.disturbed = False
+        self._allocate(0)
+
+    def __len__(self) -> int:
+        return int(self._alive[0])
+
+    @property
+    def nbytes(self) -> int:
+        return sum(column.nbytes for column in self.columns) + self.pools.records.nbytes
+
+    def live(self) -> Columns:
+        return self._cut(slice(len(self)))
+
+    def view(self, column: str, rows: slice | None = None) -> Any:
+        """A column by name, or "position", "velocity" or "age": of the live rows, or of `rows`."""
+        rows = slice(len(self)) if rows is None else rows
+        if column in ("position", "velocity"):
+            return self._motion[(slice(2) if column == "position" else slice(2, 4)), rows].T
+        if column == "age":
+            age = (self.clock.elapsed - self.columns.born[rows]) / self.clock.tick_rate
+            age.flags.writeable = False
+            return age
+        return getattr(self.columns, column)[rows]
+
+    def row_of(self, droplet: int, hint: int = -1) -> int | None:
+        ids = self.columns.id[: len(self)]
+        if 0 <= hint < len(ids) and ids[hint] == droplet:
+            return hint
+        rows = np.flatnonzero(ids == droplet)
+        return int(rows[0]) if len(rows) else None
+
+    def reserve(self, rows: int, most: int = 0) -> None:
+        """Make room for `rows`. It grows by doubling, but not past the `most` ever needed."""
+        capacity = len(self.columns.x)
+        if rows > capacity:
+            doubled = max(2 * capacity, 1024)
+            self._move_to(max(rows, min(doubled, most) if rows <= most else doubled))
+
+    def expect(self, mass: float, mortal: bool) -> None:
+        """Note what kind of droplet may be born."""
+        self.one_mass = mass if self.one_mass in (None, mass) else math.nan
+        self.mortal |= mortal
+
+    def wake(self) -> None:
+        """After the scene has changed, no droplet is known to stay put."""
+        if self.disturbed:
+            self.columns.state[: len(self)] &= np.uint8(255 - ASLEEP)
+            self.disturbed = False
+
+    def release(
+        self, pool: int, positions: Floats, velocities: Floats, mass: float, diameter: float
+    ) -> None:
+        """Add droplets now, between ticks. They last for ever."""
+        first, count = len(self), len(positions)
+        if not count:
+            return
+        self.reserve(first + count)
+        self.expect(mass, mortal=False)
+        new = self._cut(slice(first, first + count))
+        new.x[:], new.y[:] = positions.T
+        new.vx[:], new.vy[:] = velocities.T
+        for column in (new.step_x, new.step_y, new.contact, new.state):
+            column[:] = 0
+        new.mass[:], new.diameter[:], new.pool[:] = mass, diameter, pool
+        new.born[:], new.expires[:] = self.clock.elapsed, math.inf
+        new.id[:] = np.arange(count) + self.ledger["next_id"]
+        new.older[:] = np.arange(first - 1, first + count - 1)
+        new.newer[:] = new.older + 2
+
+        size, oldest, newest = self.pools.records[pool].item()
+        new.older[0], new.newer[-1] = newest, -1
+        if size:
+            self.columns.newer[newest] = first
+        self.pools.records[pool] = (size + count, oldest if size else first, first + count - 1)
+        for tally in ("emitted", "alive", "next_id"):
+            self.ledger[tally] += count
+
+    def copy(self) -> Self:
+        """An independent table with no spare rows."""
+        twin = copy.copy(self)
+        twin.clock, twin.pools = copy.copy(self.clock), self.pools.copy()
+        twin.ledger = self.ledger.copy()
+        twin._move_to(len(self))
+        return twin
+
+    def _cut(self, rows: slice) -> Columns:
+        return Columns._make(column[rows] for column in self.columns)
+
+    def _move_to(self, capacity: int) -> None:
+        old: Any = self.live()
+        self._allocate(capacity)
+        for target, source in zip(self._cut(slice(len(self))), old, strict=True):
+            np.copyto(cast(Any, target), source)
+
+    def _allocate(self, capacity: int) -> None:
+        self._alive = self.ledger["alive"]
+        # One block, so that Position.xy and Velocity.xy are views too.
+        self._motion = np.empty((len(_MOTION), capacity))
+        others: list[Any] = [np.empty(capacity, _DTYPES[name]) for name in Columns._fields[4:]]
+        self.columns = Columns(*self._motion, *others)
+
+
+class DropletRow:
+    """One droplet, followed as its row moves."""
+
+    def __init__(self, table: DropletTable, droplet: int, row: int) -> None:
+        self.table = table
+        self.id = droplet
+        self._row = row
+
+    def find(self) -> bool:
+        row = self.table.row_of(self.id, self._row)
+        self._row = -1 if row is None else row
+        return row is not None
+
+    def view(self, column: str) -> Any:
+        if not self.find():
+            raise KeyError(f"droplet {self.id} has ended")
+        value = self.table.view(column, slice(self._row, self._row + 1))
+        if value.ndim == 1:
+            return float(value[0])
+        pair = value[0]
+        pair.flags.writeable = False
+        return pair

@@ -1,0 +1,187 @@
+"""The entities of one simulation: one for each item, one for the table, and droplets on request."""
+
+import copy
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import esper
+
+from game.components import (
+    Clock,
+    Emitter,
+    Gauge,
+    Glide,
+    Lifetime,
+    Polyline,
+    Position,
+    Recorded,
+    Rotor,
+    Velocity,
+)
+from game.scene.edits import Add, AddDroplets, Edit, Move, Remove, Set
+from game.scene.items import Item
+from game.scene.params import params_of
+from game.scene.scene import Scene
+from game.storage import loose
+from game.storage.building import Components, Site, build
+from game.storage.droplets import DropletRow, DropletTable
+from game.storage.parts import Parts
+
+Component = TypeVar("Component")
+
+_STATEFUL = (Emitter, Rotor, Glide, Gauge)  # what a run changes; the rest follows from the scene
+
+
+@dataclass(frozen=True)
+class Saved:
+    """All the state that a run has built up."""
+
+    table: DropletTable
+    components: dict[str, list[Any]]  # by item
+
+    @property
+    def nbytes(self) -> int:
+        return self.table.nbytes + (1_000 + Emitter.dtype.itemsize) * (1 + len(self.components))
+
+
+def _components(entity: int) -> tuple[Any, ...]:
+    return esper.components_for_entity(entity)
+
+
+def _copy(component: Any) -> Any:
+    twin = copy.copy(component)
+    if isinstance(twin, Recorded):
+        twin.record = twin.record.copy()
+    elif isinstance(twin, Gauge):
+        twin.counts = twin.counts.copy()
+    return twin
+
+
+class Entities:
+    """Keeps esper's current world in step with a scene."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.parts = Parts(scene)
+        self.table = DropletTable(Clock(scene.world.tick_rate))
+        self._items: dict[str, int] = {}
+        self._droplets: dict[int, int] = {}
+        self._table_entity = esper.create_entity()
+        esper.create_entity(self.parts)
+        self.restart(scene)
+
+    def component(self, name: str, kind: type[Component]) -> Component | None:
+        return esper.try_component(self._items[name], kind) if name in self._items else None
+
+    def restart(self, scene: Scene) -> None:
+        next_id = int(self.table.ledger["next_id"][0])
+        self._use(DropletTable(Clock(scene.world.tick_rate), next_id))
+        self._clear_for(scene)
+        for item in scene.items:
+            if item.name not in self._items:
+                self._add(item)
+
+    def follow(self, scene: Scene, edit: Edit) -> None:
+        """Make the change that a clean edit made to give `scene`."""
+        self._set_scene(scene)
+        self.table.disturbed = True
+        match edit:
+            case Add(part=Item() as item):
+                self._add(item)
+            case Set(target=name, values=values) if name in self._items:
+                self._update(name, scene[values.get("name", name)], values)
+            case Move(target=name, ticks=ticks):
+                self._update(name, scene[name], (), ticks)
+            case Remove(target=name) if name in self._items:
+                self._remove(name)
+            case AddDroplets():
+                loose.release(edit, self.table)
+
+    def _add(self, item: Item) -> None:
+        self._items[item.name] = esper.create_entity()
+        self._update(item.name, item, params_of(type(item)))
+
+    def _update(self, name: str, item: Item, changed: Container[str], glide_ticks: int = 0) -> None:
+        entity = self._items[item.name] = self._items.pop(name)
+        had: Components = {type(part): part for part in _components(entity)}
+        moved = self.parts.turns_or_glides(entity)
+        has = build(item, Site(self.parts.scene, self.table, had, changed, glide_ticks))
+        for kind in had.keys() - map(type, has):
+            esper.remove_component(entity, kind)
+        for component in has:
+            if component is not had.get(type(component)):
+                esper.add_component(entity, component)
+        if Polyline in had and moved and self.parts.turns_or_glides(entity) and name == item.name:
+            self.parts.changed(Glide)  # the fixed walls are as they were
+        else:
+            self.parts.changed(*had, *map(type, has))
+
+    def _remove(self, name: str) -> None:
+        entity = self._items.pop(name)
+        self.parts.changed(*map(type, _components(entity)))
+        esper.delete_entity(entity, immediate=True)
+
+    def _set_scene(self, scene: Scene) -> None:
+        if scene.world.bounds != self.parts.scene.world.bounds:
+            self.parts.changed(Polyline)
+        self.parts.scene = scene
+        self.parts.changed(Scene)
+
+    def droplet(self, droplet: int) -> int:
+        if droplet not in self._droplets or not esper.entity_exists(self._droplets[droplet]):
+            row = self.table.row_of(droplet)
+            if row is None:
+                raise KeyError(f"no live droplet has the id {droplet}")
+            rows = DropletRow(self.table, droplet, row)
+            components = (rows, Position(rows), Velocity(rows), Lifetime(rows))
+            self._droplets[droplet] = esper.create_entity(*components)
+        return self._droplets[droplet]
+
+    def drop_ended_droplets(self) -> None:
+        for droplet, entity in list(self._droplets.items()):
+            rows = esper.try_component(entity, DropletRow)
+            if rows is not None:
+                rows.table = self.table
+            if rows is None or not rows.find():
+                del self._droplets[droplet]
+                if esper.entity_exists(entity):
+                    esper.delete_entity(entity, immediate=True)
+
+    def save(self) -> Saved:
+        components = {
+            name: [_copy(part) for part in _components(self._items[name])]
+            for name in self._stateful_names()
+        }
+        return Saved(self.table.copy(), components)
+
+    def load(self, scene: Scene, saved: Saved) -> None:
+        self._clear_for(scene)
+        for name, components in saved.components.items():
+            if name in self._items:
+                self._remove(name)
+            self._items[name] = esper.create_entity(*map(_copy, components))
+            self.parts.changed(*map(type, components))
+        # Water that these items release goes into the table that is about to be replaced.
+        for item in scene.items:
+            if item.name not in self._items:
+                self._add(item)
+        self._use(saved.table.copy())
+
+    def _stateful_names(self) -> Iterable[str]:
+        stateful = {entity for kind in _STATEFUL for entity, _ in esper.get_component(kind)}
+        return [name for name, entity in self._items.items() if entity in stateful]
+
+    def _clear_for(self, scene: Scene) -> None:
+        """Remove every item's entity but the walls at rest that `scene` has too: they are many."""
+        old, stateful = self.parts.scene, set(self._stateful_names())
+        for name, entity in list(self._items.items()):
+            same = name in scene and name in old and scene[name] is old[name]
+            if name in stateful or not same or not esper.has_component(entity, Polyline):
+                self._remove(name)
+        self._set_scene(scene)
+
+    def _use(self, table: DropletTable) -> None:
+        self.table = table
+        for component in (table, table.clock, Position(table), Velocity(table), Lifetime(table)):
+            esper.add_component(self._table_entity, component)
+        self.drop_ended_droplets()

@@ -1,0 +1,170 @@
+"""The components of the current world, packed into the arrays that kernels run over."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any, Protocol, TypeVar
+
+import esper
+import numpy as np
+from numpy.typing import NDArray
+
+from game.components import (
+    Blower,
+    Boundary,
+    Emitter,
+    Floats,
+    Gauge,
+    Glide,
+    Polyline,
+    Recorded,
+    Records,
+    Rotor,
+)
+from game.numerics.flight import FAN, Field
+from game.numerics.grid import Grid
+from game.numerics.movers import MOVER, NO_MOVERS
+from game.numerics.surfaces import DRAIN, Surfaces
+from game.scene.scene import Scene
+from game.storage import walls
+
+
+class _Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+Named = TypeVar("Named", bound=_Named)
+
+# What is packed from each kind of component, and so must be packed again when one changes.
+_WALLS = ("_walls", "_fixed", "surfaces", "moving")
+_PACKED_FROM: dict[type, tuple[str, ...]] = {
+    Emitter: ("_machines",),
+    Rotor: ("_machines", "moving"),
+    Polyline: _WALLS,
+    Glide: ("moving",),
+    Boundary: ("_fixed", "surfaces"),
+    Gauge: ("_drains", "surfaces"),
+    Blower: ("field",),
+    Scene: ("field",),
+}
+
+
+def by_name(kind: type[Named]) -> list[tuple[int, Named]]:
+    """esper's own order depends on history, which a restored run does not share."""
+    return sorted(esper.get_component(kind), key=lambda found: found[1].name)
+
+
+def _pack(components: Sequence[Recorded], dtype: np.dtype[Any]) -> Records:
+    records = np.zeros(len(components), dtype)
+    for index, component in enumerate(components):
+        records[index] = component.record[0]
+        component.record = records[index : index + 1]
+    return records
+
+
+class Parts:
+    """Packs on first use, and keeps the result until told that a component has changed."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.movers = NO_MOVERS  # posed for this tick by RotationSystem
+        self._segments: dict[tuple[Polyline, float], Floats] = {}
+
+    def changed(self, *kinds: type) -> None:
+        for kind in kinds:
+            for name in _PACKED_FROM.get(kind, ()):
+                self.__dict__.pop(name, None)
+
+    @property
+    def emitters(self) -> Records:
+        return self._machines[0]
+
+    @property
+    def rotors(self) -> Records:
+        return self._machines[1]
+
+    @property
+    def bins(self) -> NDArray[np.int64]:
+        """Every drain's counts, end to end."""
+        return self._drains[1]
+
+    @functools.cached_property
+    def field(self) -> Field:
+        forces, air, world = self.scene.forces, self.scene.air, self.scene.world
+        fans = [(*fan.bounds, *fan.acceleration) for _, fan in by_name(Blower)]
+        return Field(
+            *forces.gravity,
+            *forces.wind,
+            forces.drag,
+            *((*air.velocity, air.density, air.viscosity) if air else (0.0, 0.0, 0.0, 1.0)),
+            fans=np.array(fans, FAN),
+            dt=1 / world.tick_rate,
+            euler=world.integrator == "euler",
+        )
+
+    @functools.cached_property
+    def surfaces(self) -> Surfaces:
+        return Surfaces(*self._fixed, self._drains[0])
+
+    @functools.cached_property
+    def moving(self) -> Records:
+        """The segments of the walls that turn or glide."""
+        packed = [
+            walls.moving_segments(
+                esper.component_for_entity(entity, Polyline),
+                esper.try_component(entity, Glide),
+                self._machines[2].get(entity, -1),
+                number,
+            )
+            for number, entity in enumerate(self._walls[1])
+        ]
+        return np.concatenate(packed, dtype=MOVER) if packed else NO_MOVERS.records
+
+    def turns_or_glides(self, entity: int) -> bool:
+        rotor = esper.try_component(entity, Rotor)
+        return bool(rotor and rotor.omega) or esper.has_component(entity, Glide)
+
+    @functools.cached_property
+    def _machines(self) -> tuple[Records, Records, dict[int, int]]:
+        """The emitters, the rotors, and each rotor's index by entity."""
+        emitters, rotors = by_name(Emitter), by_name(Rotor)
+        emitter_index = {entity: index for index, (entity, _) in enumerate(emitters)}
+        rotor_index = {entity: index for index, (entity, _) in enumerate(rotors)}
+        emitter_records = _pack([emitter for _, emitter in emitters], Emitter.dtype)
+        rotor_records = _pack([rotor for _, rotor in rotors], Rotor.dtype)
+        emitter_records["rotor"] = [rotor_index.get(entity, -1) for entity in emitter_index]
+        rotor_records["emitter"] = [emitter_index.get(entity, -1) for entity in rotor_index]
+        return emitter_records, rotor_records, rotor_index
+
+    @functools.cached_property
+    def _walls(self) -> tuple[list[int], list[int]]:
+        """The entities of those that are fixed, and those that move."""
+        fixed: list[int] = []
+        moving: list[int] = []
+        for entity, _ in by_name(Polyline):
+            (moving if self.turns_or_glides(entity) else fixed).append(entity)
+        return fixed, moving
+
+    @functools.cached_property
+    def _fixed(self) -> tuple[Records, int, Grid]:
+        known, self._segments = self._segments, {}
+        for entity in self._walls[0]:
+            wall = esper.component_for_entity(entity, Polyline)
+            rotor = esper.try_component(entity, Rotor)
+            key = (wall, rotor.angle if rotor else 0.0)
+            self._segments[key] = known[key] if key in known else walls.fixed_segments(*key)
+        planes = [plane for _, plane in by_name(Boundary)]
+        bounds = self.scene.world.bounds
+        records, grid = walls.pack_surfaces(planes, list(self._segments.values()), bounds)
+        return records, len(planes), grid
+
+    @functools.cached_property
+    def _drains(self) -> tuple[Records, NDArray[np.int64]]:
+        gauges = [gauge for _, gauge in by_name(Gauge)]
+        bins = np.concatenate([np.zeros(0, np.int64), *(gauge.counts for gauge in gauges)])
+        records, first = np.zeros(len(gauges), DRAIN), 0
+        for index, gauge in enumerate(gauges):
+            records[index] = (*gauge.bounds, len(gauge.counts), first)
+            gauge.counts = bins[first : first + len(gauge.counts)]
+            first += len(gauge.counts)
+        return records, bins

@@ -1,0 +1,73 @@
+"""From walls and planes to the arrays that the sweeps read."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from game.components import Boundary, Floats, Glide, Polyline, Records
+from game.numerics.functions import sin_cos_degrees
+from game.numerics.grid import Grid, build_grid
+from game.numerics.movers import MOVER
+from game.numerics.surfaces import SURFACE
+from game.numerics.touch import SKIN
+from game.scene.params import Box
+
+_SHORTEST = 0.01 * SKIN  # m; the neighbours of a shorter segment reach across it
+_CELLS_PER_SEGMENT = 600
+_CELLS = (4_096, 200_000)  # finer grids hold fewer droplets back, but take longer to build
+
+
+def turned(outline: Floats, angle: float) -> Floats:
+    """An outline's points, turned about its pivot."""
+    if angle == 0:
+        return outline[:-1]
+    sine, cosine = sin_cos_degrees(angle)
+    pivot = outline[-1]
+    x, y = (outline[:-1] - pivot).T
+    return np.column_stack([pivot[0] + cosine * x - sine * y, pivot[1] + sine * x + cosine * y])
+
+
+def _ends(points: Floats, closed: bool) -> Floats:
+    """A row of (ax, ay, bx, by) for each segment."""
+    if closed and len(points) > 2:
+        points = np.vstack([points, points[:1]])
+    return np.hstack([points[:-1], points[1:]])
+
+
+def fixed_segments(wall: Polyline, angle: float) -> Floats:
+    """Rows of (ax, ay, bx, by, elasticity, friction)."""
+    ends = _ends(turned(wall.outline, angle), wall.closed)
+    return np.hstack([ends, np.full((len(ends), 2), (wall.elasticity, wall.friction))])
+
+
+def pack_surfaces(
+    planes: Sequence[Boundary], walls: Sequence[Floats], bounds: Box
+) -> tuple[Records, Grid]:
+    segments = np.concatenate([np.zeros((0, 6)), *walls])
+    dx, dy = segments[:, 2] - segments[:, 0], segments[:, 3] - segments[:, 1]
+    length = np.sqrt(dx * dx + dy * dy)
+    if not (real := length >= _SHORTEST).all():
+        segments, dx, dy, length = segments[real], dx[real], dy[real], length[real]
+
+    records = np.zeros(len(planes) + len(segments), SURFACE)
+    for index, plane in enumerate(planes):
+        nx, ny = plane.normal
+        records[index] = (*plane.point, ny, -nx, 0, plane.elasticity, plane.friction)
+    columns = (*segments.T[:2], dx / length, dy / length, length, *segments.T[4:])
+    for name, column in zip(SURFACE.names or (), columns, strict=True):
+        records[name][len(planes) :] = column
+
+    capsules = np.hstack([segments[:, :4], np.full((len(segments), 1), 10 * SKIN)])
+    cells = min(max(_CELLS_PER_SEGMENT * len(segments), _CELLS[0]), _CELLS[1])
+    return records, build_grid(capsules, bounds, cells, first=len(planes))
+
+
+def moving_segments(wall: Polyline, glide: Glide | None, rotor: int, number: int) -> Records:
+    outlines = (glide.before, glide.now) if glide else (wall.outline, wall.outline)
+    before, after = (_ends(outline[:-1], wall.closed) for outline in outlines)
+    records = np.zeros(len(before), MOVER)
+    records["before"][:, :4], records["before"][:, 4:] = before, outlines[0][-1]
+    records["after"][:, :4], records["after"][:, 4:] = after, outlines[1][-1]
+    records["elasticity"], records["friction"] = wall.elasticity, wall.friction
+    records["rotor"], records["wall"] = rotor, number
+    return records

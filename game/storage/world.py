@@ -1,0 +1,51 @@
+"""An esper world of one's own.
+
+esper keeps its worlds in a global, and offers no list of a world's processors. This is the only
+module that reaches into it, and the reason that its version is bounded.
+"""
+
+import itertools
+import threading
+from typing import Any, TypeVar
+
+import esper
+
+Component = TypeVar("Component")
+
+_numbers = itertools.count(1)
+_lock = threading.RLock()  # the current world is shared by all threads
+
+
+class OwnWorld:
+    """Inside `with`, this is esper's current world.
+
+    Outside, its contents are held here and not by esper. So they are freed with their owner, even
+    if a user's processor refers back to that owner.
+    """
+
+    def __init__(self) -> None:
+        self._name = f"spindrift-{next(_numbers)}"
+        self._parked: Any = None
+        self._outer: list[str] = []
+        with self:
+            self.processors: list[esper.Processor] = esper._processors
+
+    def __enter__(self) -> None:
+        _lock.acquire()
+        if self._parked is not None:
+            esper._context_map[self._name], self._parked = self._parked, None
+        self._outer.append(esper.current_world)
+        esper.switch_world(self._name)
+
+    def __exit__(self, *error: object) -> None:
+        try:
+            esper.switch_world(self._outer.pop())
+            if not self._outer:
+                self._parked = esper._context_map.pop(self._name)
+        finally:
+            _lock.release()
+
+
+def the(kind: type[Component]) -> Component:
+    """The current world's one component of a kind."""
+    return esper.get_component(kind)[0][1]

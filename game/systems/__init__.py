@@ -1,0 +1,1 @@
+"""The systems: esper processors that run in a fixed order, once a tick."""

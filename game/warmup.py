@@ -1,0 +1,39 @@
+"""Compiling or loading the engine's kernels ahead of need, in stages that a window can show."""
+
+from collections.abc import Callable
+
+from game.scene.items import Drain, Droplet, Sprinkler, Wall
+from game.scene.scene import Scene
+from game.simulation import Simulation
+
+_SPRINKLER = Sprinkler(position=(0, 1), rate=500)
+_WALL = Wall(points=[(1, 1), (2, 1)], omega=1)
+_DROPLET = Droplet(position=(0, 1))
+
+
+def _walls() -> None:
+    Simulation(Scene(items=[_WALL])).step()
+
+
+def _bounces() -> None:
+    Simulation(Scene()).trace((0, 1), (0, 0), 0.01)
+
+
+def _flight() -> None:
+    sim = Simulation(Scene(items=[_DROPLET, _DROPLET, Drain(bounds=(-1, 0, 1, 2))]))
+    sim.forces_on(0)
+    sim.step()
+    sim.checksum()
+
+
+def _births() -> None:
+    Simulation(Scene(items=[_SPRINKLER])).step()
+
+
+def stages() -> list[tuple[str, Callable[[], None]]]:
+    return [
+        ("Building walls", _walls),
+        ("Teaching water to bounce", _bounces),
+        ("Teaching water to fly", _flight),
+        ("Opening the taps", _births),
+    ]
