@@ -83,7 +83,7 @@ class Camera:
     def metres_per_pixel(self) -> float:
         return 1 / self.scale
 
-    @property
+    @cached_property
     def visible(self) -> Box:
         """The smallest box of the world that holds the view."""
         corners = [self.to_world((x, y)) for x in (0, self.size[0]) for y in (0, self.size[1])]

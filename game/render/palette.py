@@ -1,5 +1,6 @@
 """The colours of the world: dark for screens, light for projectors."""
 
+import functools
 from dataclasses import dataclass
 
 Rgb = tuple[int, int, int]
@@ -34,6 +35,15 @@ def luma(color: Color) -> float:
     return (0.299 * color[0] + 0.587 * color[1] + 0.114 * color[2]) / 255
 
 
+@functools.lru_cache(maxsize=2048)
+def _visible(color: str, on_dark: bool) -> Rgb:
+    own = rgb(color)
+    light = luma(own)
+    if on_dark:
+        return mix(own, WHITE, (0.3 - light) / (1 - light)) if light < 0.3 else own
+    return mix(own, BLACK, 1 - 0.5 / light) if light > 0.5 else own
+
+
 @dataclass(frozen=True)
 class Palette:
     name: str
@@ -45,6 +55,7 @@ class Palette:
     grid: Rgb
     solid: Rgb  # behind a plane
     wall: Rgb
+    springy: Rgb  # a wall that gives back most of an impact
     own: Rgb  # the player's parts in a puzzle
     metal: Rgb  # nozzles and pivots
     arm: Rgb
@@ -64,11 +75,7 @@ class Palette:
 
     def water(self, color: str) -> Rgb:
         """A source's colour as drawn: moved just far enough from the sky's to be seen."""
-        own = rgb(color)
-        light = luma(own)
-        if self.dark:
-            return mix(own, WHITE, (0.3 - light) / (1 - light)) if light < 0.3 else own
-        return mix(own, BLACK, 1 - 0.5 / light) if light > 0.5 else own
+        return _visible(color, self.dark)
 
     def ramp_at(self, fraction: float) -> Rgb:
         place = min(max(fraction, 0.0), 1.0) * (len(self.ramp) - 1)
@@ -90,6 +97,7 @@ DARK = Palette(
     grid=rgb("#7fa6d6"),
     solid=rgb("#1b2738"),
     wall=rgb("#cfd9e8"),
+    springy=rgb("#f2a6d6"),
     own=rgb("#ffb45e"),
     metal=rgb("#8fa1ba"),
     arm=rgb("#ffd23f"),
@@ -118,6 +126,7 @@ LIGHT = Palette(
     grid=rgb("#34507a"),
     solid=rgb("#cfd7e3"),
     wall=rgb("#27344a"),
+    springy=rgb("#a82c7c"),
     own=rgb("#d9640a"),
     metal=rgb("#5a6b85"),
     arm=rgb("#eeae00"),

@@ -1,0 +1,140 @@
+"""Water drop by drop: each is a soft bead with a tail that fades behind it."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import float32, int32
+from numpy.typing import NDArray
+
+from game.numerics.jit import inline, kernel
+from game.render.mist import Droplets, Glare, View, pixel_of
+from game.render.pixels import OPAQUE, Pixels
+
+# A sprite is one drop as it will be painted, in pixels. Its tail is measured from its centre.
+X, Y, TAIL_X, TAIL_Y, RADIUS, OPACITY, COLOR, AREA, RANK = range(9)
+FIELDS = 9
+
+LOTS = 1 << 24  # each droplet's id gives it a lot below this, and low lots are drawn first
+_GOLDEN = 0x9E3779B1  # spreads successive ids evenly over the lots
+_USUAL_DIAMETER = 0.01  # m; a drop of this size gets just the least radius
+_TAIL_FADE = float32(0.72)  # how much fainter its tip is
+_GLINT = float32(0.3)  # radii from the centre, each way
+_LANES = 8
+
+
+class Look(NamedTuple):
+    least_radius: float  # pixels
+    opacity: float
+    shutter: float  # a tail is the drop's path over so many ticks
+    longest_tail: float  # pixels, beyond two radii
+    # The view turns by `turn` radians a tick about this pixel, which bends the paths seen in it.
+    turn: float
+    pivot: tuple[float, float]
+
+
+@kernel
+def choose(
+    drops: Droplets,
+    view: View,
+    look: Look,
+    colors: NDArray[np.int64],
+    limits: NDArray[int32],
+    sprites: NDArray[float32],
+    part: int,
+    parts: int,
+) -> int:
+    """Make a sprite of each droplet whose lot is under its tile's limit, and count them."""
+    a, b, _, d, e, _ = view.matrix
+    start, count = len(drops.x) * part // parts, 0
+    stop = len(drops.x) * (part + 1) // parts
+    ids, tiles = drops.id[start:stop], drops.tile[start:stop]
+    for at in range(len(ids)):
+        lot, limit = (ids[at] * _GOLDEN & 0xFFFFFFFF) >> 8, limits[np.uint32(tiles[at])]
+        if lot >= limit or count == sprites.shape[1]:
+            continue
+        row = np.uint64(start + at)
+        step_x, step_y, diameter = drops.step_x[row], drops.step_y[row], drops.diameter[row]
+        x, y = pixel_of(view, drops.x[row], drops.y[row], step_x, step_y)
+        # Drops too small to see still rank by size.
+        hint = min(max(math.sqrt(math.sqrt(diameter / _USUAL_DIAMETER)), 0.65), 1.15)
+        radius = max(diameter * view.scale / 2, look.least_radius * hint)
+        tail_x = (look.turn * (y - look.pivot[1]) - a * step_x - b * step_y) * look.shutter
+        tail_y = (look.turn * (look.pivot[0] - x) - d * step_x - e * step_y) * look.shutter
+        length, longest = math.sqrt(tail_x**2 + tail_y**2), look.longest_tail + 2 * radius
+        kept = longest / math.sqrt(length * length + longest * longest)
+        # A drop fades as its lot nears the limit, so that none pops in or out.
+        fade = (limit - lot) / (0.5 * limit * (1 - limit / LOTS) + 1)
+        sprite = sprites[part, count]
+        sprite[X], sprite[Y], sprite[RADIUS] = x, y, radius
+        sprite[TAIL_X], sprite[TAIL_Y] = tail_x * kept, tail_y * kept
+        sprite[OPACITY] = look.opacity * min(fade, 1.0) * (1 - (lot & 255) / 1024)
+        sprite[COLOR] = colors[drops.shade[row]]
+        wide = 2 * radius + 2
+        sprite[AREA] = min(wide * (wide + length * kept), float(view.width * view.height))
+        sprite[RANK] = lot / limit
+        count += 1
+    return count
+
+
+@inline
+def _channel(color: Any, shift: int, glare: Glare) -> tuple[float32, float32]:
+    """Where one channel tends as drops pile up, and how far of the way there the first takes it."""
+    own, most = float32(color >> shift & 255), float32(glare.color >> shift & 255)
+    limit, sky = own + (most - own) * float32(glare.most), float32(0 if glare.brightens else 255)
+    return limit, min(abs(own - sky) / max(abs(limit - sky), float32(1)), float32(1))
+
+
+@inline
+def _lit(under: Any, shift: int, channel: Any, cover: Any, glint: Any, glinting: Any) -> Any:
+    limit, share = channel
+    level = float32(int32(under >> shift & 255))
+    level += (limit - level) * cover * (share + glint * (glinting - share))
+    return int32(level + float32(0.5)) << shift
+
+
+@kernel
+def paint(pixels: Pixels, sprites: NDArray[float32], glare: Glare, part: int, parts: int) -> None:
+    """Drops add their light, up to a limit that keeps their colour. A thread paints one strip."""
+    width = pixels.right - pixels.left
+    strip_start = pixels.left + width * part // parts
+    left, right = float32(strip_start), float32(pixels.left + width * (part + 1) // parts)
+    top, bottom = float32(pixels.top), float32(pixels.bottom)
+    zero, half, one, glinting = float32(0), float32(0.5), float32(1), float32(glare.brightens)
+    for index in range(len(sprites)):
+        sprite = sprites[index]
+        x, y, radius, opacity = sprite[X], sprite[Y], sprite[RADIUS], sprite[OPACITY]
+        tail_x, tail_y, color = sprite[TAIL_X], sprite[TAIL_Y], int32(sprite[COLOR])
+        soft = max(float32(1.2), min(radius * float32(0.25), float32(2.5)))  # the edge's width
+        reach = radius + half * soft
+        start = int(min(max(x + min(tail_x, zero) - reach + half, left), right))
+        stop = int(min(max(x + max(tail_x, zero) + reach + half, left), right))
+        if start >= stop:
+            continue
+        # Whole vectors of pixels are several times quicker than a few odd ones.
+        stop = min(start + (stop - start + _LANES - 1) // _LANES * _LANES, int(right))
+        first = int(min(max(y + min(tail_y, zero) - reach + half, top), bottom))
+        last = int(min(max(y + max(tail_y, zero) + reach + half, top), bottom))
+        per_tail = one / max(tail_x * tail_x + tail_y * tail_y, radius * radius)
+        per_soft, per_radius, offset = one / soft, one / radius, float32(start) + half - x
+        red, green = _channel(color, 16, glare), _channel(color, 8, glare)
+        blue = _channel(color, 0, glare)
+        for line in range(first, last):
+            down, row = float32(line) + half - y, np.uint64(line * pixels.pitch + start)
+            for column in range(stop - start):
+                across, at = float32(int32(column)) + offset, row + np.uint64(column)
+                along = min(max((across * tail_x + down * tail_y) * per_tail, zero), one)
+                off_x, off_y = across - along * tail_x, down - along * tail_y
+                inside = reach - radius * half * along - np.sqrt(off_x * off_x + off_y * off_y)
+                cover = min(max(inside * per_soft, zero), one) * (one - _TAIL_FADE * along)
+                cover *= opacity
+                # The light comes from the upper left.
+                lit_x, lit_y = across * per_radius + _GLINT, down * per_radius + _GLINT
+                glint = max(one - float32(2.2) * (lit_x * lit_x + lit_y * lit_y), zero)
+                under = pixels.data[at]
+                pixels.data[at] = (
+                    _lit(under, 16, red, cover, glint, glinting)
+                    | _lit(under, 8, green, cover, glint, glinting)
+                    | _lit(under, 0, blue, cover, glint, glinting)
+                    | OPAQUE
+                )

@@ -1,0 +1,214 @@
+"""Water in bulk: droplets are counted into small cells, and the counts are shaded.
+
+A cell is 2 pixels a side, and a tile is 8 cells. A rim of one tile lies round the view.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import float32, int32
+from numpy.typing import NDArray
+
+from game.numerics.jit import inline, kernel
+from game.render.pixels import OPAQUE, Pixels
+
+TILE = 16  # pixels
+UNSEEN = 0  # the tile of a droplet that is not drawn; it is a corner of the rim
+BLOCK = 1024  # droplets placed at a time, so that placing them vectorises
+# A cell is four sums of 16 bits: droplets, then their red, green and blue from 0 to 63.
+_ONE_DROPLET = 1 << 48
+_FULL = 1023 * _ONE_DROPLET
+_EVEN_SUMS = 0x0000FFFF0000FFFF
+_BRIGHT_AT = 9.0  # the depth at which water has turned half as bright as it gets
+
+
+class Droplets(NamedTuple):
+    x: NDArray[np.float64]
+    y: NDArray[np.float64]
+    step_x: NDArray[float32]
+    step_y: NDArray[float32]
+    diameter: NDArray[float32]
+    id: NDArray[np.int64]
+    shade: NDArray[int32]  # which colour; below 0 it is not drawn
+    tile: NDArray[int32]  # written by `gather`
+
+
+class View(NamedTuple):
+    matrix: tuple[float, float, float, float, float, float]
+    scale: float  # pixels a metre
+    lag: float  # the share of the last tick's step that has yet to be shown
+    width: int
+    height: int
+    tiles_across: int
+
+
+class Counts(NamedTuple):
+    """Each thread has a row of its own in each array."""
+
+    cells: NDArray[np.int64]
+    tiles: NDArray[int32]
+    placed: NDArray[int32]  # the cells of one block
+
+
+class Glare(NamedTuple):
+    """What happens to water's colour where it crowds."""
+
+    color: int  # 0xRRGGBB that it turns towards
+    most: float  # how far it may turn, so that it never burns out
+    brightens: bool  # on a light sky it deepens instead
+
+
+class Shading(NamedTuple):
+    gain: float  # depth of water for each droplet in a cell
+    glare: Glare
+
+
+class Lines(NamedTuple):
+    """Room for each thread to work on one line of cells."""
+
+    sums: NDArray[np.int64]  # (threads, 2, cells): the even and the odd sums, 32 bits each
+    toned: NDArray[np.uint32]  # (threads, cells), premultiplied 0xAARRGGBB
+    widened: NDArray[np.uint32]  # (threads, 2, pixels): this line and the last
+
+
+def inks(colors: NDArray[np.int64]) -> NDArray[np.int64]:
+    """What a droplet of each 0xRRGGBB colour adds to its cell."""
+    red, green, blue = colors >> 18 & 63, colors >> 10 & 63, colors >> 2 & 63
+    return _ONE_DROPLET | red << 32 | green << 16 | blue
+
+
+@inline
+def pixel_of(view: View, x: Any, y: Any, step_x: Any, step_y: Any) -> tuple[float, float]:
+    a, b, c, d, e, f = view.matrix
+    x, y = x - view.lag * step_x, y - view.lag * step_y
+    return a * x + b * y + c, d * x + e * y + f
+
+
+@kernel
+def gather(
+    drops: Droplets, view: View, ink: NDArray[np.int64], counts: Counts, part: int, parts: int
+) -> None:
+    """Find each droplet's tile and count it there. With any `ink`, add that to its cell."""
+    cells, tiles, placed = counts.cells[part], counts.tiles[part], counts.placed[part]
+    for at in range(len(cells) if len(ink) else 0):
+        cells[at] = 0
+    for at in range(len(tiles)):
+        tiles[at] = 0
+    right, bottom = float32(view.width), float32(view.height)
+    across, half_scale = int32(view.tiles_across), float32(view.scale / 2)
+    rim, edge, half = float32(TILE), float32(TILE / 2), float32(0.5)
+    end = len(drops.x) * (part + 1) // parts
+    for start in range(len(drops.x) * part // parts, end, BLOCK):
+        stop = min(start + BLOCK, end)
+        xs, ys, diameter = drops.x[start:stop], drops.y[start:stop], drops.diameter[start:stop]
+        step_x, step_y = drops.step_x[start:stop], drops.step_y[start:stop]
+        shade, tile = drops.shade[start:stop], drops.tile[start:stop]
+        for at in range(len(xs)):
+            exact_x, exact_y = pixel_of(view, xs[at], ys[at], step_x[at], step_y[at])
+            x, y, reach = float32(exact_x), float32(exact_y), diameter[at] * half_scale + rim
+            seen = (x > -reach) & (x < right + reach) & (y > -reach) & (y < bottom + reach)
+            seen &= shade[at] >= 0
+            column = int32((min(max(x, -edge), right + edge) + rim + half) * half)
+            line = int32((min(max(y, -edge), bottom + edge) + rim + half) * half)
+            placed[at] = line * across * 8 + column if seen else 0
+            tile[at] = (line >> 3) * across + (column >> 3) if seen else UNSEEN
+        for at in range(len(xs)):
+            if tile[at] != UNSEEN:
+                tiles[np.uint32(tile[at])] += 1
+                if len(ink):
+                    cell = np.uint32(placed[at])
+                    cells[cell] += ink[np.uint32(shade[at])] if cells[cell] < _FULL else 0
+
+
+@inline
+def _average(one: Any, other: Any) -> Any:
+    """Of each of four bytes."""
+    return (one & other) + (((one ^ other) & 0xFEFEFEFE) >> 1)
+
+
+@inline
+def _sum_down(cells: Any, start: int, across: int, even: Any, odd: Any) -> None:
+    """Weights 1, 2, 1 on the lines above, at and below `start`, over every thread's cells."""
+    for at in range(len(even)):
+        even[at] = odd[at] = 0
+    for part in range(len(cells)):
+        above, level, below = (
+            cells[part, start - across :],
+            cells[part, start:],
+            cells[part, start + across :],
+        )
+        for at in range(len(even)):
+            a, b, c = above[at], level[at], below[at]
+            even[at] += (a & _EVEN_SUMS) + 2 * (b & _EVEN_SUMS) + (c & _EVEN_SUMS)
+            odd[at] += (a >> 16 & _EVEN_SUMS) + 2 * (b >> 16 & _EVEN_SUMS) + (c >> 16 & _EVEN_SUMS)
+
+
+@inline
+def _tone(even: Any, odd: Any, shading: Shading, toned: Any) -> None:
+    """Weights 1, 2, 1 along the line, and then the colour of water that deep.
+
+    Its opacity is depth / (1 + depth), which rises at every depth and so never goes flat.
+    """
+    gain, most, one = float32(shading.gain / 16), float32(shading.glare.most), float32(1)
+    glare_red, glare_green = (
+        float32(shading.glare.color >> 16),
+        float32(shading.glare.color >> 8 & 255),
+    )
+    glare_blue = float32(shading.glare.color & 255)
+    for at in range(len(toned)):
+        red_blue = even[at] + 2 * even[at + 1] + even[at + 2]
+        count_green = odd[at] + 2 * odd[at + 1] + odd[at + 2]
+        count = float32(int32(count_green >> 32))
+        depth = count * gain
+        opacity = depth / (one + depth)
+        glare = opacity * most * depth / (depth + float32(_BRIGHT_AT))
+        own = (opacity - glare) * float32(255 / 63) / max(count, one)
+        red = int32(own * float32(int32(red_blue >> 32)) + glare * glare_red)
+        green = int32(own * float32(int32(count_green)) + glare * glare_green)
+        blue = int32(own * float32(int32(red_blue)) + glare * glare_blue)
+        toned[at] = (
+            int32(opacity * float32(255) + float32(0.99)) << 24 | red << 16 | green << 8 | blue
+        )
+
+
+@inline
+def _lay(row: Any, one: Any, other: Any) -> None:
+    """Lay the average of two premultiplied lines on a row of pixels."""
+    for at in range(len(row)):
+        over, under = _average(one[at], other[at]), row[at]
+        clear = 256 - (over >> 24)
+        behind = ((under & 0xFF00FF) * clear & 0xFF00FF00) | ((under & 0xFF00) * clear & 0xFF0000)
+        row[at] = (over + (behind >> 8)) | OPAQUE
+
+
+@kernel
+def shade(
+    pixels: Pixels,
+    cells: NDArray[np.int64],
+    spans: NDArray[np.int64],
+    shading: Shading,
+    lines: Lines,
+    part: int,
+    parts: int,
+) -> None:
+    """Paint the mist. For each row of tiles, `spans` has the pixels between which it lies."""
+    across = lines.toned.shape[1]
+    for band in range(part, len(spans), parts):
+        left, right = max(spans[band, 0], pixels.left), min(spans[band, 1], pixels.right)
+        if left >= right:
+            continue
+        count = (right + 1) // 2 - left // 2 + 1
+        even, odd = lines.sums[part, 0][: count + 2], lines.sums[part, 1][: count + 2]
+        toned = lines.toned[part][:count]
+        # A line of cells is centred on an even row of pixels; an odd row lies between two.
+        for line in range(band * 8, band * 8 + 9):
+            now, last = lines.widened[part, line & 1], lines.widened[part, ~line & 1]
+            _sum_down(cells, (line + 8) * across + left // 2 + 7, across, even, odd)
+            _tone(even, odd, shading, toned)
+            for at in range(count - 1):
+                now[2 * at] = toned[at]
+                now[2 * at + 1] = _average(toned[at], toned[at + 1])
+            first = max(2 * line - 1, max(band * TILE, pixels.top))
+            for y in range(first, min(2 * line + 1, min((band + 1) * TILE, pixels.bottom))):
+                row = pixels.data[y * pixels.pitch + left : y * pixels.pitch + right]
+                _lay(row, now[left & 1 :], (last if y & 1 else now)[left & 1 :])

@@ -1,0 +1,190 @@
+"""What the editor shows over the scene: the selection, handles, previews and aim lines."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+import pygame
+
+from game.editor.editor import Editor
+from game.editor.overlay import Handle, Overlay
+from game.render import draw, emitters, text, walls
+from game.render.camera import Camera
+from game.render.palette import BLACK, WHITE, Palette, Rgb, faded
+from game.render.stage import Stage
+from game.scene.items import Drain, Fan, Item, Plane, Sized, Spout, Sprinkler, Wall, Water
+from game.scene.params import Vec
+from game.simulation import Simulation
+
+_ARROW = np.array([(0, 0), (0, 17), (4, 13.4), (7, 20), (9.8, 18.8), (7, 12.4), (12.2, 12.2)])
+
+
+def own_parts(editor: Editor) -> frozenset[str]:
+    """The parts that the player has added to a puzzle."""
+    if not editor.locked:
+        return frozenset()
+    return frozenset(item.name for item in editor.sim.scene.items) - editor.locked
+
+
+def draw_editor(
+    surface: pygame.Surface,
+    editor: Editor,
+    camera: Camera,
+    alpha: float,
+    palette: Palette,
+    scale: float = 1.0,
+) -> None:
+    draw_overlay(Stage(surface, camera, palette, scale, alpha), editor.sim, editor.overlay())
+
+
+def draw_overlay(stage: Stage, sim: Simulation, overlay: Overlay) -> None:
+    surface, camera, palette, scale = stage.surface, stage.camera, stage.palette, stage.scale
+    scene = sim.scene
+    for path in overlay.aims:
+        points = camera.to_pixels(path)
+        draw.dashed(surface, points, faded(palette.text, 0.75), 2.6 * scale, 0, 9 * scale)
+    if overlay.hover is not None and overlay.hover in scene:
+        erasing = overlay.eraser is not None
+        _mark(
+            stage, sim, [scene[overlay.hover]], palette.danger if erasing else palette.accent, 0.5
+        )
+    _mark(stage, sim, (scene[name] for name in overlay.selection if name in scene), palette.accent)
+    if overlay.frame:
+        stage.outline(overlay.frame, faded(palette.accent, 0.55), dashed=True)
+    if overlay.marquee:
+        stage.fill(overlay.marquee, faded(palette.accent, 0.12))
+        stage.outline(overlay.marquee, palette.accent)
+    _draw_preview(stage, sim, overlay)
+    _draw_handles(stage, overlay.handles)
+    if overlay.snap:
+        draw.ring(surface, camera.to_pixel(overlay.snap), 8 * scale, palette.good, 2 * scale)
+        draw.disc(surface, camera.to_pixel(overlay.snap), 2.5 * scale, palette.good)
+    if overlay.eraser:
+        center, radius = (
+            camera.to_pixel(overlay.eraser.centre),
+            overlay.eraser.radius * camera.scale,
+        )
+        draw.disc(surface, center, radius, faded(palette.danger, 0.14))
+        draw.ring(surface, center, radius, palette.danger, 1.4 * scale)
+    if overlay.hose:
+        _draw_hose(stage, *overlay.hose)
+    if overlay.label:
+        x, y = camera.to_pixel(overlay.label.position)
+        at, color = (x + 16 * scale, y - 10 * scale), palette.danger if overlay.refused else None
+        words = overlay.label.text
+        text.label(surface, words, at, palette, 13 * scale, anchor="bottomleft", color=color)
+
+
+def _mark(
+    stage: Stage, sim: Simulation, items: Iterable[Item], color: Rgb, strength: float = 1.0
+) -> None:
+    """Light up items in their own shapes."""
+    surface, camera, scale = stage.surface, stage.camera, stage.scale
+    displaced, line = sim.displaced_walls(), faded(color, strength)
+    ends: list[tuple[float, ...]] = []
+    for item in items:
+        if isinstance(item, Wall) and item.name in displaced:
+            ends += draw.joined(sim.wall_points(item.name, stage.alpha), item.closed).tolist()
+        elif isinstance(item, Wall):
+            ends += walls.wall_segments(item)
+        elif isinstance(item, Plane):
+            ends.append(_across_view(camera, item))
+        elif isinstance(item, Drain | Fan | Water):
+            stage.fill(item.bounds, faded(color, 0.1 * strength))
+            stage.outline(item.bounds, line, 2)
+        elif isinstance(item, Sized):
+            center = camera.to_pixel(item.position)
+            draw.disc(surface, center, 21 * scale, faded(color, 0.13 * strength))
+            draw.ring(surface, center, 21 * scale, line, 1.5 * scale)
+            if isinstance(item, Sprinkler):
+                sweep = draw.arc_points(center, item.length / 2 * camera.scale)
+                draw.dashed(surface, sweep, faded(color, 0.6 * strength), scale)
+    if ends:
+        segments = np.array(ends)
+        if len(segments) < 2_000:  # beyond this the glows run together, and are slow
+            stage.stroke(segments, faded(color, 0.25 * strength), 10)
+        stage.stroke(segments, line, walls.WIDTH)
+
+
+def _across_view(camera: Camera, plane: Plane) -> tuple[float, ...]:
+    left, bottom, right, top = camera.visible
+    reach = math.dist(plane.point, (left, bottom)) + math.hypot(right - left, top - bottom)
+    (x, y), (normal_x, normal_y) = plane.point, plane.unit_normal
+    return x - normal_y * reach, y + normal_x * reach, x + normal_y * reach, y - normal_x * reach
+
+
+def _draw_preview(stage: Stage, sim: Simulation, overlay: Overlay) -> None:
+    color = stage.palette.danger if overlay.refused else stage.palette.accent
+    if len(overlay.stroke):
+        points = stage.camera.to_pixels(overlay.stroke)
+        draw.polyline(stage.surface, points, faded(color, 0.85), walls.WIDTH * stage.scale)
+        draw.dots(stage.surface, points[[0, -1]], 4 * stage.scale, color)
+    ghost = overlay.ghost
+    if ghost is None:
+        return
+    if isinstance(ghost, Spout):
+        emitters.draw_spouts(stage, [ghost])
+    elif isinstance(ghost, Sprinkler):
+        emitters.draw_sprinkler(stage, ghost, ghost.angle)
+    _mark(stage, sim, [ghost], color, 0.8)
+
+
+def _draw_handles(stage: Stage, handles: tuple[Handle, ...]) -> None:
+    surface, palette, scale = stage.surface, stage.palette, stage.scale
+    stems = [(*handle.stem, *handle.position) for handle in handles if handle.stem]
+    stage.stroke(stems, faded(palette.accent, 0.8), 1.3)
+    # A freehand wall has hundreds of points, so plain ones are drawn together.
+    points = stage.camera.to_pixels([each.position for each in handles if each.kind == "point"])
+    draw.dots(surface, points, 4.8 * scale, palette.accent)
+    draw.dots(surface, points, 3.2 * scale, WHITE)
+    for handle in handles:
+        if handle.hot or handle.kind != "point":
+            _draw_handle(stage, handle)
+
+
+def _draw_handle(stage: Stage, handle: Handle) -> None:
+    surface, accent = stage.surface, stage.palette.accent
+    size = stage.scale * (1.3 if handle.hot else 1)
+    x, y = center = stage.camera.to_pixel(handle.position)
+    if handle.hot:
+        draw.disc(surface, center, 10 * size, faded(accent, 0.25))
+    if handle.kind == "corner":
+        for half, color in ((4.8 * size, accent), (3.2 * size, WHITE)):
+            draw.box(surface, (x - half, y - half, 2 * half, 2 * half), color, size)
+    elif handle.kind == "rotate":
+        draw.disc(surface, center, 8 * size, accent)
+        draw.arc(surface, center, 4.2 * size, 70, 350, WHITE, 1.4 * size)
+        draw.polygon(surface, np.array([(4.6, -3), (1.6, 1), (7, 1.4)]) * size + center, WHITE)
+    elif handle.kind == "pivot":
+        draw.ring(surface, center, 7 * size, accent, 1.8 * size)
+        cross = np.array([(-10, 0), (10, 0), (0, -10), (0, 10)]) * size + center
+        draw.segments(surface, cross, accent, 1.3 * size)
+    else:
+        radius = (6.5 if handle.kind == "aim" else 4.8) * size
+        draw.disc(surface, center, radius, accent)
+        draw.disc(surface, center, radius - 1.8 * size, WHITE)
+
+
+def _draw_hose(stage: Stage, tail: Vec, mouth: Vec) -> None:
+    start, end = stage.camera.to_pixels([tail, mouth])
+    length = math.dist(start, end)
+    heading = (end - start) / length if length else np.array((0.0, 1.0))
+    grip = end - heading * max(length, 26 * stage.scale)
+    draw.line(
+        stage.surface, tuple(grip), tuple(end - heading * 9), stage.palette.good, 6 * stage.scale
+    )
+    emitters.draw_nozzles(stage, end[None], heading[None], [stage.palette.accent])
+
+
+def draw_pointer(
+    surface: pygame.Surface, pixel: Vec, pressed: bool, palette: Palette, scale: float = 1.0
+) -> None:
+    """The pointer of a recording, with a ring round it while its button is down."""
+    if pressed:
+        draw.disc(surface, pixel, 13 * scale, faded(palette.warning, 0.28))
+        draw.ring(surface, pixel, 13 * scale, palette.warning, 1.5 * scale)
+    outline = _ARROW * scale + pixel
+    draw.polyline(surface, outline, BLACK, 3 * scale, closed=True)
+    for convex in ([0, 1, 2, 5], [0, 2, 5, 6], [2, 3, 4, 5]):
+        draw.polygon(surface, outline[convex], WHITE)
+    draw.polyline(surface, outline[[2, 5]], WHITE, 1.5 * scale)

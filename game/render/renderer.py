@@ -1,0 +1,88 @@
+"""Draws a whole simulation, layer by layer."""
+
+from collections.abc import Collection
+
+import numpy as np
+import pygame
+
+from game.render import emitters, regions
+from game.render.backdrop import Backdrop, draw_scale_bar
+from game.render.camera import Camera
+from game.render.palette import DARK, Palette, Rgb, packed
+from game.render.stage import Cast, Stage
+from game.render.walls import WallLayer
+from game.render.warmup import warm_up
+from game.render.water import Coloring, Spray, WaterLayer, ramp_colors
+from game.scene.items import WATER_COLOR, Drain, Droplet, Fan, Plane, Spout, Sprinkler, Wall
+from game.scene.scene import Scene
+from game.simulation import Simulation
+
+__all__ = ["Renderer", "warm_up"]
+
+
+class Renderer:
+    """For one view, whose slow parts it keeps from frame to frame. They never show in a picture."""
+
+    def __init__(self, palette: Palette = DARK, scale: float = 1.0) -> None:
+        self.palette = palette
+        self.scale = scale  # of lines and text; 1 suits 14 pixel text
+        self._cast = Cast(Scene())
+        self._backdrop = Backdrop()
+        self._water = WaterLayer()
+        self._walls = WallLayer()
+
+    def draw(
+        self,
+        surface: pygame.Surface,
+        sim: Simulation,
+        camera: Camera,
+        alpha: float = 1.0,
+        *,
+        grid: float | None = None,
+        coloring: Coloring | None = None,
+        own: Collection[str] = (),
+        scale_bar: bool = True,
+    ) -> None:
+        """Paint every pixel of `surface`.
+
+        `alpha` runs from 0 at the last tick's start to 1 at its end. `grid` is the metres between
+        its lines. `own` names the parts that the player has added to a puzzle.
+        """
+        if not surface.get_width() or not surface.get_height():
+            return
+        if self._cast.scene is not sim.scene:
+            self._cast = Cast(sim.scene)
+        stage, cast = Stage(surface, camera, self.palette, self.scale, alpha), self._cast
+        world = sim.scene.world
+        self._backdrop.draw(stage, world.bounds, cast.of(Plane), grid)
+        for fan in cast.of(Fan):
+            color = self.palette.own if fan.name in own else self.palette.fan
+            regions.draw_fan(stage, fan, sim.time - (1 - alpha) / world.tick_rate, color)
+        emitters.draw_droplet_starts(stage, cast.of(Droplet))
+        self._draw_water(stage, sim, coloring)
+        self._walls.draw(stage, sim, cast.of(Wall), frozenset(own))
+        for drain in cast.of(Drain):
+            regions.draw_drain(stage, drain, sim.drain_bins(drain.name), self._caught_color())
+        emitters.draw_spouts(stage, cast.of(Spout))
+        for sprinkler in cast.of(Sprinkler):
+            if rotor := sim.rotor(sprinkler.name):
+                emitters.draw_sprinkler(stage, sprinkler, rotor.angle - (1 - alpha) * rotor.turn)
+        if scale_bar:
+            draw_scale_bar(stage)
+
+    def _draw_water(self, stage: Stage, sim: Simulation, coloring: Coloring | None) -> None:
+        columns, palette = sim.columns(), self.palette
+        if coloring is None:
+            shades = columns.pool
+            colors = np.array(
+                [packed(palette.water(color)) for color in sim.pools.colors], np.int64
+            )
+        else:
+            shades, colors = coloring.shades(), ramp_colors(palette)
+        spray = Spray(columns, shades, colors, sim.scene.world.tick_rate)
+        self._water.draw(stage.surface, spray, stage.camera, stage.alpha, palette, self.scale)
+
+    def _caught_color(self) -> Rgb:
+        """Drains do not know whose water they hold, so they show the first source's colour."""
+        sources = [*self._cast.of(Spout)[:1], *self._cast.of(Sprinkler)[:1]]
+        return self.palette.water(sources[0].color if sources else WATER_COLOR)

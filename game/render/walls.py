@@ -1,0 +1,143 @@
+"""Walls. Those that stand still are cut into stencils once, so a frame only paints through them."""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+
+from game.render import draw
+from game.render.palette import Palette, Rgb, faded
+from game.render.pixels import pixels_of
+from game.render.stage import Stage
+from game.render.stencil import Floats, Stencil
+from game.scene.items import Wall
+from game.simulation import Simulation
+
+WIDTH = 3.4  # pixels
+SPRINGY = 0.8  # a wall this elastic has a colour of its own
+_PLAIN, _BOUNCY, _OWN = range(3)
+
+
+def _finish(wall: Wall, own: Collection[str]) -> int:
+    return _OWN if wall.name in own else _BOUNCY if wall.elasticity >= SPRINGY else _PLAIN
+
+
+def _colors(palette: Palette) -> tuple[Rgb, Rgb, Rgb]:
+    return palette.wall, palette.springy, palette.own
+
+
+def wall_segments(wall: Wall) -> list[tuple[float, ...]]:
+    ends = [*wall.points[1:], wall.points[0]]
+    return [(*start, *end) for start, end in zip(wall.points, ends[: wall.segments], strict=False)]
+
+
+class _Sheet:
+    """Some walls, and their stencils for the last view that they were drawn in."""
+
+    def __init__(self) -> None:
+        self.walls: dict[int, Wall] = {}  # by id(); holding a wall keeps its id from being reused
+        self._segments: Floats = np.empty((0, 4))
+        self._owners = np.empty((0, 2), np.int64)  # of each segment: its wall's id and finish
+        self._stencils: dict[int, Stencil] = {}
+        self._cut_for: object = None
+
+    def add(self, walls: Iterable[Wall], own: Collection[str]) -> None:
+        added = {id(wall): wall for wall in walls}
+        if added:
+            segments = [segment for wall in added.values() for segment in wall_segments(wall)]
+            owners = [(key, _finish(wall, own)) for key, wall in added.items()]
+            repeated = np.repeat(owners, [wall.segments for wall in added.values()], axis=0)
+            self.walls |= added
+            self._segments = np.concatenate((self._segments, segments))
+            self._owners = np.concatenate((self._owners, repeated))
+            self._cut_for = None
+
+    def remove(self, keys: Collection[int]) -> None:
+        if keys:
+            for key in keys:
+                del self.walls[key]
+            kept = ~np.isin(self._owners[:, 0], list(keys))
+            self._segments, self._owners = self._segments[kept], self._owners[kept]
+            self._cut_for = None
+
+    def draw(self, stage: Stage) -> None:
+        if not self.walls:
+            return
+        with pixels_of(stage.surface) as pixels:
+            view = stage.camera, stage.scale, len(pixels.data), pixels[1:]
+            if self._cut_for != view:
+                self._cut_for = view
+                ends = stage.camera.to_pixels(self._segments).reshape(-1, 4)
+                finishes = self._owners[:, 1]
+                for finish in {*np.flatnonzero(np.bincount(finishes)).tolist(), *self._stencils}:
+                    stencil = self._stencils.setdefault(finish, Stencil())
+                    stencil.cut_segments(pixels, ends[finishes == finish], WIDTH * stage.scale)
+            for finish, stencil in sorted(self._stencils.items()):
+                stencil.paint(pixels, _colors(stage.palette)[finish])
+
+
+class WallLayer:
+    """A wall in hand is a new object each frame. It stays on the fresh sheet, so that dragging it
+    never cuts the others again. One that outlasts a change to the scene has settled.
+    """
+
+    def __init__(self) -> None:
+        self._settled, self._fresh = _Sheet(), _Sheet()
+        self._walls: Sequence[Wall] = ()
+        self._displaced: Collection[str] = ()
+        self._own: frozenset[str] = frozenset()
+        self._turning: list[Wall] = []
+
+    def draw(
+        self, stage: Stage, sim: Simulation, walls: Sequence[Wall], own: frozenset[str]
+    ) -> None:
+        displaced = frozenset(sim.displaced_walls())
+        if own != self._own:
+            self._settled, self._fresh, self._walls, self._own = _Sheet(), _Sheet(), (), own
+        if walls is not self._walls or displaced != self._displaced:
+            self._walls, self._displaced = walls, displaced
+            self._sort(sim)
+        self._settled.draw(stage)
+        self._fresh.draw(stage)
+        self._draw_displaced(stage, sim)
+        for wall in self._turning:
+            _draw_pivot(stage, wall)
+
+    def _sort(self, sim: Simulation) -> None:
+        still = dict(zip(map(id, self._walls), self._walls, strict=True))
+        for name in self._displaced:
+            still.pop(id(sim.scene[name]), None)
+        self._settled.remove(self._settled.walls.keys() - still.keys())
+        unsettled, fresh = still.keys() - self._settled.walls.keys(), self._fresh.walls.keys()
+        lasting, new = unsettled & fresh, unsettled - fresh
+        if not self._settled.walls:
+            lasting, new = unsettled, set()
+        self._settled.add((still[key] for key in lasting), self._own)
+        self._fresh.remove(list(fresh))
+        self._fresh.add((still[key] for key in new), self._own)
+        self._turning = [wall for wall in self._walls if wall.omega]
+
+    def _draw_displaced(self, stage: Stage, sim: Simulation) -> None:
+        strokes: dict[int, list[Floats]] = {}
+        for name in self._displaced:
+            wall = sim.scene[name]
+            assert isinstance(wall, Wall)
+            ends = draw.joined(sim.wall_points(name, stage.alpha), wall.closed)
+            strokes.setdefault(_finish(wall, self._own), []).append(ends)
+        for finish, parts in sorted(strokes.items()):
+            stage.stroke(np.concatenate(parts), _colors(stage.palette)[finish], WIDTH)
+
+
+def _draw_pivot(stage: Stage, wall: Wall) -> None:
+    """A pin, with an arrow round it that shows which way the wall turns."""
+    hub = wall.hub
+    if not stage.shows((*hub, *hub)):
+        return
+    surface, palette, scale = stage.surface, stage.palette, stage.scale
+    center, way = stage.camera.to_pixel(hub), math.copysign(1, wall.omega)
+    draw.disc(surface, center, 6.5 * scale, palette.metal)
+    draw.disc(surface, center, 2.6 * scale, palette.outside)
+    path = draw.arc_points(center, 13 * scale, 90 - 65 * way, 90 + 40 * way)
+    tip = draw.arc_points(center, 13.5 * scale, 90, 90 + 72 * way)[-1]
+    draw.polyline(surface, path, faded(palette.metal, 0.8), 1.3 * scale)
+    draw.arrow(surface, tuple(path[-1]), tuple(tip), palette.metal, 1.3 * scale)

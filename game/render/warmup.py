@@ -1,0 +1,30 @@
+"""Compiles the drawing kernels ahead of the first frame."""
+
+import numpy as np
+
+from game.components import Columns
+from game.render import stencil
+from game.render.camera import Camera
+from game.render.palette import DARK
+from game.render.pixels import new_surface, pixels_of
+from game.render.water import MIST_FROM, Spray, WaterLayer
+
+
+def still_columns(rows: int) -> Columns:
+    """Columns for droplets of no size, at rest at the origin, typed as drawing reads them."""
+    narrow = {"step_x": np.float32, "step_y": np.float32, "diameter": np.float32}
+    types = narrow | {"id": np.int64, "pool": np.int32}
+    return Columns(*(np.zeros(rows, types.get(name, np.float64)) for name in Columns._fields))
+
+
+def warm_up() -> None:
+    """Compile or load each kernel. It shares nothing with a window, so any thread may call it."""
+    surface, shape = new_surface((16, 16)), stencil.Stencil()
+    with pixels_of(surface) as pixels:
+        shape.cut_segments(pixels, np.zeros((1, 4)), 1)
+        shape.cut_polygon(pixels, np.zeros((3, 2)))
+        shape.paint(pixels, DARK.wall)
+        stencil.paint_box(pixels, (0, 0, 1, 1), 0, DARK.wall)
+    columns = still_columns(MIST_FROM + 1)
+    spray = Spray(columns, columns.pool, np.zeros(1, np.int64), 120)
+    WaterLayer().draw(surface, spray, Camera((0, 0), 1, (16, 16)), 1, DARK)

@@ -1,0 +1,185 @@
+"""Draws the droplets, from one to millions, at a bounded cost.
+
+Every droplet in view adds to a smooth mist. On top of it they are painted drop by drop, as many
+as the frame can afford: all of them in a small scene, and in a large one all that fly alone and
+a share of those in a crowd. Each measure changes smoothly with the count, so nothing pops.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from game.components import Columns
+from game.numerics import threads
+from game.render import drops, mist
+from game.render.camera import Camera, Size
+from game.render.palette import Palette, packed
+from game.render.pixels import Pixels, pixels_of
+
+ALL_DRAWN = 24_000  # up to so many droplets in view, every one is painted as a drop
+FEWEST_DRAWN = 4_000
+MIST_FROM = 300  # droplets in view; fewer leave no mist, and cost no pass over the screen
+SHUTTER = 1 / 60  # s of its path that a drop's tail shows
+RAMP_STEPS = 64
+_OVERDRAW = 2  # drops may cover the view so many times; zoomed far in, each covers all of it
+_MOST_CELLS = 16_000_000  # over all threads, at 8 bytes each
+
+
+@dataclass(frozen=True, eq=False)
+class Coloring:
+    """Colours each droplet by a value, along the palette's ramp from `low` to `high`."""
+
+    values: NDArray[Any]  # one for each row of the columns
+    low: float
+    high: float
+
+    def shades(self) -> NDArray[np.int32]:
+        steps = (self.values - self.low) * (RAMP_STEPS / ((self.high - self.low) or 1.0))
+        shades: NDArray[np.int32] = np.fmin(np.fmax(steps, 0), RAMP_STEPS - 1).astype(np.int32)
+        return shades
+
+
+@dataclass(frozen=True, eq=False)
+class Spray:
+    """The droplets to draw."""
+
+    columns: Columns
+    shades: NDArray[np.int32]  # for each row, an index into `colors`, or -1 to leave it out
+    colors: NDArray[np.int64]  # 0xRRGGBB
+    tick_rate: float
+
+
+def ramp_colors(palette: Palette) -> NDArray[np.int64]:
+    return np.array([packed(palette.ramp_at(at / (RAMP_STEPS - 1))) for at in range(RAMP_STEPS)])
+
+
+def _by_count(count: int, counts: tuple[int, ...], values: tuple[float, ...]) -> float:
+    return float(np.interp(math.log(count), np.log(counts), values))
+
+
+def _glare(palette: Palette) -> mist.Glare:
+    return mist.Glare(0xFFFFFF, 0.66, True) if palette.dark else mist.Glare(0x041838, 0.5, False)
+
+
+def _lot_limits(counts: NDArray[np.int64], budget: int) -> NDArray[np.int32]:
+    """Each tile may paint the same number of drops, the most for which all fit the budget."""
+    limits = np.full(len(counts), drops.LOTS, np.int32)
+    if counts.sum() > budget:
+        rising = np.sort(counts[counts > 0])
+        spent = np.cumsum(rising) + rising * np.arange(len(rising) - 1, -1, -1)
+        each = np.interp(budget, np.append(0, spent), np.append(0, rising))
+        limits[:] = np.minimum(each / np.maximum(counts, 1), 1) * drops.LOTS
+    limits[mist.UNSEEN] = 0
+    return limits
+
+
+def _wet_spans(counts: NDArray[np.int64]) -> NDArray[np.int64]:
+    """For each row of tiles in view, the pixels between which there can be any mist."""
+    wet = counts > 0
+    near = wet[:-2] | wet[1:-1] | wet[2:]
+    first, last = near.argmax(axis=1), near.shape[1] - near[:, ::-1].argmax(axis=1)
+    spans: NDArray[np.int64] = np.stack((first - 2, last), axis=1) * mist.TILE
+    spans[~near.any(axis=1)] = 0
+    return spans
+
+
+class _Room:
+    """The arrays that drawing at one size works in. Pages that are never used cost nothing."""
+
+    def __init__(self, size: Size) -> None:
+        self.size = size
+        self.across, self.down = (math.ceil(side / mist.TILE) + 2 for side in size)
+        tiles, line = self.across * self.down, self.across * 8
+        self.threads = max(min(threads.available(), _MOST_CELLS // (tiles * 64)), 1)
+        self.counts = mist.Counts(
+            np.zeros((self.threads, tiles * 64), np.int64),
+            np.zeros((self.threads, tiles), np.int32),
+            np.zeros((self.threads, mist.BLOCK), np.int32),
+        )
+        self.lines = mist.Lines(
+            np.zeros((self.threads, 2, line), np.int64),
+            np.zeros((self.threads, line), np.uint32),
+            np.zeros((self.threads, 2, 2 * line), np.uint32),
+        )
+        self.sprites = np.empty((self.threads, 2 * ALL_DRAWN, drops.FIELDS), np.float32)
+
+    def share(self, kernel: Any, rows: float, *args: Any) -> list[Any]:
+        return threads.share(kernel, min(int(rows), self.threads * threads.ROWS_PER_THREAD), *args)
+
+
+class WaterLayer:
+    def __init__(self) -> None:
+        self._room = _Room((1, 1))
+        self._tiles = np.empty(0, np.int32)
+
+    def draw(
+        self,
+        surface: pygame.Surface,
+        spray: Spray,
+        camera: Camera,
+        alpha: float,
+        palette: Palette,
+        scale: float = 1.0,
+    ) -> None:
+        """`alpha` is how far the picture stands from the last tick's start to its end."""
+        rows = len(spray.shades)
+        if not rows:
+            return
+        if self._room.size != surface.get_size():
+            self._room = _Room(surface.get_size())
+        if len(self._tiles) < rows:
+            self._tiles = np.empty(2 * rows, np.int32)
+        room, c = self._room, spray.columns
+        droplets = mist.Droplets(
+            c.x, c.y, c.step_x, c.step_y, c.diameter, c.id, spray.shades, self._tiles
+        )
+        view = mist.View(camera.matrix, float(camera.scale), 1.0 - alpha, *room.size, room.across)
+        ink = mist.inks(spray.colors if rows > MIST_FROM else spray.colors[:0])
+        parts = len(room.share(mist.gather, rows, droplets, view, ink, room.counts))
+        counts = room.counts.tiles[:parts].sum(axis=0, dtype=np.int64)
+        seen = int(counts.sum())
+        if not seen:
+            return
+        look = drops.Look(
+            least_radius=scale * _by_count(seen, (200, 20_000, 500_000), (2.3, 1.0, 0.7)),
+            opacity=_by_count(seen, (200, 20_000, 500_000), (1.0, 0.7, 0.7)),
+            shutter=SHUTTER * spray.tick_rate,
+            longest_tail=scale * _by_count(seen, (20_000, 500_000), (16.0, 10.0)),
+            turn=camera.omega / spray.tick_rate,
+            pivot=camera.to_pixel(camera.pivot),
+        )
+        budget = max(round(ALL_DRAWN * min(math.sqrt(ALL_DRAWN / seen), 1)), FEWEST_DRAWN)
+        limits = _lot_limits(counts, budget)
+        made = room.share(
+            drops.choose, rows, droplets, view, look, spray.colors, limits, room.sprites
+        )
+        sprites = np.concatenate([room.sprites[part, :count] for part, count in enumerate(made)])
+        with pixels_of(surface) as pixels:
+            if seen > MIST_FROM:
+                self._shade(pixels, counts, parts, palette)
+            self._paint(pixels, sprites, palette)
+
+    def _shade(
+        self, pixels: Pixels, counts: NDArray[np.int64], parts: int, palette: Palette
+    ) -> None:
+        room, seen = self._room, int(counts.sum())
+        # Like a camera's exposure: the more water in view, the less each droplet counts.
+        mean = 4 * seen / (room.size[0] * room.size[1])
+        gain = _by_count(seen, (MIST_FROM, ALL_DRAWN, 80_000), (0.0, 0.9, 1.9)) / (1 + 1.5 * mean)
+        shading = mist.Shading(gain, _glare(palette))
+        spans = _wet_spans(counts.reshape(room.down, room.across))
+        cells = room.counts.cells[:parts]
+        room.share(mist.shade, seen, pixels, cells, spans, shading, room.lines)
+
+    def _paint(self, pixels: Pixels, sprites: NDArray[np.float32], palette: Palette) -> None:
+        area = float(sprites[:, drops.AREA].sum())
+        most = _OVERDRAW * max(self._room.size[0] * self._room.size[1], 1_500_000)
+        if area > most:
+            order = np.argsort(sprites[:, drops.RANK], kind="stable")
+            afforded = np.searchsorted(np.cumsum(sprites[order, drops.AREA]), most)
+            sprites = sprites[np.sort(order[: afforded + 1])]
+        self._room.share(drops.paint, area / 5, pixels, sprites, _glare(palette))
