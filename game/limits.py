@@ -12,4 +12,6 @@ COORDINATE = 1e6  # m
 SPEED = 1e4  # m/s
 TICK_RATES = (10, 10_000)  # ticks a second
 PICTURE_SIDE = 8192  # pixels
+GIF_SECONDS = 600
+MP4_SECONDS = 4 * 3600
 REGIONS = 1_000  # each of planes, drains, fans and bodies of water; every droplet is tested on each

@@ -1,0 +1,90 @@
+"""A run as a series of pictures, with no window."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pygame
+
+from game.render.camera import Camera, Size
+from game.render.celebration import draw_celebration
+from game.render.overlay import draw_overlay, draw_pointer, own_parts
+from game.render.palette import Palette
+from game.render.pixels import new_surface
+from game.render.renderer import Renderer
+from game.render.stage import Stage
+from game.replay.playback import Playback
+from game.scene.scene import Scene
+from game.simulation import Simulation
+
+_ROUNDING = 1e-6  # of a tick
+
+
+class Film:
+    """Plays a scene, or the replay at a path, for `seconds` or else to the replay's end."""
+
+    def __init__(
+        self, source: Scene | Path, seconds: float | None, size: Size, palette: Palette
+    ) -> None:
+        self._playback = None if isinstance(source, Scene) else Playback.open(source)
+        if isinstance(source, Scene):
+            self.sim = Simulation(source)
+        elif self._playback:
+            self.sim = self._playback.sim
+        self._seconds = seconds
+        self._surface = new_surface(size)
+        # Lines grow more slowly than the picture, so that a small one can still be read.
+        self._renderer = Renderer(palette, min(size[0] / 1152, size[1] / 648) ** 0.6)
+        self._stepped = 0.0  # s; a replay may restart, or change its tick rate
+        self._shown = 0.0  # s, within the last tick
+        self._solved_at: float | None = None
+
+    @property
+    def length(self) -> float:
+        """In seconds. For a whole replay this supposes that the tick rate stays as it is."""
+        if self._seconds is not None:
+            return self._seconds
+        left = self._playback.end - self.sim.tick if self._playback else 0
+        return self._stepped + left / self.sim.scene.world.tick_rate
+
+    def play(self, frame_rate: float) -> Iterator[float]:
+        """Stop at each frame, of one or more, and give the share of the film that has gone by."""
+        frame = 0
+        while True:
+            frame += 1
+            self._run_to(frame / frame_rate)
+            left = (self.length - self._shown) * self.sim.scene.world.tick_rate
+            yield self._shown / self.length if left > _ROUNDING else 1.0
+            if left <= _ROUNDING:
+                return
+
+    def _run_to(self, seconds: float) -> None:
+        while (min(seconds, self.length) - self._stepped) * self._rate > _ROUNDING:
+            self._stepped += 1 / self._rate
+            (self._playback or self.sim).step()
+            puzzle = self._playback.editor.puzzle if self._playback else None
+            solved = puzzle is not None and puzzle.solved
+            self._solved_at = (self._solved_at or self._stepped) if solved else None
+        self._shown = min(seconds, self.length)
+
+    @property
+    def _rate(self) -> int:
+        return self.sim.scene.world.tick_rate
+
+    def picture(self) -> pygame.Surface:
+        """The frame it has stopped at. The next call paints over it."""
+        surface, renderer, sim = self._surface, self._renderer, self.sim
+        camera = Camera.fit(sim.scene.world.bounds, surface.get_size())
+        ahead = (self._stepped - self._shown) * self._rate
+        alpha = max(1 - ahead, 0.0) if ahead > _ROUNDING else 1.0
+        if self._playback is None:
+            renderer.draw(surface, sim, camera, alpha)
+            return surface
+        editor, pointer = self._playback.editor, self._playback.pointer
+        overlay, palette, scale = editor.overlay(), renderer.palette, renderer.scale
+        renderer.draw(surface, sim, camera, alpha, grid=overlay.grid, own=own_parts(editor))
+        draw_overlay(Stage(surface, camera, palette, scale, alpha), sim, overlay)
+        if self._solved_at is not None:
+            draw_celebration(surface, sim, camera, self._shown - self._solved_at, palette, scale)
+        if pointer is not None:
+            draw_pointer(surface, camera.to_pixel(pointer.position), pointer.down, palette, scale)
+        return surface

@@ -1,0 +1,61 @@
+"""The process that makes the pictures that `thumbnails` asks for."""
+
+import contextlib
+import json
+import os
+import sys
+import time
+from pathlib import Path
+
+import pygame
+
+from game.errors import InputError
+from game.render.camera import Camera, Size
+from game.render.export import save_picture
+from game.render.palette import PALETTES, Palette
+from game.render.pixels import new_surface
+from game.render.renderer import Renderer
+from game.scene.reading import load_scene
+from game.scene.scene import Scene
+from game.simulation import Simulation
+
+_SECONDS = 3.0  # of a scene's run, by when its water has spread
+_LIQUID_SECONDS = 1.2  # while it still splashes
+_MOST_WORK = 2e8  # droplets times ticks
+_KEPT_SECONDS = 90 * 24 * 3600
+
+
+def thumbnail(scene: Scene, size: Size, palette: Palette) -> pygame.Surface:
+    sim, work = Simulation(scene), 0
+    while sim.time < (_LIQUID_SECONDS if scene.liquid else _SECONDS) and work < _MOST_WORK:
+        sim.step()
+        work += sim.counts.alive
+    surface = new_surface(size)
+    renderer = Renderer(palette, scale=min(max(size[0] / 520, 0.3), 1.0))
+    renderer.draw(surface, sim, Camera.fit(scene.world.bounds, size, 0.02), scale_bar=False)
+    return surface
+
+
+def _prune(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        for picture in folder.glob("*.png"):
+            if time.time() - picture.stat().st_mtime > _KEPT_SECONDS:
+                picture.unlink()
+
+
+def main() -> None:
+    if sys.platform != "win32":
+        os.nice(10)
+    for line in sys.stdin:
+        source, target, (width, height), theme = json.loads(line)
+        try:
+            scene = load_scene(Path(source))
+        except InputError:
+            scene = Scene()  # opening it will say what is wrong
+        _prune(Path(target).parent)
+        with contextlib.suppress(OSError):
+            save_picture(thumbnail(scene, (width, height), PALETTES[theme]), Path(target))
+
+
+if __name__ == "__main__":
+    main()
