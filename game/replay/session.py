@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -72,11 +73,11 @@ class Session:
         if record is not None:
             self._keep_beside(record, "The recording of the last scene")
         self.close()
-        options = {"unsaved": unsaved, "journal": self._wants_journal}
+        begin = partial(Session, unsaved=unsaved, journal=self._wants_journal, budget=self._budget)
         try:
-            session = Session(scene, source, record, budget=self._budget, **options)
+            session = begin(scene, source, record)
         except InputError as error:
-            session = Session(scene, source, budget=self._budget, **options)
+            session = begin(scene, source)
             self._notices.append(str(error))
         session._notices[:0] = self.take_notices()
         return session

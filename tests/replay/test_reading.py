@@ -1,0 +1,176 @@
+import codecs
+import contextlib
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from game import limits
+from game.errors import InputError
+from game.replay.lines import digest_after
+from game.replay.reading import find_replays, read_replay, replay_from_bytes
+from game.replay.verify import ReplayMismatch, examine
+from tests.replay import plays
+from tests.replay.plays import append, swap, verify_both_ways
+
+
+@pytest.fixture(scope="module")
+def recording(tmp_path_factory):
+    plays.played(path := tmp_path_factory.mktemp("reading") / "played.replay")
+    return path.read_bytes()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_any_editor_may_save_it(tmp_path, encoding, ending):
+    path = tmp_path / "any.replay"
+    sim = plays.Simulation(plays.GARDEN)
+    with sim.record(path):
+        sim.set("bucket", name="Düse")
+        sim.step(10)
+    text = path.read_text() + '{"expect": "drains.Düse.count", "min": "0"}\n\n'
+    path.write_bytes(text.replace("\n", ending).encode(encoding))
+    assert verify_both_ways(path).expectations == 1
+
+
+def test_a_line_appended_by_windows_powershell_counts(scripted):
+    append(scripted, '{"expect": "tick", "max": 44}\r\n'.encode("utf-16-le"))
+    with pytest.raises(ReplayMismatch, match="actual 45"):
+        examine(scripted)
+
+
+def test_a_file_cut_at_any_byte_keeps_its_whole_lines(recording):
+    """Up to the end of the second check, which takes in every kind of line."""
+    for length in range(recording.index(b"\n"), recording.index(b'{"tick":30,')):
+        replay = replay_from_bytes(recording[:length], "cut")
+        assert len(replay.tape) == recording.rindex(b"\n", 0, length + 1) + 1
+
+
+def test_a_file_cut_in_any_line_verifies_both_ways_and_says_so(recording, tmp_path):
+    lines = recording.splitlines(keepends=True)
+    for count in range(2, len(lines)):
+        (path := tmp_path / "cut.replay").write_bytes(b"".join(lines[:count]) + lines[count][:25])
+        for input in (False, True):
+            assert f"line {count + 1} is cut off" in str(examine(path, input=input))
+
+
+def test_zeros_that_a_power_cut_leaves_are_ignored(recording):
+    assert replay_from_bytes(recording[:-30] + bytes(500), "cut").checks == 4
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"tick": 50, "expect": "time", "min": 1', "not valid JSON"),
+        ('{"tick": 50, "expe', "not valid JSON"),
+        ('{"tick": 50, "edit": {"type": "rest\n', "not valid JSON"),
+        ("{“expect”: “time”, “min”: 1}", "straight quotes"),
+        ('{"expect": "time", "min": 1,5}', "decimals with a point"),
+        ('{"expect": "time", "min": 1}{"expect": "time", "min": 1}', "joined"),
+        ('{"expect": "time"}', "needs min, max or both"),
+        ('{"expect": "time", "min": 2, "max": 1}', "more than max"),
+        ('{"expect": "time", "min": "nan"}', "finite"),
+        ('{"expect": "time", "min": NaN}', "not valid JSON"),
+        ('{"expect": "time", "min": 0, "mxa": 1}', "mxa"),
+        ('{"expcet": "time", "min": 0}', "expcet"),
+        ('{"tick": -1, "expect": "time", "min": 0}', "tick"),
+        ('{"tick": 100000001, "expect": "time", "min": 0}', "limit is 100,000,000 ticks"),
+        ('{"tick": 100000001, "edit": {"type": "restart"}}', "limit is 100,000,000 ticks"),
+        ('{"tick": 3, "edit": {"type": "restart"}}', "never go back"),
+        ('{"tick": 50}', "exactly one of"),
+        ('{"tick": 50, "edit": {"type": "explode"}}', "explode"),
+        ('{"tick": 50, "edit": {"type": "remove", "target": "jte"}}', "did you mean 'jet'"),
+        ('{"tick": 50, "edit": {"type": "set", "target": "jet", "values": {"rate": -1}}}', "range"),
+        ('{"tick": 50, "input": {"type": "press"}}', "missing"),
+        ("[" * 100_000, "nested too deeply"),
+    ],
+    ids=lambda text: text[:40],
+)
+def test_a_damaged_line_gives_its_number_and_the_cause(recording, line, cause):
+    unclosed = b"".join(recording.splitlines(keepends=True)[:-1])
+    for start in (recording, unclosed):
+        number = start.count(b"\n") + 1
+        with pytest.raises(InputError, match=f"^x.replay, line {number}: .*{cause}"):
+            replay_from_bytes(start + line.encode(), "x.replay")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (codecs.BOM_UTF8 + b"\n \n", "empty"),
+        (b'format = 1\ntitle = "Garden"\n', "line 1: this is not a replay"),
+        (b'{"tick": 0, "expect": "time", "min": 0}\n', "line 1: the first line.*is missing"),
+        (b'{"format":1,"physics":1,"editor":1,"scene":{"seed":-1}}', "line 1: seed: -1 is out of"),
+    ],
+)
+def test_a_file_that_does_not_start_as_a_replay_says_so(data, cause):
+    with pytest.raises(InputError, match=cause):
+        replay_from_bytes(data, "x.replay")
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    with (path := tmp_path / "huge.replay").open("wb") as file:
+        file.truncate(limits.REPLAY_BYTES + 1)
+    with pytest.raises(InputError, match=r"limit.*256 MB"):
+        read_replay(path)
+
+
+def test_folders_are_searched_and_must_hold_a_replay(tmp_path):
+    (tmp_path / "deep").mkdir()
+    with pytest.raises(InputError, match=r"no \.replay file"):
+        find_replays([tmp_path])
+    for name in ("b.REPLAY", "deep/a.replay", "notes.txt"):
+        (tmp_path / name).touch()
+    assert [path.name for path in find_replays([tmp_path])] == ["b.REPLAY", "a.replay"]
+
+
+def test_the_digest_is_the_documented_one():
+    """From: printf '["",0,{"a":["1.50",2],"b":"\\\\u00fc"}]' | sha256sum"""
+    assert digest_after("", 0, '{"b": "ü", "a": [1.50, 2]}'.encode()) == "00b96c6bb42cf9cf"
+
+
+def test_an_edit_that_only_the_simulation_refuses_gives_its_line(scripted):
+    droplets = '"type":"droplets","positions":[[0,0]],"velocities":[]'
+    swap(scripted, '"type":"set","target":"jet","values":{"speed":5.5}', droplets)
+    with pytest.raises(InputError, match="line 3: "):
+        examine(scripted)
+
+
+@settings(max_examples=300)
+@given(st.lists(st.tuples(st.floats(0, 1), st.integers(0, 40), st.binary(max_size=4)), max_size=3))
+def test_damaged_bytes_give_a_replay_or_one_clear_error(recording, splices):
+    data = recording
+    for where, length, new in splices:
+        at = int(where * len(data))
+        data = data[:at] + new + data[at + length :]
+    try:
+        replay_from_bytes(data, "x.replay")
+    except InputError as error:
+        assert str(error).startswith("x.replay") and str(error).isprintable()
+
+
+VALUES = st.recursive(
+    st.sampled_from([None, True, -1, 0, 3, 0.5, 1e300, 10**30, "", "jet", "wall", "\ud800", "\n"]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["type", "name", "x", "points"]), inner, max_size=2)
+    ),
+    max_leaves=4,
+)
+
+
+@settings(max_examples=200)
+@given(st.randoms(use_true_random=False), VALUES)
+def test_any_value_anywhere_gives_a_verdict(recording, tmp_path_factory, random, value):
+    lines = [json.loads(line) for line in recording.splitlines()]
+    holder = random.choice(lines)
+    while True:
+        key = random.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        if not (isinstance(holder[key], dict | list) and holder[key]) or random.random() < 0.15:
+            break
+        holder = holder[key]
+    holder[key] = value
+    plays.write_rows(path := tmp_path_factory.getbasetemp() / "fuzzed.replay", lines)
+    with contextlib.suppress(InputError, ReplayMismatch):
+        assert examine(path, input=True).checks

@@ -1,0 +1,216 @@
+import errno
+import io
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from game.editor.inputs import Action, Change, Motion, Press, Switch
+from game.errors import InputError
+from game.replay import journal, tape
+from game.replay import session as sessions
+from game.replay.journal import lost_work
+from game.replay.session import Session
+from game.replay.verify import examine
+from game.scene.items import Spout, Wall
+from game.scene.scene import Scene
+from game.scene.settings import Puzzle
+from tests.replay.plays import GARDEN, SCALE, append, click, drag, run, verify_both_ways
+
+
+def worked_on(**options):
+    session = Session(GARDEN, **options)
+    run(session, 15)
+    click(session, "spout", (3, 3))
+    return session
+
+
+def test_a_replay_can_be_saved_at_any_time_under_a_name_of_its_own():
+    session = worked_on()
+    first, second = session.save(), session.save()
+    session.close()
+    assert first != second and first.parent == journal.replays_folder()
+    assert first.name.startswith("garden-") and verify_both_ways(first).ticks == 15
+
+
+def test_saving_onto_the_file_of_record_does_not_cut_it_off(tmp_path):
+    session = worked_on(record=(record := tmp_path / "run.replay"))
+    session.save(record)
+    run(session, 10)
+    session.close()
+    assert verify_both_ways(record).ticks == 25
+
+
+def test_record_follows_to_the_next_scene_and_keeps_the_last_one(tmp_path):
+    session = worked_on(record=(record := tmp_path / "run.replay")).then(Scene())
+    run(session, 3)
+    session.close()
+    assert verify_both_ways(record).ticks == 3
+    assert verify_both_ways(tmp_path / "run-old-1.replay").ticks == 15
+    assert "run-old-1.replay" in session.take_notices()[0]
+
+
+def test_a_file_of_record_that_cannot_be_written_is_refused(tmp_path):
+    with pytest.raises(InputError, match="cannot write"):
+        Session(GARDEN, record=tmp_path)
+
+
+def test_values_that_json_lacks_cannot_spoil_a_recording(tmp_path):
+    session = worked_on(journal=False)
+    session.handle(Press(float("nan"), 0, SCALE))
+    session.handle(Motion(np.float32(0.1), 2, SCALE))
+    session.handle(Change(("scene",), "title", "\ud800"))
+    session.handle(Change(("jet",), "lifetime", float("inf")))
+    session.handle(Change(("forces",), "wind", np.array([0.001, 0])))
+    assert session.sim.scene.forces.wind == (0.001, 0)
+    verify_both_ways(session.save(tmp_path / "odd.replay"))
+
+
+def test_an_edit_made_behind_the_editors_back_is_recorded_too(tmp_path):
+    session = worked_on(journal=False)
+    session.seek(5)
+    session.sim.remove("shelf")
+    run(session, 10)
+    verify_both_ways(session.save(tmp_path / "mixed.replay"))
+    assert "shelf" not in session.sim.scene and len(session.sim.scene.of(Spout)) == 1
+
+
+def test_a_killed_window_leaves_its_work_and_a_live_one_is_left_alone(journals):
+    program = f"""
+import pathlib, platformdirs, sys
+platformdirs.user_state_path = lambda *_, **__: pathlib.Path({str(journals.parent)!r})
+from tests.replay import plays
+session = plays.Session(plays.GARDEN, pathlib.Path("garden.toml"))
+plays.run(session, 15)
+plays.click(session, "spout", (3, 3))
+print("placed", flush=True)
+sys.stdin.read()
+"""
+    root, pipes = Path(__file__).parents[2], {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", program], cwd=root, **pipes) as window:
+        assert window.stdout.readline().strip() == b"placed"
+        assert lost_work() == []
+        window.kill()
+    (work,) = lost_work()
+    assert work.scene.of(Spout)[-1].position == (3, 3) and work.source == root / "garden.toml"
+    assert examine(work.journal, input=True).checks == 1
+    work.forget()
+    assert lost_work() == []
+
+
+def test_work_is_unsaved_while_it_differs_from_its_file(tmp_path):
+    session = worked_on()
+    assert session.unsaved
+    session.seek(3)
+    assert session.unsaved  # the future still holds it
+    session.seek(15)
+    session.handle(Action("undo"))
+    assert not session.unsaved
+    session.handle(Action("redo"))
+    session.mark_saved(tmp_path / "mine.toml")
+    assert not session.unsaved
+    session.close(keep_work=True)
+    assert lost_work() == []
+
+
+def test_work_that_was_left_on_purpose_is_not_offered():
+    worked_on().close()
+    assert lost_work() == []
+
+
+def test_recovered_work_survives_a_second_crash():
+    Session(GARDEN, unsaved=True).close(keep_work=True)
+    assert [work.scene for work in lost_work()] == [GARDEN]
+
+
+def test_work_is_recovered_up_to_any_damage(journals):
+    session = worked_on()
+    session.close(keep_work=True)
+    append(next(journals.glob("*.replay")), b"\0\0\xff garbage\n{}\n")
+    assert [work.scene for work in lost_work()] == [session.sim.scene]
+
+
+def test_work_done_after_taking_over_is_recovered(played):
+    session = Session.watch(played)
+    session.seek(20)
+    click(session, "spout", (3, 3))
+    session.close(keep_work=True)
+    assert [work.scene for work in lost_work()] == [session.sim.scene]
+
+
+def test_playing_a_puzzle_is_not_work_but_making_one_is():
+    session = Session(replace(GARDEN, puzzle=Puzzle()))
+    drag(session, "wall", (1, 1), (2, 2))
+    assert len(session.sim.scene.of(Wall)) == 2 and not session.unsaved
+    session = session.then(GARDEN)
+    session.handle(Change(("bucket",), "goal", 50))
+    session.handle(Switch("puzzle", True))
+    made = session.sim.scene
+    session.handle(Action("author"))
+    drag(session, "wall", (1, 1), (2, 2))
+    session.close(keep_work=True)
+    assert [work.scene for work in lost_work()] == [made] != [session.sim.scene]
+
+
+@pytest.mark.parametrize(("limit", "value"), [("KEPT_FILES", 2), ("KEPT_BYTES", 250_000)])
+def test_old_journals_are_pruned_but_not_open_or_unsaved_ones(journals, monkeypatch, limit, value):
+    worked_on().close(keep_work=True)
+    still_open = worked_on()
+    protected = set(journals.glob("*.replay"))
+    for path in protected:
+        os.utime(path, (1, 1))
+    for day in range(1, 6):
+        (path := journals / f"{day}.replay").write_bytes(bytes(100_000))
+        os.utime(path, (day * 86_400, day * 86_400))
+    monkeypatch.setattr(journal, limit, value)
+    journal.prune()
+    assert {path.stem for path in set(journals.glob("*.replay")) ^ protected} == {"4", "5"}
+    still_open.close()
+
+
+def test_play_goes_on_where_no_journal_can_be_written(journals, tmp_path):
+    journals.parent.write_text("a file where the folder should be")
+    session = worked_on()
+    session.seek(5)
+    assert "A crash would lose unsaved work" in session.take_notices()[0]
+    assert verify_both_ways(session.save(tmp_path / "saved.replay")).ticks == 15
+    assert lost_work() == []
+
+
+def test_a_disk_that_fills_and_clears_loses_nothing(journals, monkeypatch, tmp_path):
+    class SmallDisk(io.FileIO):
+        room = 2000
+
+        def write(self, data):
+            if self.tell() >= self.room:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return super().write(data[: self.room - self.tell()])
+
+    monkeypatch.setattr(tape.io, "FileIO", SmallDisk)
+    session = worked_on()
+    run(session, 85)
+    (notice,) = session.take_notices()
+    assert "No space left" in notice
+    checksum = session.sim.checksum()
+    session.seek(0)
+    run(session, 100)
+    assert session.sim.checksum() == checksum
+    SmallDisk.room = 10**9
+    session.close()
+    assert verify_both_ways(next(journals.glob("*.replay"))).ticks == 100
+
+
+def test_a_full_recording_is_kept_and_another_begins_with_the_work(monkeypatch, tmp_path):
+    monkeypatch.setattr(sessions, "_FULL_BYTES", 5000)
+    session = worked_on(record=(record := tmp_path / "run.replay"))
+    scene = session.sim.scene
+    run(session, 70)
+    assert session.tick < 70 and "reached its limit" in session.take_notices()[0]
+    session.close(keep_work=True)
+    assert [work.scene for work in lost_work()] == [scene]
+    ticks = [verify_both_ways(path).ticks for path in (record, tmp_path / "run-old-1.replay")]
+    assert sum(ticks) == 85
