@@ -1,0 +1,1 @@
+"""Instruments that watch a run and never change it. Nothing here draws."""

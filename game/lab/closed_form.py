@@ -1,0 +1,60 @@
+"""Motion under a steady force and linear drag, worked out apart from the engine."""
+
+import bisect
+import math
+from typing import NamedTuple, Self
+
+from game.scene.params import Vec
+from game.scene.settings import Forces
+
+
+class Motion(NamedTuple):
+    position: Vec
+    velocity: Vec
+
+
+class Law(NamedTuple):
+    """dv/dt = push − rate · v."""
+
+    push: Vec  # m/s²
+    rate: float  # 1/s
+
+    @classmethod
+    def of(cls, forces: Forces, mass: float) -> Self:
+        (gx, gy), (wx, wy) = forces.gravity, forces.wind
+        return cls((gx + wx / mass, gy + wy / mass), forces.drag / mass)
+
+    def acceleration(self, velocity: Vec) -> Vec:
+        return self.push[0] - self.rate * velocity[0], self.push[1] - self.rate * velocity[1]
+
+    def after(self, start: Motion, seconds: float) -> Motion:
+        """Where a droplet is `seconds` later, or earlier if that is negative."""
+        (x, y), (vx, vy) = start
+        ax, ay = self.acceleration(start.velocity)
+        z = self.rate * seconds
+        if abs(z) < 1e-4:  # the exponential forms lose their digits as drag vanishes
+            first = seconds * (1 - z / 2 + z * z / 6)
+            second = seconds * seconds * (1 / 2 - z / 6 + z * z / 24)
+        else:
+            first = -math.expm1(-z) / self.rate
+            second = (seconds - first) / self.rate
+        return Motion(
+            (x + vx * seconds + ax * second, y + vy * seconds + ay * second),
+            (vx + ax * first, vy + ay * first),
+        )
+
+
+class Prediction:
+    """The closed form for one droplet. When the forces change, it goes on from its own state."""
+
+    def __init__(self, age: float, start: Motion, law: Law) -> None:
+        self._stages = [(age, start, law)]
+
+    def continue_under(self, law: Law, age: float) -> None:
+        if law != self._stages[-1][2]:
+            self._stages.append((age, self.at(age), law))
+
+    def at(self, age: float) -> Motion:
+        stage = max(bisect.bisect_right(self._stages, age, key=lambda stage: stage[0]) - 1, 0)
+        since, start, law = self._stages[stage]
+        return law.after(start, age - since)

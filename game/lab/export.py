@@ -1,0 +1,84 @@
+"""What is plotted, as CSV: a row a sample, in SI units, with the unit in each heading."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from game.files import writing_whole
+from game.lab.flight import Flight, Samples, gaps, speeds
+from game.lab.flow import FlowMeter
+from game.scene.items import Drain
+from game.sheets import Cell, Sheet
+
+
+class Figures(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+
+_FLIGHT = (
+    "age (s)",
+    "x (m)",
+    "y (m)",
+    "vx (m/s)",
+    "vy (m/s)",
+    "speed (m/s)",
+    "kinetic energy (J)",
+    "potential energy (J)",
+    "total energy (J)",
+    "closed form x (m)",
+    "closed form y (m)",
+    "gap (m)",
+    "x from arm (m)",
+    "y from arm (m)",
+    "time (s)",
+    "source",
+    "droplet",
+    "trail",
+)
+
+
+def flight_figures(flights: Sequence[tuple[Flight, Samples]]) -> Figures:
+    """One flight after another. `trail` tells them apart, since a rewound run repeats ids."""
+    rows: list[Sequence[Cell]] = [
+        (*numbers, flight.source, flight.droplet, trail)
+        for trail, (flight, samples) in enumerate(flights, 1)
+        for numbers in _numbers(samples)
+    ]
+    return Figures(_FLIGHT, rows)
+
+
+def _numbers(samples: Samples) -> Iterator[list[float]]:
+    kinetic, potential = samples["kinetic"], samples["potential"]
+    motion = samples["age"], samples["position"], samples["velocity"], speeds(samples)
+    theory = samples["predicted"], gaps(samples)
+    energy = kinetic, potential, kinetic + potential
+    yield from np.column_stack(
+        [*motion, *energy, *theory, samples["from_arm"], samples["time"]]
+    ).tolist()
+
+
+def drain_figures(meter: FlowMeter, drain: Drain, bins: Sequence[int]) -> Figures:
+    """The flow over time and the gauges, as two tables side by side."""
+    flow = [(time, int(count), rate) for time, count, rate in np.array(meter.series()).T.tolist()]
+    edges = np.linspace(drain.bounds[0], drain.bounds[2], len(bins) + 1).tolist()
+    gauges = [(at + 1, edges[at], edges[at + 1], count) for at, count in enumerate(bins)]
+    rows = [
+        (
+            drain.name,
+            *(flow[at] if at < len(flow) else [None] * 3),
+            *(gauges[at] if at < len(gauges) else [None] * 4),
+        )
+        for at in range(max(len(flow), len(gauges)))
+    ]
+    header = ("drain", "time (s)", "caught", "flow (droplets/s)")
+    return Figures((*header, "gauge", "left (m)", "right (m)", "in gauge"), rows)
+
+
+def write_csv(path: Path, figures: Figures, *, semicolons: bool = False) -> None:
+    """Marked as UTF-8 only if a name needs it, since the mark trips some scripts."""
+    bom = not all(cell.isascii() for row in figures.rows for cell in row if isinstance(cell, str))
+    with writing_whole(path) as file:
+        Sheet(file, figures.header, semicolons=semicolons, bom=bom).write(figures.rows)

@@ -1,0 +1,63 @@
+"""What the instruments read from one droplet at one instant."""
+
+import math
+from typing import NamedTuple
+
+import esper
+
+from game.components import Position, Velocity
+from game.lab.closed_form import Law, Motion
+from game.numerics.flight import Field, pull
+from game.numerics.jit import kernel
+from game.simulation import Simulation
+from game.storage.parts import Parts
+from game.storage.world import the
+
+
+class Size(NamedTuple):
+    mass: float  # kg
+    diameter: float  # m
+
+
+def read(sim: Simulation, droplet: int) -> Motion | None:
+    """Through the droplet's entity. None once it has ended."""
+    try:
+        entity = sim.entity(droplet)
+    except KeyError:
+        return None
+    with sim.ecs():
+        position = esper.component_for_entity(entity, Position)
+        velocity = esper.component_for_entity(entity, Velocity)
+    return Motion((position.x, position.y), (velocity.x, velocity.y))
+
+
+def held_law(sim: Simulation, start: Motion, size: Size) -> Law:
+    """The law that the engine holds for a tick that begins at `start`, air and fans included."""
+    with sim.ecs():
+        field = the(Parts).field
+    if not field.air_density and not len(field.fans):
+        return Law.of(sim.scene.forces, size.mass)
+    ax, ay, rate = _pull(field, *start.position, *start.velocity, *size)
+    return Law((ax, ay), rate)
+
+
+def free_flight(sim: Simulation, start: Motion, size: Size) -> tuple[Law, Motion]:
+    """The law and the start that give the coming tick's path, if nothing is in the way."""
+    law, seconds = held_law(sim, start, size), 1 / sim.scene.world.tick_rate
+    if sim.scene.world.integrator == "exact":
+        return law, start
+    kick = seconds if law.rate * seconds <= 1 else 1 / law.rate  # and then a straight line
+    (vx, vy), (ax, ay) = start.velocity, law.acceleration(start.velocity)
+    return Law((0.0, 0.0), 0.0), Motion(start.position, (vx + kick * ax, vy + kick * ay))
+
+
+def same_velocity(first: Motion, second: Motion) -> bool:
+    """But for rounding."""
+    return math.dist(first.velocity, second.velocity) <= 1e-9 * (1 + math.hypot(*first.velocity))
+
+
+@kernel
+def _pull(
+    field: Field, x: float, y: float, vx: float, vy: float, mass: float, diameter: float
+) -> tuple[float, float, float]:
+    return pull(field, x, y, vx, vy, mass, diameter)

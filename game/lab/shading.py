@@ -1,0 +1,56 @@
+"""What the droplets' colour shows, and the legend that says so."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from game.components import Floats
+from game.scene.items import Source
+from game.simulation import Simulation
+
+
+class Shading(NamedTuple):
+    values: Floats  # one a row of the droplets' columns
+    high: float  # the scale runs from 0 to this
+    title: str
+    names: tuple[str, ...] = ()  # of the values 0, 1, 2 and so on, when they are sources
+
+
+class Shader:
+    """Holds the scale steady, so that a colour means the same from one frame to the next."""
+
+    def __init__(self) -> None:
+        self._high: dict[str, float] = {}
+
+    def shade(self, sim: Simulation, by: str) -> Shading | None:
+        columns = sim.columns()
+        if by == "source":
+            return _by_source(sim)
+        if by == "speed":
+            speeds = np.sqrt(columns.vx * columns.vx + columns.vy * columns.vy)
+            return self._scaled(speeds, "Speed (m/s)")
+        if by == "age":
+            return self._scaled(sim.time - columns.born / sim.scene.world.tick_rate, "Age (s)")
+        return None
+
+    def _scaled(self, values: Floats, title: str) -> Shading:
+        most, high = float(values.max(initial=0)), self._high.get(title, 1.0)
+        if most > 1e-9 and not high / 3 < most <= high:
+            high = self._high[title] = _round_up(most)
+        return Shading(values, high, title)
+
+
+def _round_up(value: float) -> float:
+    decade = 10.0 ** math.floor(math.log10(value))
+    return next((step for step in (1, 2, 3, 4, 6, 8) if step * decade >= value), 10) * decade
+
+
+def _by_source(sim: Simulation) -> Shading:
+    pools = sim.columns().pool
+    flowing = [sim.pools.names[pool] for pool in np.flatnonzero(np.bincount(pools))]
+    names = dict.fromkeys([*(item.name for item in sim.scene.of(Source)), *flowing])
+    rank = {name: at for at, name in enumerate(names)}
+    ranks = np.array([rank.get(name, 0) for name in sim.pools.names], float)
+    labels = tuple(name or "loose" for name in names)
+    return Shading(ranks[pools], max(len(names) - 1, 1), "Source", labels)

@@ -1,0 +1,34 @@
+"""Figures as the instruments write them."""
+
+import math
+
+_PREFIXES = dict(zip(range(-6, 5), [*"afpnµm", "", *"kMGT"], strict=True))
+
+
+def fixed(value: float, decimals: int = 3) -> str:
+    """With a true minus sign, and none before a zero."""
+    return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def prefixed(size: float, unit: str) -> tuple[float, str]:
+    """The multiple of `unit` that suits a quantity of this size, and its symbol."""
+    thousands = math.floor(math.log10(abs(size)) / 3 + 1e-5) if size else 0
+    thousands = min(max(thousands, min(_PREFIXES)), max(_PREFIXES))
+    return 1000.0**thousands, _PREFIXES[thousands] + unit
+
+
+def quantity(value: float, unit: str, like: float | None = None) -> str:
+    """To four figures, such as 9.810 mN. `like` sets the prefix and decimals for a group."""
+    like = abs(value if like is None else like)
+    size, symbol = prefixed(like, unit)
+    digits = len(f"{like / size:.3f}") - len(".000")
+    return f"{fixed(value / size, max(4 - digits, 0))} {symbol}"
+
+
+def length(metres: float) -> str:
+    """To the millimetre, or finer when it is short."""
+    return f"{fixed(metres)} m" if abs(metres) >= 0.1 else f"{fixed(metres * 1000, 2)} mm"
+
+
+def millimetres(metres: float) -> str:
+    return f"{metres * 1000:,.1f} mm"
