@@ -1,0 +1,77 @@
+"""One view of the world for instruments to draw on, and the labels that it already holds."""
+
+import math
+from dataclasses import dataclass, field
+
+import pygame
+
+from game.lab.flight import Flight
+from game.render import draw, text
+from game.render.camera import Camera
+from game.render.palette import Color, Palette, Rgb
+from game.scene.params import Vec
+
+_LABEL = 12  # pixels of text at scale 1
+_TURNS = (0, 45, -45, 90, -90, 135, -135, 180)  # degrees from a label's first choice of side
+_REACHES = (5, 24, 48)  # pixels from its point
+
+Colors = dict[Flight, Rgb]
+
+
+@dataclass
+class View:
+    surface: pygame.Surface
+    camera: Camera
+    palette: Palette
+    scale: float
+    taken: list[pygame.Rect] = field(default_factory=list)
+
+    def shows(self, pixel: Vec) -> bool:
+        width, height = self.surface.get_size()
+        return 0 <= pixel[0] < width and 0 <= pixel[1] < height
+
+    def arrow(self, tail: Vec, vector: Vec, pixels_each: float, color: Color) -> Vec:
+        """From a pixel, along a vector of the world. Returns the pixel of its tip."""
+        dx, dy = self.camera.direction(vector)
+        reach = pixels_each * self.scale
+        tip = tail[0] + dx * reach, tail[1] + dy * reach
+        draw.arrow(self.surface, tail, tip, color, 2.5 * self.scale)
+        return tip
+
+    def label(self, words: str, at: Vec, side: Vec, color: Color, size: float = _LABEL) -> None:
+        """Beside the pixel `at`: towards `side`, or else wherever no other label lies."""
+        if not self.shows(at):
+            return
+        size *= self.scale
+        pill = pygame.Rect((0, 0), text.measure(words, size)).inflate(size, size / 3)
+        first = math.atan2(side[1], side[0])
+        places = [
+            self._beside(pill, at, first + math.radians(turn), reach * self.scale)
+            for reach in _REACHES
+            for turn in _TURNS
+        ]
+        covered = [*self.taken, pygame.Rect(at, (1, 1))]
+        place = next((each for each in places if each.collidelist(covered) < 0), places[0])
+        self.taken.append(
+            text.label(self.surface, words, place.center, self.palette, size, color=color)
+        )
+
+    def _beside(self, pill: pygame.Rect, at: Vec, angle: float, reach: float) -> pygame.Rect:
+        dx, dy = math.cos(angle), math.sin(angle)
+        edge = max(abs(dx), abs(dy))
+        x = at[0] + dx * reach + dx / edge * pill.width / 2
+        y = at[1] + dy * reach + dy / edge * pill.height / 2
+        return pill.move_to(center=(x, y)).clamp(self.surface.get_rect())
+
+
+def flight_colors(followed: Flight | None, pinned: list[Flight], palette: Palette) -> Colors:
+    """For those that do not take their water's colour."""
+    spare = palette.series[1:]
+    colors = {flight: spare[at % len(spare)] for at, flight in enumerate(pinned)}
+    if followed and followed not in colors:
+        colors[followed] = palette.text
+    return colors
+
+
+def color_of(flight: Flight, colors: Colors, palette: Palette) -> Rgb:
+    return colors.get(flight) or palette.water(flight.color)

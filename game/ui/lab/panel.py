@@ -1,0 +1,218 @@
+"""Connects the instruments to the window."""
+
+import functools
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pygame
+
+from game.editor.controls import CONTROLS, TOOLS
+from game.lab.export import write_csv
+from game.lab.instruments import Instruments
+from game.lab.ruler import Mark, along_angle, snap
+from game.render.lab.stage import Layout, Stage
+from game.render.water import Coloring
+from game.scene.items import Drain
+from game.scene.lab import COLORINGS, PLOTS, Lab
+from game.scene.params import Vec, params_of
+from game.ui.host import Host
+from game.ui.kit.theme import Theme
+from game.ui.kit.widgets import Widget
+from game.ui.lab import readouts
+from game.ui.rows import Buttons, Choose, Note, Push, Row, Toggle, flow
+
+_PICK = 18  # pixels from a click to a droplet; generous, since droplets move
+_SNAP = 12
+
+
+@dataclass(frozen=True)
+class _Latches(Row):
+    """Buttons that stay down while their instrument is on."""
+
+    latches: tuple[tuple[Push, bool], ...]
+
+    def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
+        buttons = [replace(push.button(), on=on) for push, on in self.latches]
+        return flow(theme, buttons, line.move_to(height=theme.px(28)))
+
+
+class LabPanel:
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._lab = Instruments(host.sim, host.retrace)
+        self._stage = Stage(self._lab)
+        self._parts: Layout | None = None
+        self._semicolons = False
+        self.wants_tab = host.sim.scene.lab is not None
+
+    @property
+    def coloring(self) -> Coloring | None:
+        return self._stage.coloring()
+
+    def layout(self, area: pygame.Rect) -> pygame.Rect:
+        self._parts = self._stage.layout(area, self._host.scale)
+        return self._parts.ground
+
+    def draw(self, surface: pygame.Surface, alpha: float) -> None:
+        host = self._host
+        self._lab.refresh()
+        self._stage.draw(surface, host.camera, alpha, host.palette, host.scale)
+
+    def rewound(self) -> None:
+        self._lab.refresh()
+
+    def close(self) -> None:
+        self._lab.close()
+
+    def pointer(self, phase: str, pixel: tuple[int, int], shift: bool) -> bool:
+        parts = self._parts
+        if phase == "down" and parts and not parts.ground.collidepoint(pixel):
+            camera = self._stage.arm_camera
+            if parts.arm and camera and parts.arm.collidepoint(pixel):
+                point = camera.to_world((pixel[0] - parts.arm.left, pixel[1]))
+                self.clicked_nothing(point, self._host.scale / camera.scale)
+            return True
+        if not self._lab.switches.ruler:
+            return False
+        ruler, reach = self._lab.ruler, _SNAP * self._host.scale / self._host.camera.scale
+        mark = self._mark(self._host.camera.to_world(pixel), reach, shift)
+        if phase == "down":
+            ruler.press(mark, reach)
+        else:
+            ruler.move(mark)
+        if phase == "up":
+            ruler.release(reach)
+        return True
+
+    def clicked_nothing(self, point: Vec, metres_per_pixel: float) -> bool:
+        droplet = self._host.sim.nearest_droplet(point, _PICK * metres_per_pixel)
+        if droplet is not None:
+            self._lab.follow(droplet)
+        return droplet is not None
+
+    def act(self, action: str) -> bool:
+        lab, switches = self._lab, self._lab.switches
+        match action:
+            case "ruler" | "two_views":
+                self._flip(action)
+            case "color_by":
+                after = COLORINGS.index(switches.color_by) + 1
+                lab.switch(color_by=COLORINGS[after % len(COLORINGS)])
+            case "pin":
+                self._pin()
+            case "export":
+                self._export()
+            case "cancel" if switches.ruler:
+                lab.switch(ruler=False)
+            case _:  # the editor acts on these too
+                if action in TOOLS:
+                    lab.switch(ruler=False)
+                elif action == "cancel" and not switches.follow:
+                    lab.follow(None)
+                return False
+        return True
+
+    def rows(self) -> list[Row]:
+        lab = self._lab
+        lab.refresh()
+        return [
+            *self._switch_rows(),
+            *(readouts.ruler_rows(lab.ruler.measure) if lab.switches.ruler else ()),
+            *readouts.drain_rows(lab),
+            *readouts.droplet_rows(lab),
+            *self._follow_rows(),
+            *readouts.balance_rows(lab.sim),
+        ]
+
+    def _switch_rows(self) -> list[Row]:
+        lab, switches = self._lab, self._lab.switches
+        labels = {"ruler": "", "two_views": "", "trails": "Trails", "arrows": "Arrows"}
+        labels["theory"] = "Closed form"
+        latches = [
+            (self._latch(key, label), getattr(switches, key)) for key, label in labels.items()
+        ]
+        unpin = Push("Unpin", lab.tracker.pinned.clear, bool(lab.tracker.pinned), "Clear the pins")
+        semicolons = "Semicolons and decimal commas, as spreadsheets in many countries expect"
+        return [
+            _Latches(tuple(latches)),
+            self._choice("Colour (C)", "color_by", COLORINGS),
+            self._choice("Plots", "plots", PLOTS),
+            *self._drain_choice(),
+            Buttons((self._keyed("pin"), unpin, self._keyed("export"))),
+            Toggle("Export with ; and 0,5", self._semicolons, self._use_semicolons, semicolons),
+        ]
+
+    def _drain_choice(self) -> list[Row]:
+        lab = self._lab
+        if lab.switches.plots != "drain":
+            return []
+        if lab.drain is None:
+            return [Note(f"This scene has no drain. Press {CONTROLS['drain'].key} to draw one.")]
+        names = tuple(drain.name for drain in lab.sim.scene.of(Drain))
+        choice = Choose("Drain", names, lab.drain.name, lab.measure_drain)
+        return [choice] if len(names) > 1 else []
+
+    def _follow_rows(self) -> list[Row]:
+        lab = self._lab
+        source = lab.tracker.followed.source if lab.tracker.followed else lab.switches.follow
+        if source not in lab.sim.scene:
+            return []
+
+        def keep_following(on: bool) -> None:
+            lab.switch(follow=source if on else "")
+
+        help = "When this droplet is done, follow the next from the same source"
+        return [
+            Toggle("Then the next one", bool(lab.switches.follow), keep_following, help),
+            Buttons((Push("Stop following", functools.partial(lab.follow, None)),)),
+        ]
+
+    def _keyed(self, action: str) -> Push:
+        control = CONTROLS[action]
+        press = functools.partial(self.act, action)
+        return Push(control.label, press, help=control.help, key=control.key)
+
+    def _latch(self, key: str, label: str) -> Push:
+        if key in CONTROLS:
+            return self._keyed(key)
+        return Push(label, functools.partial(self._flip, key), help=params_of(Lab)[key].help)
+
+    def _choice(self, label: str, key: str, options: tuple[str, ...]) -> Choose:
+        def change(option: str) -> None:
+            self._lab.switch(**{key: option})
+
+        value = getattr(self._lab.switches, key)
+        return Choose(label, options, value, change, params_of(Lab)[key].help)
+
+    def _flip(self, key: str) -> None:
+        on = not getattr(self._lab.switches, key)
+        if key == "two_views" and on and self._lab.frame() is None:
+            self._host.notify("The second view rides on a sprinkler, and this scene has none")
+        else:
+            self._lab.switch(**{key: on})
+
+    def _mark(self, point: Vec, reach: float, shift: bool) -> Mark:
+        anchor = self._lab.ruler.anchor
+        if shift and anchor:
+            return along_angle(anchor, point)
+        return snap(self._host.sim, self._lab.marks(), point, reach)
+
+    def _pin(self) -> None:
+        tracker = self._lab.tracker
+        if not tracker.pin():
+            nothing = not tracker.followed and not tracker.trails
+            self._host.notify("Click a droplet first" if nothing else "That is already pinned")
+
+    def _use_semicolons(self, on: bool) -> None:
+        self._semicolons = on
+
+    def _export(self) -> None:
+        figures = self._lab.figures()  # as they stand now, since time runs on behind the dialog
+        if not figures.rows:
+            self._host.notify("There is nothing to export yet. Click a droplet, or plot a drain")
+            return
+
+        def write(path: Path) -> None:
+            write_csv(path, figures, semicolons=self._semicolons)
+
+        self._host.ask_save_path("Export", "drain.csv" if self._lab.drain else "flight.csv", write)

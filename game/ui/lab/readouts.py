@@ -1,0 +1,103 @@
+"""The lab's numbers, as rows of the side panel."""
+
+import math
+
+from game.lab.flight import Flight, Samples, before_bounce, gaps
+from game.lab.instruments import Instruments
+from game.lab.ruler import Ruler
+from game.lab.units import fixed, length, millimetres, quantity
+from game.scene.items import Fan
+from game.scene.params import Vec
+from game.simulation import Simulation
+from game.ui.rows import Heading, Note, Readout, Row
+
+_ENDINGS = ("alive", "expired", "escaped", "drained", "reused")
+
+
+def _pair(vector: Vec, unit: str) -> str:
+    return f"({fixed(vector[0])}, {fixed(vector[1])}) {unit}"
+
+
+def ruler_rows(ruler: Ruler | None) -> list[Row]:
+    if ruler is None:
+        hint = "Drag between two points. The ends snap to nozzles, corners and the rings on trails."
+        return [Heading("Ruler"), Note(hint)]
+    ends = " to ".join(mark.what or "a free point" for mark in (ruler.start, ruler.end))
+    return [
+        Heading("Ruler"),
+        Readout("Length", length(ruler.length)),
+        Readout("Angle", f"{fixed(ruler.angle, 1)}°"),
+        Readout("Across, up", _pair(ruler.span, "m")),
+        Note(f"From {ends}."),
+    ]
+
+
+def droplet_rows(lab: Instruments) -> list[Row]:
+    flight = lab.tracker.followed
+    if flight is None or not len(samples := flight.samples(lab.sim.tick)):
+        return [
+            Heading("Droplet"),
+            Note("Click a droplet to follow it. Pause first if it is fast."),
+        ]
+    now = samples[-1]
+    ended = lab.sim.row_of(flight.droplet) is None
+    kinetic, potential = float(now["kinetic"]), float(now["potential"])
+    energy = max(kinetic, abs(potential), abs(kinetic + potential))
+    return [
+        Heading(flight.name + (" (ended)" if ended else "")),
+        *_release_rows(flight),
+        Readout("Age", f"{fixed(now['age'])} s"),
+        Readout("Position", _pair(now["position"], "m")),
+        Readout("Velocity", _pair(now["velocity"], "m/s")),
+        Readout("Speed", f"{fixed(math.hypot(*now['velocity']))} m/s"),
+        Readout(_gap_label(lab.sim), _gap(samples)),
+        Readout("Kinetic energy", quantity(kinetic, "J", energy)),
+        Readout("Potential energy", quantity(potential, "J", energy)),
+        Readout("Total energy", quantity(kinetic + potential, "J", energy)),
+        Readout(
+            "Size",
+            f"{quantity(flight.size.diameter, 'm')}, {quantity(flight.size.mass * 1e3, 'g')}",
+        ),
+    ]
+
+
+def _release_rows(flight: Flight) -> list[Row]:
+    if flight.split is None:
+        return [Readout("Released", flight.launch or "not seen")]
+    return [
+        Readout("Release speed", f"{fixed(flight.split.speed)} m/s"),
+        Readout("Angle from radial", f"{fixed(flight.split.from_radial, 1)}°"),
+        Readout("Radial part", f"{fixed(flight.split.radial)} m/s"),
+        Readout("Tangential part", f"{fixed(flight.split.tangential)} m/s"),
+    ]
+
+
+def _gap_label(sim: Simulation) -> str:
+    """Air and fans have no closed form, so the gap shows what they have done."""
+    if sim.scene.air:
+        return "Gap to no air"
+    return "Gap to no fan" if sim.scene.of(Fan) else "Gap to closed form"
+
+
+def _gap(samples: Samples) -> str:
+    free = before_bounce(samples)
+    return millimetres(float(gaps(free)[-1])) if len(free) else "none"
+
+
+def drain_rows(lab: Instruments) -> list[Row]:
+    if lab.drain is None:
+        return []
+    caught = int(lab.sim.drain_bins(lab.drain.name).sum())
+    flow = "…" if lab.flow is None else f"{lab.flow:,.1f} droplets/s"
+    return [Heading(lab.drain.name), Readout("Caught", f"{caught:,}"), Readout("Flow", flow)]
+
+
+def balance_rows(sim: Simulation) -> list[Row]:
+    counts = sim.counts
+    parts = {name: getattr(counts, name) for name in _ENDINGS}
+    return [
+        Heading("Count balance"),
+        *(Readout(name.capitalize(), f"{count:,}") for name, count in parts.items()),
+        Readout("Their sum", f"{sum(parts.values()):,}"),
+        Readout("Emitted", f"{counts.emitted:,}"),
+    ]
