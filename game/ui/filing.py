@@ -136,10 +136,10 @@ class Filing:
             work.forget()
             self.offer_lost_work()
 
-        name = work.source.stem if work.source else work.scene.title or "a new scene"
+        name = work.source.stem if work.source else work.scene.title or "Untitled"
         self._ask(
             "Get your work back?",
-            f"Spindrift stopped on {work.time:%d %B at %H:%M} with unsaved changes to {name}.",
+            f"Spindrift stopped on {work.time:%d %B at %H:%M} with unsaved changes to “{name}”.",
             Push("Discard", discard),
             Push("Restore", lambda: self._restore(work), primary=True),
             way_out="Later",
@@ -234,7 +234,7 @@ class Filing:
             go_on()
             return
         self._ask(
-            f"Save your changes to {self.name}?",
+            f"Save your changes to “{self.name}”?",
             "If you do not, they are lost.",
             Push("Don't save", go_on, key="D"),
             Push("Save", lambda: self.save(go_on), primary=True),

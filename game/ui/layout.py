@@ -32,7 +32,8 @@ class Layout:
     @classmethod
     def of(cls, size: Pixel, theme: Theme) -> "Layout":
         width, height = size
-        left, right = theme.px(68), width - theme.px(328)
+        side = min(max(width - theme.px(920), theme.px(328)), theme.px(360))
+        left, right = theme.px(68), width - side
         top, bottom = theme.px(40), height - theme.px(26)
         under_tabs, over_time = top + theme.px(38), bottom - theme.px(64)
         return cls(

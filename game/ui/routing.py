@@ -24,6 +24,7 @@ class Router:
         self._actions = actions
         self._filing = filing
         self._down: dict[int, Control | None] = {}  # by scancode: what each held key did
+        self._spent = False  # the last key was a shortcut, so its character is not typed
 
     def route(self, event: pygame.Event, desk: Desk, pointer: Pointer) -> None:
         try:
@@ -43,8 +44,9 @@ class Router:
             if event.type == pygame.KEYDOWN:
                 self._key_down(event, desk)
             else:
+                self._spent = False
                 self._key_up(event.scancode)
-        elif event.type == pygame.TEXTINPUT:
+        elif event.type == pygame.TEXTINPUT and not self._spent:
             desk.take(event)
         elif event.type == pygame.WINDOWFOCUSLOST:
             desk.let_go()
@@ -62,7 +64,7 @@ class Router:
 
     def _key_down(self, event: pygame.Event, desk: Desk) -> None:
         repeated = event.scancode in self._down
-        self._down.setdefault(event.scancode, None)
+        self._spent = self._down.setdefault(event.scancode, None) is not None
         control, name, dialog = control_of(event), key_name(event), self._shell.dialog
         action, shift = control.action if control else "", bool(event.mod & pygame.KMOD_SHIFT)
         if repeated and name in ("Enter", "Esc"):  # or it would answer the next question too
@@ -86,7 +88,7 @@ class Router:
                 return
             if dialog is not None and not dialog.holds_time:
                 self._shell.close_dialog()
-            self._down[event.scancode] = control
+            self._down[event.scancode], self._spent = control, True
             self._actions.run(action, shift)
 
     def _key_up(self, scancode: int) -> None:

@@ -13,6 +13,7 @@ from game.ui.kit.widgets import (
     Button,
     Field,
     Label,
+    Link,
     Picture,
     Slider,
     Swatch,
@@ -21,8 +22,8 @@ from game.ui.kit.widgets import (
     paragraph,
 )
 
-_LABEL_SHARE = 0.345
-_FIELD_WIDTH = 96  # at scale 1
+_LABEL_WIDTH = 104  # at scale 1
+_FIELD_WIDTH = 96
 _SWATCHES = ("#4fc3f7", "#5eead4", "#a5e887", "#ffd166", "#ff8a80", "#c4a7ff")
 
 
@@ -45,7 +46,7 @@ def stack(theme: Theme, rows: Iterable[Row], area: pygame.Rect) -> tuple[list[Wi
 
 def _columns(theme: Theme, line: pygame.Rect) -> tuple[pygame.Rect, pygame.Rect, pygame.Rect]:
     """Where a label, a slider and a field go."""
-    label = line.move_to(width=round(line.width * _LABEL_SHARE))
+    label = line.move_to(width=theme.px(_LABEL_WIDTH))
     field = line.move_to(width=theme.px(_FIELD_WIDTH), right=line.right)
     middle = line.move_to(width=field.left - label.right - theme.px(6), left=label.right)
     return label, middle, field
@@ -55,6 +56,7 @@ def _columns(theme: Theme, line: pygame.Rect) -> tuple[pygame.Rect, pygame.Rect,
 class Heading(Row):
     text: str
     switch: Switch | None = None  # for a section that can be turned off
+    select: Callable[[], object] | None = None  # what a click on its text does
 
     def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
         end = line.right - (theme.px(42) if self.switch else 0)
@@ -62,11 +64,14 @@ class Heading(Row):
         words = pygame.Rect(line.left, line.top + theme.px(5), width, theme.px(19))
         start = min(words.right + theme.px(8), end)
         rule = pygame.Rect(start, words.centery + 1, end - start, 1)
-        widgets = [Label(words, self.text, "accent", bold=True), Box(rule, "line")]
-        if self.switch is None:
-            return widgets
-        self.switch.rect = words.move_to(width=line.width)
-        return [*widgets, self.switch]
+        label = Label(words, self.text, "accent", bold=True)
+        if self.switch is not None:
+            self.switch.rect = words.move_to(width=line.width)
+            return [label, Box(rule, "line"), self.switch]
+        if self.select is not None:
+            help = f"Select {self.text}, to see all of its values"
+            label = Link(words, self.text, "accent", bold=True, press=self.select, help=help)
+        return [label, Box(rule, "line")]
 
 
 @dataclass(frozen=True)

@@ -26,12 +26,15 @@ class Screen:
         self.window = pygame.Window(TITLE, _first_size(), resizable=True)
         self.window.minimum_size = SMALLEST
         self.window.set_icon(icon())
+        self._spare = pygame.Surface((SMALLEST[0] // 2, SMALLEST[1] // 2))
         self._full = False
         self._cursor = pygame.SYSTEM_CURSOR_ARROW
 
     @property
     def surface(self) -> pygame.Surface:
-        return self.window.get_surface()
+        """A desktop that ignores the least size gets nothing drawn, below half of it."""
+        surface = self.window.get_surface()
+        return surface if surface.get_rect().contains(self._spare.get_rect()) else self._spare
 
     def show(self) -> None:
         self.window.flip()

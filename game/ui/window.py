@@ -69,11 +69,14 @@ class Window:
 
     def frame(self, events: Iterable[pygame.Event], elapsed: float) -> None:
         start = time.perf_counter()
+        if self.screen.surface.size != self.desk.size:
+            self._refresh()
         moving, touched = self.moving, self._take(events)
         self.pointer.end_frame(elapsed)
         if self.shell.scene.liquid is not None and not self._liquid_ready:
             self._liquid_ready = wait_for(self.screen, self.shell.settings, _liquid_stages, 0.3)
             self.shell.leaving |= not self._liquid_ready and not self.shell.own.unsaved
+            touched = True
         if self.shell.leaving:
             return
         routed = time.perf_counter()
@@ -85,7 +88,7 @@ class Window:
         arranged = time.perf_counter()
         if moving or touched or self._stale:
             self._draw()
-        if self.timings.shown:
+        if self.timings.shown and moving and self.transport.running:
             panels, drawing = arranged - ticked + routed - start, time.perf_counter() - arranged
             parts = {"ticks": ticked - routed, "drawing": drawing, "input, panels": panels}
             self.timings.add(self.view.sim, elapsed, parts)

@@ -119,11 +119,12 @@ class Gallery(Dialog):
         path, frame = self._paths[number], picture_frame(theme, rect)
         title, description = _caption(path)
         picture, pick = self._picture(path, frame.size), partial(self._pick, path)
-        line = frame.inflate(-theme.px(8), 0).move_to(top=frame.bottom + 4, height=theme.px(22))
+        line = frame.inflate(-theme.px(8), 0)
+        line = line.move_to(top=frame.bottom + theme.px(6), height=paint.line_height(theme))
         widgets: list[Widget] = [
-            Tile(rect, path, picture, number == self._chosen, pick, help=description),
-            *paragraph(theme, description, line.bottomleft, line.width, size=SMALL, most=3),
+            Tile(rect, path, picture, number == self._chosen, pick, help=description)
         ]
+        width = line.width
         if self._scores is not None:
             title = f"{number + 1}. {title}"
             if path in self._scores:
@@ -132,7 +133,10 @@ class Gallery(Dialog):
                 mark = line.move_to(width=theme.px(18), right=words.left - theme.px(3))
                 widgets += [Label(words, score, "good"), Icon(mark, "check", "good")]
                 line.width = mark.left - line.left
-        return [*widgets, Label(line, title, bold=True)]
+        name = paragraph(theme, title, line.topleft, line.width, "text", bold=True, most=2)
+        under = name[-1].rect.move(0, theme.px(2)).bottomleft
+        rest = paragraph(theme, description, under, width, size=SMALL, most=4 - len(name))
+        return widgets + name + rest
 
     def _picture(self, path: Path, size: tuple[int, int]) -> pygame.Surface | None:
         if path not in self._scaled or self._scaled[path].size != size:

@@ -12,6 +12,8 @@ from game.ui.kit.theme import BODY, SMALL, Role, Theme
 
 Pixel = tuple[int, int]
 
+_DETENT = 1.5  # pixels within which a slider falls on its origin, so that zero can be hit
+
 
 @dataclass
 class Widget:
@@ -51,6 +53,22 @@ class Label(Widget):
         paint.text(
             surface, theme, self.text, self.rect, self.role, self.size, self.bold, self.align
         )
+
+
+@dataclass
+class Link(Label):
+    press: Callable[[], object] = field(compare=False, kw_only=True)
+    pressable = True
+
+    def released(self, inside: bool) -> None:
+        if inside:
+            self.press()
+
+    def paint(self, surface: pygame.Surface, theme: Theme, hot: bool) -> None:
+        super().paint(surface, theme, hot)
+        if hot:
+            underline = self.rect.move_to(height=1, bottom=self.rect.bottom)
+            paint.box(surface, underline, theme[self.role])
 
 
 @dataclass
@@ -202,7 +220,9 @@ class Slider(Widget):
 
     def dragged(self, pixel: Pixel) -> None:
         travel = self.travel()
-        self.slide(min(max((pixel[0] - travel.left) / travel.width, 0.0), 1.0))
+        fraction = min(max((pixel[0] - travel.left) / travel.width, 0.0), 1.0)
+        near_origin = abs(fraction - self.origin) * travel.width < _DETENT
+        self.slide(self.origin if near_origin else fraction)
 
     def released(self, inside: bool) -> None:
         self.finish()

@@ -57,7 +57,8 @@ class Inspector:
             yield Buttons(tuple(map(_push, buttons)))
         for section in inspection.sections(editor):
             if section.switch is None:
-                yield Heading(section.title)
+                select = partial(self._select, section.select) if section.select else None
+                yield Heading(section.title, select=select)
             else:
                 switch = partial(self._switch, section.switch)
                 yield Heading(
@@ -133,6 +134,9 @@ class Inspector:
 
     def _set(self, field: Parameter, value: Any) -> None:
         self._shell.handle(field.change(value))
+
+    def _select(self, names: tuple[str, ...]) -> None:
+        self._shell.handle(inputs.Select(names))
 
     def _switch(self, name: str, on: bool) -> None:
         self._shell.handle(inputs.Switch(name, on))

@@ -59,11 +59,10 @@ def time_bar(
         pause,
         actions.button("step", icon="step", **named),
     ]
-    slower = actions.button(
-        "slower", label="" if named else "Slower", icon="slower" if named else ""
-    )
-    faster = actions.button(
-        "faster", label="" if named else "Faster", icon="faster" if named else ""
+    pictured = named and line.width >= theme.px(520)
+    slower, faster = (
+        actions.button(action, icon=action if pictured else "", **named)
+        for action in ("slower", "faster")
     )
     x = line_up(theme, [*buttons, slower], line)
     speed = line.move_to(left=x, width=theme.px(40))

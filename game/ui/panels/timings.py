@@ -49,6 +49,9 @@ class Timings:
         return [Sheet("timings", rect, widgets, "card", Layer.CARD, "line", solid=False)]
 
     def _means(self, sums: Counter[str]) -> list[Row]:
-        means = {name.lower(): total / self._frames / 1e6 for name, total in sums.items()}
+        means = {
+            name.removesuffix("System").lower(): total / self._frames / 1e6
+            for name, total in sums.items()
+        }
         sums.clear()
         return [Readout(name, f"{mean:.2f} ms") for name, mean in means.items()]
