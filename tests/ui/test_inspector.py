@@ -1,0 +1,112 @@
+import math
+
+import pygame
+import pytest
+
+from game.scene.items import Plane, Spout, Sprinkler, Wall
+from game.scene.scene import Scene
+from game.ui.kit.widgets import Field
+from tests.ui.player import down, move, up
+
+
+def jet(**values):
+    return Scene(items=[Spout(name="jet", position=(0, 1), **values)])
+
+
+@pytest.mark.parametrize(("text", "speed"), [("2,5", 2.5), ("250", 250), (" 7 m/s", 7)])
+def test_a_typed_value_may_have_a_comma_and_pass_the_slider_s_end(play, text, speed):
+    player = play(jet())
+    player.enter("Speed", text)
+    assert player.scene["jet"].speed == speed
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "why"),
+    [("Speed", "fast", "not a number"), ("Speed", "-1", "0 to 10,000"), ("Name", "air", "table")],
+)
+def test_a_wrong_value_says_why_and_stays_to_be_put_right(play, label, text, why):
+    player = play(jet())
+    player.keys("Ctrl+A")
+    player.enter(label, text)
+    assert why in player.text()
+    assert player.scene == jet()
+    assert player.window.desk.entry.line.get_text() == text
+
+
+def test_typing_never_fires_a_shortcut_and_text_is_never_markup(play):
+    player = play(jet())
+    player.click(player.beside("Title", Field).center)
+    player.keys("Ctrl+A", "Delete", "Home", "Ctrl+Z", "F2")
+    player.type("r 2 g - <b>é</b>")
+    player.keys("Enter")
+    assert player.scene.title == "r 2 g - <b>é</b>"
+    assert "<b>é</b>" in player.text()
+    shell = player.shell
+    assert (shell.editor.tool, shell.editor.grid, shell.session.sim.restarts) == (
+        "select",
+        False,
+        0,
+    )
+    assert (shell.clock.paused, shell.clock.speed, len(player.scene.items)) == (False, 1, 1)
+
+
+def test_tab_keeps_the_value_and_moves_on_and_esc_drops_it(play):
+    player = play(jet())
+    player.keys("Tab")
+    for text, key in (("40", "Tab"), ("3", "Shift+Tab"), ("99", "Esc")):
+        player.type(text)
+        player.keys(key)
+    assert (player.scene["jet"].rate, player.scene["jet"].speed) == (40, 3)
+    assert player.window.desk.entry is None
+
+
+def test_tab_scrolls_each_field_into_sight(play):
+    player = play("fountain")
+    desk = player.window.desk
+    for key in ("Shift+Tab", "Tab", "Tab"):
+        player.keys(key)
+        assert desk.panes["inspector"].sheet.rect.contains(desk.entry.line.rect)
+
+
+def test_a_click_elsewhere_gives_the_value_to_the_item_it_was_typed_for(play):
+    player = play(jet())
+    player.keys("Ctrl+A")
+    player.click(player.beside("Jitter", Field).center)
+    player.type("0.5")
+    player.click(player.at((6, 8)))
+    assert (player.scene["jet"].jitter, player.shell.editor.selection) == (0.5, ())
+
+
+def test_one_drag_of_a_slider_is_one_undo_step_even_within_one_frame(play):
+    player = play("sprinkler")
+    opened, track = player.scene, player.slider("Omega")
+    player.drag(track.center, track.midright, (0, 0))
+    assert player.scene.of(Sprinkler)[0].omega == -2 * math.pi
+    player.keys("Ctrl+Z")
+    assert player.scene == opened
+    player.frame(down(track.center), move((2000, 0)), up((2000, 0)))
+    assert player.scene.of(Sprinkler)[0].omega == 2 * math.pi
+
+
+def test_the_wheel_over_the_inspector_does_not_zoom(play):
+    player = play("fountain")
+    camera, pane = player.window.view.camera, player.window.desk.panes["inspector"]
+    player.frame(move(pane.sheet.rect.center), pygame.Event(pygame.MOUSEWHEEL, precise_y=-2.0))
+    assert pane.scroll > 0
+    assert player.window.view.camera == camera
+
+
+def test_a_value_goes_to_every_selected_item(play):
+    walls = [Wall(points=[(0, y), (1, y)], elasticity=y / 10) for y in (1, 2)]
+    player = play(Scene(items=walls))
+    player.keys("Ctrl+A")
+    player.enter("Elasticity", "0.8")
+    assert [wall.elasticity for wall in player.scene.items] == [0.8, 0.8]
+
+
+def test_switches_add_the_box_and_the_air(play):
+    player = play()
+    player.flip("Box")
+    player.flip("Air")
+    assert len(player.scene.of(Plane)) == 4
+    assert player.scene.air is not None

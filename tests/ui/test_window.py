@@ -1,0 +1,176 @@
+import pygame
+import pytest
+from game.replay.session import Session
+from game.replay.verify import verify
+
+from game.editor.controls import CONTROLS
+from game.scene.items import Spout, Wall
+from game.scene.scene import Scene
+from game.ui.kit.widgets import Button
+from game.ui.preferences import Settings
+from tests.ui.player import down, key_events, move, up
+
+
+@pytest.mark.parametrize("frames_a_second", [30, 144, 240])
+def test_a_hundred_clicks_make_a_hundred_spouts_and_the_replay_verifies(
+    play, tmp_path, frames_a_second
+):
+    player = play(record=tmp_path / "clicks.replay", size=(812, 508))
+    player.keys("4")
+    events = []
+    for number in range(100):
+        pixel = player.at((number % 10 * 1.4 - 7, number // 10 * 0.8 + 1))
+        events += [move(pixel), down(pixel), up(pixel)]
+        if number % 30 == 29:
+            events += key_events("Space")
+    for start in range(0, len(events), 11):  # so that a frame ends in any part of a click
+        player.frame(*events[start : start + 11], elapsed=1 / frames_a_second)
+    assert len(player.scene.of(Spout)) == 100
+    player.close()
+    verify(tmp_path / "clicks.replay", input=True)
+
+
+@pytest.mark.parametrize(
+    "ending", [up((-50, 9000)), up((1000, 300)), pygame.Event(pygame.WINDOWFOCUSLOST)]
+)
+def test_a_drag_ends_outside_the_window_over_a_panel_and_when_focus_is_lost(play, ending):
+    player = play()
+    player.keys("3")
+    player.frame(down(player.at((0, 4))), move(player.at((2, 5))))
+    assert player.shell.editor.busy
+    player.frame(ending)
+    assert not player.shell.editor.busy
+    before = player.scene
+    player.frame(move(player.at((-4, 2))))
+    assert player.scene == before
+
+
+def test_the_wheel_zooms_on_the_pointer_a_right_drag_pans_and_home_fits(play):
+    player = play()
+    fitted, pixel = player.window.view.camera, player.at((3, 2))
+    player.frame(move(pixel), pygame.Event(pygame.MOUSEWHEEL, precise_y=3.0))
+    assert player.window.view.camera.scale > 1.5 * fitted.scale
+    assert player.at((3, 2)) == pytest.approx(pixel, abs=1)
+    player.drag(pixel, (pixel[0] - 40, pixel[1] - 25), button=3)
+    assert player.at((3, 2)) == pytest.approx((pixel[0] - 40, pixel[1] - 25), abs=1)
+    player.keys("Home")
+    assert player.window.view.camera == fitted
+
+
+def test_speed_changes_how_many_ticks_run_and_stepping_runs_one(play):
+    player = play()
+    player.keys("-", "-")
+    start = player.shell.session.tick
+    player.wait(1)
+    assert player.shell.session.tick - start == 30
+    player.keys(".", ".", ",")
+    player.wait(0.2)
+    assert player.shell.session.tick - start == 31
+
+
+def test_editing_neither_pauses_nor_unpauses_and_esc_never_quits(play):
+    player = play()
+    for paused in (False, True):
+        player.draw_wall()
+        player.keys("Ctrl+Z", "Esc", "Esc")
+        assert (player.shell.clock.paused, player.shell.leaving) == (paused, False)
+        player.keys("Space")
+
+
+def test_a_held_key_repeats_only_what_should_repeat(play):
+    player = play()
+    for key in ("Space", "."):
+        pressed, released = key_events(key)
+        player.frame(pressed, pressed, pressed, pressed, released)
+    assert (player.shell.clock.paused, player.shell.session.tick) == (True, 4)
+
+
+def test_a_paused_window_draws_nothing(play, monkeypatch):
+    player = play("sprinkler")
+    player.keys("Space")
+    player.wait(0.2)
+    shown = []
+    monkeypatch.setattr(player.screen, "show", lambda: shown.append(True))
+    player.wait(1)
+    assert not shown
+    player.keys(".")
+    assert shown
+
+
+def test_every_key_has_a_button_that_shows_it(play):
+    player = play()
+    keys = set(player.text().split())
+    for menu in ("File", "Edit", "View"):
+        player.press(menu)
+        keys |= {button.key for _, button in player.widgets(Button)}
+    assert {control.key for control in CONTROLS.values()} <= keys
+
+
+def test_every_control_of_the_window_does_something(play):
+    player = play("sprinkler")
+    sent = []
+    player.shell.own.handle = sent.append
+    for control in CONTROLS.values():
+        if control.window:
+            player.window.actions.run(control.action)
+            player.frame()
+            player.shell.close_dialog()
+    assert not [each for each in sent if getattr(each, "name", "") in CONTROLS]
+
+
+def test_copied_items_paste_into_another_scene(play):
+    player = play(Scene(items=[Wall(points=[(0, 1), (2, 1)], elasticity=0.9)]))
+    player.keys("Ctrl+A", "Ctrl+C", "Ctrl+N", "Ctrl+V")
+    assert [wall.elasticity for wall in player.scene.items] == [0.9]
+
+
+def test_dragging_the_timeline_lands_on_the_bits_of_the_straight_run(play):
+    player = play("sprinkler")
+    sim, checksums = player.shell.session.sim, {}
+    player.keys("Space")
+    for _ in range(40):
+        checksums[sim.tick] = sim.checksum()
+        player.shell.session.step()
+    bar = player.window.desk.panes["time"].sheet.rect
+    player.drag((bar.right - 20, bar.top + 15), (bar.centerx, bar.top + 90))
+    player.wait(0.5)
+    assert sim.tick == 20
+    assert sim.checksum() == checksums[20]
+
+
+def test_watching_stops_at_the_end_and_taking_over_leaves_the_file_alone(play, tmp_path):
+    path = tmp_path / "play.replay"
+    first = play(record=path)
+    first.draw_wall()
+    first.wait(0.3)
+    first.close()
+    recorded = path.read_bytes()
+    player = play(Session.watch(path))
+    player.wait(1)
+    assert player.shell.clock.paused
+    assert player.scene == first.scene
+    player.press("Take over")
+    player.wait(0.2)
+    assert player.shell.session.tick > first.shell.session.tick
+    player.close()
+    assert path.read_bytes() == recorded
+
+
+def test_a_full_pool_is_announced(play):
+    player = play(Scene(items=[Spout(name="jet", position=(0, 1), pool=10)]))
+    player.wait(0.5)
+    assert "Pool full at jet" in player.text()
+
+
+def test_theme_and_text_size_are_remembered(play):
+    player = play()
+    player.keys("Ctrl+T", "Ctrl+=")
+    assert (player.shell.theme.name, player.shell.theme.scale) == ("light", 1.1)
+    assert Settings.load() == Settings(theme="light", text_size=1.1)
+
+
+def test_f2_never_overwrites_a_picture(play, tmp_path):
+    player = play()
+    player.keys("F2", "F2")
+    sizes = [pygame.image.load(path).size for path in tmp_path.rglob("*.png")]
+    assert sizes == [player.window.view.area.size] * 2
