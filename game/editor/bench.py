@@ -142,8 +142,8 @@ class Bench:
 
     def _start_attempt(self) -> None:
         if self.state.puzzle:
-            drains = self.sim.summary()["drains"]
-            caught = (name for name, drain in drains.items() if drain["count"])
+            names = (bucket.name for bucket in puzzles.buckets(self.scene))
+            caught = [name for name in names if self.sim.drain_bins(name).any()]
             self._run(puzzles.fresh_attempt(self.scene, caught))
 
     def _run(self, edits: Sequence[Edit]) -> None:

@@ -182,7 +182,7 @@ class Editor:
         puzzle = self._bench.state.puzzle
         if puzzle is None:
             return None
-        solved = self._bench.step is None and bool(self.sim.summary()["solved"])
+        solved = self._bench.step is None and self.sim.solved
         status = puzzles.status(puzzle, self.sim.scene)
         return replace(status, solved=solved, original=puzzle == self._opened)
 

@@ -35,6 +35,11 @@ def turn_of(sim: "Simulation", item: Item) -> float:
     return 0.0 if rotor is None else float(rotor.angle)
 
 
+def turns(sim: "Simulation", wall: Wall) -> bool:
+    """True also of a wall that was stopped, which stays at the angle that it had reached."""
+    return bool(wall.omega or turn_of(sim, wall))
+
+
 def _segments(path: Sequence[Vec]) -> Array:
     """Rows of x0, y0, x1, y1."""
     points = np.array(path, dtype=np.float64)
@@ -74,7 +79,7 @@ class Picker:
 
     def __init__(self, sim: "Simulation") -> None:
         self._sim = sim
-        self._scene: Scene | None = None
+        self._indexed: tuple[Sequence[Item] | None, set[str]] = None, set()
         self._arrays: dict[str, tuple[Wall, Array]] = {}
         self._still: list[Wall] = []
         self._turning: list[Wall] = []
@@ -161,13 +166,15 @@ class Picker:
         return [(key_points(item)[0],) * 2]
 
     def _index(self, scene: Scene) -> None:
-        if self._scene is not None and scene.items is self._scene.items:
+        sim = self._sim
+        turned = {name for name in sim.displaced_walls() if sim.rotor(name) is not None}
+        if self._indexed[0] is scene.items and self._indexed[1] == turned:
             return
         walls = scene.of(Wall)
-        self._scene = scene
+        self._indexed = scene.items, turned
         self._others = [item for item in scene.items if not isinstance(item, Wall)]
-        self._turning = [wall for wall in walls if wall.omega]
-        self._still = [wall for wall in walls if not wall.omega]
+        self._turning = [wall for wall in walls if wall.omega or wall.name in turned]
+        self._still = [wall for wall in walls if not (wall.omega or wall.name in turned)]
         known, self._arrays = self._arrays, {}
         for wall in self._still:
             entry = known.get(wall.name)

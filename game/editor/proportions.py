@@ -11,6 +11,7 @@ from game.scene.scene import Scene
 from game.scene.settings import Liquid
 
 _JET_HEIGHT = 0.2  # of the scene's size, for a jet that points straight up
+_WEIGHTLESS = 0.1  # m/s²: less gravity than this is taken as none
 _DROPLETS_ACROSS = 160  # of liquid: fine enough to pour, coarse enough for real time
 
 
@@ -22,8 +23,10 @@ def size(scene: Scene) -> float:
 
 def jet_speed(scene: Scene) -> float:
     """Fast enough to rise against gravity, or with none to cross the scene in two seconds."""
-    rising = math.sqrt(2 * norm(scene.forces.gravity) * _JET_HEIGHT * size(scene))
-    return min(to_figures(max(rising, size(scene) / 2), 2), limits.SPEED / 4)
+    gravity = norm(scene.forces.gravity)
+    rising = math.sqrt(2 * gravity * _JET_HEIGHT * size(scene))
+    speed = rising if gravity > _WEIGHTLESS else size(scene) / 2
+    return min(to_figures(speed, 2), limits.SPEED / 4)
 
 
 def fan_strength(scene: Scene) -> float:

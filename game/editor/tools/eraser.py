@@ -68,11 +68,12 @@ def _cuts(bench: Bench, wall: Wall, start: Vec, end: Vec, radius: float) -> Iter
         pieces = [pieces[-1] + pieces[0][1:], *pieces[1:-1]]
     pieces = [piece for piece in pieces if geometry.path_length(piece) > _CRUMB * radius]
     # The pieces of a turning wall are all new, so that they go on turning as one.
-    if wall.omega or not pieces:
+    turns = picking.turns(bench.sim, wall)
+    if turns or not pieces:
         yield Remove(wall.name)
     else:
         yield Set(wall.name, {"points": pieces.pop(0), "closed": False})
-    pivot = wall.hub if wall.omega else wall.pivot
+    pivot = wall.hub if turns else wall.pivot
     for piece in pieces:
         yield Add(replace(wall, name="", points=piece, closed=False, pivot=pivot))
 

@@ -136,7 +136,7 @@ class MovePoint(Drag):
         if turn := picking.turn_of(bench.sim, wall):
             point = tidy(turned(point, -turn, wall.hub))
         points = (*wall.points[: self.index], point, *wall.points[self.index + 1 :])
-        bench.put([reshaped(wall, points)], sweep=True)
+        bench.put([reshaped(bench, wall, points)], sweep=True)
 
     def draw(self, bench: Bench, pointer: Pointer, overlay: Overlay) -> Overlay:
         spot = self._spot(bench, pointer)
@@ -178,9 +178,10 @@ class MovePivot(Drag):
         return replace(overlay, handles=(Handle("pivot", where(pointer), hot=True),))
 
 
-def reshaped(wall: Wall, points: Sequence[Vec]) -> Wall:
+def reshaped(bench: Bench, wall: Wall, points: Sequence[Vec]) -> Wall:
     """A turning wall keeps its pivot, which would otherwise follow the mean of its points."""
-    return wall.changed({"points": points, "pivot": wall.hub if wall.omega else wall.pivot})
+    pivot = wall.hub if picking.turns(bench.sim, wall) else wall.pivot
+    return wall.changed({"points": points, "pivot": pivot})
 
 
 Grip = tuple[Handle, Drag]

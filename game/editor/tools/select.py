@@ -61,7 +61,7 @@ def _aims(bench: Bench) -> tuple[picking.Array, ...]:
 
 
 def _remove_point(bench: Bench, wall: Wall, index: int) -> Gesture:
-    bench.put([reshaped(wall, (*wall.points[:index], *wall.points[index + 1 :]))])
+    bench.put([reshaped(bench, wall, (*wall.points[:index], *wall.points[index + 1 :]))])
     return Gesture()
 
 
@@ -69,7 +69,9 @@ def _insert_point(bench: Bench, wall: Wall, pointer: Pointer) -> Gesture:
     point = geometry.turned(where(pointer), -picking.turn_of(bench.sim, wall), wall.hub)
     feet = [geometry.nearest_on(a, b, point) for a, b in pairwise(geometry.outline(wall))]
     at = 1 + min(range(len(feet)), key=lambda segment: distance(feet[segment], point))
-    wall = reshaped(wall, (*wall.points[:at], geometry.tidy(feet[at - 1]), *wall.points[at:]))
+    wall = reshaped(
+        bench, wall, (*wall.points[:at], geometry.tidy(feet[at - 1]), *wall.points[at:])
+    )
     bench.put([wall])
     return MovePoint(wall, at, pressed_at=where(pointer))
 
@@ -123,7 +125,7 @@ class _Carry(Drag):
         if pointer.shift:
             return snapping.at_round_angle(shift, pointer.scale), None
         own = picking.snap_points(held) if isinstance(held, Wall) else picking.key_points(held)
-        if isinstance(held, Wall) and not held.omega and not held.closed:
+        if isinstance(held, Wall) and not held.closed and not picking.turns(bench.sim, held):
             carried = frozenset(bench.state.selection)
             for end in (own[0], own[-1]):
                 if joint := snapping.join(bench, pointer, plus(end, shift), carried):
