@@ -1,0 +1,189 @@
+import csv
+import json
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import game
+from game import cli
+from game.scene.catalog import bundled_puzzles, bundled_scenes
+
+ROOT = Path(__file__).parents[1]
+THROW = '[[droplet]]\nname = "=1+1"\nposition = [0, 5]\nvelocity = [2, 0]\n'
+STREAM = '[[spout]]\nname = "=1+1"\nposition = [0, 5]\nangle = 0\nspeed = 2\nrate = 10\n'
+
+
+@pytest.fixture
+def spindrift(tmp_path, monkeypatch, capfd):
+    """Runs a command line in an empty folder. Gives its status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        with pytest.raises(SystemExit) as ended:
+            cli.main(shlex.split(line))
+        return ended.value.code, *capfd.readouterr()
+
+    return run
+
+
+def child(*arguments):
+    command = [sys.executable, "-m", "game", *arguments]
+    return subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+
+
+@pytest.mark.parametrize("argument", ["--help", "scenes"])
+def test_help_and_the_list_load_neither_numba_nor_pygame(argument):
+    command = [sys.executable, "-X", "importtime", "-m", "game", argument]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
+    loaded = set(re.findall(r"\| +(\w+)$", done.stderr, re.MULTILINE))
+    assert "typer" in loaded
+    assert not loaded & {"numba", "pygame"}
+
+
+def test_scenes_lists_every_bundled_name(spindrift):
+    status, out, _ = spindrift("scenes")
+    assert status == 0
+    assert re.findall(r"(?m)^  (\S+)", out) == [*bundled_scenes(), *bundled_puzzles()]
+
+
+def test_json_is_the_summary_of_the_changed_scene(spindrift):
+    sim = game.Simulation(game.load_scene("fountain").changed({"seed": 7}))
+    sim.set("middle", speed=3)
+    sim.step(60)
+    status, out, err = spindrift("run fountain --seconds 0.5 --json --seed 7 --set middle.speed=3")
+    assert (status, err) == (0, "")
+    assert json.loads(out) == sim.summary()
+
+
+def test_the_plain_summary_has_the_counts_and_the_rotor(spindrift):
+    _, out, _ = spindrift("run sprinkler --ticks 50")
+    assert "0.5 s (50 ticks)" in out
+    assert "14 emitted" in out  # two outlets, each after 1/15 s, 2/15 s, ... 7/15 s
+    assert "arm: 90°" in out
+
+
+def test_csv_rows_follow_the_parabola(spindrift):
+    Path("throw.toml").write_text(THROW)
+    assert spindrift("run throw.toml --ticks 100 --every 30 --csv out.csv")[0] == 0
+    header, *rows = csv.reader(Path("out.csv").read_text().splitlines())
+    assert header == ["time", "id", "source", "x", "y", "vx", "vy", "age"]
+    for t, row in zip((0.25, 0.5, 0.75), rows, strict=True):
+        expected = [t, 2 * t, 5 - 9.81 * t * t / 2, 2, -9.81 * t, t]
+        assert [float(cell) for cell in (row[0], *row[3:])] == pytest.approx(expected, abs=1e-9)
+
+
+def test_csv_on_standard_output_stands_alone_and_a_name_stays_text(spindrift):
+    Path("stream.toml").write_text(STREAM)
+    _, out, err = spindrift("run stream.toml --seconds 0.25 --csv - --semicolons")
+    _, *rows = csv.reader(out.splitlines(), delimiter=";")
+    assert [(row[0], row[2]) for row in rows] == [("0,25", "'=1+1")] * 2
+    assert "checksum" in err
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("fountian", "did you mean 'fountain'"),
+        ("rnu fountain", "rnu"),
+        ("run", "SCENE"),
+        ("run fountain --fast", "--fast"),
+        ("run bad.toml", "bad.toml, line 2: speed: '1,5' has a decimal comma"),
+        ("play bad.toml", "bad.toml, line 2"),
+        ("render bad.toml -o old.png", "bad.toml, line 2"),
+        ("run fountain --seconds nan", "--seconds: 'nan' is out of range"),
+        ("run fountain --seconds 1,5", "comma"),
+        ("run fountain --seconds 1e6", "the limit is 100,000,000"),
+        ("run fountain --ticks -1", "--ticks"),
+        ("run fountain --ticks 1 --seconds 1", "not both"),
+        ("run fountain --every 2", "needs --csv"),
+        ("run fountain --every 0 --csv old.png", "--every"),
+        ("run fountain --csv gone/out.csv", "folder does not exist"),
+        ("run fountain --csv .", "is a folder"),
+        ("run good.toml --csv good.toml", "is the scene itself"),
+        ("good.toml --record ./good.toml", "is the scene itself"),
+        ("run fountain --seed 1.5", "--seed: expected a whole number"),
+        ("run fountain --set speed", "NAME.KEY=VALUE"),
+        ("run fountain --set midle.speed=1", "did you mean 'middle'"),
+        ("run fountain --set middle.sped=1", "did you mean 'speed'"),
+        ("run fountain --set wall.friction=1", "has no wall"),
+        ("run '[red]\x1b[2J.toml'", "[red]\\x1b[2J.toml: there is no such file"),
+        ("render fountain -o old.png --size 8193x10", "8,192"),
+        ("render fountain -o old.png --size big", "1280x720"),
+        ("render fountain -o old.png --theme pink", "'dark' or 'light'"),
+        ("render fountain -o out.bmp", ".png"),
+        ("render a.replay -o old.png --seed 1", "as it was recorded"),
+        ("render gone.replay -o old.png", "gone.replay"),
+        ("replay gone.replay --tick -1", "--tick"),
+        ("verify .", "replay"),
+        ("verify . --loose --update", "not both"),
+    ],
+)
+def test_bad_input_gets_one_message_and_status_2_and_harms_no_file(spindrift, line, cause):
+    files = {"bad.toml": "[[spout]]\nspeed = 1,5", "good.toml": THROW, "old.png": "old"}
+    for name, text in files.items():
+        Path(name).write_text(text)
+    status, out, err = spindrift(line)
+    assert (status, out) == (2, "")
+    assert cause in err
+    assert err.lower().count("error") == 1
+    assert {path.name: path.read_text() for path in Path().iterdir()} == files
+
+
+@pytest.mark.parametrize(
+    ("line", "title", "seed"),
+    [
+        ("", "Welcome to Spindrift", 0),
+        ("--seed 3", "Welcome to Spindrift", 3),
+        ("Fountain", "Fountain", 0),
+    ],
+)
+def test_with_no_command_it_plays(spindrift, monkeypatch, line, title, seed):
+    opened = []
+    monkeypatch.setattr("game.ui.launch.play", lambda scene, *_, **__: opened.append(scene))
+    assert spindrift(line)[0] == 0
+    assert [(scene.title, scene.seed) for scene in opened] == [(title, seed)]
+
+
+def test_verify_goes_on_past_a_failure_and_ends_with_the_worst_status(spindrift):
+    sim = game.Simulation(game.load_scene("sprinkler"))
+    with sim.record("good.replay"):
+        sim.step(20)
+    expectation = '{"expect": "counts.alive", "min": 1000}\n'
+    Path("differs.replay").write_text(Path("good.replay").read_text() + expectation)
+    Path("damaged.replay").write_text("junk\n")
+    assert spindrift("verify good.replay")[0] == 0
+    status, out, _ = spindrift("verify differs.replay good.replay")
+    assert (status, "good.replay" in out) == (1, True)
+    status, out, err = spindrift("verify .")
+    assert (status, "good.replay" in out, "damaged.replay" in err) == (2, True, True)
+
+
+def test_the_examples_in_the_manual_run(spindrift):
+    manual = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    examples = re.findall(r"(?m)^spindrift (.*)", manual)
+    assert [spindrift(line)[0] for line in examples] == [0, 0, 0]
+    with Image.open("fountain.png") as picture:
+        assert picture.size == (640, 360)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and pipes")
+@pytest.mark.parametrize(("how", "status"), [("pipe", 141), ("interrupt", 130)])
+def test_a_stopped_run_is_quiet(how, status):
+    with child("run", "fountain", "--seconds", "1e4", "--every", "1", "--csv", "-") as process:
+        try:
+            assert process.stdout.read(100_000).startswith(b"time,id")
+            if how == "pipe":
+                process.stdout.close()
+            else:
+                process.send_signal(signal.SIGINT)
+                process.stdout.read()
+            assert (process.wait(60), process.stderr.read()) == (status, b"")
+        finally:
+            process.kill()
