@@ -140,6 +140,10 @@ def draw_scale_bar(stage: Stage) -> None:
     length = scale_bar_length(stage.camera, 130 * scale)
     left, y = round(16 * scale) + 0.5, round(stage.surface.get_height() - 11 * scale) + 0.5
     right, tick = left + length * stage.camera.scale, y - 5 * scale
+    words = text.metres(length)
+    width = right - left + text.measure(words, 12 * scale)[0] + 21 * scale
+    backing = left - 7 * scale, y - 12 * scale, width, 19 * scale
+    draw.box(stage.surface, backing, faded(stage.palette.outside, 0.75), 5 * scale)
     draw.polyline(stage.surface, [(left, tick), (left, y), (right, y), (right, tick)], color, scale)
     at = right + 7 * scale, y - 3 * scale
-    text.write(stage.surface, text.metres(length), at, color, 12 * scale, anchor="midleft")
+    text.write(stage.surface, words, at, color, 12 * scale, anchor="midleft")

@@ -1,6 +1,6 @@
 """Where water comes from: spouts, sprinklers and single droplets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from game.render.stage import Stage
 from game.render.stencil import Floats
 from game.scene.items import Droplet, Source, Spout, Sprinkler
 
-NOZZLE_LENGTH = 17  # pixels
+_BARREL = 15  # pixels long
 _WIDE = 12  # pixels; a wider mouth is drawn as a pipe
 
 
@@ -28,12 +28,16 @@ def draw_nozzles(stage: Stage, mouths: Floats, headings: Floats, lips: Sequence[
     """In pixels. Each is a barrel behind its mouth, with a lip in its water's colour."""
     surface, scale, metal = stage.surface, stage.scale, stage.palette.metal
     along, across = headings * scale, headings[:, ::-1] * (scale, -scale)
-    barrels = np.hstack((mouths - (NOZZLE_LENGTH - 5) * along, mouths - 5 * along))
-    draw.dots(surface, barrels[:, :2], 7 * scale, mix(metal, stage.palette.solid, 0.55))
-    draw.segments(surface, barrels, metal, 8 * scale)
-    draw.segments(surface, barrels - 1.2 * scale, faded(WHITE, 0.3), 2 * scale)
-    rims = np.hstack((mouths - 1.5 * along - 4 * across, mouths - 1.5 * along + 4 * across))
-    _draw_by_color(stage, rims, lips, 3.6)
+    bases, necks = mouths - _BARREL * along, mouths - 3 * along
+    draw.segments(surface, np.hstack((bases, necks)), stage.palette.outside, 10 * scale)
+    draw.dots(surface, bases, 9 * scale, stage.palette.outside)
+    tapered = [np.hstack((bases + 3 * side * across, necks + side * across)) for side in (1, 0, -1)]
+    draw.segments(surface, tapered, mix(metal, WHITE, 0.25), 5 * scale)
+    draw.dots(surface, bases, 7.5 * scale, metal)
+    draw.dots(surface, bases, 5.4 * scale, stage.palette.solid)
+    _draw_by_color(stage, np.hstack((bases, bases)), lips, 6)
+    rims = np.hstack((mouths - along - 3.2 * across, mouths - along + 3.2 * across))
+    _draw_by_color(stage, rims, lips, 3)
 
 
 def _draw_by_color(stage: Stage, ends: Floats, colors: Sequence[Rgb], width: float) -> None:
@@ -65,27 +69,34 @@ def draw_spouts(stage: Stage, spouts: Sequence[Spout]) -> None:
         _draw_by_color(stage, rims, [lips[at] for at in np.flatnonzero(wide)], 2)
 
 
-def draw_sprinkler(stage: Stage, sprinkler: Sprinkler, angle: float) -> None:
-    """`angle` is its first arm's direction, in degrees."""
-    (x, y), half = sprinkler.position, sprinkler.length / 2
-    if not stage.shows((x - half, y - half, x + half, y + half)):
-        return
-    surface, palette = stage.surface, stage.palette
-    center, reach = stage.camera.to_pixel((x, y)), half * stage.camera.scale
-    width = min(max(0.13 * reach, 3.5 * stage.scale), 9 * stage.scale)
-    angles = angle + np.arange(sprinkler.arms) * 360 / sprinkler.arms
-    outlets = center + _headings(stage, angles) * reach
-    arms = np.hstack((np.broadcast_to(center, outlets.shape), outlets))
-    draw.segments(surface, arms, mix(palette.arm, BLACK, 0.28), width)
-    draw.segments(surface, arms - 0.1 * width, palette.arm, 0.7 * width)
-    turn = sprinkler.nozzle_angle + (180 if sprinkler.flow == "inward" else 0)
-    jets = _headings(stage, angles + turn) * width
-    draw.segments(surface, np.hstack((outlets - 0.8 * jets, outlets)), palette.metal, 1.25 * width)
-    draw.dots(surface, outlets + 0.15 * jets, 0.4 * width, _lip_color(stage, sprinkler))
-    draw.disc(surface, center, 1.35 * width, mix(palette.hub, BLACK, 0.3))
-    draw.disc(surface, center, 1.1 * width, palette.hub)
-    glint = center[0] - 0.35 * width, center[1] - 0.4 * width
-    draw.disc(surface, glint, 0.32 * width, faded(WHITE, 0.5))
+def draw_sprinklers(stage: Stage, turned: Iterable[tuple[Sprinkler, float]]) -> None:
+    """Each comes with its first arm's direction, in degrees. Longer arms are drawn thicker."""
+    by_width: dict[float, list[tuple[Sprinkler, float]]] = {}
+    for sprinkler, angle in turned:
+        reach = sprinkler.length / 2 * stage.camera.scale / stage.scale
+        width = min(max(round(0.26 * reach) / 2, 3.5), 9)
+        for arm in range(sprinkler.arms):
+            by_width.setdefault(width, []).append((sprinkler, angle + arm * 360 / sprinkler.arms))
+    for width, arms in by_width.items():
+        _draw_arms(stage, [each for each, _ in arms], np.array([each for _, each in arms]), width)
+
+
+def _draw_arms(stage: Stage, owners: list[Sprinkler], angles: Floats, width: float) -> None:
+    surface, palette, size = stage.surface, stage.palette, width * stage.scale
+    hubs = stage.camera.to_pixels([owner.position for owner in owners])
+    reaches = np.array([owner.length / 2 * stage.camera.scale for owner in owners])
+    outlets = hubs + _headings(stage, angles) * reaches[:, None]
+    arms = np.hstack((hubs, outlets))
+    draw.segments(surface, arms, mix(palette.arm, BLACK, 0.28), size)
+    draw.segments(surface, arms - 0.1 * size, palette.arm, 0.7 * size)
+    turns = [owner.nozzle_angle + (180 if owner.flow == "inward" else 0) for owner in owners]
+    jets = _headings(stage, angles + turns) * size
+    draw.segments(surface, np.hstack((outlets - 0.8 * jets, outlets)), palette.metal, 1.25 * size)
+    lips = [_lip_color(stage, owner) for owner in owners]
+    _draw_by_color(stage, np.tile(outlets + 0.15 * jets, 2), lips, 0.8 * width)
+    draw.dots(surface, hubs, 1.35 * size, mix(palette.hub, BLACK, 0.3))
+    draw.dots(surface, hubs, 1.1 * size, palette.hub)
+    draw.dots(surface, hubs - 0.37 * size, 0.32 * size, faded(WHITE, 0.5))
 
 
 def draw_droplet_starts(stage: Stage, droplets: Sequence[Droplet]) -> None:

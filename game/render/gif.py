@@ -34,7 +34,7 @@ def shared_palette(samples: Iterable[pygame.Surface]) -> NDArray[np.uint8]:
         # By the root of their counts, the sky's few shades neither crowd out the rest nor band.
         weighted.append(np.repeat(colors, np.sqrt(counts).astype(int)))
     swatch = Image.fromarray(_channels(np.concatenate(weighted))[None])
-    chosen = swatch.quantize(_COLORS, Image.Quantize.MAXCOVERAGE, kmeans=4).getpalette()
+    chosen = swatch.quantize(_COLORS, Image.Quantize.MAXCOVERAGE).getpalette()
     return np.array(chosen, np.uint8).reshape(-1, 3)[:_COLORS]
 
 

@@ -61,6 +61,7 @@ class Glare(NamedTuple):
 class Shading(NamedTuple):
     gain: float  # depth of water for each droplet in a cell
     glare: Glare
+    halo: NDArray[np.uint32]  # shows through the mist; premultiplied, on every fourth line of cells
 
 
 class Lines(NamedTuple):
@@ -172,13 +173,24 @@ def _tone(even: Any, odd: Any, shading: Shading, toned: Any) -> None:
 
 
 @inline
+def _add_halo(toned: Any, above: Any, below: Any, quarters: int) -> None:
+    """Behind the mist, from a line so many quarters of the way from `above` to `below`."""
+    for at in range(len(toned)):
+        clear = 255 - (toned[at] >> 24)
+        upper, lower = clear * (4 - quarters) >> 2, clear * quarters >> 2
+        low = (above[at] & 0xFF00FF) * upper + (below[at] & 0xFF00FF) * lower
+        high = (above[at] >> 8 & 0xFF00FF) * upper + (below[at] >> 8 & 0xFF00FF) * lower
+        toned[at] += (low >> 8 & 0xFF00FF) | (high & 0xFF00FF00)
+
+
+@inline
 def _lay(row: Any, one: Any, other: Any) -> None:
     """Lay the average of two premultiplied lines on a row of pixels."""
     for at in range(len(row)):
         over, under = _average(one[at], other[at]), row[at]
-        clear = 256 - (over >> 24)
-        behind = ((under & 0xFF00FF) * clear & 0xFF00FF00) | ((under & 0xFF00) * clear & 0xFF0000)
-        row[at] = (over + (behind >> 8)) | OPAQUE
+        clear = 255 - (over >> 24)
+        red_blue, green = (under & 0xFF00FF) * clear + 0xFF00FF, (under & 0xFF00) * clear + 0xFF00
+        row[at] = (over + (((red_blue & 0xFF00FF00) | (green & 0xFF0000)) >> 8)) | OPAQUE
 
 
 @kernel
@@ -205,6 +217,8 @@ def shade(
             now, last = lines.widened[part, line & 1], lines.widened[part, ~line & 1]
             _sum_down(cells, (line + 8) * across + left // 2 + 7, across, even, odd)
             _tone(even, odd, shading, toned)
+            above, below = shading.halo[line // 4 + 2], shading.halo[line // 4 + 3]
+            _add_halo(toned, above[left // 2 + 8 :], below[left // 2 + 8 :], line & 3)
             for at in range(count - 1):
                 now[2 * at] = toned[at]
                 now[2 * at + 1] = _average(toned[at], toned[at + 1])

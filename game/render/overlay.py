@@ -125,7 +125,7 @@ def _draw_preview(stage: Stage, sim: Simulation, overlay: Overlay) -> None:
     if isinstance(ghost, Spout):
         emitters.draw_spouts(stage, [ghost])
     elif isinstance(ghost, Sprinkler):
-        emitters.draw_sprinkler(stage, ghost, ghost.angle)
+        emitters.draw_sprinklers(stage, [(ghost, ghost.angle)])
     _mark(stage, sim, [ghost], color, 0.8)
 
 

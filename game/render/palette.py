@@ -41,7 +41,9 @@ def _visible(color: str, on_dark: bool) -> Rgb:
     light = luma(own)
     if on_dark:
         return mix(own, WHITE, (0.3 - light) / (1 - light)) if light < 0.3 else own
-    return mix(own, BLACK, 1 - 0.5 / light) if light > 0.5 else own
+    if light > 0.5:  # squaring deepens a colour, where scaling alone would grey it
+        own = own[0] ** 2 // 255, own[1] ** 2 // 255, own[2] ** 2 // 255
+    return mix(own, BLACK, 1 - 0.5 / max(luma(own), 0.5))
 
 
 @dataclass(frozen=True)
@@ -96,8 +98,8 @@ DARK = Palette(
     border=rgb("#263953"),
     grid=rgb("#7fa6d6"),
     solid=rgb("#1b2738"),
-    wall=rgb("#cfd9e8"),
-    springy=rgb("#f2a6d6"),
+    wall=rgb("#94a3bd"),
+    springy=rgb("#d98bbd"),
     own=rgb("#ffb45e"),
     metal=rgb("#8fa1ba"),
     arm=rgb("#ffd23f"),

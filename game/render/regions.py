@@ -64,10 +64,15 @@ def _draw_gauges(stage: Stage, bounds: Box, bins: NDArray[Any], water: Rgb) -> N
     # The fullest nears the brim and never reaches it, so the heights stay in proportion.
     levels = bottom + (top - bottom) * 0.94 * bins / (bins.max() + 20)
     sides = np.linspace(left, right, len(bins) + 1)
-    for at in np.flatnonzero(bins):
-        stage.fill((sides[at], bottom, sides[at + 1], levels[at]), faded(water, 0.7))
-    if _width(stage, bounds) / len(bins) > 4:
+    each = _width(stage, bounds) / len(bins)
+    if each > 4:
+        for at in np.flatnonzero(bins):
+            stage.fill((sides[at], bottom, sides[at + 1], levels[at]), faded(water, 0.7))
         stage.stroke(_uprights(bounds, len(bins)), faded(stage.palette.drain, 0.55), 1)
+    else:
+        middles = (sides[:-1] + sides[1:]) / 2
+        bars = np.stack((middles, np.full(len(bins), bottom), middles, levels), axis=1)
+        stage.stroke(bars[bins > 0], faded(water, 0.7), each + 1)
     _draw_cup(stage, bounds, stage.palette.drain, 1.6)
 
 

@@ -12,7 +12,7 @@ from game.render.palette import DARK, Palette, Rgb, packed
 from game.render.stage import Cast, Stage
 from game.render.walls import WallLayer
 from game.render.warmup import warm_up
-from game.render.water import Coloring, Spray, WaterLayer, ramp_colors
+from game.render.water import Coloring, Spray, Sprites, WaterLayer, ramp_colors
 from game.scene.items import WATER_COLOR, Drain, Droplet, Fan, Plane, Spout, Sprinkler, Wall
 from game.scene.scene import Scene
 from game.simulation import Simulation
@@ -59,18 +59,21 @@ class Renderer:
             color = self.palette.own if fan.name in own else self.palette.fan
             regions.draw_fan(stage, fan, sim.time - (1 - alpha) / world.tick_rate, color)
         emitters.draw_droplet_starts(stage, cast.of(Droplet))
-        self._draw_water(stage, sim, coloring)
+        sprites = self._draw_water(stage, sim, coloring)
         self._walls.draw(stage, sim, cast.of(Wall), frozenset(own))
+        self._water.draw_drops(surface, sprites, self.palette)
+        self._walls.draw_again(stage)
         for drain in cast.of(Drain):
             regions.draw_drain(stage, drain, sim.drain_bins(drain.name), self._caught_color())
         emitters.draw_spouts(stage, cast.of(Spout))
-        for sprinkler in cast.of(Sprinkler):
-            if rotor := sim.rotor(sprinkler.name):
-                emitters.draw_sprinkler(stage, sprinkler, rotor.angle - (1 - alpha) * rotor.turn)
+        rotors = ((each, sim.rotor(each.name)) for each in cast.of(Sprinkler))
+        turned = ((each, rotor.angle - (1 - alpha) * rotor.turn) for each, rotor in rotors if rotor)
+        emitters.draw_sprinklers(stage, turned)
         if scale_bar:
             draw_scale_bar(stage)
 
-    def _draw_water(self, stage: Stage, sim: Simulation, coloring: Coloring | None) -> None:
+    def _draw_water(self, stage: Stage, sim: Simulation, coloring: Coloring | None) -> Sprites:
+        """All but the drops that go over the walls, which it returns."""
         columns, palette = sim.columns(), self.palette
         if coloring is None:
             shades = columns.pool
@@ -80,7 +83,9 @@ class Renderer:
         else:
             shades, colors = coloring.shades(), ramp_colors(palette)
         spray = Spray(columns, shades, colors, sim.scene.world.tick_rate)
-        self._water.draw(stage.surface, spray, stage.camera, stage.alpha, palette, self.scale)
+        return self._water.draw_mist(
+            stage.surface, spray, stage.camera, stage.alpha, palette, self.scale
+        )
 
     def _caught_color(self) -> Rgb:
         """Drains do not know whose water they hold, so they show the first source's colour."""

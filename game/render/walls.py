@@ -13,7 +13,7 @@ from game.render.stencil import Floats, Stencil
 from game.scene.items import Wall
 from game.simulation import Simulation
 
-WIDTH = 3.4  # pixels
+WIDTH = 4.0  # pixels
 SPRINGY = 0.8  # a wall this elastic has a colour of its own
 _PLAIN, _BOUNCY, _OWN = range(3)
 
@@ -60,7 +60,7 @@ class _Sheet:
             self._segments, self._owners = self._segments[kept], self._owners[kept]
             self._cut_for = None
 
-    def draw(self, stage: Stage) -> None:
+    def draw(self, stage: Stage, opacity: float) -> None:
         if not self.walls:
             return
         with pixels_of(stage.surface) as pixels:
@@ -73,7 +73,7 @@ class _Sheet:
                     stencil = self._stencils.setdefault(finish, Stencil())
                     stencil.cut_segments(pixels, ends[finishes == finish], WIDTH * stage.scale)
             for finish, stencil in sorted(self._stencils.items()):
-                stencil.paint(pixels, _colors(stage.palette)[finish])
+                stencil.paint(pixels, faded(_colors(stage.palette)[finish], opacity))
 
 
 class WallLayer:
@@ -87,6 +87,7 @@ class WallLayer:
         self._displaced: Collection[str] = ()
         self._own: frozenset[str] = frozenset()
         self._turning: list[Wall] = []
+        self._moving: dict[int, Floats] = {}  # the segments of displaced walls, by finish
 
     def draw(
         self, stage: Stage, sim: Simulation, walls: Sequence[Wall], own: frozenset[str]
@@ -97,11 +98,20 @@ class WallLayer:
         if walls is not self._walls or displaced != self._displaced:
             self._walls, self._displaced = walls, displaced
             self._sort(sim)
-        self._settled.draw(stage)
-        self._fresh.draw(stage)
-        self._draw_displaced(stage, sim)
+        self._moving = self._displaced_segments(sim, stage.alpha)
+        self._paint(stage, 1.0)
+
+    def draw_again(self, stage: Stage) -> None:
+        """Thinly, over the drops. Water slides on a wall's very line, and would hide it."""
+        self._paint(stage, 0.6)
         for wall in self._turning:
             _draw_pivot(stage, wall)
+
+    def _paint(self, stage: Stage, opacity: float) -> None:
+        self._settled.draw(stage, opacity)
+        self._fresh.draw(stage, opacity)
+        for finish, ends in self._moving.items():
+            stage.stroke(ends, faded(_colors(stage.palette)[finish], opacity), WIDTH)
 
     def _sort(self, sim: Simulation) -> None:
         still = dict(zip(map(id, self._walls), self._walls, strict=True))
@@ -117,15 +127,14 @@ class WallLayer:
         self._fresh.add((still[key] for key in new), self._own)
         self._turning = [wall for wall in self._walls if wall.omega]
 
-    def _draw_displaced(self, stage: Stage, sim: Simulation) -> None:
+    def _displaced_segments(self, sim: Simulation, alpha: float) -> dict[int, Floats]:
         strokes: dict[int, list[Floats]] = {}
         for name in self._displaced:
             wall = sim.scene[name]
             assert isinstance(wall, Wall)
-            ends = draw.joined(sim.wall_points(name, stage.alpha), wall.closed)
+            ends = draw.joined(sim.wall_points(name, alpha), wall.closed)
             strokes.setdefault(_finish(wall, self._own), []).append(ends)
-        for finish, parts in sorted(strokes.items()):
-            stage.stroke(np.concatenate(parts), _colors(stage.palette)[finish], WIDTH)
+        return {finish: np.concatenate(parts) for finish, parts in sorted(strokes.items())}
 
 
 def _draw_pivot(stage: Stage, wall: Wall) -> None:

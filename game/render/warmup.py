@@ -27,4 +27,5 @@ def warm_up() -> None:
         stencil.paint_box(pixels, (0, 0, 1, 1), 0, DARK.wall)
     columns = still_columns(MIST_FROM + 1)
     spray = Spray(columns, columns.pool, np.zeros(1, np.int64), 120)
-    WaterLayer().draw(surface, spray, Camera((0, 0), 1, (16, 16)), 1, DARK)
+    water, camera = WaterLayer(), Camera((0, 0), 1, (16, 16))
+    water.draw_drops(surface, water.draw_mist(surface, spray, camera, 1, DARK), DARK)

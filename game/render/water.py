@@ -17,6 +17,7 @@ from game.components import Columns
 from game.numerics import threads
 from game.render import drops, mist
 from game.render.camera import Camera, Size
+from game.render.halo import halo, no_halo
 from game.render.palette import Palette, packed
 from game.render.pixels import Pixels, pixels_of
 
@@ -27,6 +28,9 @@ SHUTTER = 1 / 60  # s of its path that a drop's tail shows
 RAMP_STEPS = 64
 _OVERDRAW = 2  # drops may cover the view so many times; zoomed far in, each covers all of it
 _MOST_CELLS = 16_000_000  # over all threads, at 8 bytes each
+
+Sprites = NDArray[np.float32]  # a row for each drop, with the fields that `drops` lists
+_NO_SPRITES: Sprites = np.empty((0, drops.FIELDS), np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,10 +83,10 @@ def _lot_limits(counts: NDArray[np.int64], budget: int) -> NDArray[np.int32]:
 
 def _wet_spans(counts: NDArray[np.int64]) -> NDArray[np.int64]:
     """For each row of tiles in view, the pixels between which there can be any mist."""
-    wet = counts > 0
-    near = wet[:-2] | wet[1:-1] | wet[2:]
+    wet = np.pad(counts > 0, ((1, 1), (0, 0)))
+    near = wet[:-4] | wet[1:-3] | wet[2:-2] | wet[3:-1] | wet[4:]  # the halo reaches two tiles
     first, last = near.argmax(axis=1), near.shape[1] - near[:, ::-1].argmax(axis=1)
-    spans: NDArray[np.int64] = np.stack((first - 2, last), axis=1) * mist.TILE
+    spans: NDArray[np.int64] = np.stack((first - 3, last + 1), axis=1) * mist.TILE
     spans[~near.any(axis=1)] = 0
     return spans
 
@@ -105,6 +109,7 @@ class _Room:
             np.zeros((self.threads, line), np.uint32),
             np.zeros((self.threads, 2, 2 * line), np.uint32),
         )
+        self.no_halo = no_halo(self.across, self.down)
         self.sprites = np.empty((self.threads, 2 * ALL_DRAWN, drops.FIELDS), np.float32)
 
     def share(self, kernel: Any, rows: float, *args: Any) -> list[Any]:
@@ -112,11 +117,13 @@ class _Room:
 
 
 class WaterLayer:
+    """Walls go between its two coats, so that mist never hides them and water on them shows."""
+
     def __init__(self) -> None:
         self._room = _Room((1, 1))
         self._tiles = np.empty(0, np.int32)
 
-    def draw(
+    def draw_mist(
         self,
         surface: pygame.Surface,
         spray: Spray,
@@ -124,11 +131,11 @@ class WaterLayer:
         alpha: float,
         palette: Palette,
         scale: float = 1.0,
-    ) -> None:
-        """`alpha` is how far the picture stands from the last tick's start to its end."""
+    ) -> Sprites:
+        """Returns the drops to paint. `alpha` runs from the last tick's start to its end."""
         rows = len(spray.shades)
         if not rows:
-            return
+            return _NO_SPRITES
         if self._room.size != surface.get_size():
             self._room = _Room(surface.get_size())
         if len(self._tiles) < rows:
@@ -143,10 +150,11 @@ class WaterLayer:
         counts = room.counts.tiles[:parts].sum(axis=0, dtype=np.int64)
         seen = int(counts.sum())
         if not seen:
-            return
+            return _NO_SPRITES
         look = drops.Look(
-            least_radius=scale * _by_count(seen, (200, 20_000, 500_000), (2.3, 1.0, 0.7)),
-            opacity=_by_count(seen, (200, 20_000, 500_000), (1.0, 0.7, 0.7)),
+            least_radius=scale
+            * _by_count(seen, (200, 3_000, 20_000, 500_000), (2.3, 1.35, 0.85, 0.7)),
+            opacity=_by_count(seen, (200, 20_000, 500_000), (1.0, 0.65, 0.7)),
             shutter=SHUTTER * spray.tick_rate,
             longest_tail=scale * _by_count(seen, (20_000, 500_000), (16.0, 10.0)),
             turn=camera.omega / spray.tick_rate,
@@ -158,28 +166,37 @@ class WaterLayer:
             drops.choose, rows, droplets, view, look, spray.colors, limits, room.sprites
         )
         sprites = np.concatenate([room.sprites[part, :count] for part, count in enumerate(made)])
-        with pixels_of(surface) as pixels:
-            if seen > MIST_FROM:
-                self._shade(pixels, counts, parts, palette)
-            self._paint(pixels, sprites, palette)
+        if seen > MIST_FROM:
+            with pixels_of(surface) as pixels:
+                self._shade(pixels, counts, parts, sprites, palette)
+        return sprites
 
     def _shade(
-        self, pixels: Pixels, counts: NDArray[np.int64], parts: int, palette: Palette
+        self,
+        pixels: Pixels,
+        counts: NDArray[np.int64],
+        parts: int,
+        sprites: Sprites,
+        palette: Palette,
     ) -> None:
         room, seen = self._room, int(counts.sum())
         # Like a camera's exposure: the more water in view, the less each droplet counts.
         mean = 4 * seen / (room.size[0] * room.size[1])
         gain = _by_count(seen, (MIST_FROM, ALL_DRAWN, 80_000), (0.0, 0.9, 1.9)) / (1 + 1.5 * mean)
-        shading = mist.Shading(gain, _glare(palette))
+        glow = _by_count(seen, (MIST_FROM, 1_000, 50_000, 300_000), (0.0, 0.42, 0.42, 0.0))
+        glow *= 1.0 if palette.dark else 0.5
+        light = halo(sprites, room.across, room.down, glow) if glow else room.no_halo
+        shading = mist.Shading(gain, _glare(palette), light)
         spans = _wet_spans(counts.reshape(room.down, room.across))
         cells = room.counts.cells[:parts]
         room.share(mist.shade, seen, pixels, cells, spans, shading, room.lines)
 
-    def _paint(self, pixels: Pixels, sprites: NDArray[np.float32], palette: Palette) -> None:
+    def draw_drops(self, surface: pygame.Surface, sprites: Sprites, palette: Palette) -> None:
         area = float(sprites[:, drops.AREA].sum())
         most = _OVERDRAW * max(self._room.size[0] * self._room.size[1], 1_500_000)
         if area > most:
             order = np.argsort(sprites[:, drops.RANK], kind="stable")
             afforded = np.searchsorted(np.cumsum(sprites[order, drops.AREA]), most)
             sprites = sprites[np.sort(order[: afforded + 1])]
-        self._room.share(drops.paint, area / 5, pixels, sprites, _glare(palette))
+        with pixels_of(surface) as pixels:
+            self._room.share(drops.paint, area / 5, pixels, sprites, _glare(palette))

@@ -27,7 +27,8 @@ def drawn(columns, camera=CAMERA, alpha=1.0, palette=DARK, layer=None):
     surface = black(camera.size)
     surface.fill((0, 0, 0) if palette.dark else (255, 255, 255))
     spray = Spray(columns, columns.pool, np.array([BLUE, RED]), 120)
-    (layer or WaterLayer()).draw(surface, spray, camera, alpha, palette)
+    layer = layer or WaterLayer()
+    layer.draw_drops(surface, layer.draw_mist(surface, spray, camera, alpha, palette), palette)
     return levels(surface)
 
 
