@@ -36,7 +36,7 @@ Samples = NDArray[np.void]
 class Flight:
     """Has a sample at each tick, and one each at the release and at the first landing."""
 
-    def __init__(self, sim: Simulation, droplet: int) -> None:
+    def __init__(self, sim: Simulation, droplet: int, *, until_bounce: bool = False) -> None:
         """Starts at the simulation's present tick. KeyError if the droplet is not alive."""
         row, first, columns = sim.row_of(droplet), read(sim, droplet), sim.columns()
         if row is None or first is None:
@@ -48,7 +48,8 @@ class Flight:
         self.first_tick = self.last_tick = sim.tick
         self.open = True  # whether there is more to record
         self.landing: np.void | None = None
-        self._free = True
+        self._free = True  # until the first bounce
+        self._until_bounce = until_bounce
         self._before = first
         self._scene, self._restarts = sim.scene, sim.restarts
         self._born = float(columns.born[row]) / sim.scene.world.tick_rate
@@ -74,14 +75,17 @@ class Flight:
         return f"{self.source or 'droplet'} #{self.droplet}"
 
     @property
+    def thrown(self) -> bool:
+        return self.release is not None and math.hypot(*self.release.velocity) >= 5e-4
+
+    @property
     def launch(self) -> str:
         """Its speed and direction at the release, in words; empty if that was not seen."""
         if self.split or not self.release:
             return str(self.split or "")
         vx, vy = self.release.velocity
-        if (speed := math.hypot(vx, vy)) < 5e-4:
-            return "from rest"
-        return f"{fixed(speed)} m/s at {fixed(math.degrees(math.atan2(vy, vx)), 1)}°"
+        speed, angle = math.hypot(vx, vy), math.degrees(math.atan2(vy, vx))
+        return f"{fixed(speed)} m/s at {fixed(angle, 1)}°" if self.thrown else "from rest"
 
     def samples(self, tick: int | None = None) -> Samples:
         """Those that have happened by `tick`, or all."""
@@ -109,7 +113,7 @@ class Flight:
         frame = frame_of(sim, self.sprinkler) if self.sprinkler else None
         if self._free and sim.restarts == self._restarts:
             self._watch_for_landing(sim, frame, now)
-        if now is None:
+        if now is None or (self._until_bounce and not self._free):
             self.open = False
         else:
             self._before = now

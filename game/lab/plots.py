@@ -44,16 +44,16 @@ def flight_plots(flights: Sequence[tuple[Flight, Samples]], flat: bool) -> list[
     return [
         Plot("y (m)" if flat else "Height (m)", "age (s)", heights),
         Plot("Speed (m/s)", "age (s)", paces),
-        _energy_plot(shown[0][1]) if shown else Plot("Energy (J)", "age (s)", ()),
+        _energy_plot(*shown[0]) if shown else Plot("Energy (J)", "age (s)", ()),
     ]
 
 
-def _energy_plot(samples: Samples) -> Plot:
+def _energy_plot(flight: Flight, samples: Samples) -> Plot:
     kinetic, potential = samples["kinetic"], samples["potential"]
     parts = {"kinetic": kinetic, "potential": potential, "total": kinetic + potential}
     size, unit = prefixed(max(float(np.abs(part).max()) for part in parts.values()), "J")
     curves = [Curve(samples["age"], part / size, name=name) for name, part in parts.items()]
-    return Plot(f"Energy ({unit})", "age (s)", curves)
+    return Plot(f"Energy ({unit}) of {flight.name}", "age (s)", curves)
 
 
 def drain_plots(meter: FlowMeter, drain: Drain, bins: Sequence[int]) -> list[Plot]:

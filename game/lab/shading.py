@@ -43,7 +43,10 @@ class Shader:
 
 def _round_up(value: float) -> float:
     decade = 10.0 ** math.floor(math.log10(value))
-    return next((step for step in (1, 2, 3, 4, 6, 8) if step * decade >= value), 10) * decade
+    return (
+        next((step for step in (1, 1.2, 1.5, 2, 3, 4, 5, 6, 8) if step * decade >= value), 10)
+        * decade
+    )
 
 
 def _by_source(sim: Simulation) -> Shading:

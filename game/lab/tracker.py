@@ -127,7 +127,7 @@ class Tracker:
         for source in sources[:MOST_TRAILS]:
             old = self.trails.get(source)
             wanted = old is None or old.first_tick > sim.tick or old.predates(sim)
-            if wanted and (flight := _newborn(sim, source)):
+            if wanted and (flight := _newborn(sim, source, until_bounce=True)):
                 self.trails[source] = flight
 
     def _since_birth(self, droplet: int) -> Flight | None:
@@ -153,10 +153,12 @@ class Tracker:
         return bool((self.sim.tick - first) * self._cost() <= _RETRACE_TICKS)
 
 
-def _newborn(sim: Simulation, source: str) -> Flight | None:
+def _newborn(sim: Simulation, source: str, *, until_bounce: bool = False) -> Flight | None:
     """The flight of the first droplet that `source` released in the last tick."""
     columns = sim.columns()
     rows = np.flatnonzero(columns.born > sim.time * sim.scene.world.tick_rate - 1 - 1e-6)
     pools = [pool for pool, name in enumerate(sim.pools.names) if name == source]
     rows = rows[np.isin(columns.pool[rows], pools)] if len(rows) else rows
-    return Flight(sim, int(columns.id[rows].min())) if len(rows) else None
+    if not len(rows):
+        return None
+    return Flight(sim, int(columns.id[rows].min()), until_bounce=until_bounce)

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from game.lab.release import Split
 from game.lab.units import fixed, quantity
 from game.render import draw
@@ -11,7 +13,7 @@ from game.scene.params import Vec
 
 _VELOCITY_PIXELS = 64  # for the speed that sets the scale
 _FORCE_PIXELS = 56
-_RELEASE_SHARE = 0.26  # of the view's shorter side, for the release velocity
+_RELEASE_SHARE = 0.22  # of the view's shorter side, for the release velocity
 _SHORTEST = 0.02  # of the longest force; a smaller one has no arrow
 _FORCE_SHADES = {"gravity": 4, "wind": 5, "drag": 1, "air": 1, "fan": 3}
 _FORCE_SHADES |= {"centrifugal": 4, "Coriolis": 1}
@@ -23,7 +25,7 @@ def _velocity_color(palette: Palette) -> Rgb:
 
 def draw_velocity(view: View, at: Vec, velocity: Vec, full_speed: float) -> None:
     speed, color = math.hypot(*velocity), _velocity_color(view.palette)
-    tip = view.arrow(at, velocity, _VELOCITY_PIXELS / max(full_speed, speed, 1e-9), color)
+    tip = view.arrow(at, velocity, _VELOCITY_PIXELS / max(full_speed, speed, 1e-9), color, 2)
     view.label(f"{fixed(speed)} m/s", tip, view.camera.direction(velocity), color)
 
 
@@ -34,7 +36,7 @@ def draw_forces(view: View, at: Vec, forces: dict[str, Vec], full_force: float) 
     for name, force in forces.items():
         if sizes[name] > _SHORTEST * longest:
             color = view.palette.series[_FORCE_SHADES.get(name, 0)]
-            tip = view.arrow(at, force, _FORCE_PIXELS / longest, color)
+            tip = view.arrow(at, force, _FORCE_PIXELS / longest, color, 3.5)
             words = f"{name} {quantity(sizes[name], 'N')}"
             view.label(words, tip, view.camera.direction(force), color)
 
@@ -53,10 +55,11 @@ def draw_split(view: View, nozzle: Vec, split: Split) -> None:
     whole = radial[0] + across[0], radial[1] + across[1]
     colors = palette.accent, palette.series[1], _velocity_color(palette)
     tips = [
-        view.arrow(start, part, each, color)
+        view.arrow(start, part, each, color, 2)
         for part, color in zip((radial, across, whole), colors, strict=True)
     ]
-    corner = [tips[0], tips[2], tips[1]]
+    step = each * scale / camera.scale  # metres of picture for each m/s
+    corner = camera.to_pixels(np.array([radial, whole, across]) * step + nozzle)
     draw.dashed(surface, corner, faded(palette.text, 0.5), scale, 3 * scale, 4 * scale)
     away = camera.direction((-across[0], -across[1]) if split.tangential else (uy, -ux))
     middle = (start[0] + tips[0][0]) / 2, (start[1] + tips[0][1]) / 2

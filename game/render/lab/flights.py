@@ -6,6 +6,7 @@ from game.lab.closed_form import Motion
 from game.lab.flight import Flight, Samples, before_bounce, speeds
 from game.lab.frame import Frame
 from game.lab.instruments import Instruments
+from game.lab.units import fixed
 from game.render import draw
 from game.render.lab import arrows, trails
 from game.render.lab.view import View, color_of, flight_colors
@@ -24,29 +25,32 @@ def draw_flights(view: View, lab: Instruments, alpha: float, frame: Frame | None
         live = samples["tick"][-1] == sim.tick and sim.row_of(flight.droplet) is not None
         ages, points = trails.path_until(samples, now if live else math.inf, frame)
         color, followed = color_of(flight, colors, view.palette), flight is tracker.followed
+        named = flight in tracker.pinned or (lab.switches.trails and not followed)
+        if followed and not frame and lab.switches.arrows and flight.split and flight.release:
+            arrows.draw_split(view, flight.release.position, flight.split)
         trails.draw_trail(view, ages, points, color, followed)
-        if not frame and (landing := flight.landed_by(int(samples["tick"][-1]))):
-            trails.draw_landing(view, landing, color)
-        if not frame and flight in tracker.pinned:
-            _name_pin(view, flight, samples, color)
-        if followed and not frame:
-            _draw_start(view, lab, flight, samples, float(ages[-1]))
+        if not frame:
+            if landing := flight.landed_by(int(samples["tick"][-1])):
+                trails.draw_landing(view, landing, color)
+            if named:
+                _name_trail(view, flight, samples, color)
+            if followed and lab.switches.theory:
+                trails.draw_theory(view, flight, samples, float(ages[-1]))
         if followed and live:
             _draw_droplet(view, lab, flight, samples, tuple(points[-1]), frame)
 
 
-def _name_pin(view: View, flight: Flight, samples: Samples, color: Rgb) -> None:
-    words = flight.launch or flight.name
+def _name_trail(view: View, flight: Flight, samples: Samples, color: Rgb) -> None:
+    """A thrown droplet is told by its launch, and a dropped one by the speed that it reaches."""
     free = before_bounce(samples)
-    if len(free):
-        view.label(words, view.camera.to_pixel(free["position"][len(free) // 2]), (0, -1), color)
-
-
-def _draw_start(view: View, lab: Instruments, flight: Flight, samples: Samples, age: float) -> None:
-    if lab.switches.theory:
-        trails.draw_theory(view, flight, samples, age)
-    if lab.switches.arrows and flight.split and flight.release:
-        arrows.draw_split(view, flight.release.position, flight.split)
+    if not len(free):
+        return
+    if flight.thrown:
+        middle = view.camera.to_pixel(free["position"][len(free) // 2])
+        view.label(flight.launch, middle, (0, -1), color)
+    else:
+        words = f"{flight.source or flight.name}: {fixed(speeds(free)[-1], 2)} m/s"
+        view.label(words, view.camera.to_pixel(free["position"][-1]), (1, -1), color)
 
 
 def _draw_droplet(
@@ -58,7 +62,7 @@ def _draw_droplet(
     if not lab.switches.arrows:
         return
     scene = lab.sim.scene
-    left, bottom, right, top = scene.world.bounds
+    _, bottom, _, top = scene.world.bounds
     gravity = math.hypot(*scene.forces.gravity)
     # The scales hold still during a flight, so that an arrow grows when its quantity does.
     full_speed = max(float(speeds(samples).max()), math.sqrt(gravity * (top - bottom)))
@@ -69,10 +73,6 @@ def _draw_droplet(
         motion = Motion(tuple(samples["position"][-1]), velocity)
         velocity = frame.velocity(motion)
         forces |= frame.apparent_forces(motion, flight.size.mass)
-        spin = abs(frame.omega)
-        rim_speed = spin * min(right - left, top - bottom) / 2
-        full_force = max(
-            full_force, 2 * flight.size.mass * spin * math.hypot(full_speed, rim_speed)
-        )
-    arrows.draw_velocity(view, pixel, velocity, full_speed)
+        full_force = max(full_force, 2 * flight.size.mass * abs(frame.omega) * full_speed)
     arrows.draw_forces(view, pixel, forces, full_force)
+    arrows.draw_velocity(view, pixel, velocity, full_speed)

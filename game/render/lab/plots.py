@@ -39,15 +39,15 @@ def _draw_plot(
     surface: pygame.Surface, plot: Plot, shades: list[Rgb], palette: Palette, scale: float
 ) -> None:
     width, height = surface.get_size()
-    area = pygame.Rect(38 * scale, 40 * scale, width - 52 * scale, height - 74 * scale)
+    area = pygame.Rect(38 * scale, 28 * scale, width - 52 * scale, height - 62 * scale)
     if area.width < 20 or area.height < 20:
         return
     across, up = _axes(plot, area, scale)
     text.write(surface, plot.title, (8 * scale, 5 * scale), palette.text, _TITLE * scale)
     _draw_grid(surface, area, across, up, palette, scale)
-    below = area.centerx, height - 3 * scale
-    text.write(surface, plot.across, below, palette.muted, 11 * scale, anchor="midbottom")
-    key = area.right
+    foot, small = height - 3 * scale, 11 * scale
+    text.write(surface, plot.across, (area.right, foot), palette.muted, small, anchor="bottomright")
+    key = 8 * scale
     for curve, shade in reversed(list(zip(plot.curves, shades, strict=True))):
         xs = across.place(curve.x, area.left, area.right)
         ys = up.place(curve.y, area.bottom, area.top)
@@ -59,9 +59,8 @@ def _draw_plot(
             draw.polyline(surface, np.column_stack([xs, ys]), shade, 1.8 * scale)
             draw.disc(surface, (xs[-1], ys[-1]), 3 * scale, shade)
         if curve.name:
-            at = key, area.top - 3 * scale
-            named = text.write(surface, curve.name, at, shade, 11 * scale, anchor="bottomright")
-            key = named.left - round(9 * scale)
+            named = text.write(surface, curve.name, (key, foot), shade, small, anchor="bottomleft")
+            key = named.right + 7 * scale
 
 
 def _axes(plot: Plot, area: pygame.Rect, scale: float) -> tuple[Axis, Axis]:

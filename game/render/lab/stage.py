@@ -8,7 +8,6 @@ import pygame
 from game.lab.frame import Frame
 from game.lab.instruments import Instruments
 from game.lab.shading import Shader, Shading
-from game.render import text
 from game.render.camera import Camera
 from game.render.lab.flights import draw_flights
 from game.render.lab.legend import draw_legend
@@ -70,9 +69,15 @@ class Stage:
         draw_flights(ground, lab, alpha)
         if lab.switches.ruler:
             draw_marks(ground, lab.marks(), lab.ruler.hover)
+        ground.draw_labels()
         if parts.arm and (frame := lab.frame()):
             frame = frame.earlier((1 - alpha) / lab.sim.scene.world.tick_rate)
-            self._draw_arm(replace(ground, surface=surface.subsurface(parts.arm)), frame, alpha)
+            turning = replace(camera, size=parts.arm.size).turning(
+                frame.hub, frame.angle, frame.omega
+            )
+            self._draw_arm(
+                View(surface.subsurface(parts.arm), turning, palette, scale), frame, alpha
+            )
         if parts.plots:
             colors = flight_colors(lab.tracker.followed, lab.tracker.pinned, palette)
             draw_plots(surface.subsurface(parts.plots), lab.plots(), colors, palette, scale)
@@ -81,32 +86,26 @@ class Stage:
         return Coloring(self._shading.values, 0, self._shading.high) if self._shading else None
 
     def _caption_ground(self, view: View, beside_arm: bool) -> None:
+        if beside_arm:
+            _title(view, "From the ground")
         followed = self._lab.tracker.followed
-        lines = [f"Released at {followed.split}"] if followed and followed.split else []
-        _caption(view, "From the ground" if beside_arm else "", lines)
+        if followed and followed.split:
+            width, height = view.surface.get_size()
+            above_scale_bar = width / 2, height - 36 * view.scale
+            words = f"Released at {followed.split}"
+            view.label(words, above_scale_bar, (0, -1), view.palette.series[2], size=13)
 
     def _draw_arm(self, view: View, frame: Frame, alpha: float) -> None:
-        camera = replace(view.camera, size=view.surface.get_size())
-        view.camera = self.arm_camera = camera.turning(frame.hub, frame.angle, frame.omega)
-        view.taken = []
+        self.arm_camera = view.camera
         renderer = self._arm_renderer
         renderer.palette, renderer.scale = view.palette, view.scale
         sim, coloring = self._lab.sim, self._coloring()
         renderer.draw(view.surface, sim, view.camera, alpha, coloring=coloring, scale_bar=False)
-        _caption(view, "From the turning arm", [])
+        _title(view, "From the turning arm")
         draw_flights(view, self._lab, alpha, frame)
+        view.draw_labels()
         view.surface.fill(view.palette.border, (0, 0, max(view.scale, 1), view.camera.size[1]))
 
 
-def _caption(view: View, title: str, lines: list[str]) -> None:
-    """At the foot of the view, above the scale bar."""
-    width, height = view.surface.get_size()
-    bottom = height - 40 * view.scale
-    for words in filter(None, [title, *lines]):
-        color = view.palette.text if words == title else view.palette.series[2]
-        at, size = (width / 2, bottom), 14 * view.scale
-        pill = text.label(
-            view.surface, words, at, view.palette, size, anchor="midbottom", color=color
-        )
-        view.taken.append(pill)
-        bottom = pill.top - 4 * view.scale
+def _title(view: View, words: str) -> None:
+    view.label(words, (6 * view.scale, 6 * view.scale), (1, 1), view.palette.text, size=14)

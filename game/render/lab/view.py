@@ -1,7 +1,8 @@
-"""One view of the world for instruments to draw on, and the labels that it already holds."""
+"""One view of the world for instruments to draw on, with labels that keep clear of each other."""
 
 import math
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import pygame
 
@@ -18,43 +19,57 @@ _REACHES = (5, 24, 48)  # pixels from its point
 Colors = dict[Flight, Rgb]
 
 
+class _Label(NamedTuple):
+    words: str
+    at: Vec
+    side: Vec
+    color: Color
+    size: float
+
+
 @dataclass
 class View:
     surface: pygame.Surface
     camera: Camera
     palette: Palette
     scale: float
-    taken: list[pygame.Rect] = field(default_factory=list)
+    taken: list[pygame.Rect] = field(default_factory=list)  # what labels keep clear of
+    _labels: list[_Label] = field(default_factory=list)
 
     def shows(self, pixel: Vec) -> bool:
         width, height = self.surface.get_size()
         return 0 <= pixel[0] < width and 0 <= pixel[1] < height
 
-    def arrow(self, tail: Vec, vector: Vec, pixels_each: float, color: Color) -> Vec:
-        """From a pixel, along a vector of the world. Returns the pixel of its tip."""
-        dx, dy = self.camera.direction(vector)
-        reach = pixels_each * self.scale
-        tip = tail[0] + dx * reach, tail[1] + dy * reach
-        draw.arrow(self.surface, tail, tip, color, 2.5 * self.scale)
-        return tip
+    def arrow(self, tail: Vec, vector: Vec, pixels_each: float, color: Color, width: float) -> Vec:
+        """From a pixel, along a vector of the world. Returns its tip, or its last pixel in view."""
+        dx, dy = (part * pixels_each * self.scale for part in self.camera.direction(vector))
+        tip = tail[0] + dx, tail[1] + dy
+        draw.arrow(self.surface, tail, tip, color, width * self.scale)
+        shaft = [(tail[0] + dx * at / 8, tail[1] + dy * at / 8) for at in range(9)]
+        seen = [pixel for pixel in shaft if self.shows(pixel)]
+        self.taken += [pygame.Rect(pixel, (1, 1)) for pixel in seen]
+        return seen[-1] if seen else tip
 
     def label(self, words: str, at: Vec, side: Vec, color: Color, size: float = _LABEL) -> None:
-        """Beside the pixel `at`: towards `side`, or else wherever no other label lies."""
-        if not self.shows(at):
-            return
-        size *= self.scale
-        pill = pygame.Rect((0, 0), text.measure(words, size)).inflate(size, size / 3)
-        first = math.atan2(side[1], side[0])
-        places = [
-            self._beside(pill, at, first + math.radians(turn), reach * self.scale)
-            for reach in _REACHES
-            for turn in _TURNS
-        ]
-        covered = [*self.taken, pygame.Rect(at, (1, 1))]
-        place = next((each for each in places if each.collidelist(covered) < 0), places[0])
-        self.taken.append(
-            text.label(self.surface, words, place.center, self.palette, size, color=color)
-        )
+        """Asks for words beside the pixel `at`: towards `side`, or else wherever there is room."""
+        if self.shows(at):
+            self._labels.append(_Label(words, at, side, color, size * self.scale))
+
+    def draw_labels(self) -> None:
+        """Last, so that they lie over everything. The first asked for has the first choice."""
+        for words, at, side, color, size in self._labels:
+            pill = pygame.Rect((0, 0), text.measure(words, size)).inflate(size, size / 3)
+            first = math.atan2(side[1], side[0])
+            places = [
+                self._beside(pill, at, first + math.radians(turn), reach * self.scale)
+                for reach in _REACHES
+                for turn in _TURNS
+            ]
+            covered = [*self.taken, pygame.Rect(at, (1, 1))]
+            place = next((each for each in places if each.collidelist(covered) < 0), places[0])
+            self.taken.append(
+                text.label(self.surface, words, place.center, self.palette, size, color=color)
+            )
 
     def _beside(self, pill: pygame.Rect, at: Vec, angle: float, reach: float) -> pygame.Rect:
         dx, dy = math.cos(angle), math.sin(angle)

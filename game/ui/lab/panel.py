@@ -23,6 +23,7 @@ from game.ui.rows import Buttons, Choose, Note, Push, Row, Toggle, flow
 
 _PICK = 18  # pixels from a click to a droplet; generous, since droplets move
 _SNAP = 12
+_DRAWN = {"trails": "Trails", "arrows": "Arrows", "theory": "Closed form"}
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,12 @@ class LabPanel:
     @property
     def coloring(self) -> Coloring | None:
         return self._stage.coloring()
+
+    @property
+    def hint(self) -> str:
+        """For the status line, while the lab has the pointer."""
+        ruler = "Ruler: drag between two points. Shift keeps to 15°, and Esc puts it down"
+        return ruler if self._lab.switches.ruler else ""
 
     def layout(self, area: pygame.Rect) -> pygame.Rect:
         self._parts = self._stage.layout(area, self._host.scale)
@@ -126,20 +133,19 @@ class LabPanel:
 
     def _switch_rows(self) -> list[Row]:
         lab, switches = self._lab, self._lab.switches
-        labels = {"ruler": "", "two_views": "", "trails": "Trails", "arrows": "Arrows"}
-        labels["theory"] = "Closed form"
-        latches = [
-            (self._latch(key, label), getattr(switches, key)) for key, label in labels.items()
-        ]
+        tools = [(self._keyed(key), getattr(switches, key)) for key in ("ruler", "two_views")]
         unpin = Push("Unpin", lab.tracker.pinned.clear, bool(lab.tracker.pinned), "Clear the pins")
-        semicolons = "Semicolons and decimal commas, as spreadsheets in many countries expect"
+        semicolons = "With semicolons between, as the spreadsheets of many countries expect"
         return [
-            _Latches(tuple(latches)),
-            self._choice("Colour (C)", "color_by", COLORINGS),
+            _Latches(tuple(tools)),
+            _Latches(tuple(self._latch(key, label) for key, label in _DRAWN.items())),
             self._choice("Plots", "plots", PLOTS),
             *self._drain_choice(),
+            self._choice("Colour by (C)", "color_by", COLORINGS),
             Buttons((self._keyed("pin"), unpin, self._keyed("export"))),
-            Toggle("Export with ; and 0,5", self._semicolons, self._use_semicolons, semicolons),
+            Toggle(
+                "Export with decimal commas", self._semicolons, self._use_semicolons, semicolons
+            ),
         ]
 
     def _drain_choice(self) -> list[Row]:
@@ -172,10 +178,9 @@ class LabPanel:
         press = functools.partial(self.act, action)
         return Push(control.label, press, help=control.help, key=control.key)
 
-    def _latch(self, key: str, label: str) -> Push:
-        if key in CONTROLS:
-            return self._keyed(key)
-        return Push(label, functools.partial(self._flip, key), help=params_of(Lab)[key].help)
+    def _latch(self, key: str, label: str) -> tuple[Push, bool]:
+        push = Push(label, functools.partial(self._flip, key), help=params_of(Lab)[key].help)
+        return push, getattr(self._lab.switches, key)
 
     def _choice(self, label: str, key: str, options: tuple[str, ...]) -> Choose:
         def change(option: str) -> None:
