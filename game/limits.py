@@ -11,6 +11,7 @@ RATE = 10_000_000  # droplets a second
 COORDINATE = 1e6  # m
 SPEED = 1e4  # m/s
 TICK_RATES = (10, 10_000)  # ticks a second
+LIQUID_SPACINGS = 8192  # across the world's longer side
 PICTURE_SIDE = 8192  # pixels
 GIF_SECONDS = 600
 MP4_SECONDS = 4 * 3600

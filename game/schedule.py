@@ -6,9 +6,11 @@ from collections.abc import Sequence
 
 import esper
 
+from game.scene.scene import Scene
 from game.systems.collision import CollisionSystem
 from game.systems.emission import EmissionSystem
 from game.systems.force import ForceSystem
+from game.systems.liquid.system import LiquidSystem
 from game.systems.recycle import RecycleSystem
 from game.systems.rotation import RotationSystem
 
@@ -16,6 +18,7 @@ from game.systems.rotation import RotationSystem
 PRIORITIES: dict[type[esper.Processor], int] = {
     RotationSystem: 500,
     EmissionSystem: 400,
+    LiquidSystem: 350,  # only while the scene has liquid
     ForceSystem: 300,
     CollisionSystem: 200,
     RecycleSystem: 100,
@@ -24,7 +27,21 @@ PRIORITIES: dict[type[esper.Processor], int] = {
 
 def install() -> None:
     for system, priority in PRIORITIES.items():
-        esper.add_processor(system(), priority)
+        if system is not LiquidSystem:
+            esper.add_processor(system(), priority)
+
+
+def follow(scene: Scene) -> None:
+    """Add or remove the system that not every scene needs."""
+    if scene.liquid is None:
+        esper.remove_processor(LiquidSystem)
+    elif esper.get_processor(LiquidSystem) is None:
+        esper.add_processor(LiquidSystem(), PRIORITIES[LiquidSystem])
+
+
+def length(scene: Scene) -> int:
+    """How many of our systems a scene runs."""
+    return len(PRIORITIES) - (scene.liquid is None)
 
 
 def is_ours(processor: esper.Processor) -> bool:

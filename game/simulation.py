@@ -60,6 +60,7 @@ class Simulation:
         with self._world:
             self._entities = Entities(scene)
             schedule.install()
+            schedule.follow(scene)
 
     @property
     def scene(self) -> Scene:
@@ -164,6 +165,7 @@ class Simulation:
                 self.restarts += 1
             else:
                 entities.follow(scene, edit)
+            schedule.follow(scene)
         for observer in tuple(self.observers):
             observer.edited(edit)
         return edit
@@ -175,12 +177,13 @@ class Simulation:
     def restore(self, snapshot: Snapshot) -> None:
         with self._world:
             self._entities.load(snapshot.scene, snapshot.saved)
+            schedule.follow(snapshot.scene)
         self._tick, self.restarts = snapshot.tick, snapshot.restarts
 
     @property
     def has_user_systems(self) -> bool:
         ours = sum(map(schedule.is_ours, self._world.processors))
-        return not ours == len(self._world.processors) == len(schedule.PRIORITIES)
+        return not ours == len(self._world.processors) == schedule.length(self.scene)
 
     @property
     def pools(self) -> Pools:

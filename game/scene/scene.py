@@ -23,6 +23,7 @@ from game.scene.items import (
     Water,
 )
 from game.scene.lab import Lab
+from game.scene.liquid_limits import check_liquid, droplets_in, spacing_of
 from game.scene.params import (
     Names,
     Number,
@@ -208,6 +209,7 @@ class Scene(Table):
         used, by_name = _tally(items), _named(items)
         self.__dict__.update(items=tuple(by_name.values()), _by_name=by_name, _used=used)
         self.__dict__.update(controls=tuple(dict.fromkeys(map(_checked_control, self.controls))))
+        self._check_liquid()
 
     def __contains__(self, name: object) -> bool:
         return name in self._by_name
@@ -262,7 +264,7 @@ class Scene(Table):
 
     @property
     def pool_slots(self) -> int:
-        return self._used["pool slots"]
+        return self._used["pool slots"] + self._poured()
 
     def with_table(self, name: str, table: Table | None) -> Self:
         return self._copy(**{name: table})
@@ -308,4 +310,14 @@ class Scene(Table):
         scene.__dict__.update(fields)
         if passed := excess(scene._used):
             raise SceneError(passed)
+        scene._check_liquid()
         return scene
+
+    def _poured(self) -> int:
+        """The most droplets that the bodies of water start with."""
+        bodies = (self.items[at] for at in self._group(Water.table))
+        spacing = spacing_of(self.liquid)
+        return sum(droplets_in(body, spacing) for body in bodies if isinstance(body, Water))
+
+    def _check_liquid(self) -> None:
+        check_liquid(self.world, self.liquid, self._poured(), self._used["pool slots"])

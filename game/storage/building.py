@@ -15,9 +15,10 @@ import numpy as np
 from game.components import Blower, Boundary, Emitter, Gauge, Glide, Polyline, Rotor
 from game.numerics.functions import log
 from game.numerics.streams import stream_key
-from game.scene.items import Drain, Droplet, Fan, Item, Plane, Source, Spout, Sprinkler, Wall
+from game.scene.items import Drain, Droplet, Fan, Item, Plane, Source, Spout, Sprinkler, Wall, Water
 from game.scene.scene import Scene
 from game.storage.droplets import DropletTable
+from game.storage.pouring import pour
 
 Components = dict[type, Any]
 
@@ -150,4 +151,11 @@ def _(item: Droplet, site: Site) -> list[Any]:
         pool = site.table.pools.open(item.name, item.color)
         position, velocity = np.array([item.position]), np.array([item.velocity])
         site.table.release(pool, position, velocity, item.drop_mass, item.drop_diameter)
+    return [Released()]
+
+
+@build.register
+def _(item: Water, site: Site) -> list[Any]:
+    if not site.had:
+        pour(item, site.scene, site.table)
     return [Released()]

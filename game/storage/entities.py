@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import esper
 
 from game.components import (
+    WET,
     Clock,
     Emitter,
     Gauge,
@@ -24,7 +25,7 @@ from game.scene.items import Item
 from game.scene.params import params_of
 from game.scene.scene import Scene
 from game.storage import loose
-from game.storage.building import Components, Site, build
+from game.storage.building import Components, Released, Site, build
 from game.storage.droplets import DropletRow, DropletTable
 from game.storage.parts import Parts
 
@@ -97,8 +98,8 @@ class Entities:
             case AddDroplets():
                 loose.release(edit, self.table)
 
-    def _add(self, item: Item) -> None:
-        self._items[item.name] = esper.create_entity()
+    def _add(self, item: Item, *components: Any) -> None:
+        self._items[item.name] = esper.create_entity(*components)
         self._update(item.name, item, params_of(type(item)))
 
     def _update(self, name: str, item: Item, changed: Container[str], glide_ticks: int = 0) -> None:
@@ -124,6 +125,8 @@ class Entities:
     def _set_scene(self, scene: Scene) -> None:
         if scene.world.bounds != self.parts.scene.world.bounds:
             self.parts.changed(Polyline)
+        if self.parts.scene.liquid and not scene.liquid:
+            self.table.live().state[:] &= 255 - WET
         self.parts.scene = scene
         self.parts.changed(Scene)
 
@@ -161,10 +164,9 @@ class Entities:
                 self._remove(name)
             self._items[name] = esper.create_entity(*map(_copy, components))
             self.parts.changed(*map(type, components))
-        # Water that these items release goes into the table that is about to be replaced.
         for item in scene.items:
             if item.name not in self._items:
-                self._add(item)
+                self._add(item, Released())  # its water, if it has any, is in the saved table
         self._use(saved.table.copy())
 
     def _stateful_names(self) -> Iterable[str]:

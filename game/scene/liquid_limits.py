@@ -1,0 +1,42 @@
+"""How many droplets a body of water holds, and how fine a world's liquid may be."""
+
+from game import limits
+from game.errors import SceneError
+from game.scene.items import Water
+from game.scene.settings import Liquid, World
+
+_DEFAULT = Liquid()
+
+
+def spacing_of(liquid: Liquid | None) -> float:
+    """With no [liquid], water is poured at the default spacing and falls as spray."""
+    return (liquid or _DEFAULT).spacing
+
+
+def lattice_of(water: Water, spacing: float) -> tuple[int, int]:
+    """The columns and rows of droplets that fill it. The rows make up for the columns' rounding."""
+    left, bottom, right, top = water.bounds
+    across, up = (right - left) / spacing, (top - bottom) / spacing
+    columns = max(round(across), 1)
+    return columns, max(round(up * max(across, 1) / columns), 1)
+
+
+def droplets_in(water: Water, spacing: float) -> int:
+    columns, rows = lattice_of(water, spacing)
+    return columns * rows
+
+
+def check_liquid(world: World, liquid: Liquid | None, poured: int, other_slots: int) -> None:
+    left, bottom, right, top = world.bounds
+    size = max(right - left, top - bottom)
+    if liquid is not None and liquid.spacing * limits.LIQUID_SPACINGS < size:
+        raise SceneError(
+            f"liquid.spacing: {liquid.spacing:g} m is too fine for a world {size:,.10g} m across: "
+            f"the limit is {limits.LIQUID_SPACINGS:,} spacings, so use "
+            f"{size / limits.LIQUID_SPACINGS:.10g} m or more, or smaller world.bounds"
+        )
+    if poured + other_slots > limits.POOL_SLOTS:
+        raise SceneError(
+            f"water: it takes {poured:,} droplets at a spacing of {spacing_of(liquid):g} m, and "
+            f"the limit is {limits.POOL_SLOTS:,} pool slots in all: use a wider liquid.spacing"
+        )

@@ -1,0 +1,61 @@
+"""Planes, fixed walls and moving walls as one list of segments, measured in cells."""
+
+import numpy as np
+
+from game.components import Floats, Records
+from game.numerics.movers import Movers
+from game.numerics.surfaces import Surfaces
+from game.systems.liquid.mesh import SEGMENT, Grid
+
+_SET_BACK = 1e-5  # cells; a droplet that rounding puts behind a plane is still in front of this
+
+
+class Barriers:
+    def __init__(self, grid: Grid) -> None:
+        self._grid = grid
+        self._source: Records | None = None
+        self._fixed = np.zeros(0, SEGMENT)
+
+    def segments(self, surfaces: Surfaces, movers: Movers, dt: float) -> Records:
+        """Where each is as the tick begins, which is where the droplets last met it."""
+        if surfaces.records is not self._source:
+            self._source = surfaces.records
+            planes, walls = np.split(surfaces.records, [surfaces.planes])
+            self._fixed = np.concatenate([self._planes(planes), self._walls(walls)])
+        if not len(movers.records):
+            return self._fixed
+        return np.concatenate([self._fixed, self._moving(movers.poses, dt)])
+
+    def _starting_at(self, x: Floats, y: Floats) -> Records:
+        grid, segments = self._grid, np.zeros(len(x), SEGMENT)
+        segments["x"], segments["y"] = (x - grid.left) * grid.scale, (y - grid.bottom) * grid.scale
+        return segments
+
+    def _walls(self, walls: Records) -> Records:
+        segments, length = (
+            self._starting_at(walls["x"], walls["y"]),
+            walls["length"] * self._grid.scale,
+        )
+        segments["dx"], segments["dy"] = walls["tx"] * length, walls["ty"] * length
+        return segments
+
+    def _planes(self, planes: Records) -> Records:
+        """A plane is a wall right across the grid, which never has water behind it."""
+        grid, tx, ty = self._grid, planes["tx"], planes["ty"]
+        segments, half = self._starting_at(planes["x"], planes["y"]), grid.columns + grid.rows
+        start = (
+            (grid.columns / 2 - segments["x"]) * tx + (grid.rows / 2 - segments["y"]) * ty - half
+        )
+        segments["x"] += start * tx + _SET_BACK * ty
+        segments["y"] += start * ty - _SET_BACK * tx
+        segments["dx"], segments["dy"] = 2 * half * tx, 2 * half * ty
+        return segments
+
+    def _moving(self, poses: Floats, dt: float) -> Records:
+        ax, ay, bx, by = poses[0].T
+        segments, scale = self._starting_at(ax, ay), self._grid.scale
+        segments["dx"], segments["dy"] = (bx - ax) * scale, (by - ay) * scale
+        # Over the first stage: a fast paddle's chord over the whole tick points nowhere useful.
+        velocities = (poses[1] - poses[0]) * ((len(poses) - 1) / dt)
+        segments["u"], segments["v"], segments["end_u"], segments["end_v"] = velocities.T
+        return segments

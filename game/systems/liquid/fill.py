@@ -1,0 +1,171 @@
+"""Measures how full each piece is, and so tells water from air.
+
+A droplet's area is shared between the nearest four centres, but only along links, so none of it
+counts through a wall. The samples are shared out in the same way, which gives the room there is.
+"""
+
+from typing import Any
+
+from game.components import Floats, Records
+from game.numerics.jit import inline, kernel, routine
+from game.systems.liquid.mesh import NONE, SAMPLES, Grid, Indices
+from game.systems.liquid.pieces import ALL, piece_at
+
+DROPLET_AREA = 0.25  # cells; a cell is two spacings wide
+SURFACE = 0.5  # the fill at the water's surface
+_SLIVER = 0.5  # a piece with less room holds too few droplets to judge by, and asks its neighbours
+_WATER, _ROOM = 0, 1
+
+
+@inline
+def _hidden(cell: Any, entries: Records, segments: Records, x: float, y: float, to: Any) -> bool:
+    """Whether a wall lies between two points."""
+    entry = cell.entry
+    while entry != NONE:
+        wall = segments[entries[entry].segment]
+        entry = entries[entry].next
+        here = wall.dx * (y - wall.y) - wall.dy * (x - wall.x)
+        there = wall.dx * (to[1] - wall.y) - wall.dy * (to[0] - wall.x)
+        if (here > 0) != (there > 0):
+            start = (to[0] - x) * (wall.y - y) - (to[1] - y) * (wall.x - x)
+            if (start > 0) != (start + here - there > 0):
+                return True
+    return False
+
+
+@routine
+def _cell_and_sample(
+    grid: Grid, chart: Indices, cell: Any, entries: Records, segments: Records, x: float, y: float
+) -> tuple[int, int]:
+    """A sample beside a point and on its side of every wall. It may be in the next cell."""
+    column, row = int(x * SAMPLES), int(y * SAMPLES)
+    for attempt in range(9):
+        i, j = column + (attempt + 1) % 3 - 1, row + (attempt // 3 + 1) % 3 - 1
+        if not _hidden(cell, entries, segments, x, y, ((i + 0.5) / SAMPLES, (j + 0.5) / SAMPLES)):
+            found = chart[j // SAMPLES * grid.columns + i // SAMPLES] - 1
+            return found, j % SAMPLES * SAMPLES + i % SAMPLES
+    return NONE, 0
+
+
+@inline
+def _share_out(shares: Floats, piece: int, kind: int, x: float, y: float, area: float) -> None:
+    """Add to the 3 × 3 centres round a piece, for a point (x, y) of its cell."""
+    column, row = int(x >= 0.5), int(y >= 0.5)
+    right, up = x + 0.5 - column, (y + 0.5 - row) * area
+    shares[piece, kind, row, column] += (1 - right) * (area - up)
+    shares[piece, kind, row, column + 1] += right * (area - up)
+    shares[piece, kind, row + 1, column] += (1 - right) * up
+    shares[piece, kind, row + 1, column + 1] += right * up
+
+
+@kernel
+def place_droplets(
+    grid: Grid,
+    chart: Indices,
+    cells: Records,
+    entries: Records,
+    segments: Records,
+    pieces: Records,
+    x: Floats,
+    y: Floats,
+    homes: Indices,
+    places: Records,
+    shares: Floats,
+) -> None:
+    """Find each droplet's piece and share out its area. `shares` starts as zeros."""
+    for drop in range(len(x)):
+        place = places[drop]
+        place.piece = NONE
+        found = NONE if homes[drop] == NONE else chart[homes[drop]] - 1
+        if found == NONE:
+            continue
+        at_x, at_y = (x[drop] - grid.left) * grid.scale, (y[drop] - grid.bottom) * grid.scale
+        cell = cells[found]
+        piece = cell.first
+        if cell.entry != NONE:
+            found, sample = _cell_and_sample(grid, chart, cell, entries, segments, at_x, at_y)
+            if found == NONE:
+                continue
+            cell = cells[found]
+            piece = piece_at(cell, pieces, sample)
+        at_x, at_y = min(max(at_x - cell.column, 0.0), 1.0), min(max(at_y - cell.row, 0.0), 1.0)
+        place.piece, place.x, place.y = piece, at_x, at_y
+        _share_out(shares, piece, _WATER, at_x, at_y, DROPLET_AREA)
+
+
+@kernel
+def measure_fill(pieces: Records, links: Records, shares: Floats, rows: Floats) -> None:
+    """Pass the shares along the links, across and then up and down. What cannot pass stays."""
+    for index in range(len(pieces)):
+        samples = pieces[index].samples
+        # Four points share out exactly as all the samples of a whole cell do.
+        across = 2 if samples == ALL else SAMPLES
+        step = 1 / across
+        for j in range(across):
+            for i in range(across):
+                if samples >> (j * SAMPLES + i) & 1:
+                    _share_out(
+                        shares, index, _ROOM, (i + 0.5) * step, (j + 0.5) * step, step * step
+                    )
+        for kind in range(2):
+            for row in range(3):
+                total = shares[index, kind, row, 0] + shares[index, kind, row, 1]
+                rows[index, kind, row] = total + shares[index, kind, row, 2]
+    for link in links:
+        if link.axis == 0:
+            for kind in range(2):
+                for row in range(3):
+                    passed = shares[link.low, kind, row, 2] - shares[link.high, kind, row, 0]
+                    rows[link.low, kind, row] -= link.open * passed
+                    rows[link.high, kind, row] += link.open * passed
+    for index in range(len(pieces)):
+        piece = pieces[index]
+        piece.water = rows[index, _WATER, 0] + rows[index, _WATER, 1] + rows[index, _WATER, 2]
+        piece.room = rows[index, _ROOM, 0] + rows[index, _ROOM, 1] + rows[index, _ROOM, 2]
+    for link in links:
+        if link.axis == 1:
+            low, high = pieces[link.low], pieces[link.high]
+            water = link.open * (rows[link.low, _WATER, 2] - rows[link.high, _WATER, 0])
+            room = link.open * (rows[link.low, _ROOM, 2] - rows[link.high, _ROOM, 0])
+            low.water -= water
+            low.room -= room
+            high.water += water
+            high.room += room
+
+
+@kernel
+def find_water(pieces: Records, links: Records, sides: Records, sums: Floats) -> int:
+    """Number the pieces that are water, and return how many. `sides` starts as zeros."""
+    for index in range(len(pieces)):
+        sums[index, _WATER], sums[index, _ROOM] = pieces[index].water, pieces[index].room
+    for link in links:
+        for own, other in ((link.low, link.high), (link.high, link.low)):
+            borrowed = 1 - pieces[own].room / _SLIVER
+            if borrowed > 0:
+                sums[own, _WATER] += borrowed * pieces[other].water
+                sums[own, _ROOM] += borrowed * pieces[other].room
+    for index in range(len(pieces)):
+        piece = pieces[index]
+        piece.fill = sums[index, _WATER] / sums[index, _ROOM]
+        if piece.rim:
+            piece.fill = min(piece.fill, SURFACE)
+        piece.shore = piece.near = False
+    for link in links:
+        for own, other, end in ((link.low, link.high, 1), (link.high, link.low, 0)):
+            side = sides[own, 2 * link.axis + end]
+            side.open += link.open
+            side.fill += link.open * (pieces[other].fill - pieces[own].fill)
+            side.beyond = other
+            if pieces[other].fill > SURFACE:
+                pieces[own].near = True
+            else:
+                pieces[own].shore = True
+    count = 0
+    for piece in pieces:
+        # A lone thin spot is noise. As air it would implode, and keep the pool boiling.
+        bubble = piece.near and not piece.shore and not piece.rim and piece.fill > SURFACE / 2
+        piece.unknown = NONE
+        if piece.fill > SURFACE or bubble:
+            piece.unknown = count
+            count += 1
+    return count

@@ -1,0 +1,69 @@
+"""Picks out the droplets that lie in the water, and carries their velocity to the mesh."""
+
+from typing import Any
+
+import numpy as np
+
+from game.components import ASLEEP, NEWBORN, WET, Columns, Records
+from game.numerics.flight import Field, pull, steady_pull, step_of
+from game.numerics.jit import inline, kernel
+from game.systems.liquid.fill import DROPLET_AREA
+from game.systems.liquid.mesh import NONE
+
+_HELD_FROM = 0.45  # the fill round a droplet above which the water holds it
+_COMPANY = 1.1 * DROPLET_AREA  # more water than one droplet alone can give a piece
+
+
+@inline
+def _is_wet(pieces: Records, sides: Records, place: Any) -> bool:
+    piece = pieces[place.piece]
+    if piece.unknown != NONE:
+        return True
+    fill = piece.fill + abs(place.x - 0.5) * sides[place.piece, int(place.x > 0.5)].fill
+    fill += abs(place.y - 0.5) * sides[place.piece, 2 + int(place.y > 0.5)].fill
+    return bool(piece.near and fill > _HELD_FROM)
+
+
+@inline
+def _weigh(side: Any, weight: float, velocity: float) -> None:
+    side.weight += weight
+    side.momentum += weight * velocity
+
+
+@kernel
+def gather(
+    drops: Columns, field: Field, cells: Records, pieces: Records, sides: Records, places: Records
+) -> None:
+    """Set WET, add the tick's forces to wet droplets, and leave the others with no place."""
+    plain = field.drag == 0 and field.air_density == 0 and len(field.fans) == 0
+    for drop in range(len(places)):
+        place = places[drop]
+        drops.state[drop] &= ~WET
+        if drops.state[drop] & NEWBORN:  # it flies for only part of this tick
+            place.piece = NONE
+        if place.piece == NONE:
+            continue
+        piece = pieces[place.piece]
+        if not _is_wet(pieces, sides, place):
+            if piece.water > _COMPANY and cells[piece.cell].entry != NONE:
+                # A puddle too thin to flow lasts all the same, or a slow spout could not start one.
+                drops.expires[drop] += field.dt
+            place.piece = NONE
+            continue
+        drops.state[drop] = drops.state[drop] & ~ASLEEP | WET
+        place.next, piece.droplet = piece.droplet, drop
+
+        vx, vy, mass = drops.vx[drop], drops.vy[drop], drops.mass[drop]
+        if plain:
+            ax, ay, _ = steady_pull(field, mass)
+            vx, vy = vx + ax * field.dt, vy + ay * field.dt
+        else:
+            diameter = np.float64(drops.diameter[drop])
+            ax, ay, k = pull(field, drops.x[drop], drops.y[drop], vx, vy, mass, diameter)
+            step = step_of(field.euler, k, field.dt)
+            vx, vy = step.keep * vx + step.gain * ax, step.keep * vy + step.gain * ay
+        drops.vx[drop], drops.vy[drop] = vx, vy
+        _weigh(sides[place.piece, 0], 1.0 - place.x, vx)
+        _weigh(sides[place.piece, 1], place.x, vx)
+        _weigh(sides[place.piece, 2], 1.0 - place.y, vy)
+        _weigh(sides[place.piece, 3], place.y, vy)

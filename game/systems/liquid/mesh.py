@@ -1,0 +1,126 @@
+"""The mesh that the liquid is solved on. It is built afresh each tick, only where water is.
+
+Square *cells* are cut by walls into *pieces*, each with a pressure of its own. A *link* joins two
+pieces across the open part of a cell's edge. Lengths are in cells and velocities in m/s.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.components import Records
+
+Indices = NDArray[np.int32]
+
+NONE = -1
+# A cell is sampled at SAMPLES × SAMPLES points, so that a set of them is one 64-bit word.
+SAMPLES = 8
+
+
+class Grid(NamedTuple):
+    left: float  # m
+    bottom: float  # m
+    scale: float  # cells a metre
+    columns: int
+    rows: int
+
+
+def _record(**fields: Any) -> np.dtype[Any]:
+    return np.dtype(list(fields.items()), align=True)
+
+
+# A wall segment from (x, y) to (x + dx, y + dy), and the velocity of its two ends.
+SEGMENT = _record(x="f8", y="f8", dx="f8", dy="f8", u="f8", v="f8", end_u="f8", end_v="f8")
+
+# One entry of a cell's list of nearby segments.
+ENTRY = _record(segment="i4", next="i4")
+
+CELL = _record(
+    column="i4",
+    row="i4",
+    entry="i4",  # the head of its list of segments
+    first="i4",  # its pieces are first..stop
+    stop="i4",
+    shut_x="i8",  # the samples that a wall parts from the next one to the right
+    shut_y="i8",  # and from the next one up
+)
+
+PIECE = _record(
+    samples="i8",
+    cell="i4",
+    unknown="i4",  # its place in the pressure equations, or NONE if it is air
+    water="f8",  # area of the droplets round its centre
+    room="f8",  # what `water` would be if it were full
+    fill="f8",  # their ratio
+    outflow="f8",  # through its links, and by its walls' motion
+    wall_u="f8",
+    wall_v="f8",
+    pressure="f8",  # as the fall in velocity that it makes across a cell in a tick
+    crowding="f8",  # the same for the drift that restores density, in cells
+    droplet="i4",  # the head of its list of wet droplets
+    body="i4",  # towards the first piece of the same body of water
+    rim="?",  # a cell beside it is not in the mesh
+    shore="?",  # it is air, or linked to air
+    near="?",  # it is linked to water
+)
+
+# A piece's left, right, bottom and top: side 2 · axis + 0 or 1. Velocities are along the axis.
+SIDE = _record(
+    open="f8",  # the share of it that no wall shuts
+    fill="f8",  # of what lies beyond, less the piece's own
+    beyond="i4",  # a piece that lies beyond
+    momentum="f8",  # of the droplets near it
+    weight="f8",
+    known="f8",  # the share of it that the pressure acts across
+    flow="f8",  # velocity after the pressure
+    change="f8",  # how much of that the pressure gave
+    drift="f8",
+    shear="f8",  # how `flow` varies along it
+)
+
+LINK = _record(
+    low="u4",
+    high="u4",  # the piece right of `low` (axis 0) or above it (axis 1)
+    axis="u4",
+    open="f8",  # the share of a cell's edge that it spans
+    flow="f8",  # the droplets' velocity across it
+    reach="f8",  # from one known pressure to the other; 0 if both pieces are air
+)
+
+# Two unknowns of the pressure equations, and how strongly they are tied.
+COUPLING = _record(low="u4", high="u4", weight="f8")
+
+# Where a droplet is: its piece, the next in that piece's list, and its place in the cell, 0 to 1.
+PLACE = _record(piece="i4", next="i4", x="f4", y="f4")
+
+
+class Scratch:
+    """Named arrays that grow as needed and are reused. Their contents never outlive a tick."""
+
+    def __init__(self) -> None:
+        self._arrays: dict[str, NDArray[Any]] = {}
+
+    def take(self, name: str, dtype: Any, length: int, *shape: int) -> NDArray[Any]:
+        """An array of exactly this length."""
+        return self._at_least(name, dtype, length, *shape)[:length]
+
+    def zeros(self, name: str, dtype: Any, length: int, *shape: int) -> NDArray[Any]:
+        array = self.take(name, dtype, length, *shape)
+        array.view(np.uint8).fill(0)  # far quicker than field by field
+        return array
+
+    def built(self, name: str, dtype: Any, guess: int, build: Callable[[Records], int]) -> Records:
+        """Run a kernel that returns how many records it needs: again, if it had too few."""
+        while True:
+            records = self._at_least(name, dtype, guess)
+            guess = build(records)
+            if guess <= len(records):
+                return records[:guess]
+
+    def _at_least(self, name: str, dtype: Any, length: int, *shape: int) -> NDArray[Any]:
+        array = self._arrays.get(name)
+        if array is None or len(array) < length:
+            array = self._arrays[name] = np.zeros((length + length // 2 + 16, *shape), dtype)
+        return array

@@ -1,0 +1,184 @@
+"""Cuts cells into pieces along the walls, and links the pieces.
+
+Two neighbouring samples are parted if a wall passes between them. A piece is a set of a cell's
+samples that hang together, so the two sides of a wall never share a pressure, at any slant.
+"""
+
+import math
+from typing import Any
+
+from game.components import Records
+from game.numerics.jit import inline, kernel, routine
+from game.systems.liquid.mesh import NONE, SAMPLES, Grid, Indices
+
+ALL = -1  # every sample; bit 8 · row + column stands for one
+_NOT_LAST_COLUMN = 0x7F7F7F7F7F7F7F7F
+_NOT_LAST_ROW = 0x00FFFFFFFFFFFFFF
+
+
+@inline
+def piece_at(cell: Any, pieces: Records, sample: int) -> int:
+    piece: int = cell.first
+    while not pieces[piece].samples >> sample & 1:
+        piece += 1
+    return piece
+
+
+@routine
+def _crossing(cell: Any, wall: Any, axis: int, lane: int) -> tuple[int, float]:
+    """Where a wall crosses one of a cell's lines of samples that run along `axis`.
+
+    Gives the sample before the crossing, or NONE, and how far along the wall it is. Cells agree
+    about the lines they share, because each works this out from the same numbers.
+    """
+    if axis == 0:
+        start, span, level, rise, place, line = (
+            wall.x,
+            wall.dx,
+            wall.y,
+            wall.dy,
+            cell.column,
+            cell.row,
+        )
+    else:
+        start, span, level, rise, place, line = (
+            wall.y,
+            wall.dy,
+            wall.x,
+            wall.dx,
+            cell.row,
+            cell.column,
+        )
+    height = line + (lane + 0.5) / SAMPLES
+    if (level > height) == (level + rise > height):
+        return NONE, 0.0
+    along = (height - level) / rise
+    step = math.floor((start + along * span) * SAMPLES - 0.5) - place * SAMPLES
+    if not 0 <= step < SAMPLES:
+        return NONE, 0.0
+    return (lane * SAMPLES + step if axis == 0 else step * SAMPLES + lane), along
+
+
+@inline
+def _flood(seed: int, open_x: int, open_y: int) -> int:
+    reached = 0
+    while seed != reached:
+        reached = seed
+        seed |= (seed & open_x) << 1 | (seed >> 1) & open_x
+        seed |= (seed & open_y) << SAMPLES | (seed >> SAMPLES) & open_y
+    return reached
+
+
+@kernel
+def cut_cells(cells: Records, entries: Records, segments: Records, pieces: Records) -> int:
+    """Returns how many pieces there are, even if `pieces` is too short for them."""
+    count = 0
+    for index in range(len(cells)):
+        cell = cells[index]
+        cell.shut_x = cell.shut_y = 0
+        entry = cell.entry
+        while entry != NONE:
+            for line in range(2 * SAMPLES):
+                axis = line // SAMPLES
+                sample, _ = _crossing(cell, segments[entries[entry].segment], axis, line % SAMPLES)
+                if sample != NONE and axis == 0:
+                    cell.shut_x |= 1 << sample
+                elif sample != NONE:
+                    cell.shut_y |= 1 << sample
+            entry = entries[entry].next
+        cell.first = count
+        rest = ALL
+        while rest:
+            samples = ALL
+            if cell.shut_x | cell.shut_y:
+                open_x, open_y = ~cell.shut_x & _NOT_LAST_COLUMN, ~cell.shut_y & _NOT_LAST_ROW
+                samples = _flood(rest & -rest, open_x, open_y)
+            rest &= ~samples
+            if count < len(pieces):
+                piece = pieces[count]
+                piece.samples, piece.cell, piece.droplet = samples, index, NONE
+                piece.outflow = piece.wall_u = piece.wall_v = 0.0
+            count += 1
+        cell.stop = count
+    return count
+
+
+@inline
+def _next_sample(sample: int, axis: int) -> tuple[int, bool]:
+    """The next sample along an axis, and whether it is in the next cell."""
+    stride = SAMPLES if axis else 1
+    if sample // stride % SAMPLES == SAMPLES - 1:
+        return sample - (SAMPLES - 1) * stride, True
+    return sample + stride, False
+
+
+@kernel
+def link_pieces(grid: Grid, chart: Indices, cells: Records, pieces: Records, links: Records) -> int:
+    """Returns how many links there are, even if `links` is too short for them.
+
+    Every link into a piece comes before every link out of it.
+    """
+    count = 0
+    for cell in cells:
+        key = cell.row * grid.columns + cell.column
+        rim = chart[key - 1] == 0 or chart[key - grid.columns] == 0
+        for axis in range(2):
+            found = chart[key + (grid.columns if axis else 1)] - 1
+            if found == NONE:
+                rim = True
+                continue
+            other = cells[found]
+            shut = cell.shut_y if axis else cell.shut_x
+            whole = shut == 0 and cell.stop - cell.first == 1 and other.stop - other.first == 1
+            last_low = last_high = NONE
+            for lane in range(1 if whole else SAMPLES):
+                low, high = cell.first, other.first
+                if not whole:
+                    sample = SAMPLES * (SAMPLES - 1) + lane if axis else SAMPLES * (lane + 1) - 1
+                    if shut >> sample & 1:
+                        continue
+                    low = piece_at(cell, pieces, sample)
+                    high = piece_at(other, pieces, lane if axis else SAMPLES * lane)
+                fresh = low != last_low or high != last_high
+                last_low, last_high = low, high
+                count += fresh
+                if count <= len(links):
+                    link = links[count - 1]
+                    link.low, link.high, link.axis = low, high, axis
+                    link.open = (0.0 if fresh else link.open) + (1.0 if whole else 1 / SAMPLES)
+        for piece in range(cell.first, cell.stop):
+            pieces[piece].rim = rim
+    return count
+
+
+@kernel
+def push_by_walls(
+    grid: Grid, chart: Indices, cells: Records, entries: Records, segments: Records, pieces: Records
+) -> None:
+    """Give each piece the room that its moving walls make or take, and their velocity."""
+    for cell in cells:
+        for axis in range(2):
+            done = 0  # two walls between the same samples push once
+            entry = cell.entry
+            while entry != NONE:
+                wall = segments[entries[entry].segment]
+                entry = entries[entry].next
+                if wall.u == 0 and wall.v == 0 and wall.end_u == 0 and wall.end_v == 0:
+                    continue
+                for lane in range(SAMPLES):
+                    sample, along = _crossing(cell, wall, axis, lane)
+                    if sample == NONE or done >> sample & 1:
+                        continue
+                    done |= 1 << sample
+                    u = wall.u + along * (wall.end_u - wall.u)
+                    v = wall.v + along * (wall.end_v - wall.v)
+                    before = pieces[piece_at(cell, pieces, sample)]
+                    before.outflow += (v if axis else u) / SAMPLES
+                    before.wall_u, before.wall_v = u, v
+                    sample, leaves = _next_sample(sample, axis)
+                    key = cell.row * grid.columns + cell.column
+                    found = chart[key + leaves * (grid.columns if axis else 1)] - 1
+                    if found != NONE:
+                        after = pieces[piece_at(cells[found], pieces, sample)]
+                        after.outflow -= (v if axis else u) / SAMPLES
+                        after.wall_u, after.wall_v = u, v
