@@ -1,0 +1,1 @@
+"""The benchmark's topics: each module with a `measure` function is one."""

@@ -1,0 +1,59 @@
+"""How cost and memory grow with droplets, wall segments and emitters."""
+
+import itertools
+import tracemalloc
+from collections.abc import Iterator
+
+import game
+from game.scene.edits import Move, Set
+from tools.benchmarks import workloads
+from tools.benchmarks.report import Bench, Row, at_most, seconds_each
+from tools.benchmarks.workloads import MILLION
+
+
+def _dragging(sim: game.Simulation, kind: type[Move] | type[Set], ticks: int) -> float:
+    """Seconds for an edit that shifts a wall, and the tick after it."""
+    wall = sim.scene.of(game.Wall)[0]
+    shifts = itertools.count()
+
+    def drag() -> None:
+        shift = 0.01 * next(shifts)
+        points = [(x + shift, y) for x, y in wall.points]
+        sim.apply(Move(wall.name, points) if kind is Move else Set(wall.name, {"points": points}))
+        sim.step()
+
+    return seconds_each(drag, ticks)
+
+
+def _memory(ticks: int) -> Iterator[Row]:
+    spout = game.Spout(position=(8, 1), rate=2 * MILLION, angle_spread=20, pool=MILLION)
+    tracemalloc.start()
+    try:
+        sim = workloads.boxed(0.5, [spout])
+        sim.step(70)
+        full = tracemalloc.get_traced_memory()[0]
+        sim.step(ticks)
+        later = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    yield at_most("memory with a full pool", full / MILLION, "bytes a slot", 100)
+    yield at_most("growth in steady flow", (later - full) / MILLION, "bytes a slot", 0.01)
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    ticks = bench.ticks
+    one = seconds_each(workloads.flight().step, ticks)
+    ten = seconds_each(workloads.flight(10 * MILLION).step, ticks)
+    yield at_most("ten million droplets against one million", ten / one / 10, "× each", 2)
+
+    straight = seconds_each(workloads.spray().step, ticks)
+    curved = seconds_each(workloads.spray(pieces=100).step, ticks)
+    yield at_most("20,000 wall segments against 200", curved / straight, "× a tick", 4)
+
+    few, many = (seconds_each(workloads.spouts(count).step, ticks) for count in (5, 500))
+    yield at_most("500 emitters against 5", many / few, "× a tick", 2)
+
+    for kind, name in ((Move, "running"), (Set, "paused")):
+        cost = _dragging(workloads.spray(10_000, pieces=100), kind, 30) / bench.numpy_step
+        yield Row(f"dragging a wall among 20,000 segments, {name}", cost, "numpy steps")
+    yield from _memory(ticks)
