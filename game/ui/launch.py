@@ -1,6 +1,7 @@
 """Opens the window. It is up before numba is imported, so nothing here may import a kernel."""
 
 import contextlib
+import gc
 import signal
 import sys
 import threading
@@ -49,10 +50,11 @@ def _open(begin: Callable[[], "Session"], paused: bool = False) -> None:
     except InputError as error:
         settings, problem = Settings(), error
     with contextlib.closing(Screen()) as screen, _signals_unwind():
-        if not wait_for(screen, settings, _stages):
-            return
-        from game.ui.loop import run
-        from game.ui.window import Window
+        with _lasting_objects():
+            if not wait_for(screen, settings, _stages):
+                return
+            from game.ui.loop import run
+            from game.ui.window import Window
 
         window = Window(screen, begin(), settings)
         window.shell.clock.paused = paused
@@ -65,7 +67,19 @@ def _stages() -> list[Stage]:
     from game import warmup
     from game.render.renderer import warm_up
 
-    return [*warmup.stages(), ("Drawing", warm_up)]
+    return [*warmup.stages(), ("Mixing the colours", warm_up)]
+
+
+@contextlib.contextmanager
+def _lasting_objects() -> Iterator[None]:
+    """Spares the collector what numba makes. Each pass over that would drop several frames."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+        gc.freeze()
 
 
 @contextlib.contextmanager

@@ -192,21 +192,31 @@ class Buttons(Row):
         return flow(theme, buttons, line.move_to(top=line.top + theme.px(2), height=theme.px(28)))
 
 
+def _broken(widths: list[int], room: int) -> list[range]:
+    """Which of the widths go on each line."""
+    lines = [range(0)]
+    for at, width in enumerate(widths):
+        start = lines[-1].start
+        if at > start and sum(widths[start:at]) + width > room:
+            lines.append(range(at, at + 1))
+        else:
+            lines[-1] = range(start, at + 1)
+    return lines
+
+
 def flow(theme: Theme, buttons: list[Button], line: pygame.Rect) -> list[Widget]:
-    """Fill `line` with buttons, and as many lines under it as they need."""
-    gap, waiting = theme.px(4), list(buttons)
-    while waiting:
-        taken = [waiting.pop(0)]
-        spare = line.width - taken[0].natural_width(theme)
-        while waiting and waiting[0].natural_width(theme) + gap <= spare:
-            taken.append(waiting.pop(0))
-            spare -= taken[-1].natural_width(theme) + gap
-        x = line.left
-        for button in taken:
-            width = button.natural_width(theme) + spare // len(taken)
-            button.rect = line.move_to(
-                left=x, width=line.right - x if button is taken[-1] else width
-            )
+    """Fill `line` with buttons, and as many lines under it as they need, evenly."""
+    gap = theme.px(4)
+    widths, room = [button.natural_width(theme) + gap for button in buttons], line.width + gap
+    lines = _broken(widths, room)
+    if len(lines) > 1:
+        tighter = (_broken(widths, room * tenths // 10) for tenths in range(5, 11))
+        lines = next(each for each in tighter if len(each) == len(lines))
+    for taken in lines:
+        x, spare = line.left, room - sum(widths[at] for at in taken)
+        for at in taken:
+            width = line.right - x if at == taken[-1] else widths[at] - gap + spare // len(taken)
+            buttons[at].rect = line.move_to(left=x, width=width)
             x += width + gap
         line = line.move(0, line.height + gap)
     return list(buttons)

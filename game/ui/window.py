@@ -124,6 +124,7 @@ class Window:
         self.filing.look_at_disk(elapsed)
         self.puzzles.review(elapsed)
         self._alerts.review()
+        self.inspector.follow_selection()
         self._stale |= self.desk.show(self._sheets(), elapsed)
         self.screen.point_with(self._cursor())
 
@@ -139,13 +140,14 @@ class Window:
             rows = self.view.lab.rows()
         else:
             rows = [*self.puzzles.rows(), *self.inspector.rows(actions)]
+        hint = self.view.lab.hint or shell.editor.hint
         return [
             menu_bar(theme, layout.menu, shell, actions, self.filing.name),
             tool_bar(theme, layout.tools, actions),
             self.inspector.tabs(theme, layout.tabs, actions),
             self.inspector.sheet(theme, layout.inspector, rows),
             time_bar(theme, layout.time, shell, actions, self.transport),
-            status_bar(theme, layout.status, shell, self._alerts.warning),
+            status_bar(theme, layout.status, shell, hint, self._alerts.warning),
             *captions,
             *self.timings.sheets(theme, area, self.view.sim),
             *shell.notices.sheets(theme, area),

@@ -76,13 +76,13 @@ def tool_bar(theme: Theme, rect: pygame.Rect, actions: Actions) -> Sheet:
     return Sheet("tools", rect, widgets)
 
 
-def status_bar(theme: Theme, rect: pygame.Rect, shell: Shell, warning: str) -> Sheet:
+def status_bar(theme: Theme, rect: pygame.Rect, shell: Shell, hint: str, warning: str) -> Sheet:
     counts = shell.session.sim.counts
     ended = {key: getattr(counts, key) for key in ("expired", "escaped", "drained", "reused")}
     parts = [f"{counts.alive:,} alive", *(f"{count:,} {key}" for key, count in ended.items())]
     balance = f"{counts.emitted:,} emitted = {' + '.join(parts)}"
     line = pygame.Rect(theme.px(12), 1, rect.width - theme.px(24), rect.height - 1)
-    hint = warning or shell.editor.hint
+    hint = warning or hint
     room = line.width - min(paint.width_of(theme, hint), line.width * 3 // 4) - theme.px(24)
     others = {"emitted": counts.emitted, **ended}
     shown = [f"{counts.alive:,} droplets", *(f"{n:,} {key}" for key, n in others.items() if n)]

@@ -23,10 +23,17 @@ class Inspector:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
         self._sliding: Any = None  # the value under the slider that is held
+        self._selection: tuple[str, ...] = ()
         self.shows_lab = False
 
     def show_lab(self, shown: bool) -> None:
         self.shows_lab = shown
+
+    def follow_selection(self) -> None:
+        """Picking something brings its values to the front."""
+        before, self._selection = self._selection, self._shell.editor.selection
+        if self._selection and self._selection != before and not self._shell.session.in_past:
+            self.shows_lab = False
 
     def tabs(self, theme: Theme, rect: pygame.Rect, actions: Actions) -> Sheet:
         editor = self._shell.editor

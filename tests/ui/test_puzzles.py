@@ -1,0 +1,59 @@
+from game.scene.catalog import bundled_puzzles
+from game.scene.items import Drain, Spout, Wall
+from game.scene.scene import Scene
+from game.scene.settings import Puzzle
+from game.scene.writing import save_scene
+from game.ui import puzzles
+from game.ui.preferences import Progress
+
+# Water falls at x = -2, and a ramp sends it to the right.
+RAMP = Scene(
+    title="Ramp",
+    puzzle=Puzzle(walls=2, hint="Lean a wall."),
+    items=[
+        Spout(position=(-2, 5), angle=-90, speed=4, rate=100),
+        Drain(name="bucket", bounds=(0, 0, 8, 3), goal=5),
+    ],
+)
+
+
+def test_solving_shows_the_score_saves_progress_and_leads_on(play, tmp_path, monkeypatch):
+    levels = {name: tmp_path / f"{name}.toml" for name in ("first", "second")}
+    for path in levels.values():
+        save_scene(RAMP, path)
+    monkeypatch.setattr(puzzles, "bundled_puzzles", lambda: levels)
+    player = play(levels["first"], (812, 508))
+    player.keys("/", "4")
+    assert "Lean a wall." in player.text()
+    assert player.shell.editor.tool == "wall"
+    player.drag(player.at((-3, 4.5)), player.at((0, 3.2)))
+    assert "1 of 2" in player.text()
+    player.wait(3.5)
+    assert "Solved! 150 points" in player.text()
+    assert Progress.load().scores == {"first": 150}
+    player.keys("Enter")
+    assert player.shell.own.source == levels["second"]
+
+
+def test_show_me_plays_the_solution_and_gives_the_player_s_try_back(play):
+    player = play(next(iter(bundled_puzzles().values())), (812, 508))
+    own = player.scene
+    player.press("Show me")
+    player.shell.session.seek(player.shell.session.end)
+    player.keys("Ctrl+A", "Delete")
+    player.wait(1.2)
+    assert len(player.scene.of(Wall)) > len(own.of(Wall))
+    assert player.shell.editor.puzzle.solved
+    assert Progress.load().scores == {}
+    player.press("Back to my try")
+    assert player.scene == own
+
+
+def test_a_puzzle_is_made_with_a_switch_and_tried_with_a_button(play):
+    player = play(Scene(items=RAMP.items))
+    player.flip("Puzzle")
+    player.enter("Walls", "1")
+    player.press("Try it")
+    assert player.shell.editor.puzzle.walls.most == 1
+    player.press("Edit this puzzle")
+    assert player.shell.editor.authoring
