@@ -172,17 +172,17 @@ def verify(
         bool, Option("--update", help="Rewrite the checks, never an expectation.")
     ] = False,
 ) -> None:
-    """Check recordings. The status is 1 if one differs."""
+    """Check recordings, a line each."""
     if loose and update:
         raise InputError("give --loose or --update, not both")
     from game.replay.reading import find_replays
-    from game.replay.verify import ReplayMismatch, verify
+    from game.replay.verify import ReplayMismatch, examine
 
     status = 0
     for path in find_replays(paths):
         try:
             with long_work(path.name) as progress:
-                report = verify(path, input=inputs, loose=loose, update=update, progress=progress)
+                report = examine(path, input=inputs, loose=loose, update=update, progress=progress)
         except ReplayMismatch as mismatch:
             say(str(mismatch))
             status = max(status, DIFFERS)
