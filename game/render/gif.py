@@ -11,6 +11,7 @@ from PIL import GifImagePlugin, Image
 FRAME_RATE = 25  # a GIF's delays are whole hundredths of a second
 _COLORS = 255
 _UNCHANGED = 255  # the one index left over is transparent
+_SWATCH = 2500  # colours kept from each sample
 _BATCH = 8192  # colours matched at a time
 
 
@@ -32,9 +33,10 @@ def shared_palette(samples: Iterable[pygame.Surface]) -> NDArray[np.uint8]:
     for picture in samples:
         colors, counts = np.unique(_packed(picture), return_counts=True)
         # By the root of their counts, the sky's few shades neither crowd out the rest nor band.
-        weighted.append(np.repeat(colors, np.sqrt(counts).astype(int)))
+        every = np.repeat(colors, np.sqrt(counts).astype(int))
+        weighted.append(every[:: len(every) // _SWATCH + 1].copy())
     swatch = Image.fromarray(_channels(np.concatenate(weighted))[None])
-    chosen = swatch.quantize(_COLORS, Image.Quantize.MAXCOVERAGE).getpalette()
+    chosen = swatch.quantize(_COLORS, Image.Quantize.MAXCOVERAGE, kmeans=100).getpalette()
     return np.array(chosen, np.uint8).reshape(-1, 3)[:_COLORS]
 
 
