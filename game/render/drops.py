@@ -33,6 +33,11 @@ class Look(NamedTuple):
     pivot: tuple[float, float]
 
 
+@inline
+def _lot(droplet: Any) -> Any:
+    return (droplet * _GOLDEN & 0xFFFFFFFF) >> 8
+
+
 @kernel
 def choose(
     drops: Droplets,
@@ -40,6 +45,7 @@ def choose(
     look: Look,
     colors: NDArray[np.int64],
     limits: NDArray[int32],
+    chosen: NDArray[int32],
     sprites: NDArray[float32],
     part: int,
     parts: int,
@@ -50,10 +56,13 @@ def choose(
     stop = len(drops.x) * (part + 1) // parts
     ids, tiles = drops.id[start:stop], drops.tile[start:stop]
     for at in range(len(ids)):
-        lot, limit = (ids[at] * _GOLDEN & 0xFFFFFFFF) >> 8, limits[np.uint32(tiles[at])]
-        if lot >= limit or count == sprites.shape[1]:
-            continue
-        row = np.uint64(start + at)
+        if _lot(ids[at]) < limits[np.uint32(tiles[at])] and count < chosen.shape[1]:
+            chosen[part, count] = start + at
+            count += 1
+    # In a loop of their own, the reads of these scattered rows overlap.
+    for index in range(count):
+        row = np.uint32(chosen[part, index])
+        lot, limit = _lot(drops.id[row]), limits[np.uint32(drops.tile[row])]
         step_x, step_y, diameter = drops.step_x[row], drops.step_y[row], drops.diameter[row]
         x, y = pixel_of(view, drops.x[row], drops.y[row], step_x, step_y)
         # Drops too small to see still rank by size.
@@ -65,7 +74,7 @@ def choose(
         kept = longest / math.sqrt(length * length + longest * longest)
         # A drop fades as its lot nears the limit, so that none pops in or out.
         fade = (limit - lot) / (0.5 * limit * (1 - limit / LOTS) + 1)
-        sprite = sprites[part, count]
+        sprite = sprites[part, index]
         sprite[X], sprite[Y], sprite[RADIUS] = x, y, radius
         sprite[TAIL_X], sprite[TAIL_Y] = tail_x * kept, tail_y * kept
         sprite[OPACITY] = look.opacity * min(fade, 1.0) * (1 - (lot & 255) / 1024)
@@ -73,7 +82,6 @@ def choose(
         wide = 2 * radius + 2
         sprite[AREA] = min(wide * (wide + length * kept), float(view.width * view.height))
         sprite[RANK] = lot / limit
-        count += 1
     return count
 
 

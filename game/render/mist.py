@@ -114,11 +114,19 @@ def gather(
             placed[at] = line * across * 8 + column if seen else 0
             tile[at] = (line >> 3) * across + (column >> 3) if seen else UNSEEN
         for at in range(len(xs)):
-            if tile[at] != UNSEEN:
+            cell = np.uint32(placed[at])
+            if cell and len(ink) and cells[cell] < _FULL:
+                cells[cell] += ink[np.uint32(shade[at])]
+            elif cell:
                 tiles[np.uint32(tile[at])] += 1
-                if len(ink):
-                    cell = np.uint32(placed[at])
-                    cells[cell] += ink[np.uint32(shade[at])] if cells[cell] < _FULL else 0
+    # It is quicker to count the rest from their cells than one by one.
+    for line in range(len(cells) // (8 * across) if len(ink) else 0):
+        these, totals = cells[line * 8 * across :], tiles[(line >> 3) * across :]
+        for at in range(across):
+            total = 0
+            for within in range(8):
+                total += these[np.uint64(8 * at + within)] >> 48
+            totals[at] += total
 
 
 @inline

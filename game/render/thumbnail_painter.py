@@ -19,7 +19,7 @@ from game.scene.reading import load_scene
 from game.scene.scene import Scene
 from game.simulation import Simulation
 
-_SECONDS = 3.0  # of a scene's run, by when its water has spread
+_SECONDS = 6.0  # of a scene's run, by when its water has spread and its gauges show
 _LIQUID_SECONDS = 1.2  # while it still splashes
 _MOST_WORK = 2e8  # droplets times ticks
 _KEPT_SECONDS = 90 * 24 * 3600

@@ -22,7 +22,7 @@ from game.render.palette import Palette, packed
 from game.render.pixels import Pixels, pixels_of
 
 ALL_DRAWN = 24_000  # up to so many droplets in view, every one is painted as a drop
-FEWEST_DRAWN = 4_000
+FEWEST_DRAWN = 3_000
 MIST_FROM = 300  # droplets in view; fewer leave no mist, and cost no pass over the screen
 SHUTTER = 1 / 60  # s of its path that a drop's tail shows
 RAMP_STEPS = 64
@@ -110,7 +110,8 @@ class _Room:
             np.zeros((self.threads, 2, 2 * line), np.uint32),
         )
         self.no_halo = no_halo(self.across, self.down)
-        self.sprites = np.empty((self.threads, 2 * ALL_DRAWN, drops.FIELDS), np.float32)
+        self.chosen = np.empty((self.threads, 2 * ALL_DRAWN), np.int32)
+        self.sprites = np.empty((*self.chosen.shape, drops.FIELDS), np.float32)
 
     def share(self, kernel: Any, rows: float, *args: Any) -> list[Any]:
         return threads.share(kernel, min(int(rows), self.threads * threads.ROWS_PER_THREAD), *args)
@@ -160,10 +161,18 @@ class WaterLayer:
             turn=camera.omega / spray.tick_rate,
             pivot=camera.to_pixel(camera.pivot),
         )
-        budget = max(round(ALL_DRAWN * min(math.sqrt(ALL_DRAWN / seen), 1)), FEWEST_DRAWN)
+        budget = max(round(ALL_DRAWN * min(ALL_DRAWN / seen, 1) ** 0.6), FEWEST_DRAWN)
         limits = _lot_limits(counts, budget)
         made = room.share(
-            drops.choose, rows, droplets, view, look, spray.colors, limits, room.sprites
+            drops.choose,
+            rows,
+            droplets,
+            view,
+            look,
+            spray.colors,
+            limits,
+            room.chosen,
+            room.sprites,
         )
         sprites = np.concatenate([room.sprites[part, :count] for part, count in enumerate(made)])
         if seen > MIST_FROM:
