@@ -24,8 +24,9 @@ With the select tool, a selection shows handles.
 
 | On | Drag | To |
 |---|---|---|
-| A wall | a point | Reshape it. Ends snap to other walls' ends and corners |
+| A wall | a point | Reshape it. A curve's inner points show when you zoom in |
 | A wall, or several items | the knob above the frame | Turn it |
+| The same | anywhere in the frame | Move it. A wall's ends snap to other walls' ends |
 | A turning wall | the pivot | Move the point that it turns about |
 | A spout or a droplet | the arrow's tip | Set direction and speed. A dotted line shows the path |
 | A sprinkler | the arrow's tip | Set the arm's length and its angle at the start |

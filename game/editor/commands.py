@@ -6,7 +6,6 @@ from functools import partial
 from game.editor import clipboard, geometry, puzzles, snapping
 from game.editor.bench import Bench
 from game.editor.inputs import Action, Pointer
-from game.editor.tools import handles
 from game.editor.transforms import Transform
 from game.errors import SceneError
 from game.scene.edits import Remove
@@ -40,7 +39,7 @@ def duplicate(bench: Bench, _: Action) -> None:
 
 def mirror(degrees: float, bench: Bench, _: Action) -> None:
     if items := bench.selected:
-        about = geometry.centre(handles.frame(bench, items))
+        about = geometry.centre(bench.picker.frame(bench.state.selection))
         bench.put(map(Transform(degrees=degrees, mirrored=True, about=about).of, items))
 
 

@@ -17,7 +17,7 @@ from game.scene.table import Table
 _OPTIONAL_TABLES = ("air", "liquid", "puzzle")
 _SMALL_SCENE = 8.0  # m; in a smaller one, sliders of speed span less
 _FEW = 4  # emitters or planes; more are not listed one by one
-_FIRST_KEYS = ("on", "rate", "speed", "angle", "omega", "flow", "elasticity", "friction", "goal")
+_FIRST_KEYS = ("on", "rate", "speed", "angle", "elasticity", "friction", "omega", "flow", "goal")
 _LAST_KEYS = ("position", "point", "bounds", "pivot", "color", "name")
 _JET_DRIVE_KEYS = ("inertia", "friction_torque")
 _SIDES = ("left", "bottom", "right", "top")

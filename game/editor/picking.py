@@ -1,6 +1,7 @@
 """What lies under the pointer, or in a box."""
 
 from collections.abc import Container, Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -81,6 +82,7 @@ class Picker:
         self._sim = sim
         self._indexed: tuple[Sequence[Item] | None, set[str]] = None, set()
         self._arrays: dict[str, tuple[Wall, Array]] = {}
+        self._framed: tuple[tuple[str, ...], list[Vec], list[Wall]] = (), [], []
         self._still: list[Wall] = []
         self._turning: list[Wall] = []
         self._others: list[Item] = []
@@ -116,6 +118,29 @@ class Picker:
         return walls + [
             item.name for item in self._others if len(_touching(self._strokes(item), box))
         ]
+
+    def frame(self, names: tuple[str, ...]) -> Box:
+        """The box around some items as they stand now. It is asked for on every frame."""
+        scene = self._sim.scene
+        self._index(scene)
+        if self._framed[0] != names:
+            chosen = set(names)
+            still = np.array([wall.name in chosen for wall in self._still], dtype=bool)
+            ends = self._segments[still[self._owners]].reshape(-1, 2)
+            points = [p for item in self._others if item.name in chosen for p in key_points(item)]
+            if len(ends):
+                points += [ends.min(axis=0).tolist(), ends.max(axis=0).tolist()]
+            self._framed = names, points, [wall for wall in self._turning if wall.name in chosen]
+        _, points, turning = self._framed
+        return geometry.box_around(chain(points, *(pose(self._sim, wall) for wall in turning)))
+
+    def points(self, wall: Wall) -> Array:
+        """A wall's points as they stand now, (n, 2)."""
+        self._index(self._sim.scene)
+        if wall.name not in self._arrays:
+            return np.array(pose(self._sim, wall))
+        segments = self._arrays[wall.name][1]
+        return np.vstack([segments[:, :2], segments[-1:, 2:]])[: len(wall.points)]
 
     def corner_near(
         self, scene: Scene, point: Vec, reach: float, skip: Container[str] = ()
@@ -172,6 +197,7 @@ class Picker:
             return
         walls = scene.of(Wall)
         self._indexed = scene.items, turned
+        self._framed = (), [], []
         self._others = [item for item in scene.items if not isinstance(item, Wall)]
         self._turning = [wall for wall in walls if wall.omega or wall.name in turned]
         self._still = [wall for wall in walls if not (wall.omega or wall.name in turned)]

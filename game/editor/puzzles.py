@@ -95,7 +95,9 @@ def locked_error(name: str) -> SceneError:
 
 
 def _gives(count: float | None, thing: str) -> str:
-    return f"This puzzle gives you {f'only {count}' if count else 'no'} {thing}{'s' * (count != 1)}"
+    if not count:
+        return f"This puzzle gives you no {thing}s"
+    return f"This puzzle gives you only {count} {thing}{'s' * (count > 1)}: move one, or undo"
 
 
 def check(puzzle: Scene, scene: Scene, proposed: Iterable[Edit]) -> None:

@@ -42,7 +42,7 @@ def test_a_ramp_solves_it_and_spare_parts_score():
 @pytest.mark.parametrize(
     ("attempt", "reason"),
     [
-        (lambda p: p.drag((3, 3), (3.1, 4), (3, 7.5)), "4 m of wall"),
+        (lambda p: p.click((3, 3), (3, 7.5)), "4 m of wall"),
         (lambda p: p.do("spout"), "only walls and fans"),
         (lambda p: p.do("water"), "only walls and fans"),
         (lambda p: p.move((3, 3)).do("hose-on").wait(5), "its own water"),
@@ -74,10 +74,16 @@ def test_cheating_changes_nothing_and_says_why(attempt, reason):
 
 def test_parts_past_the_budget_are_refused_until_one_is_taken_back():
     player = playing().drag((3, 3), (4, 3)).drag((3, 4), (4, 4)).drag((3, 5), (4, 5))
-    assert player.notice == "This puzzle gives you only 2 walls"
-    assert player.do("fan").click((5, 5), (6, 6)).notice == "This puzzle gives you only 1 fan"
+    assert "only 2 walls" in player.notice
+    assert "only 1 fan:" in player.do("fan").click((5, 5), (6, 6)).notice
     assert len(player.do("eraser").click((3.5, 3)).walls) == 3  # a cut would make one more
     assert player.do("undo", "undo", "wall").drag((3, 5), (4, 5)).walls[-1] == ((3, 5), (4, 5))
+
+
+def test_a_wall_dragged_too_far_stops_where_the_budget_ends():
+    player = playing().drag((4, 3), (5, 3)).drag((3, 2), (3, 8))
+    assert player.walls[-1] == ((3, 2), (3, 5))
+    assert "4 m of wall" in player.notice
 
 
 def test_the_pen_stops_where_the_wall_runs_out_and_says_so_once():

@@ -58,6 +58,14 @@ def test_a_drag_carries_the_whole_selection_as_one_step():
     assert player.do("undo").scene.items == (JET, SHELF)
 
 
+@pytest.mark.parametrize("grab", [(0, 3), (0, 3.5)])
+def test_a_selected_curve_is_carried_by_its_line_or_from_inside_its_frame(grab):
+    xs = np.linspace(-1, 1, 21)
+    player = Player(Wall(points=np.c_[xs, 3 + xs * xs])).click((0, 3))
+    (points,) = player.drag(grab, (2, grab[1])).walls
+    assert np.array(points) == pytest.approx(np.c_[xs + 2, 3 + xs * xs])
+
+
 def test_a_carried_wall_snaps_its_end_to_another():
     player = Player(SHELF, BOWL).drag((1, 1), (2.03, 3.98))
     assert player.walls[0] == ((1, 4), (3, 4))

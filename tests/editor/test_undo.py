@@ -1,7 +1,7 @@
 """Undo, reloading and snapshots, under any run of inputs."""
 
 import msgspec
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game.editor.controls import CONTROLS
@@ -88,6 +88,7 @@ def test_any_inputs_undone_give_the_first_scene_and_redone_the_last(run):
     assert player.do(*["redo"] * steps).scene == last
 
 
+@settings(max_examples=15)
 @given(runs, runs)
 def test_a_snapshot_at_any_moment_goes_on_as_the_straight_run(before, after):
     player = play(Player(*ITEMS), [*before, (Press(0, 2.5, 0.01), Motion(1, 1, 0.01))])

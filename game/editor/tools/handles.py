@@ -18,22 +18,12 @@ from game.scene.items import Item, Wall
 from game.scene.params import Box, Vec
 
 # In pixels.
-_POINT_GAP = 10  # a curve's nearer points get no handle until the view comes closer
+_POINT_GAP = 40  # a curve's nearer points get no handle, which leaves room to pick the curve up
 _ROTATE_STEM = 28
 _THINNEST_BOX = 2
 
+_FEW_POINTS = 10  # a wall with no more is no curve, and each point has a handle
 _MOST_POINTS = 200  # handles on one wall; a longer one shows those near the pointer
-
-
-def frame(bench: Bench, items: Sequence[Item]) -> Box:
-    """The box around items as they stand now."""
-    return geometry.box_around(
-        point
-        for item in items
-        for point in (
-            picking.pose(bench.sim, item) if isinstance(item, Wall) else picking.key_points(item)
-        )
-    )
 
 
 def box_from(bench: Bench, corner: Vec, pointer: Pointer) -> Box:
@@ -106,7 +96,11 @@ class Resize(Drag):
 class Rotate(Drag):
     hint = "Drag to turn it. Shift snaps to 15°"
     items: tuple[Item, ...]
-    about: Vec
+    frame: Box
+
+    @property
+    def about(self) -> Vec:
+        return tidy(geometry.centre(self.frame))
 
     def drag(self, bench: Bench, pointer: Pointer) -> None:
         turn = Transform(degrees=self._degrees(pointer), about=self.about)
@@ -192,11 +186,10 @@ def grips(bench: Bench, near: Vec | None, scale: float) -> list[Grip]:
     items = bench.selected
     found = list(_own_grips(bench, items[0], near, scale)) if len(items) == 1 else []
     if len(items) > 1 or any(isinstance(item, Wall) and not item.omega for item in items):
-        box = frame(bench, items)
-        about = tidy(geometry.centre(box))
-        top = (about[0], box[3])
+        box = bench.picker.frame(bench.state.selection)
+        top = (geometry.centre(box)[0], box[3])
         handle = Handle("rotate", (top[0], top[1] + _ROTATE_STEM * scale), top)
-        found.append((handle, Rotate(tuple(items), about, pressed_at=near)))
+        found.append((handle, Rotate(tuple(items), box, pressed_at=near)))
     return found
 
 
@@ -218,21 +211,20 @@ def _own_grips(bench: Bench, item: Item, near: Vec | None, scale: float) -> Iter
     if isinstance(item, Wall):
         if item.omega:
             yield Handle("pivot", item.hub), MovePivot(item, pressed_at=near)
-        points = picking.pose(bench.sim, item)
-        for at in _spaced(points, near or points[0], scale):
-            yield Handle("point", points[at]), MovePoint(item, at, pressed_at=near)
+        points = bench.picker.points(item)
+        for at in _spaced(points, near or item.points[0], scale):
+            x, y = points[at].tolist()
+            yield Handle("point", (x, y)), MovePoint(item, at, pressed_at=near)
 
 
-def _spaced(points: Sequence[Vec], near: Vec, scale: float) -> list[int]:
+def _spaced(points: picking.Array, near: Vec, scale: float) -> list[int]:
     """The places of the points that get a handle: the ends, and others that are not crowded."""
     last = len(points) - 1
-    candidates: Sequence[int] = range(1, last)
-    if last > _MOST_POINTS:
-        offsets = np.array(points[1:last]) - near
-        order = np.argsort((offsets * offsets).sum(axis=1), kind="stable")
-        candidates = sorted((order[:_MOST_POINTS] + 1).tolist())
-    kept = [0]
-    for at in candidates:
-        if distance(points[at], points[kept[-1]]) >= _POINT_GAP * scale:
-            kept.append(at)
-    return [*kept, last]
+    if last < _FEW_POINTS:
+        return list(range(last + 1))
+    steps = np.diff(points, axis=0)
+    long = (steps * steps).sum(axis=1) >= (_POINT_GAP * scale) * (_POINT_GAP * scale)
+    roomy = 1 + np.flatnonzero(long[:-1] | long[1:])
+    offsets = points[roomy] - near
+    nearest = np.argsort((offsets * offsets).sum(axis=1), kind="stable")[:_MOST_POINTS]
+    return [0, *sorted(roomy[nearest].tolist()), last]

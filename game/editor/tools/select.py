@@ -1,5 +1,6 @@
 """Selecting, and moving what is selected."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -22,11 +23,16 @@ class SelectTool(Tool):
 
     def press(self, bench: Bench, pointer: Press) -> Gesture | None:
         point, selection = where(pointer), bench.state.selection
-        if grip := handles.grip_at(handles.grips(bench, point, pointer.scale), pointer):
+        grips = handles.grips(bench, point, pointer.scale)
+        if grip := handles.grip_at(grips, pointer):
             if pointer.double and isinstance(grip[1], MovePoint):
                 return _remove_point(bench, grip[1].wall, grip[1].index)
             return grip[1]
         name = bench.picker.item_at(point, REACH * pointer.scale, bench.locked)
+        frame = _frame(grips)
+        if name is None and not pointer.shift and frame and geometry.inside(frame, point):
+            items = tuple(bench.selected)
+            return _Carry(items, items[0], point, (), pressed_at=point)
         if name is None:
             bench.select(selection if pointer.shift else ())
             return _Marquee(point, bench.state.selection, pressed_at=point)
@@ -44,15 +50,18 @@ class SelectTool(Tool):
         grips = handles.grips(bench, where(pointer) if pointer else None, scale)
         hot = pointer and handles.grip_at(grips, pointer)
         shown = tuple(replace(grip[0], hot=True) if grip is hot else grip[0] for grip in grips)
-        overlay = replace(overlay, handles=shown)
-        if any(handle.kind == "rotate" for handle in shown):
-            overlay = replace(overlay, frame=handles.frame(bench, items))
+        overlay = replace(overlay, handles=shown, frame=_frame(grips))
         if hot:
             return replace(overlay, hover=items[0].name, aims=_aims(bench))
         if pointer is None:
             return overlay
         hover = bench.picker.item_at(where(pointer), REACH * scale, bench.locked)
         return replace(overlay, hover=hover)
+
+
+def _frame(grips: Sequence[handles.Grip]) -> Box | None:
+    """What can be turned has a frame, and can be carried from anywhere inside it."""
+    return next((drag.frame for _, drag in grips if isinstance(drag, handles.Rotate)), None)
 
 
 def _aims(bench: Bench) -> tuple[picking.Array, ...]:

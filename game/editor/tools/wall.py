@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from game.editor import snapping
+from game.editor import puzzles, snapping
 from game.editor.bench import Bench
-from game.editor.geometry import distance
+from game.editor.geometry import between, distance, tidy
 from game.editor.inputs import Pointer, Press
 from game.editor.overlay import Overlay
 from game.editor.snapping import REACH, Spot, where
@@ -42,20 +42,25 @@ class _Segment(Gesture):
         end = self._end(bench, pointer)
         if end is None:
             bench.abandon()
-        else:
-            bench.put([Wall(name=self.name, points=(self.start, end.point))])
-            bench.select([self.name])
+            return self
+        # In a puzzle it reaches as far as the budget does, and the rest is refused.
+        puzzle, length = bench.state.puzzle, distance(self.start, end.point)
+        budget = puzzles.status(puzzle, bench.settled_scene).length if puzzle else None
+        if budget and budget.most and snapping.DRAG * pointer.scale < budget.spare < length:
+            self._build(bench, tidy(between(self.start, end.point, budget.spare / length)))
+        self._build(bench, end.point)
         return self
 
     def released(self, bench: Bench, pointer: Pointer) -> Gesture | None:
         return None if self.name in bench.scene else _Chain(self.name, (self.start,))
 
-    def refused(self, bench: Bench) -> None:
-        bench.abandon()
-
     def draw(self, bench: Bench, pointer: Pointer, overlay: Overlay) -> Overlay:
         end = self._end(bench, pointer)
         return overlay if end is None else _preview(overlay, self.start, end, pointer.scale)
+
+    def _build(self, bench: Bench, end: Vec) -> None:
+        bench.put([Wall(name=self.name, points=(self.start, end))])
+        bench.select([self.name])
 
     def _end(self, bench: Bench, pointer: Pointer) -> Spot | None:
         end = snapping.wall_point(bench, pointer, self.start)
