@@ -1,6 +1,5 @@
 import codecs
 import json
-import re
 
 import pytest
 from hypothesis import given, settings
@@ -191,8 +190,13 @@ def test_a_file_comes_before_a_bundled_scene_and_a_folder_does_not(tmp_path, mon
 def test_bundled_names_are_unique_and_all_open():
     names = [*bundled_scenes(), *bundled_puzzles()]
     assert names[0] == "welcome"
-    assert len({re.sub(r"^\d+-", "", name) for name in names}) == len(names)
+    assert len(set(names)) == len(names)
     assert all(load_scene(name).title for name in names)
+
+
+def test_a_puzzle_may_go_without_its_number_unless_a_scene_has_that_name():
+    assert locate_scene("ramp") == bundled_puzzles()["01-ramp"]
+    assert locate_scene("sprinkler") == bundled_scenes()["sprinkler"]
 
 
 @given(strategies.scenes())
