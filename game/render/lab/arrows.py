@@ -16,7 +16,7 @@ _FORCE_PIXELS = 56
 _RELEASE_SHARE = 0.22  # of the view's shorter side, for the release velocity
 _SHORTEST = 0.02  # of the longest force; a smaller one has no arrow
 _FORCE_SHADES = {"gravity": 4, "wind": 5, "drag": 1, "air": 1, "fan": 3}
-_FORCE_SHADES |= {"centrifugal": 4, "Coriolis": 1}
+_FORCE_SHADES |= {"centrifugal": 4, "Coriolis": 3}
 
 
 def _velocity_color(palette: Palette) -> Rgb:

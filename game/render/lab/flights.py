@@ -7,19 +7,25 @@ from game.lab.flight import Flight, Samples, before_bounce, speeds
 from game.lab.frame import Frame
 from game.lab.instruments import Instruments
 from game.lab.units import fixed
-from game.render import draw
+from game.render import draw, text
 from game.render.lab import arrows, trails
 from game.render.lab.view import View, color_of, flight_colors
 from game.render.palette import Rgb
 from game.scene.params import Vec
+from game.scene.scene import Scene
 
 
 def draw_flights(view: View, lab: Instruments, alpha: float, frame: Frame | None = None) -> None:
     """`frame` is the arm's at the instant drawn, for the view that turns with it."""
-    sim, tracker = lab.sim, lab.tracker
+    sim, tracker, shown = lab.sim, lab.tracker, lab.shown()
+    if not shown:
+        return
+    strobe = trails.strobe_for(view, max(_full_speed(sim.scene, each) for _, each in shown))
+    if not frame:
+        _name_strobe(view, strobe)
     now = sim.time - (1 - alpha) / sim.scene.world.tick_rate
     colors = flight_colors(tracker.followed, tracker.pinned, view.palette)
-    for flight, samples in reversed(lab.shown()):
+    for flight, samples in reversed(shown):
         if frame and flight.sprinkler != frame.sprinkler:
             continue
         live = samples["tick"][-1] == sim.tick and sim.row_of(flight.droplet) is not None
@@ -28,7 +34,7 @@ def draw_flights(view: View, lab: Instruments, alpha: float, frame: Frame | None
         named = flight in tracker.pinned or (lab.switches.trails and not followed)
         if followed and not frame and lab.switches.arrows and flight.split and flight.release:
             arrows.draw_split(view, flight.release.position, flight.split)
-        trails.draw_trail(view, ages, points, color, followed)
+        trails.draw_trail(view, ages, points, color, strobe, followed)
         if not frame:
             if landing := flight.landed_by(int(samples["tick"][-1])):
                 trails.draw_landing(view, landing, color)
@@ -38,6 +44,20 @@ def draw_flights(view: View, lab: Instruments, alpha: float, frame: Frame | None
                 trails.draw_theory(view, flight, samples, float(ages[-1]))
         if followed and live:
             _draw_droplet(view, lab, flight, samples, tuple(points[-1]), frame)
+
+
+def _full_speed(scene: Scene, samples: Samples) -> float:
+    """Sets scales that seldom change in a flight, so that an arrow grows when its speed does."""
+    _, bottom, _, top = scene.world.bounds
+    falling = math.sqrt(math.hypot(*scene.forces.gravity) * (top - bottom))
+    return max(float(speeds(samples).max()), falling)
+
+
+def _name_strobe(view: View, strobe: float) -> None:
+    width, height = view.surface.get_size()
+    corner, size = (width - 10 * view.scale, height - 6 * view.scale), 12 * view.scale
+    words, color = f"a dot every {strobe:g} s", view.palette.muted
+    view.taken.append(text.write(view.surface, words, corner, color, size, anchor="bottomright"))
 
 
 def _name_trail(view: View, flight: Flight, samples: Samples, color: Rgb) -> None:
@@ -61,12 +81,8 @@ def _draw_droplet(
     draw.ring(view.surface, pixel, radius, view.palette.text, 2 * scale)
     if not lab.switches.arrows:
         return
-    scene = lab.sim.scene
-    _, bottom, _, top = scene.world.bounds
-    gravity = math.hypot(*scene.forces.gravity)
-    # The scales hold still during a flight, so that an arrow grows when its quantity does.
-    full_speed = max(float(speeds(samples).max()), math.sqrt(gravity * (top - bottom)))
-    full_force = flight.size.mass * gravity
+    full_speed = _full_speed(lab.sim.scene, samples)
+    full_force = flight.size.mass * math.hypot(*lab.sim.scene.forces.gravity)
     velocity = tuple(samples["velocity"][-1])
     forces = lab.sim.forces_on(flight.droplet)
     if frame:

@@ -10,13 +10,13 @@ from game.lab.frame import Frame
 from game.lab.plots import thinned
 from game.lab.units import millimetres
 from game.render import draw
+from game.render.lab.axes import round_step
 from game.render.lab.view import View
 from game.render.palette import Rgb, faded
 from game.scene.params import Vec
 
-STROBE = 0.1  # s between the dots on a trail
 _MOST_POINTS = 2_000
-_CLOSEST_DOTS = 7  # pixels
+_DOTS_APART = 18  # pixels, at the least, at full speed
 _THEORY_CHORDS = 64
 _GAP_SHOWN = 5e-5  # m; a smaller one would read 0.0 mm
 
@@ -36,15 +36,21 @@ def path_until(samples: Samples, time: float, frame: Frame | None) -> tuple[Floa
     return np.append(ages[:whole], age), np.vstack([points[:whole], (x, y)])
 
 
-def draw_trail(view: View, ages: Floats, points: Floats, color: Rgb, bold: bool) -> None:
+def strobe_for(view: View, speed: float) -> float:
+    """The seconds between dots. One view has one, so that its trails can be compared."""
+    return round_step(_DOTS_APART * view.scale / view.camera.scale / max(speed, 1e-6))
+
+
+def draw_trail(
+    view: View, ages: Floats, points: Floats, color: Rgb, strobe: float, bold: bool
+) -> None:
     """With a dot at equal steps of time, so that a change of speed shows."""
     pixels = view.camera.to_pixels(points)
     width = (2.5 if bold else 1.5) * view.scale
     draw.polyline(view.surface, pixels, faded(color, 0.9 if bold else 0.75), width)
-    steps = range(math.ceil(ages[0] / STROBE), math.floor(ages[-1] / STROBE) + 1)
-    length = float(np.hypot(*np.diff(pixels, axis=0).T).sum())
-    if 0 < len(steps) * _CLOSEST_DOTS * view.scale < length and len(steps) < _MOST_POINTS:
-        flashes = np.array(steps) * STROBE
+    steps = range(math.ceil(ages[0] / strobe), math.floor(ages[-1] / strobe) + 1)
+    if 0 < len(steps) < _MOST_POINTS:
+        flashes = np.array(steps) * strobe
         dots = np.column_stack([np.interp(flashes, ages, axis) for axis in pixels.T])
         draw.dots(view.surface, dots, width / 2 + 1.4 * view.scale, color)
 
