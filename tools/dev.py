@@ -7,6 +7,7 @@ usage: python tools/dev.py COMMAND [ARGUMENTS]
   test       run the tests; takes pytest's arguments
   lint       run ruff and mypy
   wheel      build a wheel, install it outside the checkout and try it
+  setup      only install what these need
   python     run the environment's Python, as in: python tools/benchmark.py
 """
 
@@ -68,7 +69,9 @@ def set_up(developing: bool) -> None:
     make_environment()
     note("Installing what Spindrift needs. This happens once, and takes about a minute.")
     pip = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check")
-    if call(PYTHON, *pip, "--editable", ".[dev]" if developing else ".", cwd=ROOT):
+    # Compiling every module of the development tools would double the wait.
+    project = ("--no-compile", "--editable", ".[dev]") if developing else ("--editable", ".")
+    if call(PYTHON, *pip, *project, cwd=ROOT):
         sys.exit("The install failed; pip's reason is above. Run this again to go on.")
     stamp.write_text(f"{wanted} dev" if developing else wanted)
 
@@ -91,6 +94,7 @@ def main(command: str = "--help", *rest: str) -> int:
         "test": lambda: test(arguments),
         "lint": lambda: lint(arguments),
         "wheel": lambda: call(PYTHON, ROOT / "tools/try_wheel.py", *arguments),
+        "setup": lambda: 0,
         "python": lambda: call(PYTHON, *arguments),
     }
     if command in ("-h", "--help"):
