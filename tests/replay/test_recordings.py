@@ -1,0 +1,19 @@
+"""The recordings in tests/replays/ run through the plugin. This keeps the set of them whole."""
+
+from pathlib import Path
+
+from game.editor.controls import TOOLS
+from game.replay.playback import Playback
+from game.replay.reading import find_replays, read_replay
+
+
+def test_every_tool_makes_an_edit_in_a_recording_that_expects_something():
+    used = set()
+    for path in find_replays([Path(__file__).parents[1] / "replays"]):
+        replay = read_replay(path)
+        assert replay.expectations and replay.closed, path
+        playback = Playback.of(replay)
+        while playback.sim.tick <= replay.marks[0][0]:
+            playback.step()
+        used.add(playback.editor.tool)
+    assert used == set(TOOLS)
