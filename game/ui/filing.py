@@ -6,9 +6,11 @@ from datetime import datetime
 from pathlib import Path
 
 import platformdirs
+import pygame
 
 from game.editor.inputs import Blur, Reload
 from game.errors import InputError
+from game.render.export import save_picture
 from game.replay.journal import LostWork, lost_work
 from game.replay.session import Session
 from game.scene.catalog import is_bundled
@@ -45,6 +47,7 @@ def short(path: Path) -> str:
 class Filing:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
+        self.replay: Path | None = None  # the last one opened
         self._since_look = 0.0  # s
         # The scene's file as it was when read or written, when last acted on, and when last seen.
         self._ours = self._known = self._seen = _stamp(shell.own.source)
@@ -52,7 +55,9 @@ class Filing:
     @property
     def name(self) -> str:
         source = self._shell.own.source
-        return "Untitled" if source is None else source.stem if is_bundled(source) else source.name
+        if source is None:
+            return self.replay.name if self.replay and self._shell.own.watching else "Untitled"
+        return source.stem if is_bundled(source) else source.name
 
     def new(self) -> None:
         self._unless_unsaved(lambda: self._begin(Scene(), None))
@@ -106,8 +111,8 @@ class Filing:
         path = self._shell.session.save()
         self._shell.notices.say(f"Saved the replay as {short(path)}", "good")
 
-    def picture_path(self) -> Path:
-        """A name that is free, in the player's pictures."""
+    def save_picture(self, picture: pygame.Surface) -> None:
+        """Under a name that is free, among the player's pictures."""
         folder = platformdirs.user_pictures_path() / "Spindrift"
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -118,7 +123,8 @@ class Filing:
         while path.exists():
             number += 1
             path = folder / f"{stem}-{number}.png"
-        return path
+        save_picture(picture, path)
+        self._shell.notices.say(f"Saved {short(path)}", "good")
 
     def leave(self) -> None:
         def leave() -> None:
@@ -127,7 +133,7 @@ class Filing:
         self._unless_unsaved(leave)
 
     def offer_lost_work(self) -> None:
-        found = [] if self._shell.own.watching else lost_work()
+        found = lost_work()
         if not found:
             return
         work = found[0]
@@ -181,13 +187,14 @@ class Filing:
     def _open(self, path: Path) -> None:
         if path.suffix.lower() == ".replay":
             watched = Session.watch(path)
-            self._unless_unsaved(lambda: self._watch(watched))
+            self._unless_unsaved(lambda: self._watch(watched, path))
         else:
             load_scene(path)  # refused before anything is asked; read again in case it is saved
             self._unless_unsaved(lambda: self._begin(load_scene(path), path))
 
-    def _watch(self, session: Session) -> None:
+    def _watch(self, session: Session, path: Path) -> None:
         self._shell.own.close()
+        self.replay = path
         self._adopt(session)
 
     def _restore(self, work: LostWork) -> None:
@@ -233,9 +240,10 @@ class Filing:
             self._shell.close_dialog()
             go_on()
             return
+        rewound = " Time is rewound, and Save keeps the scene as it is shown now."
         self._ask(
             f"Save your changes to “{self.name}”?",
-            "If you do not, they are lost.",
+            "If you do not, they are lost." + rewound * self._shell.own.in_past,
             Push("Don't save", go_on, key="D"),
             Push("Save", lambda: self.save(go_on), primary=True),
         )

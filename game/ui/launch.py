@@ -16,48 +16,59 @@ from game.ui.preferences import Settings
 from game.ui.screen import Screen
 
 if TYPE_CHECKING:
-    from game.replay.session import Session
+    from game.replay.reading import Replay
+    from game.ui.window import Window
 
 
 def play(scene: Scene, path: Path | None = None, record: Path | None = None) -> None:
     """Play `scene`, which was read from `path`, until the player leaves."""
 
-    def begin() -> "Session":
+    def begin(screen: Screen, settings: Settings) -> "Window":
         from game.replay.session import Session
+        from game.ui.window import Window
 
-        return Session(scene, source=path, record=record)
+        window = Window(screen, Session(scene, source=path, record=record), settings)
+        window.filing.offer_lost_work()
+        return window
 
     _open(begin)
 
 
 def watch(path: Path, tick: int = 0) -> None:
     """Watch a recording. From a `tick` after the start, it opens paused there."""
+    read: list[Replay] = []
 
-    def begin() -> "Session":
+    def load() -> None:
+        from game.replay.reading import read_replay
+
+        read.append(read_replay(path))
+
+    def begin(screen: Screen, settings: Settings) -> "Window":
         from game.replay.session import Session
+        from game.ui.window import Window
 
-        session = Session.watch(path)
-        if tick:
-            session.begin_seek(tick)
-        return session
+        session = Session(read.pop())
+        session.begin_seek(tick)
+        window = Window(screen, session, settings)
+        window.filing.replay, window.shell.clock.paused = path, tick > 0
+        if tick > session.end:
+            window.shell.notices.say(f"The recording ends at tick {session.end:,}", "warning")
+        return window
 
-    _open(begin, paused=tick > 0)
+    _open(begin, ("Reading the replay", load))  # first, so that a damaged one is refused at once
 
 
-def _open(begin: Callable[[], "Session"], paused: bool = False) -> None:
+def _open(begin: Callable[[Screen, Settings], "Window"], *first: Stage) -> None:
     try:
         settings, problem = Settings.load(), None
     except InputError as error:
         settings, problem = Settings(), error
     with contextlib.closing(Screen()) as screen, _signals_unwind():
         with _lasting_objects():
-            if not wait_for(screen, settings, _stages):
+            if not wait_for(screen, settings, lambda: [*first, *_stages()]):
                 return
             from game.ui.loop import run
-            from game.ui.window import Window
-
-        window = Window(screen, begin(), settings)
-        window.shell.clock.paused = paused
+        window = begin(screen, settings)
         if problem is not None:
             window.shell.notices.complain(f"The usual settings are in use. {problem}")
         run(window)

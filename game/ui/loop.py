@@ -13,7 +13,6 @@ _IDLE_FRAMES = 15  # files on disk, tips and notices are still looked after this
 def run(window: Window) -> None:
     """Until the player leaves. Any other end keeps unsaved work for the next launch."""
     try:
-        window.filing.offer_lost_work()
         _turn(window)
     finally:
         window.close(keep_work=not window.shell.leaving)

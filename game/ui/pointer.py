@@ -33,15 +33,20 @@ class Pointer:
         self._pressed_at: Pixel = (-1, -1)
         self._since_press = math.inf  # s
         self._on_nothing = False
+        self._lab_hovers = False  # with its ruler
 
     @property
     def captured(self) -> bool:
         return bool(self.holder or self.panning)
 
+    @property
+    def in_view(self) -> bool:
+        return self.over or self.captured
+
     def take(self, event: pygame.Event) -> None:
         view = self._view
         if event.type == pygame.MOUSEWHEEL:
-            if self.over:
+            if self.over and event.precise_y:
                 view.zoom(event.precise_y, self.pixel)
             return
         before, self.pixel = self.pixel, event.pos
@@ -50,7 +55,7 @@ class Pointer:
             if self.panning:
                 view.pan(self.pixel[0] - before[0], self.pixel[1] - before[1])
             if self.holder != "editor":
-                self._tell_lab("move")
+                self._lab_hovers = self._tell_lab("move")
         elif event.button in (pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT):
             down = event.type == pygame.MOUSEBUTTONDOWN
             self.panning = event.button if down and self.over else 0
@@ -65,7 +70,7 @@ class Pointer:
 
     def catch_up(self) -> None:
         """Tell the editor where the pointer is, if that is news."""
-        if self.holder == "editor" or (self.over and not self.holder):
+        if self.holder == "editor" or (self.over and not self.holder and not self._lab_hovers):
             motion = Motion(**self._place())
             if motion != self._sent:
                 self._sent = motion
@@ -88,6 +93,7 @@ class Pointer:
         elif self.over:
             double = self._since_press < _DOUBLE_CLICK and self._still
             self._since_press = math.inf if double else 0.0
+            self._lab_hovers = False
             self._pressed_at, self.holder = self.pixel, "editor"
             self.catch_up()
             editor = self._shell.editor

@@ -19,7 +19,7 @@ from game.ui.preferences import Progress
 from game.ui.rows import Buttons, Heading, Meter, Note, Push, Readout, Row
 from game.ui.shell import Shell
 
-_CARD_DELAY = 1.0  # s of celebration before the card covers it
+_CARD_DELAY = 1.3  # s of celebration before the card covers it
 _MOST_BUCKETS = 12  # listed
 
 
@@ -60,7 +60,8 @@ class Puzzles:
         if puzzle is None or not puzzle.hint:
             raise InputError("This puzzle has no hint" if puzzle else "Only a puzzle has a hint")
         self._hinted = self._shell.own
-        self._shell.notices.say(puzzle.hint, "warning")
+        if self._shell.editor.authoring or self._shell.demonstration is not None:
+            self._shell.notices.say(puzzle.hint, "warning")
 
     def review(self, elapsed: float) -> None:
         """Notice a puzzle being solved, and in a moment show the card."""

@@ -41,6 +41,18 @@ class Shell:
     def scene(self) -> Scene:
         return self.session.sim.scene
 
+    @property
+    def hint(self) -> str:
+        if self.session.seeking is not None:
+            return f"Going to tick {self.session.seeking:,}…"
+        if self.demonstration is not None:
+            return "Pause, slow it down or drag the timeline to take a closer look"
+        if self.own.watching:
+            return "Watching a replay. An edit takes over from here, and leaves the file as it is"
+        if self.own.in_past:
+            return "This is the past. An edit starts a new future, and the old one is kept"
+        return self.editor.hint
+
     def handle(self, given: Input) -> None:
         if self.demonstration is None:
             # The session records the speed only when the editor has not heard it yet.
@@ -58,7 +70,7 @@ class Shell:
     def end_demonstration(self) -> None:
         if self.demonstration is not None:
             self.demonstration.close()
-            self.demonstration = None
+            self.demonstration, self.clock = None, Clock()
 
     def switch_theme(self) -> None:
         self.settings.theme = "light" if self.settings.theme == "dark" else "dark"

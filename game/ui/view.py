@@ -96,6 +96,12 @@ class View:
         """The camera's part of the window."""
         return window.subsurface(self.area.topleft, self.camera.size)
 
+    def photograph(self, alpha: float) -> pygame.Surface:
+        """The view alone, with no menu or notice over it."""
+        window = pygame.Surface(self.area.bottomright)
+        self.draw(window, alpha)
+        return window.subsurface(self.area)
+
     def draw(self, window: pygame.Surface, alpha: float) -> None:
         session, editor, picture = self.session, self.session.editor, self.picture(window)
         if session.jumps != self._jumps and session.seeking is None:

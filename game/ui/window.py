@@ -7,7 +7,6 @@ import pygame
 
 from game.editor.inputs import Action
 from game.render import celebration
-from game.render.export import save_picture
 from game.replay.session import Session
 from game.scene.catalog import bundled_scenes
 from game.ui.actions import Actions
@@ -15,7 +14,7 @@ from game.ui.alerts import Alerts
 from game.ui.clipboard import Clipboard
 from game.ui.dialogs.gallery import Gallery
 from game.ui.dialogs.help import Help
-from game.ui.filing import Filing, short
+from game.ui.filing import Filing
 from game.ui.kit.desk import Desk
 from game.ui.kit.pane import Sheet
 from game.ui.kit.theme import Theme
@@ -23,7 +22,7 @@ from game.ui.kit.widgets import Field
 from game.ui.layout import Layout, scale_for
 from game.ui.loading import Stage, wait_for
 from game.ui.panels.bars import menu_bar, status_bar, tool_bar
-from game.ui.panels.caption import caption
+from game.ui.panels.caption import Caption
 from game.ui.panels.inspector import Inspector
 from game.ui.panels.time_bar import time_bar
 from game.ui.panels.timings import Timings
@@ -31,7 +30,6 @@ from game.ui.pointer import Pointer
 from game.ui.preferences import Settings
 from game.ui.puzzles import Puzzles
 from game.ui.routing import Router
-from game.ui.rows import Push
 from game.ui.screen import Screen
 from game.ui.shell import Shell
 from game.ui.transport import Transport
@@ -58,6 +56,7 @@ class Window:
         self._look_at_session()
         self._liquid_ready = False
         self._since_refresh = 0.0  # s
+        self._outdated = True  # the panels
         self._stale = True  # the picture on the screen
         self._refresh()
 
@@ -76,14 +75,15 @@ class Window:
         if self.shell.scene.liquid is not None and not self._liquid_ready:
             self._liquid_ready = wait_for(self.screen, self.shell.settings, _liquid_stages, 0.3)
             self.shell.leaving |= not self._liquid_ready and not self.shell.own.unsaved
-            touched = True
+            self._outdated = self._stale = True
         if self.shell.leaving:
             return
         routed = time.perf_counter()
         self.transport.advance(elapsed if moving else 0.0)
         ticked = time.perf_counter()
         self._since_refresh += elapsed
-        if touched or self._since_refresh >= _REFRESH or self._celebrating or not self.moving:
+        due = self._since_refresh >= _REFRESH or self._celebrating or not self.moving
+        if self._outdated or due:
             self._refresh()
         arranged = time.perf_counter()
         if moving or touched or self._stale:
@@ -99,17 +99,20 @@ class Window:
         self.shell.own.close(keep_work=keep_work)
 
     def _take(self, events: Iterable[pygame.Event]) -> bool:
+        """Returns whether there were any."""
         touched = False
         for event in events:
-            touched = True
+            touched, was_in_view = True, self.pointer.in_view
             self._router.route(event, self.desk, self.pointer)
             if event.type in (pygame.MOUSEBUTTONUP, pygame.KEYDOWN, pygame.DROPFILE, pygame.QUIT):
                 self._refresh()  # the next event may be meant for what this one opened
+            elif not (event.type == pygame.MOUSEMOTION and was_in_view and self.pointer.in_view):
+                self._outdated = True
         return touched
 
     def _refresh(self) -> None:
         shell, size = self.shell, self.screen.surface.size
-        elapsed, self._since_refresh = self._since_refresh, 0.0
+        elapsed, self._since_refresh, self._outdated = self._since_refresh, 0.0, False
         if self._theme() != shell.theme:
             self.desk.close()
             self.desk = self._new_desk()
@@ -118,7 +121,7 @@ class Window:
         if shell.session is not self.view.session:
             self.view.lab.close()
             self._look_at_session()
-        if shell.dialog is not None and (self.pointer.captured or self.pointer.over):
+        if shell.dialog is not None and self.pointer.in_view:
             self.pointer.let_go()
         shell.notices.age(elapsed)
         self.filing.look_at_disk(elapsed)
@@ -132,7 +135,7 @@ class Window:
         shell, theme, actions = self.shell, self.shell.theme, self.actions
         window = self.screen.surface.get_rect()
         layout = Layout.of(window.size, theme)
-        captions = self._captions(layout.middle)
+        captions = self._caption.sheets(layout.middle)
         top = captions[0].rect.bottom if captions else layout.middle.top
         area = layout.middle.move_to(top=top, height=max(layout.middle.bottom - top, 1))
         self.view.arrange(theme, area)
@@ -140,7 +143,7 @@ class Window:
             rows = self.view.lab.rows()
         else:
             rows = [*self.puzzles.rows(), *self.inspector.rows(actions)]
-        hint = self.view.lab.hint or shell.editor.hint
+        hint = self.view.lab.hint or shell.hint
         return [
             menu_bar(theme, layout.menu, shell, actions, self.filing.name),
             tool_bar(theme, layout.tools, actions),
@@ -153,18 +156,6 @@ class Window:
             *shell.notices.sheets(theme, area),
             *(shell.dialog.sheets(theme, window) if shell.dialog else ()),
         ]
-
-    def _captions(self, area: pygame.Rect) -> list[Sheet]:
-        shell, scene = self.shell, self.shell.scene
-        if shell.demonstration is not None:
-            back = Push("Back to my try", shell.end_demonstration, key="Esc", primary=True)
-            return [caption(shell.theme, area, "One solution", scene.title, None, [back])]
-        if shell.session.watching:
-            take = Push("Take over", self._take_over, help="Play on from here", primary=True)
-            return [caption(shell.theme, area, "Replay", scene.title, None, [take])]
-        if self._put_away == scene.description or not (scene.title or scene.description):
-            return []
-        return [caption(shell.theme, area, scene.title, scene.description, self._put_caption_away)]
 
     def _draw(self) -> None:
         surface, view = self.screen.surface, self.view
@@ -207,7 +198,7 @@ class Window:
         self.pointer = Pointer(shell, self.view, lambda: self.inspector.show_lab(True))
         self.inspector.show_lab(self.view.lab.wants_tab)
         self._alerts = Alerts(shell)
-        self._put_away: str | None = None  # the description whose caption was closed
+        self._caption = Caption(shell)
 
     def _own_actions(self) -> dict[str, Callable[[], object]]:
         shell, filing, transport = self.shell, self.filing, self.transport
@@ -219,7 +210,7 @@ class Window:
             "faster": lambda: shell.clock.change_speed(1),
             "fit": lambda: self.view.fit(),
             "help": lambda: shell.open_dialog(Help(shell.close_dialog)),
-            "screenshot": self._screenshot,
+            "screenshot": lambda: filing.save_picture(self.view.photograph(transport.alpha)),
             "stats": self.timings.toggle,
             "fullscreen": self.screen.toggle_full,
             "theme": shell.switch_theme,
@@ -238,7 +229,7 @@ class Window:
             "save-replay": filing.save_replay,
             "quit": filing.leave,
             "puzzles": self.puzzles.pick,
-            "hint": self.puzzles.hint,
+            "hint": self._hint,
         }
 
     def _offer_to_lab(self, action: str) -> bool:
@@ -255,25 +246,15 @@ class Window:
         else:
             self.shell.handle(Action("cancel"))
 
-    def _take_over(self) -> None:
-        self.shell.own.take_over()
-        self.shell.clock.paused = False
-
-    def _put_caption_away(self) -> None:
-        self._put_away = self.shell.scene.description
+    def _hint(self) -> None:
+        self.puzzles.hint()
+        self.inspector.show_lab(False)
 
     def _gallery(self) -> None:
         shell, paths = self.shell, list(bundled_scenes().values())
         shell.open_dialog(
             Gallery("Gallery", paths, shell.theme, self.filing.open, shell.close_dialog)
         )
-
-    def _screenshot(self) -> None:
-        """Of the view alone, with no panel or menu over it."""
-        picture, path = pygame.Surface(self.screen.surface.size), self.filing.picture_path()
-        self.view.draw(picture, self.transport.alpha)
-        save_picture(picture.subsurface(self.view.area), path)
-        self.shell.notices.say(f"Saved {short(path)}", "good")
 
 
 def _liquid_stages() -> list[Stage]:

@@ -9,11 +9,37 @@ from game.ui.kit.pane import Sheet
 from game.ui.kit.theme import BODY, TITLE, Theme
 from game.ui.kit.widgets import Box, Button, Label, Widget, line_up, paragraph
 from game.ui.rows import Push
+from game.ui.shell import Shell
 
 _MOST_LINES = 4
 
 
-def caption(
+class Caption:
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self._put_away: str | None = None  # the description that was closed; a new one shows
+
+    def sheets(self, area: pygame.Rect) -> list[Sheet]:
+        shell, theme, scene = self._shell, self._shell.theme, self._shell.scene
+        if shell.demonstration is not None:
+            back = Push("Back to my try", shell.end_demonstration, key="Esc", primary=True)
+            return [_strip(theme, area, "One solution", scene.title, None, [back])]
+        if shell.session.watching:
+            take = Push("Take over", self._take_over, help="Play on from here", primary=True)
+            return [_strip(theme, area, "Replay", scene.title, None, [take])]
+        if self._put_away == scene.description or not (scene.title or scene.description):
+            return []
+        return [_strip(theme, area, scene.title, scene.description, self._close)]
+
+    def _take_over(self) -> None:
+        self._shell.own.take_over()
+        self._shell.clock.paused = False
+
+    def _close(self) -> None:
+        self._put_away = self._shell.scene.description
+
+
+def _strip(
     theme: Theme,
     area: pygame.Rect,
     title: str,
