@@ -8,6 +8,7 @@ import pygame
 from game.render import emitters, regions
 from game.render.backdrop import Backdrop, draw_scale_bar
 from game.render.camera import Camera
+from game.render.liquid.layer import LiquidLayer
 from game.render.palette import DARK, Palette, Rgb, packed
 from game.render.stage import Cast, Stage
 from game.render.walls import WallLayer
@@ -29,6 +30,7 @@ class Renderer:
         self._cast = Cast(Scene())
         self._backdrop = Backdrop()
         self._water = WaterLayer()
+        self._liquid = LiquidLayer()
         self._walls = WallLayer()
 
     def draw(
@@ -76,7 +78,8 @@ class Renderer:
         """All but the drops that go over the walls, which it returns."""
         columns, palette = sim.columns(), self.palette
         if coloring is None:
-            shades = columns.pool
+            covered = self._liquid.draw(stage, sim, self._cast) if sim.scene.liquid else None
+            shades = columns.pool if covered is None else np.where(covered, -1, columns.pool)
             colors = np.array(
                 [packed(palette.water(color)) for color in sim.pools.colors], np.int64
             )

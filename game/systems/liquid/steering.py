@@ -26,7 +26,7 @@ _SKIN_FRICTION = 0.01  # a wall's stress over density · speed², as on a rough 
 _CLEARANCE = 0.2  # cells that droplets keep from a wall: a little under half a spacing
 _ELBOW_ROOM = 0.35  # cells that droplets beside a wall keep from each other
 _MOST_NEIGHBOURS = 8
-_CROWDED = 1.25  # the fill above which droplets are shaken apart
+_CROWDED = 0.12  # cells of water too many, above which droplets are shaken apart
 
 
 class Tick(NamedTuple):
@@ -170,7 +170,7 @@ def steer(
                 if piece.shore:
                     lost += min(tick.grip, _GRIP_FRICTION * borne * tick.weight / slip)
                 vx, vy = vx - slip_x * lost / (1 + lost), vy - slip_y * lost / (1 + lost)
-        crowd = min(piece.fill - _CROWDED, 0.5)
+        crowd = min(4 * (piece.water - piece.room - _CROWDED), 0.5)
         if (
             crowd > 0
         ):  # droplets at one spot feel the same drift, and it alone would never part them

@@ -1,0 +1,1 @@
+"""Draws the droplets that lie together as one body of water."""

@@ -1,0 +1,160 @@
+"""The layer of a picture that holds the liquid."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.components import WET, Columns, Floats
+from game.numerics import threads
+from game.render import draw
+from game.render.camera import Camera
+from game.render.liquid import field, painting
+from game.render.palette import DARK, Rgb
+from game.render.pixels import new_surface, pixels_of
+from game.render.stage import Cast, Stage
+from game.render.walls import wall_segments
+from game.render.warmup import still_columns
+from game.scene.items import Plane, Wall
+from game.scene.liquid_limits import spacing_of
+from game.scene.scene import Scene
+from game.simulation import Simulation
+
+RADIUS = 2.6  # spacings over which a droplet is spread; less shows each one as a lump
+_LEAST_RADIUS = 1.6  # nodes
+_LEAST_TILE = 8  # nodes
+_MURK = 0.09  # of the world's height
+_FOAMS = (0.22, 0.8)  # from and to these shares of √(9.81 m/s² · the world's height)
+_SET_BACK = 1e-3  # nodes; a droplet that lies on a plane is in front of this
+
+
+def _look(stage: Stage, step: int, murk: float) -> painting.Look:
+    if stage.palette.dark:
+        return painting.Look(
+            step, murk, 0.04, 0.16, (2.0, 22.0, 74.0), 236, 0xEAFAFF, 1.7 * stage.scale
+        )
+    return painting.Look(
+        step, murk, 0.42, 0.45, (0.0, 14.0, 62.0), 232, 0x0B4F8A, 1.5 * stage.scale
+    )
+
+
+class _Lattice:
+    """The arrays that drawing at one size works in. Between frames they hold no water."""
+
+    def __init__(self, shape: tuple[int, int]) -> None:
+        self.shape = shape
+        self.nodes = np.zeros((*shape, field.CHANNELS), np.float32)
+        self.spans = np.tile(np.array([shape[1], 0], np.int32), (shape[0], 1))
+        self.tones = np.zeros(shape, np.uint32)
+        self.depths = np.zeros((2, shape[1]), np.float32)
+        self.nearby = np.zeros((threads.MOST_THREADS, field.MOST_NEARBY + 1, 8))
+        self._entries = np.zeros((1024, 2), np.int32)
+
+    def tiles(self, ends: Floats, radius: float) -> field.Tiles:
+        size = float(max(radius, _LEAST_TILE))
+        while True:
+            heads = np.full([int(side / size) + 3 for side in self.shape], -1, np.int32)
+            tiles = field.Tiles(ends, size, heads, self._entries)
+            needed = field.list_walls(tiles, radius)
+            if needed <= len(self._entries):
+                return tiles
+            self._entries = np.zeros((2 * needed, 2), np.int32)
+
+
+class LiquidLayer:
+    def __init__(self) -> None:
+        self._lattice = _Lattice((1, 1))
+        self._still_for: tuple[Sequence[Wall], frozenset[str]] = (), frozenset()
+        self._still: Floats = np.zeros((0, 4))
+
+    def draw(self, stage: Stage, sim: Simulation, cast: Cast) -> NDArray[np.bool_] | None:
+        """Returns which rows of the columns it covered, which need not be drawn as drops."""
+        drops = sim.columns()
+        if not (drops.state & WET).any():
+            return None
+        walls = stage.camera.to_pixels(self._walls(sim, cast.of(Wall), stage.alpha)).reshape(-1, 4)
+        planes = [_across_the_view(plane, stage.camera) for plane in cast.of(Plane)]
+        colors = [stage.palette.water(color) for color in sim.pools.colors]
+        return self._paint(stage, sim.scene, drops, colors, np.vstack([walls, *planes]))
+
+    def _walls(self, sim: Simulation, walls: Sequence[Wall], alpha: float) -> Floats:
+        displaced = sim.displaced_walls()
+        if walls is not self._still_for[0] or displaced != self._still_for[1]:
+            self._still_for = walls, displaced
+            still = (wall for wall in walls if wall.name not in displaced)
+            self._still = np.reshape(
+                [ends for wall in still for ends in wall_segments(wall)], (-1, 4)
+            )
+        found = [self._still]
+        for name in sorted(displaced):
+            wall = sim.scene[name]
+            assert isinstance(wall, Wall)
+            found.append(
+                np.reshape(draw.joined(sim.wall_points(name, alpha), wall.closed), (-1, 4))
+            )
+        return np.vstack(found)
+
+    def _paint(
+        self, stage: Stage, scene: Scene, drops: Columns, colors: Sequence[Rgb], walls: Floats
+    ) -> NDArray[np.bool_]:
+        """`walls` are in pixels."""
+        camera, height = stage.camera, scene.world.bounds[3] - scene.world.bounds[1]
+        spacing = spacing_of(scene.liquid) * camera.scale
+        # Water may overlap a wall by half a step, which the wall's own stroke hides.
+        step = min(max(round(spacing / 1.5), 2), max(round(3 * stage.scale), 2))
+        shape = stage.surface.get_height() // step + 2, stage.surface.get_width() // step + 2
+        if self._lattice.shape != shape:
+            self._lattice = _Lattice(shape)
+        lattice, nodes, spans = self._lattice, self._lattice.nodes, self._lattice.spans
+
+        radius, pace = max(RADIUS * spacing / step, _LEAST_RADIUS), math.sqrt(9.81 * height)
+        a, b, c, d, e, f = (value / step for value in camera.matrix)
+        brush = field.Brush(
+            (a, b, c - 0.5 / step, d, e, f - 0.5 / step),  # a node is at its pixel's middle
+            lag=1.0 - stage.alpha,
+            radius=radius,
+            weight=3 / math.pi * (spacing / step / radius) ** 2,
+            calm=_FOAMS[0] * pace,
+            wild=_FOAMS[1] * pace,
+        )
+        tiles = lattice.tiles((walls - 0.5) / step, radius)
+        look = _look(stage, step, _MURK * height * camera.scale / step)
+        shares, covered = np.empty(len(drops.x), np.float32), np.empty(len(drops.x), bool)
+        load = int(len(shares) * min(radius * radius, 100) / 2)
+        try:
+            for spray in (False, True):
+                field.weigh(drops, brush, nodes, spray, shares)
+                arrays = (
+                    shares,
+                    np.array(colors, float),
+                    brush,
+                    tiles,
+                    nodes,
+                    spans,
+                    lattice.nearby,
+                )
+                threads.share(field.spread, 0 if spray else load, drops, *arrays)
+            field.cover(drops, brush, nodes, covered)
+            painting.shade(nodes, spans, look, lattice.depths, lattice.tones)
+            with pixels_of(stage.surface) as pixels:
+                threads.share(painting.paint, load, pixels, nodes, spans, lattice.tones, look)
+        finally:
+            painting.wipe(nodes, spans)
+        return covered
+
+
+def _across_the_view(plane: Plane, camera: Camera) -> Floats:
+    """A plane as one wall, in pixels."""
+    normal = np.array(camera.direction(plane.unit_normal))
+    middle, along = np.array(camera.size) / 2, np.array([-normal[1], normal[0]]) * sum(camera.size)
+    foot = middle + normal * (
+        (np.array(camera.to_pixel(plane.point)) - middle) @ normal - _SET_BACK
+    )
+    return np.concatenate([foot - along, foot + along])
+
+
+def warm_up() -> None:
+    """Compile or load each kernel. It shares nothing with a window, so any thread may call it."""
+    stage = Stage(new_surface((16, 16)), Camera((0, 0), 1, (16, 16)), DARK, 1.0)
+    LiquidLayer()._paint(stage, Scene(), still_columns(1), [DARK.wall], np.zeros((0, 4)))
