@@ -58,6 +58,7 @@ class Setting(NamedTuple):
     heading_x: float  # its velocity before the tick's forces
     heading_y: float
     dt: float
+    euler: bool
     wet: bool  # liquid does not bounce
     near: bool  # a moving wall can reach it
 
@@ -89,8 +90,25 @@ def rub(support: Support, vx: float, vy: float, elasticity: float) -> tuple[floa
 
 
 @inline
+def _timed(
+    setting: Setting, surface: Support, elasticity: float, into: float, when: float
+) -> float:
+    """The elasticity that gives the right bounce for a hit `when` of the way through the tick.
+
+    A straight leg has the velocity of mid-tick, so a hit before then gains energy and a later one
+    loses it. Euler's step keeps that error, as the textbook's does, but for hops so low that the
+    gain could keep them going for ever.
+    """
+    kick = -(setting.ax * surface.nx + setting.ay * surface.ny) * setting.dt
+    change = (1 + elasticity) * kick * (when - 0.5)
+    if setting.euler and (change > 0 or not 0 < (1 - elasticity) * into < 2 * kick):
+        return elasticity
+    return max(elasticity + change / into, 0.0)
+
+
+@inline
 def _rebound(
-    drop: Runner, setting: Setting, surface: Support, elasticity: float, omega: float
+    drop: Runner, setting: Setting, surface: Support, elasticity: float, omega: float, when: float
 ) -> tuple[Runner, bool]:
     """The droplet after a hit, and whether it settled: whether a tick's force undoes the bounce."""
     nx, ny = surface.nx, surface.ny
@@ -100,7 +118,8 @@ def _rebound(
     pressing = max(turning - setting.ax * nx - setting.ay * ny, 0.0)
     into = -(relative_x * nx + relative_y * ny)
     settles = setting.wet or elasticity * into <= pressing * setting.dt * (1 + 1e-9)
-    vx, vy = rub(surface, drop.vx, drop.vy, 0.0 if settles else elasticity)
+    given_back = 0.0 if settles else _timed(setting, surface, elasticity, into, when)
+    vx, vy = rub(surface, drop.vx, drop.vy, given_back)
     limit = (
         min(1.0, limits.SPEED / math.sqrt(vx * vx + vy * vy + 1e-300)) if surface.key < 0 else 1.0
     )
@@ -170,7 +189,7 @@ def _off_the_wall(drop: Runner, setting: Setting, nx: float, ny: float) -> Runne
 
 @inline
 def _hit_fixed(
-    surfaces: Surfaces, hit: Hit, drop: Runner, setting: Setting
+    surfaces: Surfaces, hit: Hit, drop: Runner, setting: Setting, when: float
 ) -> tuple[Runner, Support]:
     record = surfaces.records[hit.surface]
     if hit.side == 0:
@@ -178,7 +197,7 @@ def _hit_fixed(
     nx, ny = -record.ty * hit.side, record.tx * hit.side
     surface = Support(hit.surface + 1, nx, ny, 0.0, 0.0, record.friction, 0.0)
     drop = _placed(drop, land(surfaces, hit, drop.x, drop.y))
-    drop, settles = _rebound(drop, setting, surface, record.elasticity, 0.0)
+    drop, settles = _rebound(drop, setting, surface, record.elasticity, 0.0, when)
     into = -((drop.vx + drop.drift_x) * nx + (drop.vy + drop.drift_y) * ny)
     drifts = drop.drift_x != 0 or drop.drift_y != 0
     drop, surface = _kept_clear(drop, surface, max(into, 0.0) if drifts else 0.0)
@@ -187,7 +206,7 @@ def _hit_fixed(
 
 @routine
 def _hit_moving(
-    movers: Movers, hit: Hit, drop: Runner, setting: Setting, leg: Leg, time: float
+    movers: Movers, hit: Hit, drop: Runner, setting: Setting, leg: Leg, time: float, when: float
 ) -> tuple[Runner, Support]:
     record = movers.records[hit.surface]
     stroke = stroke_of(movers.poses, hit.surface, leg.stage, leg.done)
@@ -196,7 +215,7 @@ def _hit_moving(
         return _off_the_wall(drop, setting, nx, ny), _AIRBORNE
     vx, vy = wall_velocity(movers, hit.surface, leg, setting.dt)
     surface = Support(-hit.surface - 1, nx * hit.side, ny * hit.side, vx, vy, record.friction, 0.0)
-    drop, settles = _rebound(drop, setting, surface, record.elasticity, record.omega)
+    drop, settles = _rebound(drop, setting, surface, record.elasticity, record.omega, when)
     extra = shortfall(stroke, _leg(drop, time, leg.stage, leg.done), hit.side) / time
     drop, surface = _kept_clear(drop, surface, extra)
     return drop, surface if settles else _AIRBORNE
@@ -243,12 +262,12 @@ def sweep_chords(
         if s == 1 or time <= 0 or (spent and carrier >= 0):
             break
 
-        leg = _leg(drop, time, stage, done)
+        leg, when = _leg(drop, time, stage, done), (stage + done) * length / setting.dt
         if other.s < hit.s:
             carrier = other.surface
-            drop, support = _hit_moving(movers, other, drop, setting, leg, time)
+            drop, support = _hit_moving(movers, other, drop, setting, leg, time, when)
         else:
-            drop, support = _hit_fixed(surfaces, hit, drop, setting)
+            drop, support = _hit_fixed(surfaces, hit, drop, setting, when)
 
         # Settling on one surface, then another, then the first again means a corner.
         cornered = support.key != 0 and last.key != 0 and support.key == before.key != last.key

@@ -37,12 +37,13 @@ class Field(NamedTuple):
 
 
 class Step(NamedTuple):
-    """Over one span of time, v' = keep·v + gain·a and the displacement is glide·v + fall·a."""
+    """Over one span of time, v' = keep·v + gain·a, and the move is glide·v + fall·a + coast·v'."""
 
     keep: float
     gain: float
     glide: float
     fall: float
+    coast: float
 
 
 @inline
@@ -50,26 +51,39 @@ def exact_step(k: float, span: float) -> Step:
     """The closed form. With no damping it is v + a·t and v·t + a·t²/2."""
     z = k * span
     if z == 0:
-        return Step(1.0, span, span, 0.5 * span * span)
+        return Step(1.0, span, span, 0.5 * span * span, 0.0)
     if z < 0.2:  # 1 − exp(−z) would cancel
         second = polynomial(z, _SERIES)
         first = 1 - z * second
-        return Step(1 - z * first, first * span, first * span, second * span * span)
+        return Step(1 - z * first, first * span, first * span, second * span * span, 0.0)
     keep = exp(-z)
     gain = (1 - keep) / k
-    return Step(keep, gain, gain, (span - gain) / k)
+    return Step(keep, gain, gain, (span - gain) / k, 0.0)
 
 
 @inline
 def euler_step(k: float, span: float) -> Step:
     """v += (a − k·v)·t, then x += v·t. Past k·t = 1 that would overshoot the terminal velocity."""
     keep, gain = (0.0, 1 / k) if k * span > 1 else (1 - k * span, span)
-    return Step(keep, gain, keep * span, gain * span)
+    return Step(keep, gain, 0.0, 0.0, span)
 
 
 @inline
 def step_of(euler: bool, k: float, span: float) -> Step:
     return euler_step(k, span) if euler else exact_step(k, span)
+
+
+@inline
+def advance(step: Step, v: float, a: float) -> tuple[float, float]:
+    """Along one axis: the move, and the new velocity."""
+    after = step.keep * v + step.gain * a
+    return step.glide * v + step.fall * a + step.coast * after, after
+
+
+@inline
+def longest_path(vx: float, vy: float, ax: float, ay: float, span: float) -> float:
+    """No droplet goes further than this, however it bounces off fixed surfaces."""
+    return (abs(vx) + abs(vy) + (abs(ax) + abs(ay)) * span) * span
 
 
 @inline

@@ -8,7 +8,7 @@ import numpy as np
 from game.components import Records
 from game.numerics.grid import Grid, column_at, entries_between, row_at
 from game.numerics.jit import inline, routine
-from game.numerics.touch import NEVER, ROUNDING, SKIN, plane_touch, segment_touch, stays_clear
+from game.numerics.touch import CORE, NEVER, ROUNDING, SKIN, plane_touch, segment_touch, stays_clear
 
 # From (x, y) along the unit tangent (tx, ty). Its normal is (−ty, tx); a plane's length is unused.
 SURFACE = np.dtype(
@@ -127,32 +127,40 @@ def first_hit_seldom(surfaces: Surfaces, path: Path, planes: int) -> Hit:
     return first_hit(surfaces, path, planes, -1)
 
 
+@routine
+def _shift(surfaces: Surfaces, x: float, y: float, dx: float, dy: float) -> tuple[float, float]:
+    """A correction to a droplet's place goes through the sweep too, and stops at any wall."""
+    hit = first_hit_seldom(surfaces, Path(x, y, dx, dy, 0.0, 0.0), np.int64(0))  # type: ignore[arg-type]
+    s = min(hit.s, 1.0) if hit.side != 0 else 1.0
+    return x + dx * s, y + dy * s
+
+
 @inline
 def put_back(surfaces: Surfaces, x: float, y: float) -> tuple[float, float]:
-    """Bring a droplet that is behind a plane back onto it, but never through a wall."""
+    """Bring a droplet that is behind a plane back onto it."""
     for _ in range(_PUT_BACKS):
-        moved = False
+        start_x, start_y = x, y
         for index in range(surfaces.planes):
             plane = surfaces.records[index]
             depth = -height_above(plane, x, y)
-            if depth > 0:
-                path = Path(x, y, -plane.ty * depth, plane.tx * depth, 0.0, 0.0)
-                hit = first_hit_seldom(surfaces, path, np.int64(0))  # type: ignore[arg-type]
-                s = min(hit.s, 1.0) if hit.side != 0 else 1.0
-                x, y = x + path.ux * s, y + path.uy * s
-                moved |= depth * s > 1e-12
-        if not moved:
+            if depth > 1e-12:
+                x, y = _shift(surfaces, x, y, -plane.ty * depth, plane.tx * depth)
+        if x == start_x and y == start_y:
             break
     return x, y
 
 
 @inline
 def land(surfaces: Surfaces, hit: Hit, x: float, y: float) -> tuple[float, float]:
-    """Take the rounding out of a stop on a plane, so that water on a floor at 0 is at 0."""
-    plane = surfaces.records[hit.surface]
-    height = height_above(plane, x, y)
-    if hit.surface < surfaces.planes and abs(height) < 0.01 * SKIN:
-        return x + plane.ty * height, y - plane.tx * height
+    """Tidy a stop: exactly on a plane, and far enough from a wall to slide over its joints."""
+    surface = surfaces.records[hit.surface]
+    height = height_above(surface, x, y)
+    if hit.surface < surfaces.planes:
+        if abs(height) < 0.01 * SKIN:
+            return x + surface.ty * height, y - surface.tx * height
+    elif height * hit.side <= CORE:
+        lift = SKIN * hit.side - height
+        return _shift(surfaces, x, y, -surface.ty * lift, surface.tx * lift)
     return x, y
 
 

@@ -7,7 +7,7 @@ from game.components import ASLEEP, DRAINED, HELD, NEWBORN, WET, Columns
 from game.numerics import threads
 from game.numerics.arcs import Travel, sweep_arcs
 from game.numerics.chords import Runner, Setting, rub, sweep_chords
-from game.numerics.flight import Field, Step, pull, step_of
+from game.numerics.flight import Field, Step, longest_path, pull, step_of
 from game.numerics.jit import inline, kernel
 from game.numerics.movers import Movers, within_reach
 from game.numerics.rows import any_flag, share_of
@@ -44,7 +44,7 @@ def _by_chords(
     ax, ay, vx, vy = setting.ax, setting.ay, runner.vx, runner.vy
     if span <= 0:
         return Travel(runner.x, runner.y, vx, vy, 0, NOT_CAUGHT)
-    glide, fall = step.glide / span, step.fall / span
+    glide, fall = (step.keep, step.gain) if step.coast else (step.glide / span, step.fall / span)
     mean_x, mean_y = glide * vx + fall * ax, glide * vy + fall * ay
     runner = Runner(runner.x, runner.y, mean_x, mean_y, runner.drift_x, runner.drift_y)
 
@@ -61,7 +61,7 @@ def _by_chords(
         runner = Runner(runner.x, runner.y, runner.vx, runner.vy, drift_x, drift_y)
 
     vx, vy = runner.vx, runner.vy
-    if step.fall != step.gain * span:
+    if not step.coast:
         kept = step.keep / glide
         push = step.gain - kept * fall
         vx, vy = kept * vx + push * ax, kept * vy + push * ay
@@ -83,14 +83,14 @@ def _travel(
 
     near = False
     if len(movers.records):
-        pace = abs(vx) + abs(vy) + abs(drift_x) + abs(drift_y) + (abs(ax) + abs(ay)) * span
-        near = within_reach(movers, x, y, pace * span)
+        reach = longest_path(vx, vy, ax, ay, span) + (abs(drift_x) + abs(drift_y)) * span
+        near = within_reach(movers, x, y, reach)
     if not (wet or near or field.euler):
         drop = Travel(x, y, vx, vy, np.int64(drops.contact[row]), NOT_CAUGHT)  # type: ignore[arg-type]
         return sweep_arcs(surfaces, drop, ax, ay, k, span, field.dt)
-    step = Step(1.0, 0.0, span, 0.0) if wet else step_of(field.euler, k, span)
+    step = Step(1.0, 0.0, 0.0, 0.0, span) if wet else step_of(field.euler, k, span)
     heading = (0.0, 0.0) if wet else (vx, vy)  # liquid poured on a wall lies on it
-    setting = Setting(ax, ay, heading[0], heading[1], field.dt, wet, near)
+    setting = Setting(ax, ay, heading[0], heading[1], field.dt, field.euler, wet, near)
     return _by_chords(surfaces, movers, Runner(x, y, vx, vy, drift_x, drift_y), setting, step, span)
 
 

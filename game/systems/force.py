@@ -12,7 +12,7 @@ import numpy as np
 
 from game.components import ASLEEP, HELD, Columns, Floats, Records
 from game.numerics import threads
-from game.numerics.flight import Field, Step, pull, steady_pull, step_of
+from game.numerics.flight import Field, Step, advance, longest_path, pull, steady_pull, step_of
 from game.numerics.grid import Grid, clearance
 from game.numerics.jit import inline, kernel, routine, stack_floats
 from game.numerics.rows import BLOCK, share_of
@@ -45,6 +45,7 @@ class Plan(NamedTuple):
     dy: Floats
     vx: Floats
     vy: Floats
+    longest: Floats  # m; the furthest it could go with bounces
     room: Floats  # m; a droplet with none is held
 
 
@@ -93,12 +94,13 @@ def _plan(
     plan: Plan, block: Block, row: int, ax: float, ay: float, step: Step, box: Open, dt: float
 ) -> None:
     x, y, vx, vy = block.x[row], block.y[row], block.vx[row], block.vy[row]
+    plan.longest[row] = longest_path(vx, vy, ax, ay, dt)
     # Most resting water slides on a level floor. That is flight with no vertical force.
     sliding = box.slippery & (y == box.bottom) & (vy == 0) & (ay < 0)
     ay = 0.0 if sliding else ay
-    dx, dy = step.glide * vx + step.fall * ax, step.glide * vy + step.fall * ay
+    dx, plan.vx[row] = advance(step, vx, ax)
+    dy, plan.vy[row] = advance(step, vy, ay)
     plan.dx[row], plan.dy[row] = dx, dy
-    plan.vx[row], plan.vy[row] = step.keep * vx + step.gain * ax, step.keep * vy + step.gain * ay
     x, y, reach = x + 0.5 * dx, y + 0.5 * dy, _reach(dx, dy, vx, vy, dt)
     floor = math.inf if sliding else y - box.bottom
     plan.room[row] = min(min(x - box.left, box.right - x), min(floor, box.top - y)) - reach
@@ -136,6 +138,14 @@ def _mind_walls(plan: Plan, block: Block, grid: Grid, dt: float) -> None:
     for row in range(len(block.x) if len(grid.entries) else 0):
         x, y, reach = _middle(plan, block, row, dt)
         plan.room[row] = min(plan.room[row], clearance(grid, x, y) - reach)
+
+
+@inline
+def _mind_movers(plan: Plan, block: Block, grid: Grid) -> None:
+    """Holds every droplet that CollisionSystem would find within a moving wall's reach."""
+    for row in range(len(block.x) if len(grid.entries) else 0):
+        room = clearance(grid, block.x[row], block.y[row]) - plan.longest[row]
+        plan.room[row] = min(plan.room[row], room)
 
 
 @inline
@@ -178,6 +188,7 @@ def fly(
         stack_floats(BLOCK),
         stack_floats(BLOCK),
         stack_floats(BLOCK),
+        stack_floats(BLOCK),
     )
     box, dt = _open_box(surfaces.records, surfaces.planes), field.dt
     first, last, size = share_of(rows, part, parts)
@@ -202,5 +213,5 @@ def fly(
         _mind_slopes(plan, block, surfaces, dt)
         _mind_drains(plan, block, surfaces.drains, dt)
         _mind_walls(plan, block, surfaces.grid, dt)
-        _mind_walls(plan, block, moving, dt)
+        _mind_movers(plan, block, moving)
         _commit(plan, block, drops, start, stop)
