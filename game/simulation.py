@@ -21,7 +21,7 @@ from game.scene.params import Vec, shown
 from game.scene.scene import Scene
 from game.scene.table import Table
 from game.storage import loose, walls
-from game.storage.droplets import Pools
+from game.storage.droplets import Memory, Pools
 from game.storage.entities import Entities, Saved
 from game.storage.world import OwnWorld
 
@@ -170,9 +170,10 @@ class Simulation:
             observer.edited(edit)
         return edit
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self, memory: Memory | None = None) -> Snapshot:
+        """Its droplets go into `memory` if they fit: fresh pages cost far more than the copy."""
         with self._world:
-            return Snapshot(self._tick, self.restarts, self.scene, self._entities.save())
+            return Snapshot(self._tick, self.restarts, self.scene, self._entities.save(memory))
 
     def restore(self, snapshot: Snapshot) -> None:
         with self._world:

@@ -6,11 +6,15 @@ from dataclasses import dataclass, field
 from typing import Any, Self, cast, get_args, get_type_hints
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.components import ASLEEP, LEDGER, POOL, Clock, Columns, Floats, Records
 
 _MOTION = Columns._fields[:4]
 _DTYPES = {name: get_args(get_args(hint)[1])[0] for name, hint in get_type_hints(Columns).items()}
+_ROW_BYTES = sum(np.dtype(dtype).itemsize for dtype in _DTYPES.values())
+
+Memory = NDArray[np.uint8]
 
 
 @dataclass
@@ -124,28 +128,38 @@ class DropletTable:
         for tally in ("emitted", "alive", "next_id"):
             self.ledger[tally] += count
 
-    def copy(self) -> Self:
-        """An independent table with no spare rows."""
+    def copy(self, memory: Memory | None = None) -> Self:
+        """An independent table with no spare rows. Its columns lie in `memory`, if they fit."""
         twin = copy.copy(self)
         twin.clock, twin.pools = copy.copy(self.clock), self.pools.copy()
         twin.ledger = self.ledger.copy()
-        twin._move_to(len(self))
+        twin._move_to(len(self), memory)
         return twin
 
     def _cut(self, rows: slice) -> Columns:
         return Columns._make(column[rows] for column in self.columns)
 
-    def _move_to(self, capacity: int) -> None:
+    def _move_to(self, capacity: int, memory: Memory | None = None) -> None:
         old: Any = self.live()
-        self._allocate(capacity)
+        self._allocate(capacity, memory)
         for target, source in zip(self._cut(slice(len(self))), old, strict=True):
             np.copyto(cast(Any, target), source)
 
-    def _allocate(self, capacity: int) -> None:
+    def _allocate(self, capacity: int, memory: Memory | None = None) -> None:
+        room = memory if memory is not None and len(memory) >= (capacity + 8) * _ROW_BYTES else None
+
+        def empty(size: int, dtype: Any) -> Any:
+            nonlocal room
+            if room is None:
+                return np.empty(size, dtype)
+            column = np.frombuffer(room, dtype, size)
+            room = room[column.nbytes + -column.nbytes % 8 :]  # keeps the next one aligned
+            return column
+
         self._alive = self.ledger["alive"]
         # One block, so that Position.xy and Velocity.xy are views too.
-        self._motion = np.empty((len(_MOTION), capacity))
-        others: list[Any] = [np.empty(capacity, _DTYPES[name]) for name in Columns._fields[4:]]
+        self._motion = empty(len(_MOTION) * capacity, np.float64).reshape(len(_MOTION), capacity)
+        others: list[Any] = [empty(capacity, _DTYPES[name]) for name in Columns._fields[4:]]
         self.columns = Columns(*self._motion, *others)
 
 

@@ -26,7 +26,7 @@ from game.scene.params import params_of
 from game.scene.scene import Scene
 from game.storage import loose
 from game.storage.building import Components, Released, Site, build
-from game.storage.droplets import DropletRow, DropletTable
+from game.storage.droplets import DropletRow, DropletTable, Memory
 from game.storage.parts import Parts
 
 Component = TypeVar("Component")
@@ -150,12 +150,12 @@ class Entities:
                 if esper.entity_exists(entity):
                     esper.delete_entity(entity, immediate=True)
 
-    def save(self) -> Saved:
+    def save(self, memory: Memory | None) -> Saved:
         components = {
             name: [_copy(part) for part in _components(self._items[name])]
             for name in self._stateful_names()
         }
-        return Saved(self.table.copy(), components)
+        return Saved(self.table.copy(memory), components)
 
     def load(self, scene: Scene, saved: Saved) -> None:
         self._clear_for(scene)
