@@ -1,11 +1,13 @@
 """The editor: it routes each input to the tool in hand or to a command."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from game.editor import clipboard, commands, puzzles, settings, snapping
 from game.editor.bench import Bench, BenchState, OpenStep
+from game.editor.controls import CONTROLS
+from game.editor.hand import Hand, Notice
 from game.editor.inputs import (
     Action,
     Blur,
@@ -24,41 +26,15 @@ from game.editor.inputs import (
 )
 from game.editor.overlay import Overlay
 from game.editor.puzzles import PuzzleStatus
-from game.editor.tools.hose import Hose, Spray
+from game.editor.tools.hose import Spray
 from game.editor.tools.kit import KIT
-from game.editor.tools.tool import Gesture
 from game.errors import SceneError
 from game.scene.data import scene_from_data
-from game.scene.items import Item
+from game.scene.items import Item, Water
 from game.scene.scene import Scene
 
 if TYPE_CHECKING:
     from game.simulation import Simulation
-
-
-@dataclass(frozen=True)
-class Notice:
-    """Something to tell the player. The serial number rises each time that it should be shown."""
-
-    text: str
-    serial: int
-    refusal: bool = True
-
-
-@dataclass(frozen=True)
-class Hand:
-    """What the player holds and is doing."""
-
-    tool: str = "select"
-    pointer: Pointer | None = None  # None while it is off the scene
-    pressed: bool = False
-    gesture: Gesture | None = None
-    refused: bool = False  # the gesture's last event was
-    slider: tuple[Any, ...] | None = None  # the parameter whose slider is held
-    hose: Hose = field(default_factory=Hose)
-    hose_key: bool = False
-    copied: tuple[Item, ...] = ()
-    notice: Notice | None = None
 
 
 @dataclass(frozen=True)
@@ -82,6 +58,7 @@ class Editor:
 
     def handle(self, event: Input) -> None:
         """Never raises: what is refused changes nothing, and leaves a notice."""
+        before = self._bench.settled_scene
         try:
             if isinstance(event, Pointer):
                 self._point(event)
@@ -93,6 +70,10 @@ class Editor:
             self._hold(refused=self._hand.gesture is not None)
         if self._hand.gesture is None and self._hand.slider is None:
             self._bench.commit()
+        after = self._bench.settled_scene
+        if after is not before and not set(before.of(Water)) <= set(after.of(Water)):
+            key = CONTROLS["restart"].key
+            self._tell(f"Water already poured stays until you restart ({key})", refusal=False)
 
     def before_tick(self) -> None:
         hose = self._hand.hose

@@ -58,7 +58,10 @@ def test_water_switches_liquid_on_and_is_poured_once():
     liquid, water = (edit.part for edit in player.edits)
     assert 100 < 16 / liquid.spacing < 400
     assert water.bounds == (0, 1, 2, 2)
+    assert player.sim.counts.alive == pytest.approx(2 / liquid.spacing**2, rel=0.05)
+    assert player.notice == ""
     assert player.do("undo").scene.liquid is None
+    assert "until you restart" in player.notice
     assert player.scene.items == ()
 
 
