@@ -36,6 +36,8 @@ from game.scene.scene import Scene
 if TYPE_CHECKING:
     from game.simulation import Simulation
 
+__all__ = ["Editor", "EditorState", "Notice"]
+
 
 @dataclass(frozen=True)
 class EditorState:
