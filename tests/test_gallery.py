@@ -80,11 +80,11 @@ def test_the_basin_catches_the_tiers_water_until_the_wind_rises():
 
 
 def test_the_galton_board_draws_a_bell():
-    sim = after(0.5, started("galton", share=5))
+    sim = after(0.5, started("galton", share=4))
     sim.set("hopper", on=False)
-    bins = np.array(after(8, sim).summary()["drains"]["bins"]["bins"])
+    bins = np.array(after(5, sim).summary()["drains"]["bins"]["bins"])
     assert bins.sum() > 0.95 * sim.counts.emitted
-    share, place = bins / bins.sum(), np.arange(len(bins)) - len(bins) // 2
+    share, place = bins / bins.sum(), np.arange(len(bins)) - (len(bins) - 1) / 2
     variance = share @ place**2
     bell = np.exp(-(place**2) / (2 * variance)) / math.sqrt(2 * math.pi * variance)
     assert variance > 2
