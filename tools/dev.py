@@ -18,6 +18,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -88,7 +89,7 @@ def lint(arguments: list[str]) -> int:
 
 def main(command: str = "--help", *rest: str) -> int:
     arguments = list(rest)
-    commands = {
+    commands: dict[str, Callable[[], int]] = {
         "play": lambda: call(PYTHON, "-m", "game", "play", *arguments),
         "spindrift": lambda: call(PYTHON, "-m", "game", *arguments),
         "test": lambda: test(arguments),
