@@ -98,6 +98,9 @@ def _placed(table: str = "", index: int = 0, label: str = "") -> Iterator[None]:
         message = f"{label}.{error}" if label else str(error)
         raise DataError(message, table, index, error.key) from None
     except SceneError as error:
+        # A rule across tables begins its message with the one to change: "liquid.spacing: ...".
+        if not label and (blamed := re.match(r"(\w+)\.?(\w*): ", str(error))):
+            raise DataError(str(error), blamed[1], 0, blamed[2]) from None
         raise DataError(f"{label}: {error}" if label else str(error), table, index) from None
 
 

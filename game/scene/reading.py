@@ -16,7 +16,8 @@ from game.scene.data import DataError, part_from_data, scene_from_data
 from game.scene.mistakes import diagnose
 from game.scene.outline import Outline, Section, outline
 from game.scene.params import clean_key, suggestion
-from game.scene.scene import COUNTED_AS, Scene, excess
+from game.scene.scene import Scene
+from game.scene.usage import COUNTED_AS, excess
 
 __all__ = ["load_scene", "locate_scene", "part_from_data", "scene_from_data", "scene_from_text"]
 

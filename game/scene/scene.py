@@ -8,7 +8,6 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self, TypeVar
 
-from game import limits
 from game.errors import SceneError
 from game.scene.items import (
     Drain,
@@ -16,7 +15,6 @@ from game.scene.items import (
     Fan,
     Item,
     Plane,
-    Source,
     Spout,
     Sprinkler,
     Wall,
@@ -37,6 +35,7 @@ from game.scene.params import (
 )
 from game.scene.settings import Air, Forces, Liquid, Puzzle, World
 from game.scene.table import Table
+from game.scene.usage import excess, usage
 
 FORMAT = 1
 
@@ -49,27 +48,6 @@ SETTINGS: dict[str, type[Table]] = {
 RESERVED_NAMES = frozenset({"scene", *ITEMS, *SETTINGS})
 
 _RANK = {table: rank for rank, table in enumerate(ITEMS)}
-_MOST = {
-    "wall segments": limits.WALL_SEGMENTS,
-    "emitters": limits.EMITTERS,
-    "pool slots": limits.POOL_SLOTS,
-    "planes": limits.REGIONS,
-    "drains": limits.REGIONS,
-    "fans": limits.REGIONS,
-    "bodies of water": limits.REGIONS,
-}
-
-# The limited thing that each item of a kind is one of.
-COUNTED_AS = {
-    "spout": "emitters",
-    "sprinkler": "emitters",
-    "droplet": "pool slots",
-    "plane": "planes",
-    "drain": "drains",
-    "fan": "fans",
-    "water": "bodies of water",
-}
-
 Kind = TypeVar("Kind", bound=Item)
 
 
@@ -96,15 +74,6 @@ def _rank(item: Item) -> int:
     return _RANK[item.table]
 
 
-def _usage(item: Item) -> dict[str, int]:
-    """How much of each limited thing an item takes."""
-    if isinstance(item, Wall):
-        return {"wall segments": item.segments}
-    if isinstance(item, Source):
-        return {"emitters": 1, "pool slots": item.pool * item.outlets}
-    return {COUNTED_AS[item.table]: 1}
-
-
 def free_names(table: str, taken: Container[str], first: int = 1) -> Iterator[str]:
     """The names that items of one kind get when they are given none."""
     names = (f"{table}-{number}" for number in itertools.count(first))
@@ -116,12 +85,6 @@ def _check_name(name: str, taken: Container[str]) -> None:
         raise ParamError("name", f"{name!r} is the name of a table; choose another")
     if name in taken:
         raise ParamError("name", f"two items are named {name!r}")
-
-
-def excess(used: Counter[str]) -> str | None:
-    """Names the limit that has been passed, if one has."""
-    over = (thing for thing, count in used.items() if count > _MOST[thing])
-    return next((f"{used[x]:,} {x}: the limit is {_MOST[x]:,} in all" for x in over), None)
 
 
 def _tally(items: Sequence[Item]) -> Counter[str]:
@@ -138,7 +101,7 @@ def _tally(items: Sequence[Item]) -> Counter[str]:
             raise ItemError(error.key, error.cause, position) from None
         if item.name:
             names.add(item.name)
-        used.update(_usage(item))
+        used.update(usage(item))
         if passed := excess(used):
             raise ItemError("", passed, position)
     return used
@@ -298,11 +261,11 @@ class Scene(Table):
         items, by_name, used = list(self.items), self._by_name.copy(), self._used.copy()
         if old is not None:
             del items[at], by_name[old.name]
-            used.subtract(_usage(old))
+            used.subtract(usage(old))
         if new is not None:
             items.insert(at, new)
             by_name[new.name] = new
-            used.update(_usage(new))
+            used.update(usage(new))
         return self._copy(items=tuple(items), _by_name=by_name, _used=used)
 
     def _copy(self, **fields: Any) -> Self:

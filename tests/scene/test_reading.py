@@ -139,6 +139,8 @@ SPOUT = "[[spout]]\nposition = [0, 0]\n"
         ("[[spout]]\nposition = [0, 1_000_001]", "-1,000,000 to 1,000,000 m"),
         ("[world]\ntick_rate = 9", "10 to 10,000"),
         ("[world]\ntick_rate = 10_001", "10 to 10,000"),
+        ("\n[liquid]\nspacing = 0.0001", "line 3: liquid.spacing: 0.0001 m is too fine"),
+        ("\n[[water]]\nbounds = [0, 0, 1000, 1000]", "line 2: water: it takes 400,000,000"),
         ("seed = -1", "0 to 9,223,372,036,854,775,807"),
     ],
     ids=lambda value: value[-25:],
