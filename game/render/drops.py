@@ -20,7 +20,7 @@ _GOLDEN = 0x9E3779B1  # spreads successive ids evenly over the lots
 _USUAL_DIAMETER = 0.01  # m; a drop of this size gets just the least radius
 _TAIL_FADE = float32(0.72)  # how much fainter its tip is
 _GLINT = float32(0.3)  # radii from the centre, each way
-_LANES = 8
+_LANES = 16
 
 
 class Look(NamedTuple):
@@ -105,8 +105,8 @@ def _lit(under: Any, shift: int, channel: Any, cover: Any, glint: Any, glinting:
 def paint(pixels: Pixels, sprites: NDArray[float32], glare: Glare, part: int, parts: int) -> None:
     """Drops add their light, up to a limit that keeps their colour. A thread paints one strip."""
     width = pixels.right - pixels.left
-    strip_start = pixels.left + width * part // parts
-    left, right = float32(strip_start), float32(pixels.left + width * (part + 1) // parts)
+    left = float32(pixels.left + width * part // parts)
+    right = float32(pixels.left + width * (part + 1) // parts)
     top, bottom = float32(pixels.top), float32(pixels.bottom)
     zero, half, one, glinting = float32(0), float32(0.5), float32(1), float32(glare.brightens)
     for index in range(len(sprites)):

@@ -46,15 +46,17 @@ class _Matcher:
     """
 
     def __init__(self, palette: NDArray[np.uint8]) -> None:
-        self._palette = palette.astype(np.float32)
+        self._palette = np.ascontiguousarray(palette.T, np.float32)
         self._nearest = np.full(1 << 24, _UNCHANGED, np.uint8)
 
     def indices(self, pixels: NDArray[np.uint32]) -> NDArray[np.uint8]:
         new = np.unique(pixels[self._nearest[pixels] == _UNCHANGED])
-        lengths = (self._palette**2).sum(axis=1)
+        lengths = (self._palette**2).sum(axis=0)
         for start in range(0, len(new), _BATCH):
             colors = new[start : start + _BATCH]
-            distances = lengths - 2 * _channels(colors).astype(np.float32) @ self._palette.T
+            # Not a matrix product, whose threads spin for longer than this takes.
+            products = np.einsum("ik,kj->ij", _channels(colors).astype(np.float32), self._palette)
+            distances = lengths - 2 * products
             self._nearest[colors] = distances.argmin(axis=1)
         return self._nearest[pixels]
 

@@ -27,7 +27,8 @@ def halo(
         for field, side in ((drops.X, width), (drops.Y, height))
     )
     points, colors = y * width + x, sprites[:, drops.COLOR].astype(np.int32) | -0x1000000
-    weights = (sprites[:, drops.OPACITY] * (colors >> shift & 255) for shift in (0, 8, 16, 24))
+    opacity = sprites[:, drops.OPACITY].astype(np.float64)
+    weights = (opacity * (colors >> shift & 255) for shift in (0, 8, 16, 24))
     sums = np.array([np.bincount(points, each, width * height) for each in weights], np.float32)
     for shift in (1, 1, width, width):  # weights 1, 4, 6, 4, 1 each way
         beside = sums[:, : -2 * shift] + sums[:, 2 * shift :]

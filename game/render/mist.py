@@ -120,8 +120,8 @@ def gather(
             elif cell:
                 tiles[np.uint32(tile[at])] += 1
     # It is quicker to count the rest from their cells than one by one.
-    for line in range(len(cells) // (8 * across) if len(ink) else 0):
-        these, totals = cells[line * 8 * across :], tiles[(line >> 3) * across :]
+    for row in range(len(cells) // (8 * across) if len(ink) else 0):
+        these, totals = cells[row * 8 * across :], tiles[(row >> 3) * across :]
         for at in range(across):
             total = 0
             for within in range(8):

@@ -42,7 +42,8 @@ def draw_overlay(stage: Stage, sim: Simulation, overlay: Overlay) -> None:
     scene = sim.scene
     for path in overlay.aims:
         points = camera.to_pixels(path)
-        draw.dashed(surface, points, faded(palette.text, 0.75), 2.6 * scale, 0, 9 * scale)
+        for shade, width in ((faded(palette.outside, 0.55), 5), (faded(palette.text, 0.9), 2.8)):
+            draw.dashed(surface, points, shade, width * scale, 0, 9 * scale)
     if overlay.hover is not None and overlay.hover in scene:
         erasing = overlay.eraser is not None
         _mark(
@@ -102,8 +103,9 @@ def _mark(
     if ends:
         segments = np.array(ends)
         if len(segments) < 2_000:  # beyond this the glows run together, and are slow
-            stage.stroke(segments, faded(color, 0.25 * strength), 10)
-        stage.stroke(segments, line, walls.WIDTH)
+            stage.stroke(segments, faded(color, 0.4 * strength), 12)
+            stage.stroke(segments, faded(stage.palette.outside, 0.8 * strength), 7.5)
+        stage.stroke(segments, line, walls.WIDTH + 0.5)
 
 
 def _across_view(camera: Camera, plane: Plane) -> tuple[float, ...]:

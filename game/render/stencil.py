@@ -5,7 +5,7 @@ then painted through it. So a translucent line shows no joints, and a stencil ca
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,8 @@ from game.render.palette import Color, packed
 from game.render.pixels import Pixels, blend
 
 Floats = NDArray[np.float64]
+
+_SPARSE = 8  # with more than one pixel in so many to visit, it is quicker to sweep them all
 
 
 class Cut(NamedTuple):
@@ -43,6 +45,8 @@ class Stencil:
         size = len(pixels.data)
         if len(self._cut.cover) < size:
             self._cut = Cut(np.zeros(size, np.uint8), np.empty(size, np.uint32))
+        elif self._count * _SPARSE > size:
+            self._cut.cover.fill(0)
         else:
             self._cut.cover[self._cut.touched[: self._count]] = 0
         return self._cut
@@ -89,13 +93,29 @@ def _mark(cut: Cut, count: int, at: int, cover: float) -> int:
     return count
 
 
+@inline
+def _leads_on(segments: Floats, row: int, x: float, y: float, within: float) -> bool:
+    """Whether the next segment joins on, and both end so near (x, y) that one stroke will do."""
+    if row + 1 == len(segments):
+        return False
+    end_x, end_y = segments[row, 2], segments[row, 3]
+    joined = segments[row + 1, 0] == end_x and segments[row + 1, 1] == end_y
+    near = abs(end_x - x) + abs(end_y - y) < within
+    return bool(
+        joined and near and abs(segments[row + 1, 2] - x) + abs(segments[row + 1, 3] - y) < within
+    )
+
+
 @kernel
 def _cut_segments(pixels: Pixels, cut: Cut, segments: Floats, radius: float) -> int:
     count = 0
-    reach = radius + 0.5
+    reach, first_row = radius + 0.5, 0
     for row in range(len(segments)):
-        x, y = segments[row, 0], segments[row, 1]
+        x, y = segments[first_row, 0], segments[first_row, 1]
         dx, dy = segments[row, 2] - x, segments[row, 3] - y
+        if _leads_on(segments, row, x, y, min(radius, 2.0)):
+            continue
+        first_row = row + 1
         if not abs(dx) + abs(dy) < math.inf:
             continue
         enter, leave = _narrowed(0.0, 1.0, x, dx, pixels.left - reach, pixels.right + reach)
@@ -157,11 +177,23 @@ def _cut_polygon(pixels: Pixels, cut: Cut, corners: Floats) -> int:
     return count
 
 
+@inline
+def _covered(under: Any, color: int, cover: Any, weight: int) -> Any:
+    return blend(under, color, (cover + (cover >> 7)) * weight >> 8) if cover else under
+
+
 @kernel
 def _paint(pixels: Pixels, cut: Cut, count: int, color: int, weight: int) -> None:
-    for index in range(count):
-        at = cut.touched[index]
-        pixels.data[at] = blend(pixels.data[at], color, cut.cover[at] * weight // 255)
+    if count * _SPARSE < (pixels.right - pixels.left) * (pixels.bottom - pixels.top):
+        for index in range(count):
+            at = cut.touched[index]
+            pixels.data[at] = _covered(pixels.data[at], color, cut.cover[at], weight)
+        return
+    for line in range(pixels.top, pixels.bottom):
+        start = line * pixels.pitch + pixels.left
+        row, cover = pixels.data[start:], cut.cover[start:]
+        for column in range(pixels.right - pixels.left):
+            row[column] = _covered(row[column], color, cover[column], weight)
 
 
 @kernel

@@ -1,7 +1,9 @@
 """Walls. Those that stand still are cut into stencils once, so a frame only paints through them."""
 
 import math
+import operator
 from collections.abc import Collection, Iterable, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from game.render.pixels import pixels_of
 from game.render.stage import Stage
 from game.render.stencil import Floats, Stencil
 from game.scene.items import Wall
+from game.scene.scene import Scene
 from game.simulation import Simulation
 
 WIDTH = 4.0  # pixels
@@ -29,6 +32,18 @@ def _colors(palette: Palette) -> tuple[Rgb, Rgb, Rgb]:
 def wall_segments(wall: Wall) -> list[tuple[float, ...]]:
     ends = [*wall.points[1:], wall.points[0]]
     return [(*start, *end) for start, end in zip(wall.points, ends[: wall.segments], strict=False)]
+
+
+def _differences(
+    before: Sequence[Wall], after: Sequence[Wall]
+) -> tuple[dict[int, Wall], dict[int, Wall]]:
+    """The walls that have gone and those that have come, by id(). A drag keeps their order."""
+    if len(before) == len(after):
+        differs = list(map(operator.is_not, before, after))
+        before, after = list(compress(before, differs)), list(compress(after, differs))
+    old, new = (dict(zip(map(id, walls), walls, strict=True)) for walls in (before, after))
+    gone = {key: wall for key, wall in old.items() if key not in new}
+    return gone, {key: wall for key, wall in new.items() if key not in old}
 
 
 class _Sheet:
@@ -84,7 +99,7 @@ class WallLayer:
     def __init__(self) -> None:
         self._settled, self._fresh = _Sheet(), _Sheet()
         self._walls: Sequence[Wall] = ()
-        self._displaced: Collection[str] = ()
+        self._displaced: frozenset[str] = frozenset()
         self._own: frozenset[str] = frozenset()
         self._turning: list[Wall] = []
         self._moving: dict[int, Floats] = {}  # the segments of displaced walls, by finish
@@ -92,12 +107,12 @@ class WallLayer:
     def draw(
         self, stage: Stage, sim: Simulation, walls: Sequence[Wall], own: frozenset[str]
     ) -> None:
-        displaced = frozenset(sim.displaced_walls())
+        displaced = sim.displaced_walls()
         if own != self._own:
             self._settled, self._fresh, self._walls, self._own = _Sheet(), _Sheet(), (), own
+            self._turning = []
         if walls is not self._walls or displaced != self._displaced:
-            self._walls, self._displaced = walls, displaced
-            self._sort(sim)
+            self._follow(sim.scene, walls, displaced)
         self._moving = self._displaced_segments(sim, stage.alpha)
         self._paint(stage, 1.0)
 
@@ -113,19 +128,21 @@ class WallLayer:
         for finish, ends in self._moving.items():
             stage.stroke(ends, faded(_colors(stage.palette)[finish], opacity), WIDTH)
 
-    def _sort(self, sim: Simulation) -> None:
-        still = dict(zip(map(id, self._walls), self._walls, strict=True))
-        for name in self._displaced:
-            still.pop(id(sim.scene[name]), None)
-        self._settled.remove(self._settled.walls.keys() - still.keys())
-        unsettled, fresh = still.keys() - self._settled.walls.keys(), self._fresh.walls.keys()
-        lasting, new = unsettled & fresh, unsettled - fresh
-        if not self._settled.walls:
-            lasting, new = unsettled, set()
-        self._settled.add((still[key] for key in lasting), self._own)
-        self._fresh.remove(list(fresh))
-        self._fresh.add((still[key] for key in new), self._own)
-        self._turning = [wall for wall in self._walls if wall.omega]
+    def _follow(self, scene: Scene, walls: Sequence[Wall], displaced: frozenset[str]) -> None:
+        gone, come = _differences(self._walls, walls)
+        self._turning = [wall for wall in self._turning if id(wall) not in gone]
+        self._turning += [wall for wall in come.values() if wall.omega]
+        for name in displaced ^ self._displaced:
+            if name in scene and isinstance(wall := scene[name], Wall):
+                gone[id(wall)] = come[id(wall)] = wall
+        self._walls, self._displaced = walls, displaced
+        self._settled.remove([key for key in gone if key in self._settled.walls])
+        self._settled.add(
+            (wall for key, wall in self._fresh.walls.items() if key not in gone), self._own
+        )
+        self._fresh.remove(list(self._fresh.walls))
+        sheet = self._fresh if self._settled.walls else self._settled
+        sheet.add((wall for wall in come.values() if wall.name not in displaced), self._own)
 
     def _displaced_segments(self, sim: Simulation, alpha: float) -> dict[int, Floats]:
         strokes: dict[int, list[Floats]] = {}

@@ -21,7 +21,7 @@ from game.render.halo import halo, no_halo
 from game.render.palette import Palette, packed
 from game.render.pixels import Pixels, pixels_of
 
-ALL_DRAWN = 24_000  # up to so many droplets in view, every one is painted as a drop
+ALL_DRAWN = 16_000  # up to so many droplets in view, every one is painted as a drop
 FEWEST_DRAWN = 3_000
 MIST_FROM = 300  # droplets in view; fewer leave no mist, and cost no pass over the screen
 SHUTTER = 1 / 60  # s of its path that a drop's tail shows
@@ -161,7 +161,7 @@ class WaterLayer:
             turn=camera.omega / spray.tick_rate,
             pivot=camera.to_pixel(camera.pivot),
         )
-        budget = max(round(ALL_DRAWN * min(ALL_DRAWN / seen, 1) ** 0.6), FEWEST_DRAWN)
+        budget = max(round(ALL_DRAWN * min(ALL_DRAWN / seen, 1) ** 0.45), FEWEST_DRAWN)
         limits = _lot_limits(counts, budget)
         made = room.share(
             drops.choose,
@@ -191,7 +191,7 @@ class WaterLayer:
         room, seen = self._room, int(counts.sum())
         # Like a camera's exposure: the more water in view, the less each droplet counts.
         mean = 4 * seen / (room.size[0] * room.size[1])
-        gain = _by_count(seen, (MIST_FROM, ALL_DRAWN, 80_000), (0.0, 0.9, 1.9)) / (1 + 1.5 * mean)
+        gain = _by_count(seen, (MIST_FROM, ALL_DRAWN, 80_000), (0.0, 0.85, 1.9)) / (1 + 1.5 * mean)
         glow = _by_count(seen, (MIST_FROM, 1_000, 50_000, 300_000), (0.0, 0.42, 0.42, 0.0))
         glow *= 1.0 if palette.dark else 0.5
         light = halo(sprites, room.across, room.down, glow) if glow else room.no_halo

@@ -38,6 +38,12 @@ def test_shapes_cover_their_true_areas(paint, expected):
     assert area(surface) == pytest.approx(expected, rel=0.02)
 
 
+def test_a_curve_of_tiny_segments_keeps_its_shape():
+    turns = np.linspace(0, math.tau, 5000)
+    draw.polyline(surface := black(), np.c_[np.cos(turns), np.sin(turns)] * 30 + 50, WHITE, 4)
+    assert area(surface) == pytest.approx(math.tau * 30 * 4, rel=0.01)
+
+
 def test_a_translucent_line_shows_no_joints():
     surface = black()
     draw.polyline(surface, [(10, 10), (90, 50), (10, 90), (60, 5)], faded(WHITE, 0.5), 9)
