@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from game.lab.flight import Flight
-from game.scene.items import Droplet, Source
+from game.scene.items import Droplet, Item, Source
 from game.simulation import Simulation
 
-# Gives another simulation, standing at each tick from the one asked for up to the present.
+# Gives another simulation at each tick until now, from the one asked for or an earlier one.
 Retrace = Callable[[int], Iterator[Simulation]]
 
 MOST_PINS = 12
@@ -18,7 +18,7 @@ _LOOK_BACK = 5.0  # s, for trails that are whole as soon as they are switched on
 _LINGER = 0.4  # s that a finished flight stays before the next is followed
 _AFTER_LANDING = 1.5  # s
 _RETRACE_TICKS = 5_000  # of a small scene: about a second's wait
-_DROPLETS_A_TICK = 20_000  # that double a small scene's tick
+_DROPLETS_A_TICK = 10_000  # that double a small scene's tick
 _LIQUID_DROPLETS_A_TICK = 300
 
 
@@ -58,12 +58,11 @@ class Tracker:
         self.trails.clear()
         seconds = min(_LOOK_BACK, self.sim.time)
         first = self.sim.tick - round(seconds * self.sim.scene.world.tick_rate)
-        if on and self._affordable(first):
-            for past in self._retrace(first):
-                for flight in self.trails.values():
-                    flight.record(past)
-                if past.scene == self.sim.scene:
-                    self._start_trails(past)
+        for past in self._past(first, self.sim.tick) if on else ():
+            for flight in self.trails.values():
+                flight.record(past)
+            if past.scene == self.sim.scene:
+                self._start_trails(past)
 
     def pin(self) -> int:
         """Keeps the followed trail, or with none the sources' trails. Returns how many are new."""
@@ -102,10 +101,10 @@ class Tracker:
         if not behind:
             return
         first = min(flight.last_tick for flight in behind) + 1
-        for spent, past in enumerate(self._retrace(first)):
+        for past in self._past(first, first):
             for flight in behind:
                 flight.record(past)
-            if not any(each.open for each in behind) or spent * self._cost() > _RETRACE_TICKS:
+            if not any(each.open for each in behind):
                 break
         for flight in behind:
             if flight.open and flight.last_tick < self.sim.tick:
@@ -123,7 +122,7 @@ class Tracker:
         return not flight.open and tick - flight.last_tick > _LINGER * rate
 
     def _start_trails(self, sim: Simulation) -> None:
-        sources = [item.name for item in sim.scene.items if isinstance(item, Source | Droplet)]
+        sources = [item.name for item in sim.scene.items if _flows(item)]
         for source in sources[:MOST_TRAILS]:
             old = self.trails.get(source)
             wanted = old is None or old.first_tick > sim.tick or old.predates(sim)
@@ -137,20 +136,31 @@ class Tracker:
         age = sim.time * sim.scene.world.tick_rate - float(sim.columns().born[row])  # ticks
         first = max(sim.tick - math.ceil(age - 1e-6), 0)
         flight = None
-        for past in self._retrace(first) if self._affordable(first) else ():
+        for past in self._past(first, sim.tick):
             if flight:
                 flight.record(past)
             elif past.row_of(droplet) is not None:
                 flight = Flight(past, droplet)
         return flight if flight and flight.last_tick == sim.tick else Flight(sim, droplet)
 
-    def _cost(self) -> float:
-        """Of running one tick again, in ticks of a small scene."""
-        share = _LIQUID_DROPLETS_A_TICK if self.sim.scene.liquid else _DROPLETS_A_TICK
-        return float(1 + self.sim.counts.alive / share)
+    def _past(self, first: int, needed: int) -> Iterator[Simulation]:
+        """The run again from tick `first`, for as long as anyone would wait.
 
-    def _affordable(self, first: int) -> bool:
-        return bool((self.sim.tick - first) * self._cost() <= _RETRACE_TICKS)
+        Gives nothing if that would not reach the tick `needed`.
+        """
+        share = _LIQUID_DROPLETS_A_TICK if self.sim.scene.liquid else _DROPLETS_A_TICK
+        most = _RETRACE_TICKS / (1 + self.sim.counts.alive / share)
+        if needed - first > most:
+            return
+        for spent, past in enumerate(self._retrace(first)):
+            if spent + max(needed - past.tick, 0) > most:
+                return
+            if past.tick >= first:
+                yield past
+
+
+def _flows(item: Item) -> bool:
+    return item.on if isinstance(item, Source) else isinstance(item, Droplet)
 
 
 def _newborn(sim: Simulation, source: str, *, until_bounce: bool = False) -> Flight | None:

@@ -7,7 +7,7 @@ import pytest
 from game.editor.inputs import Action
 from game.lab import tracker
 from game.lab.shading import Shader
-from game.scene.items import Drain, Spout
+from game.scene.items import Drain, Droplet, Spout
 from game.scene.lab import Lab
 from game.scene.reading import load_scene
 from game.simulation import Simulation
@@ -70,6 +70,32 @@ def test_a_past_too_long_to_rerun_starts_the_trail_at_the_click(monkeypatch):
     rig.run(1)
     flight = rig.follow_oldest()
     assert (flight.release, flight.samples()["tick"].tolist()) == (None, [120])
+
+
+def test_a_snapshot_too_far_back_is_given_up_at_once(monkeypatch):
+    monkeypatch.setattr(tracker, "_RETRACE_TICKS", 30)
+    rig, scratch = Rig(throw()), Simulation(throw())
+    rig.run(1)
+
+    def from_the_start(first):
+        while scratch.tick <= rig.sim.tick:
+            yield scratch
+            scratch.step()
+
+    tracker.Tracker(rig.sim, from_the_start).follow(int(rig.sim.droplets().id[-1]))
+    assert scratch.tick == 0
+
+
+def test_a_lone_droplet_has_a_trail_again_after_each_restart():
+    ball = Droplet(name="ball", position=(-5, 2), velocity=(3, 4))
+    rig = Rig(throw(others=[ball], lab=Lab(trails=True)))
+    rig.run(0.5)
+    first = rig.lab.tracker.trails["ball"]
+    rig.session.handle(Action("restart"))
+    rig.run(0.5)
+    second = rig.lab.tracker.trails["ball"]
+    assert second is not first
+    assert first.launch == second.launch == "5.000 m/s at 53.1°"
 
 
 def test_seeking_shows_the_flight_up_to_that_tick():

@@ -31,16 +31,16 @@ def draw_flights(view: View, lab: Instruments, alpha: float, frame: Frame | None
         live = samples["tick"][-1] == sim.tick and sim.row_of(flight.droplet) is not None
         ages, points = trails.path_until(samples, now if live else math.inf, frame)
         color, followed = color_of(flight, colors, view.palette), flight is tracker.followed
-        named = flight in tracker.pinned or (lab.switches.trails and not followed)
+        sourced = lab.switches.trails and flight in tracker.trails.values()
         if followed and not frame and lab.switches.arrows and flight.split and flight.release:
             arrows.draw_split(view, flight.release.position, flight.split)
         trails.draw_trail(view, ages, points, color, strobe, followed)
         if not frame:
             if landing := flight.landed_by(int(samples["tick"][-1])):
                 trails.draw_landing(view, landing, color)
-            if named:
+            if sourced or flight in tracker.pinned:
                 _name_trail(view, flight, samples, color)
-            if followed and lab.switches.theory:
+            if lab.switches.theory and (followed or (sourced and trails.strays(samples))):
                 trails.draw_theory(view, flight, samples, float(ages[-1]))
         if followed and live:
             _draw_droplet(view, lab, flight, samples, tuple(points[-1]), frame)

@@ -47,6 +47,8 @@ def draw_trail(
     """With a dot at equal steps of time, so that a change of speed shows."""
     pixels = view.camera.to_pixels(points)
     width = (2.5 if bold else 1.5) * view.scale
+    if bold:
+        draw.polyline(view.surface, pixels, view.casing, width + 4 * view.scale)
     draw.polyline(view.surface, pixels, faded(color, 0.9 if bold else 0.75), width)
     steps = range(math.ceil(ages[0] / strobe), math.floor(ages[-1] / strobe) + 1)
     if 0 < len(steps) < _MOST_POINTS:
@@ -60,6 +62,11 @@ def draw_landing(view: View, point: Vec, color: Rgb) -> None:
     arm = 4 * view.scale
     cross = [(x - arm, y - arm, x + arm, y + arm), (x - arm, y + arm, x + arm, y - arm)]
     draw.segments(view.surface, cross, color, 2 * view.scale)
+
+
+def strays(samples: Samples) -> bool:
+    """Whether the path can be told from the closed form."""
+    return bool(np.any(gaps(samples) >= _GAP_SHOWN))
 
 
 def draw_theory(view: View, flight: Flight, samples: Samples, age: float) -> None:

@@ -9,7 +9,7 @@ import pygame
 from game.lab.flight import Flight
 from game.render import draw, text
 from game.render.camera import Camera
-from game.render.palette import Color, Palette, Rgb
+from game.render.palette import Color, Palette, Rgb, faded
 from game.scene.params import Vec
 
 _LABEL = 12  # pixels of text at scale 1
@@ -36,6 +36,11 @@ class View:
     taken: list[pygame.Rect] = field(default_factory=list)  # what labels keep clear of
     _labels: list[_Label] = field(default_factory=list)
 
+    @property
+    def casing(self) -> Color:
+        """Goes under a line, so that it stands out from dense water."""
+        return faded(self.palette.sky_top, 0.6)
+
     def shows(self, pixel: Vec) -> bool:
         width, height = self.surface.get_size()
         return 0 <= pixel[0] < width and 0 <= pixel[1] < height
@@ -44,6 +49,7 @@ class View:
         """From a pixel, along a vector of the world. Returns its tip, or its last pixel in view."""
         dx, dy = (part * pixels_each * self.scale for part in self.camera.direction(vector))
         tip = tail[0] + dx, tail[1] + dy
+        draw.line(self.surface, tail, tip, self.casing, (width + 4) * self.scale)
         draw.arrow(self.surface, tail, tip, color, width * self.scale)
         shaft = [(tail[0] + dx * at / 8, tail[1] + dy * at / 8) for at in range(9)]
         seen = [pixel for pixel in shaft if self.shows(pixel)]

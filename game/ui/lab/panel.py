@@ -129,6 +129,7 @@ class LabPanel:
             *readouts.droplet_rows(lab),
             *self._follow_rows(),
             *readouts.balance_rows(lab.sim),
+            *readouts.force_rows(lab),  # last, since it comes and goes
         ]
 
     def _switch_rows(self) -> list[Row]:

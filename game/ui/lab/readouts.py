@@ -84,6 +84,17 @@ def _gap(samples: Samples) -> str:
     return millimetres(float(gaps(free)[-1])) if len(free) else "none"
 
 
+def force_rows(lab: Instruments) -> list[Row]:
+    flight, sim = lab.tracker.followed, lab.sim
+    if flight is None or sim.row_of(flight.droplet) is None:
+        return []
+    rows: list[Row] = []
+    for name, (x, y) in sim.forces_on(flight.droplet).items():
+        words = f"{quantity(math.hypot(x, y), 'N')} at {fixed(math.degrees(math.atan2(y, x)), 1)}°"
+        rows.append(Readout(name.capitalize(), words))
+    return [Heading("Forces in flight"), *(rows or [Note("None act.")])]
+
+
 def drain_rows(lab: Instruments) -> list[Row]:
     if lab.drain is None:
         return []
