@@ -31,19 +31,29 @@ def draw_flights(view: View, lab: Instruments, alpha: float, frame: Frame | None
         live = samples["tick"][-1] == sim.tick and sim.row_of(flight.droplet) is not None
         ages, points = trails.path_until(samples, now if live else math.inf, frame)
         color, followed = color_of(flight, colors, view.palette), flight is tracker.followed
-        sourced = lab.switches.trails and flight in tracker.trails.values()
         if followed and not frame and lab.switches.arrows and flight.split and flight.release:
             arrows.draw_split(view, flight.release.position, flight.split)
         trails.draw_trail(view, ages, points, color, strobe, followed)
         if not frame:
-            if landing := flight.landed_by(int(samples["tick"][-1])):
-                trails.draw_landing(view, landing, color)
-            if sourced or flight in tracker.pinned:
-                _name_trail(view, flight, samples, color)
-            if lab.switches.theory and (followed or (sourced and trails.strays(samples))):
-                trails.draw_theory(view, flight, samples, float(ages[-1]))
+            _annotate(view, lab, flight, samples, float(ages[-1]), color)
         if followed and live:
             _draw_droplet(view, lab, flight, samples, tuple(points[-1]), frame)
+
+
+def _annotate(
+    view: View, lab: Instruments, flight: Flight, samples: Samples, age: float, color: Rgb
+) -> None:
+    """A trail's landing, name and closed form, on the ground."""
+    tracker = lab.tracker
+    of_source = lab.switches.trails and flight in tracker.trails.values()
+    if landing := flight.landed_by(int(samples["tick"][-1])):
+        trails.draw_landing(view, landing, color)
+    if of_source or flight in tracker.pinned:
+        _name_trail(view, flight, samples, color)
+    if lab.switches.theory and (
+        flight is tracker.followed or (of_source and trails.strays(samples))
+    ):
+        trails.draw_theory(view, flight, samples, age)
 
 
 def _full_speed(scene: Scene, samples: Samples) -> float:

@@ -21,6 +21,7 @@ from game.render.water import Coloring
 _PLOTS_SHARE = 0.3  # of the height
 _PLOTS_MOST = 260  # pixels at scale 1
 _PLOTS_LEAST = 150
+_CROWD = 1_000  # droplets
 
 
 class Layout(NamedTuple):
@@ -60,7 +61,8 @@ class Stage:
     ) -> None:
         """The world has been drawn in the ground's part of `surface`, with `camera`."""
         lab, parts = self._lab, self.layout(surface.get_rect(), scale)
-        ground = View(surface.subsurface(parts.ground), camera, palette, scale)
+        crowded = lab.sim.counts.alive > _CROWD
+        ground = View(surface.subsurface(parts.ground), camera, palette, scale, crowded)
         if self._shading:
             draw_legend(ground, self._shading)
         self._caption_ground(ground, beside_arm=parts.arm is not None)
@@ -72,12 +74,10 @@ class Stage:
         ground.draw_labels()
         if parts.arm and (frame := lab.frame()):
             frame = frame.earlier((1 - alpha) / lab.sim.scene.world.tick_rate)
-            turning = replace(camera, size=parts.arm.size).turning(
-                frame.hub, frame.angle, frame.omega
-            )
-            self._draw_arm(
-                View(surface.subsurface(parts.arm), turning, palette, scale), frame, alpha
-            )
+            beside = replace(camera, size=parts.arm.size)
+            turning = beside.turning(frame.hub, frame.angle, frame.omega)
+            arm = View(surface.subsurface(parts.arm), turning, palette, scale, crowded)
+            self._draw_arm(arm, frame, alpha)
         if parts.plots:
             colors = flight_colors(lab.tracker.followed, lab.tracker.pinned, palette)
             draw_plots(surface.subsurface(parts.plots), lab.plots(), colors, palette, scale)
@@ -93,7 +93,7 @@ class Stage:
             width, height = view.surface.get_size()
             above_scale_bar = width / 2, height - 36 * view.scale
             words = f"Released at {followed.split}"
-            view.label(words, above_scale_bar, (0, -1), view.palette.series[2], size=13)
+            view.caption(words, above_scale_bar, "midbottom", view.palette.series[2], 13)
 
     def _draw_arm(self, view: View, frame: Frame, alpha: float) -> None:
         self.arm_camera = view.camera
@@ -108,4 +108,4 @@ class Stage:
 
 
 def _title(view: View, words: str) -> None:
-    view.label(words, (6 * view.scale, 6 * view.scale), (1, 1), view.palette.text, size=14)
+    view.caption(words, (8 * view.scale, 8 * view.scale), "topleft", view.palette.text, 14)

@@ -48,7 +48,7 @@ def draw_trail(
     pixels = view.camera.to_pixels(points)
     width = (2.5 if bold else 1.5) * view.scale
     if bold:
-        draw.polyline(view.surface, pixels, view.casing, width + 4 * view.scale)
+        view.outline(pixels, width)
     draw.polyline(view.surface, pixels, faded(color, 0.9 if bold else 0.75), width)
     steps = range(math.ceil(ages[0] / strobe), math.floor(ages[-1] / strobe) + 1)
     if 0 < len(steps) < _MOST_POINTS:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pygame
+from numpy.typing import ArrayLike
 
 from game.lab.flight import Flight
 from game.render import draw, text
@@ -33,13 +34,22 @@ class View:
     camera: Camera
     palette: Palette
     scale: float
+    crowded: bool = False
     taken: list[pygame.Rect] = field(default_factory=list)  # what labels keep clear of
     _labels: list[_Label] = field(default_factory=list)
 
-    @property
-    def casing(self) -> Color:
-        """Goes under a line, so that it stands out from dense water."""
-        return faded(self.palette.sky_top, 0.6)
+    def outline(self, pixels: ArrayLike, width: float) -> None:
+        """Goes under a line, so that it stands out where the water is crowded."""
+        if self.crowded:
+            color = faded(self.palette.sky_top, 0.6)
+            draw.polyline(self.surface, pixels, color, width + 4 * self.scale)
+
+    def caption(self, words: str, at: Vec, anchor: str, color: Color, size: float) -> None:
+        """A label that keeps its place."""
+        size *= self.scale
+        self.taken.append(
+            text.label(self.surface, words, at, self.palette, size, anchor=anchor, color=color)
+        )
 
     def shows(self, pixel: Vec) -> bool:
         width, height = self.surface.get_size()
@@ -49,7 +59,7 @@ class View:
         """From a pixel, along a vector of the world. Returns its tip, or its last pixel in view."""
         dx, dy = (part * pixels_each * self.scale for part in self.camera.direction(vector))
         tip = tail[0] + dx, tail[1] + dy
-        draw.line(self.surface, tail, tip, self.casing, (width + 4) * self.scale)
+        self.outline([tail, tip], width * self.scale)
         draw.arrow(self.surface, tail, tip, color, width * self.scale)
         shaft = [(tail[0] + dx * at / 8, tail[1] + dy * at / 8) for at in range(9)]
         seen = [pixel for pixel in shaft if self.shows(pixel)]

@@ -163,7 +163,8 @@ class LabPanel:
         lab = self._lab
         source = lab.tracker.followed.source if lab.tracker.followed else lab.switches.follow
         if source not in lab.sim.scene:
-            return []
+            missing = f"There is no emitter named {source!r} to follow."
+            return [Note(missing, "warning")] if lab.switches.follow else []
 
         def keep_following(on: bool) -> None:
             lab.switch(follow=source if on else "")

@@ -5,7 +5,9 @@ import pytest
 
 from game.replay.session import Session
 from game.replay.verify import verify
+from game.scene.lab import Lab
 from game.scene.reading import load_scene
+from game.scene.scene import Scene
 
 STEPS = 25
 
@@ -62,6 +64,12 @@ def test_an_instrument_with_nothing_to_work_on_says_so(play, key, why):
     before = player.text()
     player.keys(key)
     assert player.text().count(why) == before.count(why) + 1
+
+
+def test_a_lesson_that_follows_a_misspelt_name_says_so(play):
+    player = play(Scene(lab=Lab(follow="jte")))
+    player.frame()
+    assert "no emitter named 'jte'" in player.text()
 
 
 def test_a_droplet_can_be_followed_in_a_replay(play, tmp_path):
