@@ -24,6 +24,7 @@ class Instruments:
         self.switches = Lab()
         self.ruler = RulerTool()
         self._meter: FlowMeter | None = None
+        self._observing = False
         self._opened_with: Lab | None = None
         self.refresh()
 
@@ -32,7 +33,7 @@ class Instruments:
         self.switches = self.switches.changed(values)
         if not self.switches.ruler:
             self.ruler = RulerTool()
-        self.refresh()
+        self._update()
 
     def follow(self, droplet: int | None) -> None:
         self.tracker.follow(droplet)
@@ -40,19 +41,15 @@ class Instruments:
 
     def measure_drain(self, name: str) -> None:
         self._meter = FlowMeter(name)
-        self.refresh()
+        self._update()
 
     def refresh(self) -> None:
         """Brings the readings up to the simulation's present tick, however it got there."""
-        if self.sim.scene.lab != self._opened_with:
-            self._opened_with = self.sim.scene.lab
-            self.switches = self._opened_with or Lab()
-        self.tracker.follow_source(self.switches.follow)
-        # The ruler needs trails, since it snaps to where they land.
-        self.tracker.trace_sources(self.switches.trails or self.switches.ruler)
-        self.tracker.catch_up()
-        self._run_meter()
-        self._observe(self.tracker.busy or self.switches.plots == "drain")
+        if (table := self.sim.scene.lab) != self._opened_with:
+            self._opened_with, self.switches = table, table or Lab()
+            self._update()
+        elif self._observing:
+            self._update()
 
     def close(self) -> None:
         self._observe(False)
@@ -111,6 +108,14 @@ class Instruments:
             return drain_figures(self._meter, drain, self.sim.drain_bins(drain.name).tolist())
         return flight_figures(self.shown())
 
+    def _update(self) -> None:
+        self.tracker.follow_source(self.switches.follow)
+        # The ruler needs trails, since it snaps to where they land.
+        self.tracker.trace_sources(self.switches.trails or self.switches.ruler)
+        self.tracker.catch_up()
+        self._run_meter()
+        self._observe(self.tracker.busy or self.switches.plots == "drain")
+
     def _run_meter(self) -> None:
         if self.switches.plots != "drain":
             self._meter = None
@@ -121,7 +126,6 @@ class Instruments:
             self._meter.sample(self.sim)
 
     def _observe(self, wanted: bool) -> None:
-        if wanted and self not in self.sim.observers:
-            self.sim.observers.append(self)
-        elif not wanted and self in self.sim.observers:
-            self.sim.observers.remove(self)
+        if wanted != self._observing:
+            self._observing = wanted
+            (self.sim.observers.append if wanted else self.sim.observers.remove)(self)
