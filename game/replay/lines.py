@@ -72,6 +72,13 @@ class Line:
     edit_text: bytes = b""  # an edit as it is written, which the digest covers
 
 
+def _plain(value: Any) -> Any:
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"a replay cannot hold a {type(value).__name__}")
+    return value.tolist()
+
+
+_INPUT_ENCODER = msgspec.json.Encoder(enc_hook=_plain)
 _FIELDS = msgspec.json.Decoder(_Fields)
 _EDIT: msgspec.json.Decoder[RecordedEdit] = msgspec.json.Decoder(RecordedEdit)
 _INPUT: msgspec.json.Decoder[Input] = msgspec.json.Decoder(Input)
@@ -128,7 +135,9 @@ def check_line(tick: int, check: Check) -> Line:
 
 
 def input_line(tick: int, input: Input) -> Line:
-    return Line(tick, input, b'{"tick":%d,"input":%s}\n' % (tick, as_json(input)))
+    text = _INPUT_ENCODER.encode(input)  # no digest covers it, so the quicker encoder will do
+    text = text if text.isascii() else as_json(input)
+    return Line(tick, input, b'{"tick":%d,"input":%s}\n' % (tick, text))
 
 
 def as_read_back(input: Input) -> Input | None:
@@ -137,15 +146,9 @@ def as_read_back(input: Input) -> Input | None:
     The live editor gets this form too, so it cannot tell a tuple from the list that a replay gives.
     """
     try:
-        return _INPUT.decode(msgspec.json.encode(input, enc_hook=_plain))
+        return _INPUT.decode(_INPUT_ENCODER.encode(input))
     except (ValueError, TypeError, OverflowError, RecursionError):
         return None
-
-
-def _plain(value: Any) -> Any:
-    if not hasattr(value, "tolist"):
-        raise TypeError(f"a replay cannot hold a {type(value).__name__}")
-    return value.tolist()
 
 
 def digest_after(digest: str, tick: int, text: bytes) -> str:

@@ -1,19 +1,29 @@
 """Snapshots to seek from, spread over a recording within a memory budget."""
 
 import bisect
+import mmap
+from collections.abc import Callable
 from dataclasses import dataclass
+
+import numpy as np
 
 from game.editor.editor import EditorState
 from game.replay.place import Place
 from game.simulation import Simulation, Snapshot
+from game.storage.droplets import Memory
 
 BUDGET = 256 * 2**20  # bytes
 
 _MOST = 256  # so that a small scene's memory levels off within minutes
 _NEAR = 4  # those closest to now are the last to go, which keeps a step back quick
-_BYTES_A_DROPLET = 72  # to judge a snapshot's size before paying for it
 _BYTES_AN_ITEM = 100  # a changed scene has an index of its own
-_BYTES_A_TICK = 2**15  # copied on average, at most: large snapshots are rare
+_BYTES_A_TICK = 2**17  # copied on average, at most: large snapshots are rare
+
+# The first touch of a page costs many times what a copy to it does. So a large snapshot takes over
+# the memory of the one that it displaces, or waits while new memory is touched, a little each tick.
+_LARGE = 2**20  # bytes
+_TOUCHED_A_TICK = 2**19  # bytes
+_HEADROOM = 1.05  # for the droplets born meanwhile
 
 
 @dataclass(frozen=True)
@@ -21,6 +31,7 @@ class Moment:
     snapshot: Snapshot
     editor: EditorState
     place: Place
+    memory: Memory | None = None  # where its droplets are, if it is large
 
     @property
     def tick(self) -> int:
@@ -28,7 +39,8 @@ class Moment:
 
     @property
     def nbytes(self) -> int:
-        return self.snapshot.nbytes + _BYTES_AN_ITEM * len(self.snapshot.scene.items)
+        held = max(self.snapshot.nbytes, 0 if self.memory is None else len(self.memory))
+        return held + _BYTES_AN_ITEM * len(self.snapshot.scene.items)
 
 
 class Moments:
@@ -38,33 +50,39 @@ class Moments:
         self._all = [first]
         self._ticks = [first.tick]
         self._budget = budget
-        self.nbytes = first.nbytes
+        self._held = first.nbytes
+        self._spare: Memory | None = None
+        self._touched = 0  # bytes of the spare
 
     @property
-    def first(self) -> Moment:
-        return self._all[0]
+    def nbytes(self) -> int:
+        return self._held + (0 if self._spare is None else len(self._spare))
 
     def latest(self, tick: int) -> Moment:
         """The last one at or before `tick`."""
         return self._all[max(bisect.bisect_right(self._ticks, tick) - 1, 0)]
 
-    def is_due(self, sim: Simulation) -> bool:
+    def offer(
+        self, sim: Simulation, take: Callable[[Memory | None], Moment], *, now: bool = False
+    ) -> None:
+        """Takes a moment if one is due and there is room. Call it after every tick."""
         since = sim.tick - self.latest(sim.tick).tick
-        return since >= sim.scene.world.tick_rate // 2 and since * _BYTES_A_TICK >= _size(sim)
-
-    def make_room(self, sim: Simulation) -> bool:
-        """Frees enough for a snapshot of `sim`, so that even the peak is within the budget."""
-        size = _size(sim)
-        if self.first.nbytes + size > self._budget or self.latest(sim.tick).tick == sim.tick:
-            return False
-        self._thin(self._budget - size, _MOST - 1, sim.tick)
-        return True
-
-    def add(self, moment: Moment) -> None:
+        if since < (1 if now else sim.scene.world.tick_rate):
+            return
+        size = sum(column.nbytes for column in sim.columns())
+        if self._all[0].nbytes + size * _HEADROOM > self._budget:
+            return
+        if not now and since * _BYTES_A_TICK < size:
+            return
+        if size < _LARGE:
+            self._spare = None
+        elif not self._prepare(size, sim.tick) and not now:
+            return
+        moment, self._spare = take(self._spare), None
         at = bisect.bisect_right(self._ticks, moment.tick)
         self._all.insert(at, moment)
         self._ticks.insert(at, moment.tick)
-        self.nbytes += moment.nbytes
+        self._held += moment.nbytes
         self._thin(self._budget, _MOST, moment.tick)
 
     def cut(self, tick: int, place: Place) -> None:
@@ -74,23 +92,32 @@ class Moments:
         ):
             self._drop(len(self._all) - 1)
 
-    def _thin(self, budget: int, most: int, now: int) -> None:
+    def _prepare(self, size: int, now: int) -> bool:
+        """Works towards a spare that holds `size` bytes, and says whether it is ready."""
+        fitting = range(size + mmap.PAGESIZE, 2 * size)
+        if self._spare is None or len(self._spare) not in fitting:
+            self._spare, wanted = None, int(size * _HEADROOM)
+            for moment in self._thin(self._budget - wanted, _MOST - 1, now):
+                if moment.memory is not None and len(moment.memory) in fitting:
+                    self._spare, self._touched = moment.memory, len(moment.memory)
+            if self._spare is None:  # numpy's own would come in huge pages, too much for one tick
+                self._spare, self._touched = np.frombuffer(mmap.mmap(-1, wanted), np.uint8), 0
+        self._spare[self._touched : self._touched + _TOUCHED_A_TICK : mmap.PAGESIZE] = 0
+        self._touched += _TOUCHED_A_TICK
+        return self._touched >= len(self._spare)
+
+    def _thin(self, budget: int, most: int, now: int) -> list[Moment]:
         """Drops those whose loss leaves the smallest gap, so that the rest stay evenly spread."""
-        while len(self._all) > 1 and (self.nbytes > budget or len(self._all) > most):
+        dropped = []
+        while len(self._all) > 1 and (self._held > budget or len(self._all) > most):
             here = bisect.bisect_right(self._ticks, now)
-            near = range(here - min(_NEAR, len(self._all) // 4), here)
+            near = range(here - min(_NEAR, len(self._all) // 3), here)
             ticks = [*self._ticks, max(now, 2 * self._ticks[-1] - self._ticks[-2])]
-            gaps = (
-                (ticks[at + 1] - ticks[at - 1], at)
-                for at in range(1, len(self._all))
-                if at not in near
-            )
-            self._drop(min(gaps)[1])
+            far = (at for at in range(1, len(self._all)) if at not in near)
+            dropped.append(self._drop(min(far, key=lambda at: ticks[at + 1] - ticks[at - 1])))
+        return dropped
 
-    def _drop(self, at: int) -> None:
+    def _drop(self, at: int) -> Moment:
         del self._ticks[at]
-        self.nbytes -= self._all.pop(at).nbytes
-
-
-def _size(sim: Simulation) -> int:
-    return _BYTES_A_DROPLET * sim.counts.alive
+        self._held -= self._all[at].nbytes
+        return self._all.pop(at)

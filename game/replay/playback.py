@@ -1,6 +1,7 @@
 """Playing a recording for someone to see: from its start, or from any moment on."""
 
 import os
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Self
 
@@ -13,6 +14,7 @@ from game.replay.player import Diverged, Player
 from game.replay.reading import Replay, read_replay
 from game.replay.tape import Tape
 from game.simulation import PHYSICS, Simulation
+from game.storage.droplets import Memory
 
 
 class Playback:
@@ -29,7 +31,8 @@ class Playback:
         self.first_difference: int | None = None  # the tick of a check that this run failed
         self._checked_to = -1  # the last tick up to which today's engine wrote the checks
         self._player = Player(sim, self.editor, tape, start, origin)
-        self.first = self._anchor = self.moment()
+        self.first = self.moment()
+        self.latest: Callable[[int], Moment] = lambda tick: self.first  # to start again from
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Self:
@@ -68,15 +71,13 @@ class Playback:
     def adopt(self, editor: Editor, start: Place) -> None:
         """From now on the tape is this editor's own work, so there is nothing to doubt in it."""
         self.editor = editor
-        self.first = self._anchor = replace(self.first, place=start)
+        self.first = replace(self.first, place=start)
         self._player = Player(self.sim, editor, self.tape, start)
 
-    def moment(self) -> Moment:
-        self._anchor = Moment(self.sim.snapshot(), self.editor.snapshot(), self.place)
-        return self._anchor
+    def moment(self, memory: Memory | None = None) -> Moment:
+        return Moment(self.sim.snapshot(memory), self.editor.snapshot(), self.place, memory)
 
     def restore(self, moment: Moment) -> None:
-        self._anchor = moment
         self.sim.restore(moment.snapshot)
         self.editor.restore((moment if self.follows_inputs else self.first).editor)
         self._player.go_to(moment.place)
@@ -88,7 +89,6 @@ class Playback:
     def go_to(self, place: Place) -> None:
         """For one who has brought the simulation and the editor to that place already."""
         self._player.go_to(place)
-        self._anchor = self.first  # the last one may be of another future
 
     def step(self) -> None:
         tick = self.sim.tick + 1
@@ -102,7 +102,7 @@ class Playback:
 
     def _follow_edits(self, tick: int) -> None:
         self._player.editor = None
-        self.restore(self._anchor)
+        self.restore(self.latest(tick))
         while self.sim.tick < tick:
             self.step()
 

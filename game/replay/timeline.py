@@ -50,6 +50,7 @@ class Timeline:
         self.before_branch: Callable[[], None] = lambda: None  # the last chance to keep the future
         self._budget = budget
         self.moments = Moments(playback.first, budget)
+        playback.latest = lambda tick: self.moments.latest(tick)
         self._recorder = None if self.watching else self._recorder_at(playback.place)
         self._closing = b""  # of the tape, while in the past
         self._draft: _Draft | None = None
@@ -121,7 +122,6 @@ class Timeline:
             if self.editor.busy:  # its button will come up while we are away
                 self._feed(Blur())
             self._keep_moment(now=True)
-            self.playback.go_to(self._recorder.place)
             self._closing, self.playback.end = self.closing(), self.sim.tick
             self._recorder = None
         self.seeking = tick
@@ -239,10 +239,9 @@ class Timeline:
         return Recorder(self.sim, self.playback.tape.append, place)
 
     def _keep_moment(self, *, now: bool = False) -> None:
-        if (now or self.moments.is_due(self.sim)) and self.moments.make_room(self.sim):
-            if self._recorder is not None:
-                self.playback.go_to(self._recorder.place)
-            self.moments.add(self.playback.moment())
+        if self._recorder is not None:
+            self.playback.go_to(self._recorder.place)
+        self.moments.offer(self.sim, self.playback.moment, now=now)
 
 
 def _starts_something(input: Input) -> bool:

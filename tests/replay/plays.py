@@ -13,7 +13,7 @@ from game.simulation import Simulation
 
 SCALE = 0.0125  # metres a pixel
 
-# At 20 ticks a second there is a check, and a snapshot, every 10 ticks.
+# At 20 ticks a second there is a check every 10 ticks, and a snapshot every 20.
 GARDEN = Scene(
     title="Garden",
     seed=7,

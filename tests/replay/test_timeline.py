@@ -347,3 +347,18 @@ def test_any_play_with_seeks_saves_replays_that_verify_both_ways(
     assert rows(folder / "record.replay")[-1]["check"]["checksum"] == checksum
     for path in folder.iterdir():
         verify_both_ways(path)
+
+
+def test_large_snapshots_take_turns_in_the_same_memory_and_stay_exact():
+    jet = Spout(position=(0, 1), rate=20_000, pool=20_000, lifetime=0.9, angle_spread=20)
+    budget = 7 * 2**20  # three snapshots
+    session = Session(Scene(world=GARDEN.world, items=[jet]), journal=False, budget=budget)
+    straight, held = [], []
+    for _ in range(200):
+        straight.append(session.sim.checksum())
+        session.step()
+        held.append(session.snapshot_bytes)
+    assert budget / 2 < max(held) <= budget
+    for tick in (199, 20, 130, 129, 60, 195):
+        session.seek(tick)
+        assert session.sim.checksum() == straight[tick] and session.snapshot_bytes <= budget

@@ -36,7 +36,7 @@ def measure(bench: Bench) -> Iterator[Row]:
         for name, seconds in (("fountain", 20), ("storm", 40)):
             yield from _recording(name, seconds // 5 if bench.quick else seconds)
         yield _seeking(fountain, minutes=1 if bench.quick else 10)
-        yield _memory(fountain, minutes=6 if bench.quick else 60)
+        yield _memory(fountain, minutes=7 if bench.quick else 60)
 
 
 def _inputs(frame: int) -> list[Input]:
@@ -103,7 +103,7 @@ def _seeking(scene: Scene, minutes: int) -> Row:
 
 
 def _memory(scene: Scene, minutes: int) -> Row:
-    """From the third minute, by when there are as many snapshots as there will ever be."""
+    """From the fifth minute, by when there are as many snapshots as there will ever be."""
     held = []
     tracemalloc.start()
     with contextlib.closing(Session(scene)) as session:
@@ -112,6 +112,6 @@ def _memory(scene: Scene, minutes: int) -> Row:
             if (frame + 1) % (60 * _FRAME_RATE) == 0:
                 held.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
-    growth = max(held[2:]) / held[2]
-    what = f"Most memory in {minutes} min of fountain, against the third minute"
+    growth = max(held[4:]) / held[4]
+    what = f"Most memory in {minutes} min of fountain, against the fifth minute"
     return Row(what, growth, "×", "at most 1.1", growth <= 1.1)
