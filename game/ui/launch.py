@@ -65,7 +65,7 @@ def _open(begin: Callable[[Screen, Settings], "Window"], *first: Stage) -> None:
         settings, problem = Settings(), error
     with contextlib.closing(Screen()) as screen, _signals_unwind():
         with _lasting_objects():
-            if not wait_for(screen, settings, lambda: [*first, *_stages()]):
+            if wait_for(screen, settings, lambda: [*first, *_stages()]) is None:
                 return
             from game.ui.loop import run
         window = begin(screen, settings)

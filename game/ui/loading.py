@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 import pygame
 
 from game.render.icon import icon
+from game.ui.keys import control_of
 from game.ui.kit import paint
 from game.ui.kit.theme import HUGE, Theme
 from game.ui.layout import scale_for
@@ -45,18 +46,25 @@ class _Work(threading.Thread):
 
 
 def wait_for(
-    screen: Screen, settings: Settings, stages: Callable[[], Sequence[Stage]], grace: float = 0.0
-) -> bool:
-    """Returns False, with the work left running, if the player asks to leave.
+    screen: Screen,
+    settings: Settings,
+    stages: Callable[[], Sequence[Stage]],
+    *,
+    grace: float = 0.0,
+    may_leave: bool = True,
+) -> list[pygame.Event] | None:
+    """Returns the events that came meanwhile, or None as soon as the player asks to leave.
 
-    Work that ends within `grace` seconds shows nothing. Other events stay in the queue.
+    Work that ends within `grace` seconds shows nothing.
     """
     work, start, shown = _Work(stages), time.monotonic(), 0.0
+    events: list[pygame.Event] = []
     work.start()
     work.join(grace)
     while work.is_alive():
-        if _asked_to_leave():
-            return False
+        events += (fresh := pygame.event.get())
+        if may_leave and any(map(_asks_to_leave, fresh)):
+            return None
         shown = max(shown, work.fraction)
         theme = Theme(settings.theme, scale_for(screen.surface.size, settings.text_size))
         _draw(screen.surface, theme, work.label, shown, time.monotonic() - start)
@@ -64,16 +72,12 @@ def wait_for(
         work.join(_FRAME)
     if work.error is not None:
         raise work.error
-    return True
+    return events
 
 
-def _asked_to_leave() -> bool:
-    closed = pygame.event.peek(pygame.QUIT)
-    return closed or bool(pygame.key.get_mods() & pygame.KMOD_CTRL and _pressed(pygame.K_q))
-
-
-def _pressed(key: int) -> bool:
-    return pygame.key.get_pressed()[key]
+def _asks_to_leave(event: pygame.Event) -> bool:
+    control = control_of(event) if event.type == pygame.KEYDOWN else None
+    return event.type == pygame.QUIT or (control is not None and control.action == "quit")
 
 
 def _draw(surface: pygame.Surface, theme: Theme, label: str, done: float, seconds: float) -> None:

@@ -52,6 +52,10 @@ class Notices:
     def withdraw(self, topic: str) -> None:
         self.shown = [notice for notice in self.shown if notice.topic != topic]
 
+    def hurry(self) -> None:
+        """Drop those that would go by themselves."""
+        self.shown = [notice for notice in self.shown if notice.left == math.inf]
+
     def age(self, elapsed: float) -> None:
         for notice in self.shown:
             notice.left -= elapsed

@@ -22,7 +22,7 @@ from game.ui.kit.widgets import (
     paragraph,
 )
 
-_LABEL_WIDTH = 104  # at scale 1
+_LABEL_WIDTH = 108  # at scale 1
 _FIELD_WIDTH = 96
 _SWATCHES = ("#4fc3f7", "#5eead4", "#a5e887", "#ffd166", "#ff8a80", "#c4a7ff")
 
@@ -248,7 +248,7 @@ class Value(Row):
 
     def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
         label, middle, self.field.rect = _columns(theme, line)
-        size = BODY if paint.width_of(theme, self.label) <= label.width else SMALL
+        size = BODY if paint.width_of(theme, self.label) < label.width - 2 else SMALL
         widgets: list[Widget] = [Label(label, self.label, "soft", size, help=self.field.help)]
         if self.slider is not None:
             self.slider.rect = middle

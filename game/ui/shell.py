@@ -62,6 +62,8 @@ class Shell:
     def open_dialog(self, dialog: Dialog | None) -> None:
         if self.dialog is not None:
             self.dialog.closed()
+        if dialog is not None:
+            self.notices.hurry()
         self.dialog = dialog
 
     def close_dialog(self) -> None:

@@ -9,6 +9,7 @@ from game.editor.inputs import Action
 from game.render import celebration
 from game.replay.session import Session
 from game.scene.catalog import bundled_scenes
+from game.systems import liquid
 from game.ui.actions import Actions
 from game.ui.alerts import Alerts
 from game.ui.clipboard import Clipboard
@@ -20,7 +21,7 @@ from game.ui.kit.pane import Sheet
 from game.ui.kit.theme import Theme
 from game.ui.kit.widgets import Field
 from game.ui.layout import Layout, scale_for
-from game.ui.loading import Stage, wait_for
+from game.ui.loading import wait_for
 from game.ui.panels.bars import menu_bar, status_bar, tool_bar
 from game.ui.panels.caption import Caption
 from game.ui.panels.inspector import Inspector
@@ -73,9 +74,7 @@ class Window:
         moving, touched = self.moving, self._take(events)
         self.pointer.end_frame(elapsed)
         if self.shell.scene.liquid is not None and not self._liquid_ready:
-            self._liquid_ready = wait_for(self.screen, self.shell.settings, _liquid_stages, 0.3)
-            self.shell.leaving |= not self._liquid_ready and not self.shell.own.unsaved
-            self._outdated = self._stale = True
+            self._prepare_liquid()
         if self.shell.leaving:
             return
         routed = time.perf_counter()
@@ -109,6 +108,18 @@ class Window:
             elif not (event.type == pygame.MOUSEMOTION and was_in_view and self.pointer.in_view):
                 self._outdated = True
         return touched
+
+    def _prepare_liquid(self) -> None:
+        """Its kernels are left out of the launch, which most scenes would only wait for."""
+        shell, stages = self.shell, [("Teaching water to pool", liquid.warm_up)]
+        events = wait_for(
+            self.screen, shell.settings, lambda: stages, grace=0.4, may_leave=not shell.own.unsaved
+        )
+        self._liquid_ready = True
+        shell.leaving |= events is None
+        self._refresh()
+        self._stale = True
+        self._take(events or ())
 
     def _refresh(self) -> None:
         shell, size = self.shell, self.screen.surface.size
@@ -255,9 +266,3 @@ class Window:
         shell.open_dialog(
             Gallery("Gallery", paths, shell.theme, self.filing.open, shell.close_dialog)
         )
-
-
-def _liquid_stages() -> list[Stage]:
-    from game.systems.liquid import warm_up
-
-    return [("Liquid", warm_up)]

@@ -1,9 +1,14 @@
 import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
+import pygame
 import pytest
+
+from game.ui.loading import wait_for
+from tests.ui.player import key_events
 
 ROOT = Path(__file__).parents[2]
 
@@ -23,3 +28,24 @@ def test_with_no_display_it_says_so_and_points_to_run_and_render():
 def test_the_window_can_open_before_numba_is_imported():
     script = "import sys, game.ui.launch; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0
+
+
+@pytest.mark.parametrize("may_leave", [True, False])
+def test_while_kernels_compile_the_window_draws_and_hears_the_key_to_quit(
+    play, monkeypatch, may_leave
+):
+    player, finish, frames = play(), threading.Event(), []
+    pressed, _ = key_events("Ctrl+Q")
+
+    def show():
+        frames.append(True)
+        if len(frames) == 1:
+            pygame.event.post(pressed)
+        else:
+            finish.set()
+
+    monkeypatch.setattr(player.screen, "show", show)
+    stages = [("Compiling", finish.wait)]
+    events = wait_for(player.screen, player.shell.settings, lambda: stages, may_leave=may_leave)
+    finish.set()
+    assert events is None if may_leave else pressed in events

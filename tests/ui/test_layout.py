@@ -2,8 +2,8 @@ import itertools
 
 import pygame
 import pytest
-from game.render.thumbnails import Thumbnails
 
+from game.render.thumbnails import Thumbnails
 from game.scene.catalog import bundled_puzzles
 from game.ui.kit import paint
 from game.ui.kit.pane import Layer

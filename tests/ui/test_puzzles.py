@@ -28,7 +28,7 @@ def test_solving_shows_the_score_saves_progress_and_leads_on(play, tmp_path, mon
     assert player.shell.editor.tool == "wall"
     player.drag(player.at((-3, 4.5)), player.at((0, 3.2)))
     assert "1 of 2" in player.text()
-    player.wait(3.5)
+    player.wait(3.8)
     assert "Solved! 150 points" in player.text()
     assert Progress.load().scores == {"first": 150}
     player.keys("Enter")

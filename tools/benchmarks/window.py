@@ -1,0 +1,91 @@
+"""The real window, with recording on: how soon it opens, what it costs, and `storm`'s frame rate.
+
+With no display it uses SDL's dummy driver, which leaves out only the copy to the screen.
+"""
+
+import contextlib
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import pygame
+
+from game.errors import InputError
+from game.replay.session import Session
+from game.scene.reading import load_scene
+from game.ui.loop import run
+from game.ui.preferences import Settings
+from game.ui.screen import Screen
+from game.ui.window import Window
+from tools.benchmarks.report import Bench, Row, at_least, at_most
+
+_SIZE = (1280, 760)
+_LEAVE_AT_THE_FIRST_FRAME = """
+import os, sys, game.cli, game.ui.screen
+def show(screen):
+    if sys._getframe(1).f_globals["__name__"] == "game.ui.window":
+        os._exit(0)
+game.ui.screen.Screen.show = show
+game.cli.main([])
+"""
+
+
+class _TimedWindow(Window):
+    seconds = 0.0
+    frames: list[float]
+
+    def frame(self, events: Iterable[pygame.Event], elapsed: float) -> None:
+        super().frame(events, elapsed)
+        self.frames.append(elapsed)
+        self.seconds -= elapsed
+        self.shell.leaving = self.seconds <= 0
+
+
+def _screen() -> Screen:
+    try:
+        screen = Screen()
+    except InputError:
+        os.environ["SDL_VIDEODRIVER"] = "dummy"
+        screen = Screen()
+    screen.window.size = _SIZE
+    return screen
+
+
+def _play(
+    scene: str, ticks: int, seconds: float, paused: bool = False
+) -> tuple[list[float], float]:
+    """From that tick on: the length of each frame, and the percentage of a core that was used."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.closing(_screen()) as screen:
+        session = Session(load_scene(scene), record=Path(folder) / "run.replay")
+        for _ in range(ticks):
+            session.step()
+        window = _TimedWindow(screen, session, Settings())
+        window.frames, window.shell.clock.paused = [], paused
+        window.frame(pygame.event.get(), 0.0)
+        window.frames, window.seconds, window.shell.leaving = [], seconds, False
+        start = time.process_time()
+        run(window)
+        return window.frames, 100 * (time.process_time() - start) / sum(window.frames)
+
+
+def _launch() -> float:
+    start = time.perf_counter()
+    command = [sys.executable, "-c", _LEAVE_AT_THE_FIRST_FRAME]
+    subprocess.run(command, cwd=Path(__file__).parents[2], check=True)
+    return time.perf_counter() - start
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    seconds = 2.0 if bench.quick else 6.0
+    yield at_most("sprinkler, in the window", _play("sprinkler", 9, seconds)[1], "% of a core", 25)
+    yield at_most("A paused window", _play("sprinkler", 9, seconds, True)[1], "% of a core", 3)
+    frames, _ = _play("storm", 240, seconds)
+    yield at_least("storm, in the window", len(frames) / sum(frames), "frames a second", 60)
+    yield Row("storm, the longest frame", 1e3 * max(frames), "ms")
+    launches = [_launch() for _ in range(4)][1:]  # the first may have to compile
+    yield at_most("A later launch, to the first frame", statistics.median(launches), "s", 2)
