@@ -31,7 +31,7 @@ class Pointer:
         self.over = False  # the camera's picture, with nothing in between
         self._sent: Motion | None = None  # where the editor believes it to be
         self._pressed_at: Pixel = (-1, -1)
-        self._since_press = math.inf  # s
+        self.since_press = math.inf  # s
         self._on_nothing = False
         self._lab_hovers = False  # with its ruler
 
@@ -64,10 +64,6 @@ class Pointer:
             if event.type == pygame.MOUSEBUTTONDOWN:
                 self._press()
 
-    def end_frame(self, elapsed: float) -> None:
-        self._since_press += elapsed
-        self.catch_up()
-
     def catch_up(self) -> None:
         """Tell the editor where the pointer is, if that is news."""
         if self.holder == "editor" or (self.over and not self.holder and not self._lab_hovers):
@@ -91,8 +87,8 @@ class Pointer:
         if self._tell_lab("down"):
             self.holder = "lab"
         elif self.over:
-            double = self._since_press < _DOUBLE_CLICK and self._still
-            self._since_press = math.inf if double else 0.0
+            double = self.since_press < _DOUBLE_CLICK and self._still
+            self.since_press = math.inf if double else 0.0
             self._lab_hovers = False
             self._pressed_at, self.holder = self.pixel, "editor"
             self.catch_up()

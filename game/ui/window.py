@@ -7,6 +7,7 @@ import pygame
 
 from game.editor.inputs import Action
 from game.render import celebration
+from game.render.liquid import layer
 from game.replay.session import Session
 from game.scene.catalog import bundled_scenes
 from game.systems import liquid
@@ -71,8 +72,9 @@ class Window:
         start = time.perf_counter()
         if self.screen.surface.size != self.desk.size:
             self._refresh()
+        self.pointer.since_press += elapsed
         moving, touched = self.moving, self._take(events)
-        self.pointer.end_frame(elapsed)
+        self.pointer.catch_up()
         if self.shell.scene.liquid is not None and not self._liquid_ready:
             self._prepare_liquid()
         if self.shell.leaving:
@@ -111,7 +113,8 @@ class Window:
 
     def _prepare_liquid(self) -> None:
         """Its kernels are left out of the launch, which most scenes would only wait for."""
-        shell, stages = self.shell, [("Teaching water to pool", liquid.warm_up)]
+        shell = self.shell
+        stages = [("Teaching water to pool", liquid.warm_up), ("Smoothing it", layer.warm_up)]
         events = wait_for(
             self.screen, shell.settings, lambda: stages, grace=0.4, may_leave=not shell.own.unsaved
         )

@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 
 import pytest
-from game.replay.verify import verify
 
+from game.replay.verify import verify
 from game.scene.items import Spout, Wall
 from game.scene.reading import load_scene
 

@@ -1,9 +1,9 @@
 import pygame
 import pytest
-from game.replay.session import Session
-from game.replay.verify import verify
 
 from game.editor.controls import CONTROLS
+from game.replay.session import Session
+from game.replay.verify import verify
 from game.scene.items import Spout, Wall
 from game.scene.scene import Scene
 from game.ui.kit.widgets import Button
@@ -174,3 +174,13 @@ def test_f2_never_overwrites_a_picture(play, tmp_path):
     player.keys("F2", "F2")
     sizes = [pygame.image.load(path).size for path in tmp_path.rglob("*.png")]
     assert sizes == [player.window.view.area.size] * 2
+
+
+@pytest.mark.parametrize(("gap", "points"), [(0.2, 3), (0.6, 2)])
+def test_a_double_click_is_timed_from_the_first_click(play, gap, points):
+    player = play(Scene(items=[Wall(points=[(-4, 4), (4, 4)])]))
+    player.keys("Space")
+    pixel = player.at((1, 4))
+    player.frame(move(pixel), down(pixel), up(pixel), elapsed=0.25)
+    player.frame(down(pixel), up(pixel), elapsed=gap)
+    assert len(player.scene.items[0].points) == points

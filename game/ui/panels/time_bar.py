@@ -50,7 +50,8 @@ def time_bar(
 
     line = pygame.Rect(theme.px(10), theme.px(28), rect.width - theme.px(20), theme.px(30))
     named = {} if line.width >= theme.px(760) else {"label": ""}
-    pause = actions.button("pause", icon="play" if clock.paused else "pause", look="raised")
+    icon, look = ("play", "primary") if clock.paused else ("pause", "raised")
+    pause = actions.button("pause", icon=icon, look=look)
     pause.label = "" if named else "Play" if clock.paused else "Pause"
     pause.rect.width = theme.px(76 if named else 120)
     buttons = [
