@@ -4,7 +4,9 @@ import bisect
 import math
 from typing import NamedTuple, Self
 
+from game.scene.items import Fan
 from game.scene.params import Vec
+from game.scene.scene import Scene
 from game.scene.settings import Forces
 
 
@@ -58,3 +60,10 @@ class Prediction:
         stage = max(bisect.bisect_right(self._stages, age, key=lambda stage: stage[0]) - 1, 0)
         since, start, law = self._stages[stage]
         return law.after(start, age - since)
+
+
+def left_out(scene: Scene) -> str:
+    """Air and fans have no closed form, so with them the gap to it shows what they have done."""
+    if scene.air and scene.air.density:
+        return "air"
+    return "fan" if scene.of(Fan) else ""

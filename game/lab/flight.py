@@ -60,7 +60,8 @@ class Flight:
         newborn = age * sim.scene.world.tick_rate < 1 + 1e-6
         frame = frame_of(sim, self.source)
         self.sprinkler = frame.sprinkler if frame else ""  # whose arm `from_arm` is seen from
-        self.release = find_release(sim, first, self.size, age) if newborn else None
+        moved = float(columns.step_x[row]), float(columns.step_y[row])
+        self.release = find_release(sim, first, self.size, age, moved) if newborn else None
         self.split: Split | None = None
         if self.release and frame and frame.sprinkler == self.source:
             self.split = split(self.release, frame.hub)

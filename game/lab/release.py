@@ -34,16 +34,25 @@ class Split(NamedTuple):
         return f"{fixed(self.speed)} m/s at {fixed(self.from_radial, 1)}° from radial"
 
 
-def find_release(sim: Simulation, first: Motion, size: Size, age: float) -> Motion | None:
-    """Takes back the part of a tick that a newborn has flown. None if drag has wiped that out.
+def find_release(
+    sim: Simulation, first: Motion, size: Size, age: float, moved: Vec
+) -> Motion | None:
+    """Takes back the part of a tick that a newborn has flown, in which it `moved` so far.
 
-    The air's drag depends on the velocity that is sought, so each guess gives a better one.
+    None if drag has wiped out the start, or if the droplet did not fly freely. The air's drag
+    depends on the velocity that is sought, so each guess gives a better one.
     """
+    if age < 1e-12:
+        return first
+    nozzle = first.position[0] - moved[0], first.position[1] - moved[1]
+    slack = 1e-9 + 1e-6 * math.hypot(*moved)  # the move is kept in single precision
     guess = first
     for _ in range(_MOST_GUESSES):
         better = _taken_back(held_law(sim, guess, size), first, age, sim.scene.world.integrator)
-        if better is None or same_velocity(guess, better):
-            return better
+        if better is None:
+            break
+        if same_velocity(guess, better):
+            return better if math.dist(better.position, nozzle) <= slack else None
         guess = better
     return None
 

@@ -77,6 +77,12 @@ def test_the_launch_is_recovered_whatever_acts_in_its_first_tick(integrator, air
     assert followed(scene, 0.2).launch == "10.000 m/s at 30.0°"
 
 
+def test_a_bounce_in_the_first_tick_gives_no_false_launch():
+    flight = followed(throw(others=[Wall(points=[(0.01, 0), (0.01, 1)])]), 0.2)
+    assert flight.samples()["velocity"][0, 0] < 0
+    assert flight.launch == ""
+
+
 def test_air_and_fans_are_not_taken_for_a_bounce():
     fan = Fan(bounds=(1, 0.5, 2, 9), acceleration=(5, 8))
     flight = followed(throw(60, air=Air(), others=[fan]), then=3)

@@ -2,7 +2,7 @@
 
 import math
 
-from game.lab.closed_form import Motion
+from game.lab.closed_form import Motion, left_out
 from game.lab.flight import Flight, Samples, before_bounce, speeds
 from game.lab.frame import Frame
 from game.lab.instruments import Instruments
@@ -53,7 +53,7 @@ def _annotate(
     if lab.switches.theory and (
         flight is tracker.followed or (of_source and trails.strays(samples))
     ):
-        trails.draw_theory(view, flight, samples, age)
+        trails.draw_theory(view, flight, samples, age, left_out(lab.sim.scene))
 
 
 def _full_speed(scene: Scene, samples: Samples) -> float:

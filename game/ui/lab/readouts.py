@@ -2,11 +2,11 @@
 
 import math
 
+from game.lab.closed_form import left_out
 from game.lab.flight import Flight, Samples, before_bounce, gaps
 from game.lab.instruments import Instruments
 from game.lab.ruler import Ruler
 from game.lab.units import fixed, length, millimetres, quantity
-from game.scene.items import Fan
 from game.scene.params import Vec
 from game.simulation import Simulation
 from game.ui.rows import Heading, Note, Readout, Row
@@ -73,15 +73,14 @@ def _release_rows(flight: Flight) -> list[Row]:
 
 
 def _gap_label(sim: Simulation) -> str:
-    """Air and fans have no closed form, so the gap shows what they have done."""
-    if sim.scene.air:
-        return "Gap to no air"
-    return "Gap to no fan" if sim.scene.of(Fan) else "Gap to closed form"
+    missing = left_out(sim.scene)
+    return f"Gap to no {missing}" if missing else "Gap to closed form"
 
 
 def _gap(samples: Samples) -> str:
     free = before_bounce(samples)
-    return millimetres(float(gaps(free)[-1])) if len(free) else "none"
+    flew = len(free) > 1 or len(free) == len(samples)
+    return millimetres(float(gaps(free)[-1])) if flew else "not in flight"
 
 
 def force_rows(lab: Instruments) -> list[Row]:
