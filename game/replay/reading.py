@@ -12,6 +12,7 @@ from typing import NamedTuple
 import msgspec
 
 from game import limits
+from game.components import Clock
 from game.errors import InputError
 from game.files import decode, read_limited
 from game.replay.edits import Recorded, applicable
@@ -22,9 +23,12 @@ from game.replay.tape import Tape
 from game.scene import edits
 from game.scene.data import scene_from_data
 from game.scene.scene import Scene
+from game.storage import loose
+from game.storage.droplets import DropletTable
 
 SUFFIX = ".replay"
 
+_NO_DROPLETS = DropletTable(Clock(tick_rate=1))
 _RECORDED = re.compile(rb'\{\s*"tick"\s*:\s*\d+\s*,\s*"(input|edit|check)"')
 _START_OF_RECORDED = re.compile(
     rb'\{("(t(ic?k?)?("(:\s?(\d+(,\s?("(in?p?u?t?|ed?i?t?|ch?e?c?k?)?)?)?)?)?)?)?)?'
@@ -157,7 +161,9 @@ def _take_recorded(replay: Replay, line: Line) -> None:
     if line.tick < replay.last_tick:
         raise InputError(f"tick {line.tick} follows tick {replay.last_tick}; ticks never go back")
     if isinstance(line.body, Recorded):
-        replay.last_scene, _ = edits.apply(replay.last_scene, applicable(line.body))
+        replay.last_scene, edit = edits.apply(replay.last_scene, applicable(line.body))
+        if isinstance(edit, edits.AddDroplets):
+            loose.checked(edit, _NO_DROPLETS, replay.last_scene.pool_slots)
         replay.marks.add(line.tick)
         replay.unchecked += 1
     elif isinstance(line.body, Check):

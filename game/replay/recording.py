@@ -94,6 +94,9 @@ def record(sim: Simulation, path: str | os.PathLike[str]) -> Iterator[None]:
     sim.observers.append(script)
     try:
         yield
+    except KeyboardInterrupt:  # it may come in the middle of a tick, where no check would hold
+        script.refusal = "it was interrupted"
+        raise
     finally:  # a block that fails is one worth replaying
         sim.observers.remove(script)
         script.finish()

@@ -4,7 +4,7 @@ import itertools
 import math
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -53,6 +53,7 @@ class Session:
         self._journal: Journal | None = None
         self._notices: list[str] = []
         self._said: set[str] = set()
+        self._torn = False
         if isinstance(scene, Replay):
             self._timeline = Timeline(Playback.of(scene), scene.marks, budget)
             self._timeline.before_branch = self._before_branch
@@ -89,7 +90,8 @@ class Session:
             return
         timeline.sim.observers.remove(timeline)
         try:
-            tape.append(timeline.closing())
+            if not self._torn:
+                tape.append(timeline.closing())
         finally:
             for each in self._tapes():
                 each.close()
@@ -147,23 +149,19 @@ class Session:
 
     def handle(self, input: Input) -> None:
         if (clean := as_read_back(input)) is not None:
-            self._timeline.handle(clean)
-            self._settle()
+            self._run(self._timeline.handle, clean)
 
     def step(self) -> None:
-        self._timeline.step()
-        self._settle()
+        self._run(self._timeline.step)
 
     def take_over(self) -> None:
-        self._timeline.take_over()
-        self._settle()
+        self._run(self._timeline.take_over)
 
     def begin_seek(self, tick: int) -> None:
         self._timeline.begin_seek(tick)
 
     def continue_seek(self, seconds: float = 0.012) -> None:
-        self._timeline.continue_seek(seconds)
-        self._settle()
+        self._run(self._timeline.continue_seek, seconds)
 
     def seek(self, tick: int) -> None:
         self.begin_seek(tick)
@@ -189,6 +187,7 @@ class Session:
     def mark_saved(self, path: Path | None) -> None:
         """Says that the scene, as it now stands, is in that file."""
         self.source, self._saved, self.unsaved = path, self.editor.document, False
+        self._seen = None  # if this is the past, the present has yet to be compared with it
         self._note_work()
 
     def take_notices(self) -> list[str]:
@@ -241,6 +240,12 @@ class Session:
         name = "-".join(re.findall(r"\w+", self.sim.scene.title.lower()))[:40] or "scene"
         path = folder / f"{name}-{datetime.now():%Y%m%d-%H%M%S}{SUFFIX}"
         return _free(path, "-") if path.exists() else path
+
+    def _run(self, work: Callable[..., None], *arguments: object) -> None:
+        self._torn = True  # and stays so if Ctrl+C or a fault stops the work half way
+        work(*arguments)
+        self._torn = False
+        self._settle()
 
     def _settle(self) -> None:
         """Brings the marker and the notices up to date with whatever just happened."""

@@ -146,14 +146,16 @@ class Timeline:
         self._handle_waiting()
 
     def retrace(self, first_tick: int) -> Iterator[Simulation]:
-        """A scratch simulation at each tick from that one until now, before the tick's edits."""
+        """A scratch simulation at each tick until now, as it was before the tick's edits.
+
+        It starts at the last snapshot before `first_tick`, so the caller can see the cost at once.
+        """
         moment, last = self.moments.latest(first_tick - 1), self.sim.tick
         sim = Simulation(moment.snapshot.scene)
         sim.restore(moment.snapshot)
         player = Player(sim, None, self.playback.tape, moment.place)
         while True:
-            if sim.tick >= first_tick:
-                yield sim
+            yield sim
             if sim.tick >= last:
                 return
             player.catch_up()

@@ -12,7 +12,7 @@ from game.replay.lines import digest_after
 from game.replay.reading import find_replays, read_replay, replay_from_bytes
 from game.replay.verify import ReplayMismatch, examine
 from tests.replay import plays
-from tests.replay.plays import append, swap, verify_both_ways
+from tests.replay.plays import append, verify_both_ways
 
 
 @pytest.fixture(scope="module")
@@ -82,6 +82,7 @@ def test_zeros_that_a_power_cut_leaves_are_ignored(recording):
         ('{"tick": 50, "edit": {"type": "explode"}}', "explode"),
         ('{"tick": 50, "edit": {"type": "remove", "target": "jte"}}', "did you mean 'jet'"),
         ('{"tick": 50, "edit": {"type": "set", "target": "jet", "values": {"rate": -1}}}', "range"),
+        ('{"tick":50,"edit":{"type":"droplets","positions":[[0,0]],"velocities":[]}}', "but 0"),
         ('{"tick": 50, "input": {"type": "press"}}', "missing"),
         ("[" * 100_000, "nested too deeply"),
     ],
@@ -128,13 +129,6 @@ def test_folders_are_searched_and_must_hold_a_replay(tmp_path):
 def test_the_digest_is_the_documented_one():
     """From: printf '["",0,{"a":["1.50",2],"b":"\\\\u00fc"}]' | sha256sum"""
     assert digest_after("", 0, '{"b": "ü", "a": [1.50, 2]}'.encode()) == "00b96c6bb42cf9cf"
-
-
-def test_an_edit_that_only_the_simulation_refuses_gives_its_line(scripted):
-    droplets = '"type":"droplets","positions":[[0,0]],"velocities":[]'
-    swap(scripted, '"type":"set","target":"jet","values":{"speed":5.5}', droplets)
-    with pytest.raises(InputError, match="line 3: "):
-        examine(scripted)
 
 
 @settings(max_examples=300)

@@ -214,3 +214,26 @@ def test_a_full_recording_is_kept_and_another_begins_with_the_work(monkeypatch, 
     assert [work.scene for work in lost_work()] == [scene]
     ticks = [verify_both_ways(path).ticks for path in (record, tmp_path / "run-old-1.replay")]
     assert sum(ticks) == 85
+
+
+def test_saving_the_past_does_not_save_the_work_that_came_after(tmp_path):
+    session = worked_on()
+    run(session, 5)
+    session.seek(3)
+    session.mark_saved(tmp_path / "early.toml")
+    session.seek(20)
+    assert session.unsaved
+
+
+def test_an_interrupt_in_the_middle_of_a_tick_leaves_a_recording_that_holds(tmp_path, monkeypatch):
+    session = worked_on(record=(record := tmp_path / "run.replay"))
+
+    def half_a_tick(ticks):
+        session.sim.columns().x[:] += 0.01
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(session.sim, "step", half_a_tick)
+    with pytest.raises(KeyboardInterrupt):
+        session.step()
+    session.close(keep_work=True)
+    assert "no closing check" in str(examine(record, input=True))

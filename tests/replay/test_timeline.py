@@ -195,7 +195,7 @@ def test_snapshots_stay_within_the_budget(snapshots):
 
 def test_retracing_gives_every_tick_and_changes_nothing(session):
     before = state(session)
-    retraced = [(sim.tick, sim.checksum()) for sim in session.retrace(40)]
+    retraced = [(sim.tick, sim.checksum()) for sim in session.retrace(41)]
     assert state(session) == before
     assert [tick for tick, _ in retraced] == list(range(40, 61))
     for tick, checksum in retraced:
