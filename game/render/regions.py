@@ -45,7 +45,7 @@ def _width(stage: Stage, bounds: Box) -> float:
 def _caption(stage: Stage, bounds: Box, words: str, color: Rgb) -> None:
     left, bottom, right, top = bounds
     at = stage.camera.to_pixel(((left + right) / 2, (bottom + top) / 2))
-    readable = stage.scale >= 0.6 and _width(stage, bounds) > 24
+    readable = stage.captions and _width(stage, bounds) > 24
     if readable and 0 <= at[0] < stage.camera.size[0] and 0 <= at[1] < stage.camera.size[1]:
         text.label(stage.surface, words, at, stage.palette, 12 * stage.scale, color=color)
 
@@ -87,7 +87,7 @@ def _draw_bucket(stage: Stage, bounds: Box, caught: int, goal: int, water: Rgb) 
     stage.fill(bounds, faded(color, 0.1))
     if caught:
         level = bottom + (top - bottom) * min(caught / goal, 1)
-        stage.fill((left, bottom, right, level), faded(water, 0.62))
+        stage.fill((left, bottom, right, level), faded(water, 0.8))
         stage.stroke((left, level, right, level), mix(water, WHITE, 0.45), 1.6)
     marks = [bottom + (top - bottom) * share for share in (0.25, 0.5, 0.75)]
     reach = min(7 * stage.scale / stage.camera.scale, (right - left) / 4)

@@ -44,6 +44,7 @@ class Renderer:
         coloring: Coloring | None = None,
         own: Collection[str] = (),
         scale_bar: bool = True,
+        captions: bool = True,
     ) -> None:
         """Paint every pixel of `surface`.
 
@@ -54,7 +55,7 @@ class Renderer:
             return
         if self._cast.scene is not sim.scene:
             self._cast = Cast(sim.scene)
-        stage, cast = Stage(surface, camera, self.palette, self.scale, alpha), self._cast
+        stage, cast = Stage(surface, camera, self.palette, self.scale, alpha, captions), self._cast
         world = sim.scene.world
         self._backdrop.draw(stage, world.bounds, cast.of(Plane), grid)
         for fan in cast.of(Fan):
@@ -67,12 +68,12 @@ class Renderer:
         self._walls.draw_again(stage)
         for drain in cast.of(Drain):
             regions.draw_drain(stage, drain, sim.drain_bins(drain.name), self._caught_color())
+        if scale_bar:
+            draw_scale_bar(stage)
         emitters.draw_spouts(stage, cast.of(Spout))
         rotors = ((each, sim.rotor(each.name)) for each in cast.of(Sprinkler))
         turned = ((each, rotor.angle - (1 - alpha) * rotor.turn) for each, rotor in rotors if rotor)
         emitters.draw_sprinklers(stage, turned)
-        if scale_bar:
-            draw_scale_bar(stage)
 
     def _draw_water(self, stage: Stage, sim: Simulation, coloring: Coloring | None) -> Sprites:
         """All but the drops that go over the walls, which it returns."""

@@ -24,6 +24,7 @@ class Stage:
     palette: Palette
     scale: float  # of lines and text; 1 suits 14 pixel text
     alpha: float = 1.0  # how far the picture stands from the last tick's start to its end
+    captions: bool = True  # the counts on drains
 
     def shows(self, bounds: Box, margin: float = 40) -> bool:
         """Whether any of a box, or of so many pixels round it, may be in view."""

@@ -30,10 +30,11 @@ def thumbnail(scene: Scene, size: Size, palette: Palette) -> pygame.Surface:
     while sim.time < (_LIQUID_SECONDS if scene.liquid else _SECONDS) and work < _MOST_WORK:
         sim.step()
         work += sim.counts.alive
-    surface = new_surface(size)
-    renderer = Renderer(palette, scale=min(max(size[0] / 520, 0.3), 1.0))
-    renderer.draw(surface, sim, Camera.fit(scene.world.bounds, size, 0.02), scale_bar=False)
-    return surface
+    # Mist and halos have a fixed width in pixels, so a small picture is crisper drawn large.
+    large = new_surface((2 * size[0], 2 * size[1]))
+    camera = Camera.fit(scene.world.bounds, large.get_size(), 0.02)
+    Renderer(palette, size[0] / 300).draw(large, sim, camera, scale_bar=False, captions=False)
+    return pygame.transform.smoothscale(large, size)
 
 
 def _prune(folder: Path) -> None:

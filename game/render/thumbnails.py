@@ -19,7 +19,7 @@ import pygame
 from game.render.camera import Size
 from game.render.palette import Palette
 
-_LOOK = 1  # raise it when scenes are drawn differently, so that old pictures are not shown
+_LOOK = 2  # raise it when scenes are drawn differently, so that old pictures are not shown
 _MOST_ASKED = 4  # so few requests never fill the pipe, so asking never waits
 
 

@@ -1,7 +1,9 @@
+import io
 import math
 import sys
 
 import numpy as np
+import pygame
 import pytest
 from PIL import Image, ImageSequence
 
@@ -9,13 +11,14 @@ from game.editor.inputs import Action, Motion, Press, Release
 from game.errors import InputError
 from game.render.export import export_replay, export_scene
 from game.render.film import Film
+from game.render.gif import write_gif
 from game.render.palette import DARK
 from game.replay.session import Session
 from game.scene.items import Droplet, Spout
 from game.scene.scene import Scene
 from game.scene.settings import Forces, World
 from game.simulation import Simulation
-from tests.render.pictures import centroid, levels
+from tests.render.pictures import black, centroid, levels
 
 SIZE = (400, 200)
 SCALE = 184 / 9  # pixels a metre: the world's height, with 4% of the picture's to spare each side
@@ -61,6 +64,21 @@ def test_a_gif_has_the_colours_of_water_that_comes_late(tmp_path):
         error = np.abs(np.asarray(gif.convert("RGB"), int) - np.asarray(png, int))
     assert error.mean() < 1.5
     assert error.max() < 32
+
+
+def test_slack_shrinks_a_gif_and_leaves_no_ghost_once_the_picture_is_still():
+    pictures = [black((60, 60)) for _ in range(16)]
+    for count, picture in enumerate(pictures):
+        flicker = np.random.default_rng(min(count, 10)).integers(200, 230, (60, 60, 1))
+        pygame.surfarray.blit_array(picture, flicker.repeat(3, axis=2))
+    greys, files = np.arange(255, dtype=np.uint8)[:, None].repeat(3, axis=1), []
+    for slack in (0, 0.3):
+        write_gif(file := io.BytesIO(), pictures, greys, slack)
+        files.append(file)
+    assert files[1].tell() < files[0].tell() / 3
+    with Image.open(files[1]) as gif:
+        gif.seek(15)
+        assert (np.asarray(gif.convert("RGB")).swapaxes(0, 1) == levels(pictures[-1])).all()
 
 
 def test_an_mp4_plays_in_real_time_in_true_colour_at_an_even_size(tmp_path):

@@ -35,7 +35,9 @@ def test_pictures_come_later_and_are_kept_until_their_scene_changes(tmp_path, th
     broken.write_text("[[spout")
     assert first.get(broken) is None
     assert first.get(jet) is None
-    assert levels(awaited(first, jet))[78:82, 20:70, 0].max(axis=0).min() > 150
+    assert (
+        levels(awaited(first, jet))[78:82, 20:70, 0].max(axis=0).min() > 100
+    )  # a jet one pixel wide
     assert awaited(first, broken).get_size() == (160, 90)
     assert thumbnails().get(jet) is not None
     jet.write_text(JET + "angle = 45\n")
