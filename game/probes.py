@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from game.components import DRAINED, HELD, Clock, Floats
+from game.components import DRAINED, ESCAPED, HELD, Clock, Floats
 from game.numerics.flight import forces_apart
 from game.numerics.movers import Movers
 from game.scene.items import Droplet
@@ -33,7 +33,7 @@ def _frozen(parts: Parts) -> Movers:
 
 
 def trace(parts: Parts, position: Vec, velocity: Vec, seconds: float, mass: float) -> Floats:
-    """Where a lone droplet would go, until it is drained."""
+    """Where a lone droplet would go, until it is drained or escapes."""
     field = parts.field._replace(dt=max(parts.field.dt, seconds / _MOST_POINTS))
     obstacles = (field, parts.surfaces, _frozen(parts))
     table = DropletTable(Clock(parts.scene.world.tick_rate))
@@ -42,8 +42,8 @@ def trace(parts: Parts, position: Vec, velocity: Vec, seconds: float, mass: floa
     drops, points = table.columns, [position]
     for _ in range(math.ceil(seconds / field.dt - 1e-9)):
         drops.state[0] = HELD
-        collide(drops, 1, 0, *obstacles, 0, 1)
+        collide(table, *obstacles)
         points.append((drops.x[0], drops.y[0]))
-        if drops.state[0] == DRAINED:
+        if drops.state[0] in (DRAINED, ESCAPED):
             break
     return np.array(points, float)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from game.scene.items import Drain, Droplet, Sprinkler, Wall
+from game.scene.items import Droplet, Sprinkler, Wall
 from game.scene.scene import Scene
+from game.scene.settings import World
 from game.simulation import Simulation
 
-_SPRINKLER = Sprinkler(position=(0, 1), rate=500)
+_SPRINKLER = Sprinkler(position=(0, 1), rate=500, lifetime=1)
 _WALL = Wall(points=[(1, 1), (2, 1)], omega=1)
 _DROPLET = Droplet(position=(0, 1))
 
@@ -19,8 +20,12 @@ def _bounces() -> None:
     Simulation(Scene()).trace((0, 1), (0, 0), 0.01)
 
 
+def _chords() -> None:
+    Simulation(Scene(world=World(integrator="euler"))).trace((0, 1), (0, 0), 0.01)
+
+
 def _flight() -> None:
-    sim = Simulation(Scene(items=[_DROPLET, _DROPLET, Drain(bounds=(-1, 0, 1, 2))]))
+    sim = Simulation(Scene(items=[_DROPLET]))
     sim.forces_on(0)
     sim.step()
     sim.checksum()
@@ -34,6 +39,7 @@ def stages() -> list[tuple[str, Callable[[], None]]]:
     return [
         ("Building walls", _walls),
         ("Teaching water to bounce", _bounces),
+        ("Turning the paddles", _chords),
         ("Teaching water to fly", _flight),
         ("Opening the taps", _births),
     ]

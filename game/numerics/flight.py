@@ -13,6 +13,7 @@ from game.components import Columns, Records
 from game.numerics.drag import drag_rate
 from game.numerics.functions import exp, polynomial
 from game.numerics.jit import inline, kernel, routine
+from game.numerics.touch import between
 
 FAN = np.dtype([(name, float) for name in ("left", "bottom", "right", "top", "ax", "ay")])
 
@@ -32,6 +33,7 @@ class Field(NamedTuple):
     air_density: float  # 0 with no air
     air_viscosity: float
     fans: Records
+    fence: tuple[float, float, float, float]  # a droplet outside this box has escaped
     dt: float
     euler: bool
 
@@ -98,13 +100,17 @@ def steady_pull(field: Field, mass: float) -> tuple[float, float, float]:
 
 
 @inline
-def fan_pull(fans: Records, x: float, y: float) -> tuple[float, float]:
+def fan_pull(fans: Records, x: float, y: float, dx: float, dy: float) -> tuple[float, float]:
+    """Each fan counts for the share of a move inside it, so a stream does not split into bands."""
     ax, ay = 0.0, 0.0
     for index in range(len(fans)):
         fan = fans[index]
-        if fan.left <= x <= fan.right and fan.bottom <= y <= fan.top:
-            ax += fan.ax
-            ay += fan.ay
+        if fan.left <= x + abs(dx) and x - abs(dx) <= fan.right:
+            enter_x, leave_x = between(x, dx, fan.left, fan.right)
+            enter_y, leave_y = between(y, dy, fan.bottom, fan.top)
+            share = max(min(min(leave_x, leave_y), 1.0) - max(max(enter_x, enter_y), 0.0), 0.0)
+            ax += fan.ax * share
+            ay += fan.ay * share
     return ax, ay
 
 
@@ -122,7 +128,7 @@ def pull(
 ) -> tuple[float, float, float]:
     """(ax, ay, k) on one droplet, held for the coming tick."""
     ax, ay, k = steady_pull(field, mass)
-    fan_x, fan_y = fan_pull(field.fans, x, y)
+    fan_x, fan_y = fan_pull(field.fans, x, y, vx * field.dt, vy * field.dt)
     ax += fan_x
     ay += fan_y
     if field.air_density == 0:
@@ -147,7 +153,7 @@ def forces_apart(field: Field, drops: Columns, row: int) -> tuple[tuple[float, f
     through_x, through_y = vx - field.air_x, vy - field.air_y
     diameter = np.float64(drops.diameter[row])
     air = air_damping(diameter, through_x, through_y, field.air_density, field.air_viscosity)
-    fan_x, fan_y = fan_pull(field.fans, drops.x[row], drops.y[row])
+    fan_x, fan_y = fan_pull(field.fans, drops.x[row], drops.y[row], 0.0, 0.0)
     return (
         (mass * field.gravity_x, mass * field.gravity_y),
         (field.wind_x, field.wind_y),

@@ -18,13 +18,44 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba import extending
-from numba.core import caching, cgutils
+from numba.core import caching, codegen, compiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent.parent
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _KEPT_SECONDS = 30 * 24 * 3600
+
+
+class _Unfinished(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Code that is only ever linked into a kernel, and optimised there.
+
+    numba would also optimise it and make machine code of it on its own, again at each level of
+    calls, which adds a third to the wait at the first launch.
+    """
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _PartCompiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.flags.no_compile = True
+        self.state.library = _Unfinished(self.state.targetctx.codegen(), function.__qualname__)
+        result = super().compile_extra(function)
+        # numba files each result under a built-in entry point. This one raises if Python calls it.
+        entry = f"{{only kernels can call {id(result)}}}".format
+        result.target_context.insert_user_function(entry, result.fndesc, [result.library])
+        return result._replace(entry_point=entry)
+
+
+_PART_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": _PartCompiler}
 
 
 def kernel(function: Function) -> Function:
@@ -37,42 +68,17 @@ def kernel(function: Function) -> Function:
 
 def inline(function: Function) -> Function:
     """Compile a small function into the kernels that call it. Python cannot call it."""
-    return cast(
-        Function, numba.njit(**_OPTIONS, forceinline=True, no_cpython_wrapper=True)(function)
-    )
+    return cast(Function, numba.njit(**_PART_OPTIONS, forceinline=True)(function))
 
 
 def routine(function: Function) -> Function:
     """Compile a large or seldom-run function that only kernels call."""
-    return cast(Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True)(function))
+    return cast(Function, numba.njit(**_PART_OPTIONS)(function))
 
 
 def portable(function: Function) -> Function:
     """Like `inline`, but Python can call it too, uncompiled, and gets the same bits."""
     return cast(Function, extending.register_jitable(_nrt=False, error_model="numpy")(function))
-
-
-def _stack_floats(context: Any, count: Any) -> Any:
-    if not isinstance(count, numba.types.IntegerLiteral):
-        return None
-
-    kind = numba.types.Array(numba.float64, 1, "C")
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = cgutils.alloca_once(builder, context.get_data_type(kind.dtype), count.literal_value)
-        length, width = (context.get_constant(numba.intp, n) for n in (count.literal_value, 8))
-        array = context.make_array(kind)(context, builder)
-        context.populate_array(
-            array, data=data, shape=[length], strides=[width], itemsize=width, meminfo=None
-        )
-        return array._getvalue()
-
-    return kind(count), generate
-
-
-# An array of a constant number of floats on the calling kernel's stack. The compiler knows that
-# nothing else overlaps it, which lets more loops vectorise.
-stack_floats: Any = extending.intrinsic(prefer_literal=True)(_stack_floats)
 
 
 @functools.cache

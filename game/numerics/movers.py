@@ -13,6 +13,7 @@ import numpy as np
 from game.components import Floats, Records
 from game.numerics.functions import RADIANS, sin_cos_degrees
 from game.numerics.grid import EMPTY, Grid, clearance, column_at, entries_between, row_at
+from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel, routine
 from game.numerics.surfaces import Hit
 from game.numerics.touch import NEVER, ROUNDING, SKIN, Quadratic, segment_touch, stays_clear
@@ -84,7 +85,7 @@ def pose(records: Records, rotors: Records, dt: float, poses: Floats, capsules: 
         travel = 0.0
         for stage in range(stages + 1):
             sine, cosine = sin_cos_degrees(start + turn * (stage / stages))
-            pivot_x, pivot_y = _glided(mover, 4, stage / stages)
+            pivot_x, pivot_y = _glided(mover, plain(4), stage / stages)
             for end in range(0, 4, 2):
                 x, y = _glided(mover, end, stage / stages)
                 x, y = x - pivot_x, y - pivot_y
@@ -176,7 +177,7 @@ def first_mover_hit(movers: Movers, leg: Leg, ghost: int) -> Hit:
     for row in range(low, high + 1):
         start, stop = entries_between(grid, row, first, last)
         for entry in range(start, stop):
-            index = grid.entries[entry] + 0
+            index = plain(grid.entries[entry])
             if index == previous or movers.records[index].wall == ghost:
                 continue
             previous = index
@@ -221,15 +222,15 @@ def wall_velocity(movers: Movers, index: int, leg: Leg, dt: float) -> tuple[floa
     mover = movers.records[index]
     stroke = stroke_of(movers.poses, index, leg.stage, leg.done)
     share = (leg.stage + leg.done) / (len(movers.poses) - 1)
-    pivot_x, pivot_y = _glided(mover, 4, share)
+    pivot_x, pivot_y = _glided(mover, plain(4), share)
     vx, vy = -mover.omega * (leg.y - pivot_y), mover.omega * (leg.x - pivot_x)
 
     # The glide is known for the unturned wall, so turn it as the segment is turned.
     square = stroke.ex * stroke.ex + stroke.ey * stroke.ey + 1e-300
     along = ((leg.x - stroke.x) * stroke.ex + (leg.y - stroke.y) * stroke.ey) / square
     along = min(max(along, 0.0), 1.0)
-    ax, ay = _glided(mover, 0, share)
-    bx, by = _glided(mover, 2, share)
+    ax, ay = _glided(mover, plain(0), share)
+    bx, by = _glided(mover, plain(2), share)
     cosine = ((bx - ax) * stroke.ex + (by - ay) * stroke.ey) / square
     sine = ((bx - ax) * stroke.ey - (by - ay) * stroke.ex) / square
     old, new = mover.before, mover.after

@@ -13,14 +13,14 @@ from game.components import Columns, Floats, Records
 from game.numerics.jit import inline, kernel
 from game.numerics.streams import mix
 
-BLOCK = 512  # rows; a block's columns fit the first-level cache together
+BLOCK = 256  # rows; a block's columns fit the first-level cache together
 
 
 @inline
-def share_of(rows: int, part: int, parts: int) -> tuple[int, int, int]:
-    """The range of the first rows of one thread's blocks."""
+def share_of(rows: int, part: int, parts: int) -> tuple[int, int]:
+    """One thread's range of rows: a whole number of blocks."""
     each = (rows + parts * BLOCK - 1) // (parts * BLOCK) * BLOCK
-    return part * each, min((part + 1) * each, rows), BLOCK
+    return part * each, min((part + 1) * each, rows)
 
 
 @inline
@@ -89,7 +89,7 @@ def _bits(value: float) -> Any:
 @kernel
 def digest(drops: Columns, rows: int, first_id: int, part: int, parts: int) -> Any:
     """The sum of a hash of each droplet, which does not depend on their order."""
-    start, stop, _ = share_of(rows, part, parts)
+    start, stop = share_of(rows, part, parts)
     ids = drops.id[start:stop]
     x: Floats = drops.x[start:stop]
     y, vx, vy = drops.y[start:stop], drops.vx[start:stop], drops.vy[start:stop]

@@ -7,8 +7,18 @@ import numpy as np
 
 from game.components import Records
 from game.numerics.grid import Grid, column_at, entries_between, row_at
+from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, routine
-from game.numerics.touch import CORE, NEVER, ROUNDING, SKIN, plane_touch, segment_touch, stays_clear
+from game.numerics.touch import (
+    CORE,
+    NEVER,
+    ROUNDING,
+    SKIN,
+    between,
+    plane_touch,
+    segment_touch,
+    stays_clear,
+)
 
 # From (x, y) along the unit tangent (tx, ty). Its normal is (−ty, tx); a plane's length is unused.
 SURFACE = np.dtype(
@@ -104,7 +114,7 @@ def first_hit(surfaces: Surfaces, path: Path, planes: int, skip: int) -> Hit:
     for row in range(low, high + 1):
         start, stop = entries_between(grid, row, first, last)
         for entry in range(start, stop):
-            index = np.int64(grid.entries[np.uint32(entry)])  # type: ignore[assignment]
+            index = plain(grid.entries[np.uint32(entry)])
             if index == previous or index == skip:  # noqa: SIM109 (numba)
                 continue
             previous = index
@@ -124,13 +134,13 @@ def first_hit(surfaces: Surfaces, path: Path, planes: int, skip: int) -> Hit:
 @routine
 def first_hit_seldom(surfaces: Surfaces, path: Path, planes: int) -> Hit:
     """One compiled copy of `first_hit` for the callers that are not the hottest."""
-    return first_hit(surfaces, path, planes, -1)
+    return first_hit(surfaces, path, planes, plain(-1))
 
 
 @routine
 def _shift(surfaces: Surfaces, x: float, y: float, dx: float, dy: float) -> tuple[float, float]:
     """A correction to a droplet's place goes through the sweep too, and stops at any wall."""
-    hit = first_hit_seldom(surfaces, Path(x, y, dx, dy, 0.0, 0.0), np.int64(0))  # type: ignore[arg-type]
+    hit = first_hit_seldom(surfaces, Path(x, y, dx, dy, 0.0, 0.0), plain(0))
     s = min(hit.s, 1.0) if hit.side != 0 else 1.0
     return x + dx * s, y + dy * s
 
@@ -199,23 +209,14 @@ def cradled(ax: float, ay: float, nx: float, ny: float, mx: float, my: float) ->
     return bent and on_n - cosine * on_m >= slack and on_m - cosine * on_n >= slack
 
 
-@inline
-def _between(start: float, change: float, low: float, high: float) -> tuple[float, float]:
-    """The range of s in which start + change·s lies from low to high."""
-    if change == 0:
-        return (0.0, 1.0) if low <= start <= high else (NEVER, 0.0)
-    one, other = (low - start) / change, (high - start) / change
-    return min(one, other), max(one, other)
-
-
 @routine
 def catch(drains: Records, x: float, y: float, dx: float, dy: float) -> int:
     """The bin that a straight move first enters, counted over all drains, or NOT_CAUGHT."""
     earliest, caught = NEVER, NOT_CAUGHT
     for index in range(len(drains)):
         drain = drains[index]
-        enter_x, leave_x = _between(x, dx, drain.left, drain.right)
-        enter_y, leave_y = _between(y, dy, drain.bottom, drain.top)
+        enter_x, leave_x = between(x, dx, drain.left, drain.right)
+        enter_y, leave_y = between(y, dy, drain.bottom, drain.top)
         enter = max(0.0, max(enter_x, enter_y))
         if enter <= min(1.0, min(leave_x, leave_y)) and enter < earliest:
             across = (x + dx * enter - drain.left) / (drain.right - drain.left)

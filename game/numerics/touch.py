@@ -36,6 +36,15 @@ def descent(height: float, slope: float, curve: float) -> float:
 
 
 @inline
+def between(start: float, change: float, low: float, high: float) -> tuple[float, float]:
+    """The range of s in which start + change·s lies from low to high."""
+    if change == 0:
+        return (0.0, 1.0) if low <= start <= high else (NEVER, 0.0)
+    one, other = (low - start) / change, (high - start) / change
+    return min(one, other), max(one, other)
+
+
+@inline
 def stays_clear(height: Quadratic) -> bool:
     """A quick, safe test: a parabola lies within the triangle of its ends and their tangents."""
     middle, end = height[0] + 0.5 * height[1], height[0] + height[1] + height[2]

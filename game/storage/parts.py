@@ -1,6 +1,7 @@
 """The components of the current world, packed into the arrays that kernels run over."""
 
 import functools
+import sys
 from collections.abc import Sequence
 from typing import Any, Protocol, TypeVar
 
@@ -24,6 +25,7 @@ from game.numerics.flight import FAN, Field
 from game.numerics.grid import Grid
 from game.numerics.movers import MOVER, NO_MOVERS
 from game.numerics.surfaces import DRAIN, Surfaces
+from game.scene.params import Box
 from game.scene.scene import Scene
 from game.storage import walls
 
@@ -34,6 +36,8 @@ class _Named(Protocol):
 
 
 Named = TypeVar("Named", bound=_Named)
+
+_ESCAPE_MARGIN = 1e-6  # m; water that rests on the bounds is inside them
 
 # What is packed from each kind of component, and so must be packed again when one changes.
 _WALLS = ("_walls", "_fixed", "surfaces", "moving")
@@ -60,6 +64,19 @@ def _pack(components: Sequence[Recorded], dtype: np.dtype[Any]) -> Records:
         records[index] = component.record[0]
         component.record = records[index : index + 1]
     return records
+
+
+def _fence(scene: Scene) -> Box:
+    """The bounds, less each edge that gravity pulls droplets back across."""
+    left, bottom, right, top = scene.world.bounds
+    gx, gy = scene.forces.gravity
+    far = sys.float_info.max
+    return (
+        -far if gx > 0 else left - _ESCAPE_MARGIN,
+        -far if gy > 0 else bottom - _ESCAPE_MARGIN,
+        far if gx < 0 else right + _ESCAPE_MARGIN,
+        far if gy < 0 else top + _ESCAPE_MARGIN,
+    )
 
 
 class Parts:
@@ -98,6 +115,7 @@ class Parts:
             forces.drag,
             *((*air.velocity, air.density, air.viscosity) if air else (0.0, 0.0, 0.0, 1.0)),
             fans=np.array(fans, FAN),
+            fence=_fence(self.scene),
             dt=1 / world.tick_rate,
             euler=world.integrator == "euler",
         )

@@ -1,30 +1,92 @@
 """Moves the droplets that ForceSystem held back, along their whole path, bounce by bounce."""
 
+from typing import NamedTuple
+
 import esper
 import numpy as np
+from numpy.typing import NDArray
 
-from game.components import ASLEEP, DRAINED, HELD, NEWBORN, WET, Columns
+from game.components import ASLEEP, DRAINED, ESCAPED, HELD, NEWBORN, WET, Columns
 from game.numerics import threads
 from game.numerics.arcs import Travel, sweep_arcs
-from game.numerics.chords import Runner, Setting, rub, sweep_chords
+from game.numerics.chords import sweep_chords
 from game.numerics.flight import Field, Step, longest_path, pull, step_of
+from game.numerics.impacts import Runner, Setting, rub
+from game.numerics.intrinsics import on_stack, plain, prefetch
 from game.numerics.jit import inline, kernel
 from game.numerics.movers import Movers, within_reach
 from game.numerics.rows import any_flag, share_of
 from game.numerics.surfaces import NOT_CAUGHT, Surfaces, put_back
+from game.scene.params import Box
 from game.storage.droplets import DropletTable
 from game.storage.parts import Parts
 from game.storage.world import the
 
+Row = np.uint64  # unsigned, so that indexing need not allow for negative rows
+
 _RUN = 32  # rows that are looked over at once for a held droplet
+_BATCH = 64  # held droplets whose columns are fetched from memory together
 
 
 class CollisionSystem(esper.Processor):
     def process(self) -> None:
         parts, table = the(Parts), the(DropletTable)
-        if rows := len(table):
-            obstacles = (parts.field, parts.surfaces, parts.movers)
-            threads.share(collide, rows, table.columns, rows, table.clock.elapsed, *obstacles)
+        collide(table, parts.field, parts.surfaces, parts.movers)
+
+
+def collide(table: DropletTable, field: Field, surfaces: Surfaces, movers: Movers) -> None:
+    rows = len(table)
+    args = (table.columns, rows, table.clock.elapsed, field, surfaces, movers)
+    if rows and (field.euler or any(threads.share(along_arcs, rows, *args))):
+        threads.share(along_chords, rows, *args)
+
+
+@inline
+def _gather(drops: Columns, start: int, last: int, batch: NDArray[np.int64]) -> tuple[int, int]:
+    """List the next held rows from `start`. Returns how many, and the row to go on from."""
+    count = 0
+    while start < last and count <= _BATCH - _RUN:
+        state = drops.state[start : min(start + _RUN, last)]
+        for offset in range(len(state) if any_flag(state, HELD) else 0):
+            batch[np.uint64(count)] = start + offset
+            count += state[offset] & HELD
+        start += _RUN
+    for row in batch[:count]:
+        for column in (drops.x, drops.y, drops.vx, drops.vy, drops.mass):
+            prefetch(column, row)
+        for single in (drops.step_x, drops.step_y):
+            prefetch(single, row)
+        prefetch(drops.contact, row)
+    return count, start
+
+
+class Start(NamedTuple):
+    """A held droplet as its sweep begins."""
+
+    x: float
+    y: float
+    vx: float
+    vy: float
+    ax: float
+    ay: float
+    k: float
+    span: float  # s; less than a tick for a newborn
+
+
+@inline
+def _start(drops: Columns, row: Row, elapsed: int, field: Field, surfaces: Surfaces) -> Start:
+    x, y = put_back(surfaces, drops.x[row], drops.y[row])
+    vx, vy = drops.vx[row], drops.vy[row]
+    diameter = np.float64(drops.diameter[row] if field.air_density else 0)
+    ax, ay, k = pull(field, x, y, vx, vy, drops.mass[row], diameter)
+    share = elapsed + 1 - drops.born[row] if drops.state[row] & NEWBORN else 1.0
+    return Start(x, y, vx, vy, ax, ay, k, share * field.dt)
+
+
+@inline
+def _near(movers: Movers, start: Start, drift: float) -> bool:
+    reach = longest_path(start.vx, start.vy, start.ax, start.ay, start.span) + drift * start.span
+    return len(movers.records) > 0 and within_reach(movers, start.x, start.y, reach)
 
 
 @inline
@@ -71,31 +133,7 @@ def _by_chords(
 
 
 @inline
-def _travel(
-    drops: Columns, row: int, span: float, field: Field, surfaces: Surfaces, movers: Movers
-) -> Travel:
-    x, y = put_back(surfaces, drops.x[row], drops.y[row])
-    vx, vy = drops.vx[row], drops.vy[row]
-    ax, ay, k = pull(field, x, y, vx, vy, drops.mass[row], np.float64(drops.diameter[row]))
-    wet = drops.state[row] & WET != 0
-    drift_x = np.float64(drops.step_x[row]) if wet else 0.0
-    drift_y = np.float64(drops.step_y[row]) if wet else 0.0
-
-    near = False
-    if len(movers.records):
-        reach = longest_path(vx, vy, ax, ay, span) + (abs(drift_x) + abs(drift_y)) * span
-        near = within_reach(movers, x, y, reach)
-    if not (wet or near or field.euler):
-        drop = Travel(x, y, vx, vy, np.int64(drops.contact[row]), NOT_CAUGHT)  # type: ignore[arg-type]
-        return sweep_arcs(surfaces, drop, ax, ay, k, span, field.dt)
-    step = Step(1.0, 0.0, 0.0, 0.0, span) if wet else step_of(field.euler, k, span)
-    heading = (0.0, 0.0) if wet else (vx, vy)  # liquid poured on a wall lies on it
-    setting = Setting(ax, ay, heading[0], heading[1], field.dt, field.euler, wet, near)
-    return _by_chords(surfaces, movers, Runner(x, y, vx, vy, drift_x, drift_y), setting, step, span)
-
-
-@inline
-def _arrive(drops: Columns, row: int, end: Travel) -> None:
+def _arrive(drops: Columns, row: Row, end: Travel, fence: Box) -> None:
     dx, dy = end.x - drops.x[row], end.y - drops.y[row]
     flags = drops.state[row]
     still = (
@@ -106,12 +144,45 @@ def _arrive(drops: Columns, row: int, end: Travel) -> None:
     drops.step_x[row], drops.step_y[row] = dx, dy
     if end.caught != NOT_CAUGHT:
         drops.contact[row], drops.state[row] = end.caught, DRAINED
+    elif not (fence[0] <= end.x <= fence[2] and fence[1] <= end.y <= fence[3]):
+        drops.state[row] = ESCAPED
     else:
         drops.contact[row], drops.state[row] = end.contact, ASLEEP if asleep else flags & WET
 
 
 @kernel
-def collide(
+def along_arcs(
+    drops: Columns,
+    rows: int,
+    elapsed: int,
+    field: Field,
+    surfaces: Surfaces,
+    movers: Movers,
+    part: int,
+    parts: int,
+) -> bool:
+    """The exact sweep. Returns whether it left any droplet held, for the sweep along chords."""
+    batch, left = on_stack(_BATCH, np.int64), False
+    first, last = share_of(rows, part, parts)
+    while first < last:
+        count, first = _gather(drops, first, last, batch)
+        for index in range(count):
+            row = Row(batch[index])
+            if drops.state[row] & WET:
+                left = True
+                continue
+            start = _start(drops, row, elapsed, field, surfaces)
+            if _near(movers, start, 0.0):
+                left = True
+                continue
+            x, y, vx, vy, ax, ay, k, span = start
+            drop = Travel(x, y, vx, vy, plain(drops.contact[row]), NOT_CAUGHT)
+            _arrive(drops, row, sweep_arcs(surfaces, drop, ax, ay, k, span, field.dt), field.fence)
+    return left
+
+
+@kernel
+def along_chords(
     drops: Columns,
     rows: int,
     elapsed: int,
@@ -121,12 +192,24 @@ def collide(
     part: int,
     parts: int,
 ) -> None:
-    first, last, _ = share_of(rows, part, parts)
-    for start in range(first, last, _RUN):
-        stop = min(start + _RUN, last)
-        if not any_flag(drops.state[start:stop], HELD):
-            continue
-        for row in range(start, stop):
-            if drops.state[row] & HELD:
-                share = elapsed + 1 - drops.born[row] if drops.state[row] & NEWBORN else 1.0
-                _arrive(drops, row, _travel(drops, row, share * field.dt, field, surfaces, movers))
+    """The sweep for Euler's step, for liquid, and beside moving walls."""
+    batch = on_stack(_BATCH, np.int64)
+    first, last = share_of(rows, part, parts)
+    while first < last:
+        count, first = _gather(drops, first, last, batch)
+        for index in range(count):
+            row = Row(batch[index])
+            start = _start(drops, row, elapsed, field, surfaces)
+            x, y, vx, vy, ax, ay, k, span = start
+            wet = drops.state[row] & WET != 0
+            if wet:  # its forces are applied, and if it was poured on a wall it lies on it
+                runner = Runner(x, y, vx, vy, drops.step_x[row] + 0.0, drops.step_y[row] + 0.0)
+                step, heading_x, heading_y = Step(1.0, 0.0, 0.0, 0.0, span), 0.0, 0.0
+            else:
+                runner = Runner(x, y, vx, vy, 0.0, 0.0)
+                step, heading_x, heading_y = step_of(field.euler, k, span), vx, vy
+            near = _near(movers, start, abs(runner.drift_x) + abs(runner.drift_y))
+            setting = Setting(ax, ay, heading_x, heading_y, field.dt, field.euler, wet, near)
+            _arrive(
+                drops, row, _by_chords(surfaces, movers, runner, setting, step, span), field.fence
+            )

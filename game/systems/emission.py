@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from game import limits
 from game.components import NEWBORN, Columns, Records
 from game.numerics.functions import exp, sin_cos_degrees
+from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel
 from game.numerics.rows import link, remove, unlink
 from game.numerics.streams import normals, uniform
@@ -188,7 +189,7 @@ def emit(
     moment: Moment,
 ) -> None:
     """Make the releases that are due, in order of time across all emitters, so that ids rise."""
-    ledger, size = ledgers[0], 0
+    ledger, size = ledgers[0], plain(0)
     for index in range(len(emitters)):
         emitter = emitters[index]
         if emitter.due:
@@ -198,7 +199,6 @@ def emit(
             size += 1
     for at in range(size // 2 - 1, -1, -1):
         _sink(queue, size, at, emitters)
-    top = size - size  # a plain integer, where a literal 0 would compile a second _sink
     while size:
         emitter = emitters[queue[0]]
         for outlet in range(emitter.outlets):
@@ -208,7 +208,7 @@ def emit(
         if emitter.made == emitter.due:
             size -= 1
             queue[0] = queue[size]
-        _sink(queue, size, top, emitters)
+        _sink(queue, size, plain(0), emitters)
     for index in range(len(emitters)):
         emitter = emitters[index]
         emitter.level += emitter.gain - emitter.due * moment.tick_rate

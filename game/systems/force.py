@@ -1,7 +1,7 @@
 """Flies the droplets that are in the clear, and holds back those that may touch something.
 
 This is the pass over every droplet, so it works a block at a time in short loops that vectorise:
-plan each move, take away the room that each obstacle leaves, and commit where room is left.
+find the forces, find the room that the obstacles leave, and move each droplet that has room.
 """
 
 import math
@@ -9,14 +9,17 @@ from typing import NamedTuple
 
 import esper
 import numpy as np
+from numpy.typing import NDArray
 
 from game.components import ASLEEP, HELD, Columns, Floats, Records
 from game.numerics import threads
 from game.numerics.flight import Field, Step, advance, longest_path, pull, steady_pull, step_of
 from game.numerics.grid import Grid, clearance
-from game.numerics.jit import inline, kernel, routine, stack_floats
+from game.numerics.intrinsics import on_stack
+from game.numerics.jit import inline, kernel, routine
 from game.numerics.rows import BLOCK, share_of
 from game.numerics.surfaces import Surfaces, height_above
+from game.scene.params import Box
 from game.storage.droplets import DropletTable
 from game.storage.parts import Parts
 from game.storage.world import the
@@ -38,15 +41,15 @@ class ForceSystem(esper.Processor):
         )
 
 
-class Plan(NamedTuple):
-    """For each droplet of a block: its move, its new velocity, and the room around its path."""
+class Laws(NamedTuple):
+    """For each droplet of a block: its acceleration, and the terms of its Step."""
 
-    dx: Floats
-    dy: Floats
-    vx: Floats
-    vy: Floats
-    longest: Floats  # m; the furthest it could go with bounces
-    room: Floats  # m; a droplet with none is held
+    ax: Floats
+    ay: Floats
+    keep: Floats
+    gain: Floats
+    glide: Floats
+    fall: Floats
 
 
 class Block(NamedTuple):
@@ -54,10 +57,13 @@ class Block(NamedTuple):
     y: Floats
     vx: Floats
     vy: Floats
+    step_x: NDArray[np.float32]
+    step_y: NDArray[np.float32]
+    state: NDArray[np.uint8]
 
 
 class Open(NamedTuple):
-    """The box that the upright and level planes leave open."""
+    """The box that the bounds and the upright and level planes leave open."""
 
     left: float
     bottom: float
@@ -67,8 +73,9 @@ class Open(NamedTuple):
 
 
 @routine
-def _open_box(records: Records, planes: int) -> Open:
-    left, bottom, right, top, slippery = -math.inf, -math.inf, math.inf, math.inf, False
+def _open_box(records: Records, planes: int, fence: Box) -> Open:
+    left, bottom, right, top = fence
+    slippery = False
     for index in range(planes):
         plane = records[index]
         if plane.ty == 0 and plane.tx > 0 and plane.y >= bottom:
@@ -84,87 +91,85 @@ def _open_box(records: Records, planes: int) -> Open:
 
 
 @inline
-def _reach(dx: float, dy: float, vx: float, vy: float, dt: float) -> float:
-    """A move stays in the square that reaches this far from its chord's middle, bend included."""
-    return 0.5 * max(abs(dx) + abs(vx * dt - dx), abs(dy) + abs(vy * dt - dy))
+def _set_law(laws: Laws, row: int, ax: float, ay: float, step: Step) -> None:
+    laws.ax[row], laws.ay[row] = ax, ay
+    laws.keep[row], laws.gain[row] = step.keep, step.gain
+    laws.glide[row], laws.fall[row] = step.glide, step.fall
 
 
 @inline
-def _plan(
-    plan: Plan, block: Block, row: int, ax: float, ay: float, step: Step, box: Open, dt: float
-) -> None:
-    x, y, vx, vy = block.x[row], block.y[row], block.vx[row], block.vy[row]
-    plan.longest[row] = longest_path(vx, vy, ax, ay, dt)
-    # Most resting water slides on a level floor. That is flight with no vertical force.
-    sliding = box.slippery & (y == box.bottom) & (vy == 0) & (ay < 0)
-    ay = 0.0 if sliding else ay
-    dx, plan.vx[row] = advance(step, vx, ax)
-    dy, plan.vy[row] = advance(step, vy, ay)
-    plan.dx[row], plan.dy[row] = dx, dy
-    x, y, reach = x + 0.5 * dx, y + 0.5 * dy, _reach(dx, dy, vx, vy, dt)
-    floor = math.inf if sliding else y - box.bottom
-    plan.room[row] = min(min(x - box.left, box.right - x), min(floor, box.top - y)) - reach
+def _square(laws: Laws, block: Block, row: int, dt: float) -> tuple[float, float, float]:
+    """The middle of a square that holds a droplet's whole path, and how far it reaches."""
+    half_x, half_y = 0.5 * dt * block.vx[row], 0.5 * dt * block.vy[row]
+    bend = max(abs(laws.ax[row]), abs(laws.ay[row])) * laws.gain[row] * dt
+    return block.x[row] + half_x, block.y[row] + half_y, max(abs(half_x), abs(half_y)) + bend
 
 
 @inline
-def _middle(plan: Plan, block: Block, row: int, dt: float) -> tuple[float, float, float]:
-    dx, dy = plan.dx[row], plan.dy[row]
-    reach = _reach(dx, dy, block.vx[row], block.vy[row], dt)
-    return block.x[row] + 0.5 * dx, block.y[row] + 0.5 * dy, reach
-
-
-@inline
-def _mind_slopes(plan: Plan, block: Block, surfaces: Surfaces, dt: float) -> None:
+def _mind_slopes(room: Floats, laws: Laws, block: Block, surfaces: Surfaces, dt: float) -> None:
     for index in range(surfaces.planes):
         plane = surfaces.records[index]
-        if plane.tx != 0 and plane.ty != 0:
-            for row in range(len(block.x)):
-                x, y, reach = _middle(plan, block, row, dt)
-                plan.room[row] = min(plan.room[row], height_above(plane, x, y) - 1.5 * reach)
+        for row in range(len(block.x) if plane.tx != 0 and plane.ty != 0 else 0):
+            x, y, reach = _square(laws, block, row, dt)
+            room[row] = min(room[row], height_above(plane, x, y) - 1.5 * reach)  # over √2
 
 
 @inline
-def _mind_drains(plan: Plan, block: Block, drains: Records, dt: float) -> None:
+def _mind_drains(room: Floats, laws: Laws, block: Block, drains: Records, dt: float) -> None:
     for index in range(len(drains)):
         drain = drains[index]
+        left, bottom, right, top = drain.left, drain.bottom, drain.right, drain.top
         for row in range(len(block.x)):
-            x, y, reach = _middle(plan, block, row, dt)
-            gap = max(max(drain.left - x, x - drain.right), max(drain.bottom - y, y - drain.top))
-            plan.room[row] = min(plan.room[row], gap - reach)
+            x, y, reach = _square(laws, block, row, dt)
+            gap = max(max(left - x, x - right), max(bottom - y, y - top))
+            room[row] = min(room[row], gap - reach)
 
 
 @inline
-def _mind_walls(plan: Plan, block: Block, grid: Grid, dt: float) -> None:
+def _mind_walls(room: Floats, laws: Laws, block: Block, grid: Grid, dt: float) -> None:
     for row in range(len(block.x) if len(grid.entries) else 0):
-        x, y, reach = _middle(plan, block, row, dt)
-        plan.room[row] = min(plan.room[row], clearance(grid, x, y) - reach)
+        x, y, reach = _square(laws, block, row, dt)
+        room[row] = min(room[row], clearance(grid, x, y) - reach)
 
 
 @inline
-def _mind_movers(plan: Plan, block: Block, grid: Grid) -> None:
+def _mind_movers(room: Floats, laws: Laws, block: Block, grid: Grid, dt: float) -> None:
     """Holds every droplet that CollisionSystem would find within a moving wall's reach."""
     for row in range(len(block.x) if len(grid.entries) else 0):
-        room = clearance(grid, block.x[row], block.y[row]) - plan.longest[row]
-        plan.room[row] = min(plan.room[row], room)
+        reach = longest_path(block.vx[row], block.vy[row], laws.ax[row], laws.ay[row], dt)
+        room[row] = min(room[row], clearance(grid, block.x[row], block.y[row]) - reach)
 
 
 @inline
-def _commit(plan: Plan, block: Block, drops: Columns, start: int, stop: int) -> None:
-    state, step_x, step_y = drops.state[start:stop], drops.step_x[start:], drops.step_y[start:]
-    for row in range(len(state)):
-        flags = state[row]
-        if (flags == 0) & (plan.room[row] > 1e-9):
-            block.x[row] += plan.dx[row]
-            block.y[row] += plan.dy[row]
-            block.vx[row], block.vy[row] = plan.vx[row], plan.vy[row]
-            step_x[row], step_y[row] = plan.dx[row], plan.dy[row]
+def _within(x: float, v: float, move: float, low: float, high: float, dt: float) -> bool:
+    """Along one axis. A path lies between its start, its end and half a tick of coasting."""
+    coasted = 0.5 * dt * v
+    return (x + min(min(move, coasted), 0.0) >= low) & (x + max(max(move, coasted), 0.0) <= high)
+
+
+@inline
+def _move(room: Floats, laws: Laws, block: Block, box: Open, coast: float, dt: float) -> None:
+    for row in range(len(block.x)):
+        x, y, vx, vy = block.x[row], block.y[row], block.vx[row], block.vy[row]
+        step = Step(laws.keep[row], laws.gain[row], laws.glide[row], laws.fall[row], coast)
+        # Most resting water slides on a level floor. That is flight with no vertical force.
+        sliding = box.slippery & (y == box.bottom) & (vy == 0) & (laws.ay[row] < 0)
+        dx, vx_after = advance(step, vx, laws.ax[row])
+        dy, vy_after = advance(step, vy, 0.0 if sliding else laws.ay[row])
+        flags = block.state[row]
+        clear = (flags == 0) & (room[row] > 1e-9) & _within(x, vx, dx, box.left, box.right, dt)
+        if clear & _within(y, vy, dy, box.bottom, box.top, dt):
+            block.x[row], block.y[row] = x + dx, y + dy
+            block.vx[row], block.vy[row] = vx_after, vy_after
+            block.step_x[row], block.step_y[row] = dx, dy
         elif flags != ASLEEP:
-            state[row] = flags | HELD
+            block.state[row] = flags | HELD
+        room[row] = math.inf
 
 
 @inline
-def _all_asleep(drops: Columns, start: int, stop: int) -> bool:
-    state, differs = drops.state[start:stop], np.uint8(0)
+def _all_asleep(state: NDArray[np.uint8]) -> bool:
+    differs = np.uint8(0)
     for row in range(len(state)):
         differs = np.uint8(differs | (state[row] ^ ASLEEP))
     return bool(differs == 0)
@@ -182,36 +187,43 @@ def fly(
     parts: int,
 ) -> None:
     """`mass` is NaN unless one acceleration and one damping serve every droplet."""
-    plan = Plan(
-        stack_floats(BLOCK),
-        stack_floats(BLOCK),
-        stack_floats(BLOCK),
-        stack_floats(BLOCK),
-        stack_floats(BLOCK),
-        stack_floats(BLOCK),
+    room = on_stack(BLOCK, np.float64)  # m; a droplet with none is held
+    laws = Laws(
+        on_stack(BLOCK, np.float64),
+        on_stack(BLOCK, np.float64),
+        on_stack(BLOCK, np.float64),
+        on_stack(BLOCK, np.float64),
+        on_stack(BLOCK, np.float64),
+        on_stack(BLOCK, np.float64),
     )
-    box, dt = _open_box(surfaces.records, surfaces.planes), field.dt
-    first, last, size = share_of(rows, part, parts)
-    for start in range(first, last, size):
-        stop = min(start + size, last)
-        if _all_asleep(drops, start, stop):
-            continue
+    box, dt = _open_box(surfaces.records, surfaces.planes, field.fence), field.dt
+    ax, ay, k = steady_pull(field, mass)
+    step = step_of(field.euler, 0.0 if math.isnan(mass) else k, dt)
+    for row in range(BLOCK):
+        room[row] = math.inf
+        _set_law(laws, row, ax, ay, step)
+
+    first, last = share_of(rows, part, parts)
+    for start in range(first, last, BLOCK):
+        cut = slice(start, min(start + BLOCK, last))
         block = Block(
-            drops.x[start:stop], drops.y[start:stop], drops.vx[start:stop], drops.vy[start:stop]
+            drops.x[cut],
+            drops.y[cut],
+            drops.vx[cut],
+            drops.vy[cut],
+            drops.step_x[cut],
+            drops.step_y[cut],
+            drops.state[cut],
         )
-        if math.isnan(mass):
-            masses, diameters = drops.mass[start:stop], drops.diameter[start:stop]
-            for row in range(len(block.x)):
-                x, y, vx, vy = block.x[row], block.y[row], block.vx[row], block.vy[row]
-                ax, ay, k = pull(field, x, y, vx, vy, masses[row], np.float64(diameters[row]))
-                _plan(plan, block, row, ax, ay, step_of(field.euler, k, dt), box, dt)
-        else:
-            ax, ay, k = steady_pull(field, mass)
-            step = step_of(field.euler, k, dt)
-            for row in range(len(block.x)):
-                _plan(plan, block, row, ax, ay, step, box, dt)
-        _mind_slopes(plan, block, surfaces, dt)
-        _mind_drains(plan, block, surfaces.drains, dt)
-        _mind_walls(plan, block, surfaces.grid, dt)
-        _mind_movers(plan, block, moving)
-        _commit(plan, block, drops, start, stop)
+        if _all_asleep(block.state):
+            continue
+        masses, diameters = drops.mass[cut], drops.diameter[cut]
+        for row in range(len(block.x) if math.isnan(mass) else 0):
+            x, y, vx, vy = block.x[row], block.y[row], block.vx[row], block.vy[row]
+            ax, ay, k = pull(field, x, y, vx, vy, masses[row], np.float64(diameters[row]))
+            _set_law(laws, row, ax, ay, step_of(field.euler, k, dt))
+        _mind_slopes(room, laws, block, surfaces, dt)
+        _mind_drains(room, laws, block, surfaces.drains, dt)
+        _mind_walls(room, laws, block, surfaces.grid, dt)
+        _mind_movers(room, laws, block, moving, dt)
+        _move(room, laws, block, box, step.coast, dt)

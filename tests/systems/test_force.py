@@ -74,6 +74,13 @@ def test_obstacles_that_are_never_touched_change_no_bit(integrator):
     assert run() == run(*alongside) == run(game.Fan(bounds=(5, 5, 6, 6)))
 
 
+def test_a_thin_fan_gives_the_same_push_wherever_a_tick_falls():
+    fan = game.Fan(bounds=(1, -9, 1.01, 9), acceleration=(0, 1000))
+    sim = world(fan, *(drop(x, 0, 10) for x in np.linspace(0, 0.1, 7)))
+    sim.step(30)
+    assert sim.droplets().velocity[:, 1] == approx(1)
+
+
 def test_fans_add_up_and_act_only_inside():
     fans = [game.Fan(bounds=(-1, -1, 9, 9), acceleration=a) for a in ((2, 0), (1, 4))]
     sim = world(*fans, drop(0, 0), drop(-2, 0))

@@ -26,7 +26,7 @@ TRIANGLE = [
 
 def _velocities(random: np.random.Generator, count: int, speed: float) -> Floats:
     angle = random.uniform(0, 2 * math.pi, count)
-    return speed * np.column_stack([np.cos(angle), np.sin(angle)])
+    return np.column_stack([speed * np.cos(angle), speed * np.sin(angle)])
 
 
 def scattered(count: int) -> tuple[Floats, Floats]:

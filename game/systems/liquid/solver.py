@@ -133,5 +133,7 @@ def rehearse() -> None:
     """Run every kernel once, on a few droplets at one spot."""
     table = DropletTable(Clock(120))
     table.release(table.pools.open("", "#000000"), np.zeros((8, 2)), np.zeros((8, 2)), 1.0, 1.0)
-    field = Field(0.0, -1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, np.zeros(0, FAN), 0.01, False)
+    field = Field(
+        0.0, -1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, np.zeros(0, FAN), (0.0,) * 4, 0.01, False
+    )
     Solver((-1, -1, 1, 1), 0.1).step(table.live(), np.zeros(0, mesh.SEGMENT), field, 0)
