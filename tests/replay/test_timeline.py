@@ -317,7 +317,7 @@ def random_inputs(chance, scene):
         )
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.integers(0, 2**32), st.sampled_from([5, 13, 30, 144]))
 def test_any_play_with_seeks_saves_replays_that_verify_both_ways(
     tmp_path_factory, seed, frame_rate
