@@ -2,9 +2,9 @@
 
 import contextlib
 import math
+import mmap
 import tempfile
 import time
-import tracemalloc
 from collections.abc import Iterator
 from pathlib import Path
 from unittest import mock
@@ -20,11 +20,12 @@ from game.replay.session import Session
 from game.scene.reading import load_scene
 from game.scene.scene import Scene
 from game.simulation import Simulation
-from tools.benchmarks.report import Bench, Row
+from tools.benchmarks.report import Bench, Row, at_most
 
 _SIZE = (1280, 720)
 _FRAME_RATE = 60
 _SCALE = 0.0125  # metres a pixel
+_PAGES = Path("/proc/self/statm")  # Linux only, but tracemalloc misses large snapshots
 
 
 def measure(bench: Bench) -> Iterator[Row]:
@@ -34,9 +35,10 @@ def measure(bench: Bench) -> Iterator[Row]:
     ):
         fountain = load_scene("fountain")
         for name, seconds in (("fountain", 20), ("storm", 40)):
-            yield from _recording(name, seconds // 5 if bench.quick else seconds)
+            yield _recording(name, seconds // 5 if bench.quick else seconds)
         yield _seeking(fountain, minutes=1 if bench.quick else 10)
-        yield _memory(fountain, minutes=7 if bench.quick else 60)
+        if _PAGES.exists():
+            yield _memory(fountain, minutes=7 if bench.quick else 60)
 
 
 def _inputs(frame: int) -> list[Input]:
@@ -68,7 +70,7 @@ def _play(player: Session | _Unrecorded, frame: int) -> None:
         player.step()
 
 
-def _recording(name: str, seconds: int) -> Iterator[Row]:
+def _recording(name: str, seconds: int) -> Row:
     """The same play with and without a recording, frame about, so that noise falls on both."""
     scene, surface = load_scene(name), pygame.Surface(_SIZE)
     renderer, camera = Renderer(), Camera.fit(scene.world.bounds, _SIZE)
@@ -86,7 +88,7 @@ def _recording(name: str, seconds: int) -> Iterator[Row]:
             drawing += time.perf_counter() - start
     recorded, plain = spent
     share = 100 * (sum(recorded) - sum(plain)) / (sum(plain) + drawing)
-    yield Row(f"Recording adds to a frame of {name}", share, "%", "under 3", share < 3)
+    return Row(f"Recording adds to a frame of {name}", share, "%", "under 3", share < 3)
 
 
 def _seeking(scene: Scene, minutes: int) -> Row:
@@ -104,14 +106,11 @@ def _seeking(scene: Scene, minutes: int) -> Row:
 
 def _memory(scene: Scene, minutes: int) -> Row:
     """From the fifth minute, by when there are as many snapshots as there will ever be."""
-    held = []
-    tracemalloc.start()
+    resident = []
     with contextlib.closing(Session(scene)) as session:
         for frame in range(minutes * 60 * _FRAME_RATE):
             _play(session, frame)
             if (frame + 1) % (60 * _FRAME_RATE) == 0:
-                held.append(tracemalloc.get_traced_memory()[0])
-    tracemalloc.stop()
-    growth = max(held[4:]) / held[4]
-    what = f"Most memory in {minutes} min of fountain, against the fifth minute"
-    return Row(what, growth, "×", "at most 1.1", growth <= 1.1)
+                resident.append(int(_PAGES.read_text().split()[1]) * mmap.PAGESIZE / 2**20)
+    what = f"Memory gained from minute 5 to {minutes} of fountain"
+    return at_most(what, max(resident[4:]) - resident[4], "MB", 10)
