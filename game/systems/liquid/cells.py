@@ -6,7 +6,7 @@ list, so a tick's cost follows the water and not the size of the world.
 
 import math
 
-from game.components import Floats, Records
+from game.components import Columns, Records
 from game.numerics.jit import inline, kernel
 from game.systems.liquid.mesh import NONE, Grid, Indices
 
@@ -15,7 +15,8 @@ NEAR = 0.25  # cells; a cell lists the segments that come this close to it
 BORDER = 3  # cells at the grid's edge that hold no water, so that every look-up stays inside
 MOST_PER_DROPLET = 11  # two droplets bring in at most 21 cells
 
-_LISTED = 1 << 30  # more than any count of droplets
+_FAST = 2  # what a fast droplet adds to its cell's count; a slow one adds one more
+_LISTED = 1 << 30  # more than any count
 
 
 @inline
@@ -39,18 +40,20 @@ def _widen(chart: Indices, keys: Indices, sources: int, count: int, stride: int)
 
 @kernel
 def list_cells(
-    grid: Grid, x: Floats, y: Floats, chart: Indices, homes: Indices, keys: Indices
+    grid: Grid, drops: Columns, slow: float, chart: Indices, homes: Indices, keys: Indices
 ) -> int:
-    """List in `keys` the cells within two of one that holds two droplets. Lone spray has none.
+    """List in `keys` the cells within two of a crowded one. Thin spray has none.
 
+    Three droplets crowd a cell, and so do two if one's squared speed is below `slow`.
     Each key is written and then kept or not, because a branch here could not be predicted.
     """
     count = 0
-    for drop in range(len(x)):
-        home = homes[drop] = keys[count] = _key_of(grid, x[drop], y[drop])
+    for drop in range(len(homes)):
+        home = homes[drop] = keys[count] = _key_of(grid, drops.x[drop], drops.y[drop])
         if home != NONE:
-            chart[home] += 1
-            count += chart[home] == 2
+            vx, vy, before = drops.vx[drop], drops.vy[drop], chart[home]
+            chart[home] += _FAST + (vx * vx + vy * vy < slow)
+            count += (before <= 2 * _FAST) & (chart[home] > 2 * _FAST)
     for key in keys[:count]:
         chart[key] = _LISTED
     count = _widen(chart, keys, count, count, 1)

@@ -61,7 +61,9 @@ class Solver:
         grid, chart, scratch, count = self._grid, self._chart, self._scratch, len(drops.x)
         homes = scratch.take("homes", np.int32, count)
         keys = scratch.take("keys", np.int32, min(MOST_PER_DROPLET * count, len(chart)) + 1)
-        keys = keys[: list_cells(grid, drops.x, drops.y, chart, homes, keys)]
+        gravity = math.sqrt(field.gravity_x * field.gravity_x + field.gravity_y * field.gravity_y)
+        slow = 4 * gravity / grid.scale  # the squared speed of a fall through two cells
+        keys = keys[: list_cells(grid, drops, slow, chart, homes, keys)]
         if not len(keys):
             drops.state[:] &= np.uint8(255 - WET)
             return
@@ -80,7 +82,6 @@ class Solver:
             pieces, links, sides, scratch.take("sums", float, len(pieces), 2)
         )
         gather(drops, field, cut.cells, pieces, sides, places)
-        gravity = math.sqrt(field.gravity_x * field.gravity_x + field.gravity_y * field.gravity_y)
         self._project(cut, sides, unknowns, field, gravity)
         flow.complete(pieces, sides)
         tick = tick_of(number, field.dt, gravity)
