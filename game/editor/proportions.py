@@ -13,6 +13,7 @@ from game.scene.settings import Liquid
 _JET_HEIGHT = 0.2  # of the scene's size, for a jet that points straight up
 _WEIGHTLESS = 0.1  # m/s²: less gravity than this is taken as none
 _DROPLETS_ACROSS = 160  # of liquid: fine enough to pour, coarse enough for real time
+_FLOOD = 0.012  # the share of the world that emitters should fill with liquid in a second
 
 
 def size(scene: Scene) -> float:
@@ -36,7 +37,12 @@ def fan_strength(scene: Scene) -> float:
 
 
 def fitting_liquid(scene: Scene) -> Liquid:
-    spacing = to_figures(size(scene) / _DROPLETS_ACROSS, 1)
+    """Finer where the emitters flow fast, or their droplets would flood the world at once."""
+    rate = sum(source.rate * source.outlets for source in scene.of(Source))
+    across = min(max(math.sqrt(rate / _FLOOD), _DROPLETS_ACROSS), 4 * _DROPLETS_ACROSS)
+    left, bottom, right, top = scene.world.bounds
+    finest = 2 * max(right - left, top - bottom) / limits.LIQUID_SPACINGS
+    spacing = to_figures(max(size(scene) / across, finest), 1)
     return Liquid(spacing=min(max(spacing, 1e-5), 1e4))
 
 
