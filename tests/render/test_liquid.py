@@ -1,0 +1,93 @@
+import numpy as np
+import pygame
+import pytest
+
+from game.numerics import threads
+from game.render.camera import Camera
+from game.render.liquid.layer import LiquidLayer
+from game.render.palette import DARK
+from game.render.pixels import new_surface
+from game.render.stage import Cast, Stage
+from game.scene.items import Wall, Water
+from game.scene.settings import Forces
+from tests.data.dam_break import planes
+from tests.systems.liquid.tanks import liquid, run
+
+VIEW = Camera((1, 0.5), 150, (360, 240))
+
+
+def picture(sim, camera=VIEW, layer=None):
+    """The liquid alone on black, as [x, y, channel], and the rows that it covered."""
+    surface = new_surface(camera.size)
+    covered = (layer or LiquidLayer()).draw(Stage(surface, camera, DARK, 1.0), sim, Cast(sim.scene))
+    return pygame.surfarray.array3d(surface).astype(int), covered
+
+
+def at(pixels, point):
+    x, y = VIEW.to_pixel(point)
+    return pixels[int(x), int(y)]
+
+
+@pytest.fixture(scope="module")
+def pool():
+    sim = liquid(*planes(2, 3), Water(bounds=(0, 0, 1, 1)))
+    run(sim, 10)
+    return sim
+
+
+def test_a_settled_pool_is_one_smooth_body_from_wall_to_wall(pool):
+    pixels, covered = picture(pool)
+    left, floor = map(int, VIEW.to_pixel((0, 0)))
+    painted = pixels[left + 2 : left + 298, : floor - 1].any(axis=2)
+    tops = painted.argmax(axis=1)
+    assert covered.mean() > 0.99
+    assert (painted.sum(axis=1) == painted.shape[1] - tops).all()  # no holes
+    assert (floor - tops) / VIEW.scale == pytest.approx(0.5, abs=0.03)
+    assert not pixels[: left - 2].any() and not pixels[:, floor + 2 :].any()
+
+
+def test_deeper_water_is_darker(pool):
+    pixels, _ = picture(pool)
+    top, middle, bottom = (at(pixels, (1, y)).sum() for y in (0.44, 0.25, 0.05))
+    assert top > middle > bottom
+
+
+def test_fast_water_foams():
+    reds = []
+    for speed in (0, 9):
+        sim = liquid(forces=Forces(gravity=(0, 0)))
+        points = np.mgrid[0.5:1.5:0.05, 0.3:0.7:0.05].reshape(2, -1).T
+        sim.add_droplets(points, np.full_like(points, (speed, 0)))
+        sim.step()
+        reds.append(at(picture(sim)[0], (1, 0.55))[0])
+    assert reds[1] > reds[0] + 80
+
+
+@pytest.mark.parametrize("scale", [40, 150, 3000])
+@pytest.mark.parametrize("slope", [0, 0.6, -1])
+def test_it_reaches_a_thin_wall_and_does_not_show_beyond_it(slope, scale):
+    sim = liquid(*planes(3, 3), Wall(points=[(1.5, 0), (1.5 + slope, 1)]))
+    points = np.mgrid[0.025:3:0.05, 0.025:0.7:0.05].reshape(2, -1).T
+    points = points[points[:, 0] < 1.49 + slope * points[:, 1]]
+    sim.add_droplets(points, np.zeros_like(points))
+    run(sim, 0.3)
+    camera = Camera((1.5 + 0.3 * slope, 0.3), scale, (200, 200))
+    painted = picture(sim, camera)[0].any(axis=2)
+    x, y = np.mgrid[:200, :200] + 0.5 - 100
+    beyond = (x + slope * y) / np.hypot(1, slope)  # pixels
+    assert not painted[beyond > 2.5].any()
+    assert painted[(beyond < -2.5) & (beyond > -8) & (np.abs(y) < 0.2 * scale)].all()
+
+
+def test_a_picture_depends_on_neither_earlier_frames_nor_threads(pool, monkeypatch):
+    layer, fresh = LiquidLayer(), picture(pool)[0]
+    picture(pool, VIEW.panned(40, -70), layer)
+    monkeypatch.setattr(threads, "ROWS_PER_THREAD", 16)
+    monkeypatch.setattr(threads, "available", lambda: 3)
+    assert (picture(pool, VIEW, layer)[0] == fresh).all()
+
+
+@pytest.mark.parametrize(("scale", "filled"), [(1e9, True), (1e-3, False)])
+def test_any_zoom_is_drawn(pool, scale, filled):
+    pixels, _ = picture(pool, Camera((1, 0.25), scale, (64, 48)))
+    assert pixels.any(axis=2).all() == filled

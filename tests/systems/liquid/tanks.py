@@ -1,0 +1,49 @@
+"""Scenes and measures that the liquid's tests share."""
+
+import numpy as np
+
+from game.components import WET
+from game.scene.items import Wall
+from game.scene.scene import Scene
+from game.scene.settings import Liquid, World
+from game.simulation import Simulation
+
+SPACING = 0.05
+G = 9.81
+
+
+def liquid(*items, spacing=SPACING, tick_rate=120, **tables):
+    world = World(bounds=(-4, -2, 8, 6), tick_rate=tick_rate)
+    return Simulation(Scene(world=world, liquid=Liquid(spacing=spacing), items=items, **tables))
+
+
+def tank(width, left=0.0, bottom=0.0, **values):
+    right, top = left + width, bottom + 3
+    return Wall(points=[(left, top), (left, bottom), (right, bottom), (right, top)], **values)
+
+
+def bowl(x, y, radius, segments=60):
+    """A half circle about (x, y)."""
+    angles = np.linspace(np.pi, 2 * np.pi, segments + 1)
+    return Wall(
+        points=np.column_stack([x + radius * np.cos(angles), y + radius * np.sin(angles)]).tolist()
+    )
+
+
+def run(sim, seconds):
+    sim.step(round(seconds * sim.scene.world.tick_rate))
+    return sim.columns()
+
+
+def level(heights):
+    """Of a pool with upright sides on a floor at 0: its centre is half way up."""
+    return 2 * heights.mean()
+
+
+def rms_speed(sim):
+    drops = sim.columns()
+    return np.sqrt(np.mean(drops.vx**2 + drops.vy**2))
+
+
+def wet(sim):
+    return sim.columns().state & WET != 0
