@@ -108,7 +108,8 @@ def paint(pixels: Pixels, sprites: NDArray[float32], glare: Glare, part: int, pa
     left = float32(pixels.left + width * part // parts)
     right = float32(pixels.left + width * (part + 1) // parts)
     top, bottom = float32(pixels.top), float32(pixels.bottom)
-    zero, half, one, glinting = float32(0), float32(0.5), float32(1), float32(glare.brightens)
+    zero, half, one = float32(0), float32(0.5), float32(1)
+    glinting = one if glare.brightens else half  # the share that a channel takes at the glint
     for index in range(len(sprites)):
         sprite = sprites[index]
         x, y, radius, opacity = sprite[X], sprite[Y], sprite[RADIUS], sprite[OPACITY]

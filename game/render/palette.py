@@ -41,9 +41,9 @@ def _visible(color: str, on_dark: bool) -> Rgb:
     light = luma(own)
     if on_dark:
         return mix(own, WHITE, (0.3 - light) / (1 - light)) if light < 0.3 else own
-    if light > 0.5:  # squaring deepens a colour, where scaling alone would grey it
+    if light > 0.45:  # squaring deepens a colour, where scaling alone would grey it
         own = own[0] ** 2 // 255, own[1] ** 2 // 255, own[2] ** 2 // 255
-    return mix(own, BLACK, 1 - 0.5 / max(luma(own), 0.5))
+    return mix(own, BLACK, 1 - 0.45 / max(luma(own), 0.45))
 
 
 @dataclass(frozen=True)

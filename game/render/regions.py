@@ -13,6 +13,7 @@ from game.scene.items import Drain, Fan
 from game.scene.params import Box
 
 _MOST_STREAKS = 160
+_SMALLEST_STREAKED = 24  # pixels; a smaller fan is a plain patch
 _STREAK_SECONDS = 0.9
 # Steps of a sequence that spreads points evenly over a cube: powers of the root of x⁴ = x + 1.
 _SPREAD = np.array((0.8191725134, 0.6710436067, 0.5497004779))
@@ -102,6 +103,10 @@ def _draw_bucket(stage: Stage, bounds: Box, caught: int, goal: int, water: Rgb) 
 def draw_fan(stage: Stage, fan: Fan, seconds: float, color: Rgb) -> None:
     """Its streaks are a function of the time alone, so they pause and rewind with the water."""
     if not stage.shows(fan.bounds):
+        return
+    left, bottom, right, top = fan.bounds
+    if max(right - left, top - bottom) * stage.camera.scale < _SMALLEST_STREAKED * stage.scale:
+        stage.fill(fan.bounds, faded(color, 0.35), radius=2)
         return
     stage.fill(fan.bounds, faded(color, 0.07), radius=3)
     stage.outline(fan.bounds, faded(color, 0.5), dashed=True)

@@ -56,6 +56,10 @@ class Spray:
     colors: NDArray[np.int64]  # 0xRRGGBB
     tick_rate: float
 
+    def __post_init__(self) -> None:
+        if len(self.shades) != len(self.columns.x):  # the kernels check no index
+            raise ValueError(f"{len(self.shades)} shades for {len(self.columns.x)} droplets")
+
 
 def ramp_colors(palette: Palette) -> NDArray[np.int64]:
     return np.array([packed(palette.ramp_at(at / (RAMP_STEPS - 1))) for at in range(RAMP_STEPS)])

@@ -161,6 +161,16 @@ def test_a_replay_shows_what_the_player_drew_and_their_pointer(tmp_path):
     assert centroid(bright[:, :80]) == pytest.approx((202, 100 - 2.5 * SCALE + 4), abs=4)
 
 
+def test_a_replay_shows_the_edits_of_its_last_tick(tmp_path):
+    sim = Simulation(Scene())
+    with sim.record(tmp_path / "a.replay"):
+        sim.step(3)
+        sim.add(Droplet(position=(2, 4.5), diameter=1, color="#ff2000"))
+    export_replay(tmp_path / "a.replay", tmp_path / "a.png", size=SIZE)
+    with Image.open(tmp_path / "a.png") as picture:
+        assert front(picture) == pytest.approx(2, abs=0.06)
+
+
 def test_a_replay_that_changes_its_tick_rate_keeps_real_time(tmp_path):
     sim = Simulation(GLIDE)
     with sim.record(tmp_path / "a.replay"):

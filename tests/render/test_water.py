@@ -141,6 +141,11 @@ def test_droplets_that_are_nowhere_are_left_out():
     assert not drawn(droplets([(math.nan, 1), (1e300, 1), (2, -math.inf), (9, 1)] * 100)).any()
 
 
+def test_values_for_other_rows_than_the_columns_are_refused():
+    with pytest.raises(ValueError, match="2 shades for 3 droplets"):
+        Spray(still_columns(3), np.zeros(2, np.int32), np.array([BLUE]), 120)
+
+
 def test_values_map_along_the_ramp_and_stop_at_its_ends():
     shades = Coloring(np.array([-5, 2, 7, 12, 1e30, math.nan]), 2, 12).shades()
     assert shades.tolist() == [0, 0, 32, 63, 63, 0]
