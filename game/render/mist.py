@@ -9,12 +9,15 @@ import numpy as np
 from numpy import float32, int32
 from numpy.typing import NDArray
 
+from game.numerics.intrinsics import prefetch
 from game.numerics.jit import inline, kernel
 from game.render.pixels import OPAQUE, Pixels
 
 TILE = 16  # pixels
 UNSEEN = 0  # the tile of a droplet that is not drawn; it is a corner of the rim
 BLOCK = 1024  # droplets placed at a time, so that placing them vectorises
+LOOK_AHEAD = 32  # droplets; `placed` has so many places to spare
+_GROUP = 16  # rows of a narrow column in one line of the cache
 # A cell is four sums of 16 bits: droplets, then their red, green and blue from 0 to 63.
 _ONE_DROPLET = 1 << 48
 _FULL = 1023 * _ONE_DROPLET
@@ -85,6 +88,38 @@ def pixel_of(view: View, x: Any, y: Any, step_x: Any, step_y: Any) -> tuple[floa
     return a * x + b * y + c, d * x + e * y + f
 
 
+@inline
+def _place(drops: Droplets, view: View, start: int, stop: int, placed: Any) -> None:
+    """The tile and the cell of each droplet in a block. A large one may lie outside the view."""
+    right, bottom = float32(view.width), float32(view.height)
+    across, half_scale = int32(view.tiles_across), float32(view.scale / 2)
+    rim, edge, half = float32(TILE), float32(TILE / 2), float32(0.5)
+    xs, ys, diameter = drops.x[start:stop], drops.y[start:stop], drops.diameter[start:stop]
+    step_x, step_y = drops.step_x[start:stop], drops.step_y[start:stop]
+    shade, tile = drops.shade[start:stop], drops.tile[start:stop]
+    for at in range(len(xs)):
+        exact_x, exact_y = pixel_of(view, xs[at], ys[at], step_x[at], step_y[at])
+        x, y, reach = float32(exact_x), float32(exact_y), diameter[at] * half_scale + rim
+        seen = (x > -reach) & (x < right + reach) & (y > -reach) & (y < bottom + reach)
+        seen &= shade[at] >= 0
+        column = int32((min(max(x, -edge), right + edge) + rim + half) * half)
+        line = int32((min(max(y, -edge), bottom + edge) + rim + half) * half)
+        placed[at] = line * across * 8 + column if seen else 0
+        tile[at] = (line >> 3) * across + (column >> 3) if seen else UNSEEN
+
+
+@inline
+def _fetch(drops: Droplets, row: int) -> None:
+    """Start loading a group of rows."""
+    for half in (row, row + _GROUP // 2):
+        prefetch(drops.x, half)
+        prefetch(drops.y, half)
+    for narrow in (drops.step_x, drops.step_y, drops.diameter):
+        prefetch(narrow, row)
+    prefetch(drops.shade, row)
+    prefetch(drops.tile, row)
+
+
 @kernel
 def gather(
     drops: Droplets, view: View, ink: NDArray[np.int64], counts: Counts, part: int, parts: int
@@ -95,33 +130,24 @@ def gather(
         cells[at] = 0
     for at in range(len(tiles)):
         tiles[at] = 0
-    right, bottom = float32(view.width), float32(view.height)
-    across, half_scale = int32(view.tiles_across), float32(view.scale / 2)
-    rim, edge, half = float32(TILE), float32(TILE / 2), float32(0.5)
-    end = len(drops.x) * (part + 1) // parts
+    end, across = len(drops.x) * (part + 1) // parts, view.tiles_across
     for start in range(len(drops.x) * part // parts, end, BLOCK):
-        stop = min(start + BLOCK, end)
-        xs, ys, diameter = drops.x[start:stop], drops.y[start:stop], drops.diameter[start:stop]
-        step_x, step_y = drops.step_x[start:stop], drops.step_y[start:stop]
-        shade, tile = drops.shade[start:stop], drops.tile[start:stop]
-        for at in range(len(xs)):
-            exact_x, exact_y = pixel_of(view, xs[at], ys[at], step_x[at], step_y[at])
-            x, y, reach = float32(exact_x), float32(exact_y), diameter[at] * half_scale + rim
-            seen = (x > -reach) & (x < right + reach) & (y > -reach) & (y < bottom + reach)
-            seen &= shade[at] >= 0
-            column = int32((min(max(x, -edge), right + edge) + rim + half) * half)
-            line = int32((min(max(y, -edge), bottom + edge) + rim + half) * half)
-            placed[at] = line * across * 8 + column if seen else 0
-            tile[at] = (line >> 3) * across + (column >> 3) if seen else UNSEEN
-        for at in range(len(xs)):
-            cell = np.uint32(placed[at])
-            if cell and len(ink) and cells[cell] < _FULL:
-                cells[cell] += ink[np.uint32(shade[at])]
-            elif cell:
-                tiles[np.uint32(tile[at])] += 1
+        rows = min(BLOCK, end - start)
+        _place(drops, view, start, start + rows, placed)
+        shade, tile = drops.shade[start:], drops.tile[start:]
+        # This waits on memory, so the next block and the next cells are loaded meanwhile.
+        for group in range(0, rows, _GROUP):
+            _fetch(drops, start + BLOCK + group)
+            for index in range(np.uint64(group), np.uint64(min(group + _GROUP, rows))):
+                prefetch(cells, placed[np.uint64(index + LOOK_AHEAD)])
+                cell = np.uint32(placed[index])
+                if cell and len(ink) and cells[cell] < _FULL:
+                    cells[cell] += ink[np.uint32(shade[index])]
+                elif cell:
+                    tiles[np.uint32(tile[index])] += 1
     # It is quicker to count the rest from their cells than one by one.
-    for row in range(len(cells) // (8 * across) if len(ink) else 0):
-        these, totals = cells[row * 8 * across :], tiles[(row >> 3) * across :]
+    for line in range(len(cells) // (8 * across) if len(ink) else 0):
+        these, totals = cells[line * 8 * across :], tiles[(line >> 3) * across :]
         for at in range(across):
             total = 0
             for within in range(8):

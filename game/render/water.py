@@ -106,7 +106,7 @@ class _Room:
         self.counts = mist.Counts(
             np.zeros((self.threads, tiles * 64), np.int64),
             np.zeros((self.threads, tiles), np.int32),
-            np.zeros((self.threads, mist.BLOCK), np.int32),
+            np.zeros((self.threads, mist.BLOCK + mist.LOOK_AHEAD), np.int32),
         )
         self.lines = mist.Lines(
             np.zeros((self.threads, 2, line), np.int64),
