@@ -1,0 +1,49 @@
+import ast
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parent.parent / "game"
+LAYERS = [
+    "errors limits files sheets",
+    "scene",
+    "components",
+    "numerics",
+    "storage",
+    "systems",
+    "schedule readings probes simulation warmup",
+    "editor",
+    "replay",
+    "lab",
+    "render",
+    "ui",
+    "commands cli __main__ __init__",
+]
+RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
+LOWEST_USER = {"pygame": RANK["render"], "pygame_gui": RANK["ui"], "typer": RANK["cli"]}
+# Simulation.record is public, and hands over to the layer that writes replays.
+ALLOWED = {("simulation", "replay")}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+@pytest.mark.parametrize("part", RANK)
+def test_imports_run_one_way(part):
+    for path in [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/**/*.py")]:
+        for top, *rest in imports(path):
+            if top == "game" and rest and (part, rest[0]) not in ALLOWED:
+                assert RANK[rest[0]] <= RANK[part], f"{path} imports game.{rest[0]}"
+            assert LOWEST_USER.get(top, 0) <= RANK[part], f"{path} imports {top}"
+
+
+def test_every_part_has_a_layer():
+    parts = {
+        path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")
+    }
+    assert parts == set(RANK)
