@@ -7,6 +7,7 @@ import numpy as np
 from numpy import float32, int32
 from numpy.typing import NDArray
 
+from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel
 from game.render.mist import Droplets, Glare, View, pixel_of
 from game.render.pixels import OPAQUE, Pixels
@@ -110,6 +111,7 @@ def paint(pixels: Pixels, sprites: NDArray[float32], glare: Glare, part: int, pa
     top, bottom = float32(pixels.top), float32(pixels.bottom)
     zero, half, one = float32(0), float32(0.5), float32(1)
     glinting = one if glare.brightens else half  # the share that a channel takes at the glint
+    red_at, green_at, blue_at = plain(16), plain(8), plain(0)
     for index in range(len(sprites)):
         sprite = sprites[index]
         x, y, radius, opacity = sprite[X], sprite[Y], sprite[RADIUS], sprite[OPACITY]
@@ -126,8 +128,8 @@ def paint(pixels: Pixels, sprites: NDArray[float32], glare: Glare, part: int, pa
         last = int(min(max(y + max(tail_y, zero) + reach + half, top), bottom))
         per_tail = one / max(tail_x * tail_x + tail_y * tail_y, radius * radius)
         per_soft, per_radius, offset = one / soft, one / radius, float32(start) + half - x
-        red, green = _channel(color, 16, glare), _channel(color, 8, glare)
-        blue = _channel(color, 0, glare)
+        red, green = _channel(color, red_at, glare), _channel(color, green_at, glare)
+        blue = _channel(color, blue_at, glare)
         for line in range(first, last):
             down, row = float32(line) + half - y, np.uint64(line * pixels.pitch + start)
             for column in range(stop - start):
@@ -142,8 +144,8 @@ def paint(pixels: Pixels, sprites: NDArray[float32], glare: Glare, part: int, pa
                 glint = max(one - float32(2.2) * (lit_x * lit_x + lit_y * lit_y), zero)
                 under = pixels.data[at]
                 pixels.data[at] = (
-                    _lit(under, 16, red, cover, glint, glinting)
-                    | _lit(under, 8, green, cover, glint, glinting)
-                    | _lit(under, 0, blue, cover, glint, glinting)
+                    _lit(under, red_at, red, cover, glint, glinting)
+                    | _lit(under, green_at, green, cover, glint, glinting)
+                    | _lit(under, blue_at, blue, cover, glint, glinting)
                     | OPAQUE
                 )

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel
 from game.render.palette import Color, packed
 from game.render.pixels import Pixels, blend
@@ -108,7 +109,7 @@ def _leads_on(segments: Floats, row: int, x: float, y: float, within: float) -> 
 
 @kernel
 def _cut_segments(pixels: Pixels, cut: Cut, segments: Floats, radius: float) -> int:
-    count = 0
+    count: int = plain(0)
     reach, first_row = radius + 0.5, 0
     for row in range(len(segments)):
         x, y = segments[first_row, 0], segments[first_row, 1]
@@ -151,7 +152,7 @@ def _cut_polygon(pixels: Pixels, cut: Cut, corners: Floats) -> int:
         highest, lowest = min(highest, y), max(lowest, y)
     if not 0 < abs(area) < math.inf:
         return 0
-    count = 0
+    count: int = plain(0)
     first = _whole(highest, pixels.top, pixels.bottom)
     for line in range(first, _whole(lowest + 1, first, pixels.bottom)):
         # The side that bounds this line on each hand gives the cover there.
@@ -222,4 +223,4 @@ def _paint_box(
         for column in range(len(row)):
             off_x = max(max(before - np.float32(column), np.float32(column) - after), zero)
             cover = min(max(reach - np.sqrt(off_x * off_x + off_y * off_y), zero), np.float32(1))
-            row[column] = blend(row[column], color, np.int32(cover * np.float32(weight)))
+            row[column] = blend(row[column], color, plain(np.int32(cover * np.float32(weight))))
