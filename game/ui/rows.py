@@ -64,13 +64,13 @@ class Heading(Row):
         words = pygame.Rect(line.left, line.top + theme.px(5), width, theme.px(19))
         start = min(words.right + theme.px(8), end)
         rule = pygame.Rect(start, words.centery + 1, end - start, 1)
-        label = Label(words, self.text, "accent", bold=True)
+        label: Widget = Label(words, self.text, "accent", bold=True)
         if self.switch is not None:
             self.switch.rect = words.move_to(width=line.width)
             return [label, Box(rule, "line"), self.switch]
         if self.select is not None:
             help = f"Select {self.text}, to see all of its values"
-            label = Link(words, self.text, "accent", bold=True, press=self.select, help=help)
+            label = Link(words, self.select, self.text, help=help)
         return [label, Box(rule, "line")]
 
 
@@ -266,4 +266,4 @@ class Value(Row):
     def _swatch(self, rect: pygame.Rect, color: str) -> Swatch:
         field = self.field
         on = color == field.text
-        return Swatch(rect, color, on, lambda: field.commit(color), enabled=field.enabled)
+        return Swatch(rect, lambda: field.commit(color), color, on, enabled=field.enabled)

@@ -123,7 +123,7 @@ class Player:
         """Where the widget of that kind is, in the inspector's row with that label."""
         pane = self.window.desk.panes["inspector"]
         widgets = pane.sheet.widgets
-        y = next(w.rect.centery for w in widgets if isinstance(w, Label) and w.text == label)
+        y = next(w.rect.centery for w in widgets if getattr(w, "text", None) == label)
         found = (w for w in widgets if isinstance(w, kind) and w.rect.top <= y < w.rect.bottom)
         return self._shown(pane, next(found))
 

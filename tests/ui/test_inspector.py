@@ -5,7 +5,7 @@ import pytest
 
 from game.scene.items import Plane, Spout, Sprinkler, Wall
 from game.scene.scene import Scene
-from game.ui.kit.widgets import Field
+from game.ui.kit.widgets import Field, Link, Swatch
 from tests.ui.player import down, move, up
 
 
@@ -110,3 +110,11 @@ def test_switches_add_the_box_and_the_air(play):
     player.flip("Air")
     assert len(player.scene.of(Plane)) == 4
     assert player.scene.air is not None
+
+
+def test_a_title_selects_its_item_and_a_swatch_colours_it(play):
+    player = play(jet())
+    player.click(player.beside("jet", Link).center)
+    assert player.shell.editor.selection == ("jet",)
+    player.click(player.beside("Colour", Swatch).move(30, 0).center)
+    assert player.scene["jet"].color != jet()["jet"].color

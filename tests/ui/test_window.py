@@ -2,10 +2,13 @@ import pygame
 import pytest
 
 from game.editor.controls import CONTROLS
+from game.render.thumbnails import Thumbnails
 from game.replay.session import Session
 from game.replay.verify import verify
+from game.scene.catalog import bundled_scenes
 from game.scene.items import Spout, Wall
 from game.scene.scene import Scene
+from game.ui.dialogs.gallery import Tile
 from game.ui.kit.widgets import Button
 from game.ui.preferences import Settings
 from tests.ui.player import down, key_events, move, up
@@ -184,3 +187,24 @@ def test_a_double_click_is_timed_from_the_first_click(play, gap, points):
     player.frame(move(pixel), down(pixel), up(pixel), elapsed=0.25)
     player.frame(down(pixel), up(pixel), elapsed=gap)
     assert len(player.scene.items[0].points) == points
+
+
+def test_the_water_tool_fetches_the_liquid_s_kernels_and_pours(play):
+    player = play()
+    player.keys("9")
+    player.drag(player.at((0, 4)), player.at((1, 5)))
+    player.wait(0.1)
+    assert player.scene.liquid is not None
+    assert player.shell.session.sim.counts.alive > 0
+
+
+def test_a_scene_is_picked_from_the_gallery_by_pointer_or_by_keys(play, monkeypatch):
+    monkeypatch.setattr(Thumbnails, "get", lambda self, path: pygame.Surface((16, 9)))
+    player, paths = play(), list(bundled_scenes().values())
+    player.press("Gallery")
+    pane, tile = player.widgets(Tile)[2]
+    assert tile.picture is not None
+    player.click(pane.on_screen(tile).center)
+    assert player.shell.own.source == paths[2]
+    player.keys("Ctrl+G", "Right", "Right", "Enter")
+    assert (player.shell.own.source, player.shell.dialog) == (paths[1], None)

@@ -85,7 +85,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield at_most("sprinkler, in the window", _play("sprinkler", 9, seconds)[1], "% of a core", 25)
     yield at_most("A paused window", _play("sprinkler", 9, seconds, True)[1], "% of a core", 3)
     frames, _ = _play("storm", 240, seconds)
-    yield at_least("storm, in the window", len(frames) / sum(frames), "frames a second", 60)
+    yield at_least("storm, in the window", len(frames) / sum(frames), "frames/s", 60)
     yield Row("storm, the longest frame", 1e3 * max(frames), "ms")
     launches = [_launch() for _ in range(4)][1:]  # the first may have to compile
     yield at_most("A later launch, to the first frame", statistics.median(launches), "s", 2)

@@ -1,7 +1,7 @@
 """A picker with pictures, for the bundled scenes and for the puzzles."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from game.ui.kit import paint
 from game.ui.kit.icons import icon
 from game.ui.kit.pane import Layer, Sheet
 from game.ui.kit.theme import SMALL, Theme
-from game.ui.kit.widgets import Icon, Label, Widget, paragraph
+from game.ui.kit.widgets import Clickable, Icon, Label, Widget, paragraph
 
 _TILE = 232  # the least width of one, at scale 1
 _PICTURE = (480, 270)  # pixels as made; scaled to the tile
@@ -32,16 +32,10 @@ def _caption(path: Path) -> tuple[str, str]:
 
 
 @dataclass
-class Tile(Widget):
+class Tile(Clickable):
     path: Path
     picture: pygame.Surface | None
     chosen: bool
-    press: Callable[[], object] = field(compare=False)
-    pressable = True
-
-    def released(self, inside: bool) -> None:
-        if inside:
-            self.press()
 
     def paint(self, surface: pygame.Surface, theme: Theme, hot: bool) -> None:
         border = theme["accent" if hot or self.chosen else "line"]
@@ -122,7 +116,7 @@ class Gallery(Dialog):
         line = frame.inflate(-theme.px(8), 0)
         line = line.move_to(top=frame.bottom + theme.px(6), height=paint.line_height(theme))
         widgets: list[Widget] = [
-            Tile(rect, path, picture, number == self._chosen, pick, help=description)
+            Tile(rect, pick, path, picture, number == self._chosen, help=description)
         ]
         width = line.width
         if self._scores is not None:

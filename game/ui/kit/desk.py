@@ -207,7 +207,9 @@ class Desk:
         labels = paragraph(theme, words, (pad, pad), width, ink, most=12)
         rect = pygame.Rect(0, 0, width + 2 * pad, labels[-1].rect.bottom + pad)
         rect.midtop = beside.centerx, beside.bottom + theme.px(4)
-        if rect.bottom > self.size[1]:
+        if beside.right < self.size[0] // 10 and beside.height > theme.px(32):  # a tool
+            rect.midleft = beside.right + pad, beside.centery
+        elif rect.bottom > self.size[1]:
             rect.bottom = beside.top - theme.px(4)
         rect.clamp_ip(pygame.Rect((0, 0), self.size).inflate(-pad, -pad))
         border: Role = "bad" if ink == "bad" else "faint"

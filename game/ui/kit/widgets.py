@@ -33,6 +33,16 @@ class Widget:
 
 
 @dataclass
+class Clickable(Widget):
+    press: Callable[[], object] = field(compare=False)
+    pressable = True
+
+    def released(self, inside: bool) -> None:
+        if inside:
+            self.press()
+
+
+@dataclass
 class Box(Widget):
     fill: Role
     radius: int = 0
@@ -56,19 +66,14 @@ class Label(Widget):
 
 
 @dataclass
-class Link(Label):
-    press: Callable[[], object] = field(compare=False, kw_only=True)
-    pressable = True
-
-    def released(self, inside: bool) -> None:
-        if inside:
-            self.press()
+class Link(Clickable):
+    text: str
 
     def paint(self, surface: pygame.Surface, theme: Theme, hot: bool) -> None:
-        super().paint(surface, theme, hot)
+        paint.text(surface, theme, self.text, self.rect, "accent", bold=True)
         if hot:
             underline = self.rect.move_to(height=1, bottom=self.rect.bottom)
-            paint.box(surface, underline, theme[self.role])
+            paint.box(surface, underline, theme["accent"])
 
 
 @dataclass
@@ -97,24 +102,18 @@ Look = Literal["flat", "raised", "primary"]
 
 
 @dataclass
-class Button(Widget):
+class Button(Clickable):
     """An icon, a label and a key, in a line. Any of them may be left out."""
 
-    press: Callable[[], object] = field(compare=False)
     label: str = ""
     icon: str = ""
     key: str = ""
     on: bool = False
     look: Look = "flat"
     spread: bool = False  # the label at the left and the key at the right, as in a menu
-    pressable = True
 
     def natural_width(self, theme: Theme) -> int:
         return self._content_width(theme) + theme.px(16)
-
-    def released(self, inside: bool) -> None:
-        if inside:
-            self.press()
 
     def paint(self, surface: pygame.Surface, theme: Theme, hot: bool) -> None:
         ink, key_ink = self._paint_ground(surface, theme, hot)
@@ -270,15 +269,9 @@ class Field(Widget):
 
 
 @dataclass
-class Swatch(Widget):
+class Swatch(Clickable):
     color: str
     on: bool
-    press: Callable[[], object] = field(compare=False)
-    pressable = True
-
-    def released(self, inside: bool) -> None:
-        if inside:
-            self.press()
 
     def paint(self, surface: pygame.Surface, theme: Theme, hot: bool) -> None:
         side = min(self.rect.size) - (0 if self.on or hot else 2 * theme.px(2))
