@@ -172,7 +172,9 @@ def cover(drops: Columns, brush: Brush, nodes: Nodes, covered: NDArray[np.bool_]
     for row in range(len(covered)):
         x, y = _place(drops, row, brush)
         if _in_view(nodes, x, y):
-            covered[row] = _density_at(nodes, x, y) > SURFACE
+            # A slow droplet that the water holds would look like a bead on its surface.
+            held = drops.state[row] & WET and abs(drops.vx[row]) + abs(drops.vy[row]) < brush.calm
+            covered[row] = _density_at(nodes, x, y) > (0.5 * SURFACE if held else SURFACE)
         else:  # as a drop, its tail could reach into the picture
             covered[row] = drops.state[row] & WET
 

@@ -11,17 +11,18 @@ from game.systems.liquid.fill import DROPLET_AREA
 from game.systems.liquid.mesh import NONE
 
 _HELD_FROM = 0.45  # the fill round a droplet above which the water holds it
+_HELD_ASHORE_FROM = 0.25  # beside a wall, where it would else slide in and be pushed out for ever
 _COMPANY = 1.1 * DROPLET_AREA  # more water than one droplet alone can give a piece
 
 
 @inline
-def _is_wet(pieces: Records, sides: Records, place: Any) -> bool:
+def _is_wet(pieces: Records, sides: Records, place: Any, ashore: bool) -> bool:
     piece = pieces[place.piece]
     if piece.unknown != NONE:
         return True
     fill = piece.fill + abs(place.x - 0.5) * sides[place.piece, int(place.x > 0.5)].fill
     fill += abs(place.y - 0.5) * sides[place.piece, 2 + int(place.y > 0.5)].fill
-    return bool(piece.near and fill > _HELD_FROM)
+    return bool(piece.near and fill > (_HELD_ASHORE_FROM if ashore else _HELD_FROM))
 
 
 @inline
@@ -44,8 +45,9 @@ def gather(
         if place.piece == NONE:
             continue
         piece = pieces[place.piece]
-        if not _is_wet(pieces, sides, place):
-            if piece.water > _COMPANY and cells[piece.cell].entry != NONE:
+        ashore = piece.unknown == NONE and cells[piece.cell].entry != NONE
+        if not _is_wet(pieces, sides, place, ashore):
+            if ashore and piece.water > _COMPANY:
                 # A puddle too thin to flow lasts all the same, or a slow spout could not start one.
                 drops.expires[drop] += field.dt
             place.piece = NONE
