@@ -11,13 +11,13 @@ import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from game.components import ASLEEP, HELD, Columns, Floats, Records
+from game.components import ASLEEP, HELD, WET, Columns, Floats, Records
 from game.numerics import threads
 from game.numerics.flight import Field, Step, advance, longest_path, pull, steady_pull, step_of
 from game.numerics.grid import Grid, clearance
 from game.numerics.intrinsics import on_stack
 from game.numerics.jit import inline, kernel, routine
-from game.numerics.rows import BLOCK, share_of
+from game.numerics.rows import BLOCK, any_flag, share_of
 from game.numerics.surfaces import Surfaces, height_above
 from game.scene.params import Box
 from game.storage.droplets import DropletTable
@@ -162,9 +162,32 @@ def _move(room: Floats, laws: Laws, block: Block, box: Open, coast: float, dt: f
             block.x[row], block.y[row] = x + dx, y + dy
             block.vx[row], block.vy[row] = vx_after, vy_after
             block.step_x[row], block.step_y[row] = dx, dy
-        elif flags != ASLEEP:
+        elif (flags != ASLEEP) & (flags != WET):
             block.state[row] = flags | HELD
         room[row] = math.inf
+
+
+@inline
+def _with_drift(block: Block, vx: Floats, vy: Floats) -> Block:
+    """The block with the velocities that carry its droplets: liquid leaves a drift in `step`."""
+    for row in range(len(block.x)):
+        wet = block.state[row] & WET != 0
+        vx[row] = block.vx[row] + (block.step_x[row] if wet else 0.0)
+        vy[row] = block.vy[row] + (block.step_y[row] if wet else 0.0)
+    return Block(block.x, block.y, vx, vy, block.step_x, block.step_y, block.state)
+
+
+@inline
+def _move_wet(room: Floats, carried: Block, box: Open, dt: float) -> None:
+    """Liquid has had its forces, so it goes straight."""
+    for row in range(len(carried.x)):
+        x, y, dx, dy = carried.x[row], carried.y[row], carried.vx[row] * dt, carried.vy[row] * dt
+        clear = (room[row] > 1e-9) & _within(x, 0.0, dx, box.left, box.right, dt)
+        if (carried.state[row] == WET) & clear & _within(y, 0.0, dy, box.bottom, box.top, dt):
+            carried.x[row], carried.y[row] = x + dx, y + dy
+            carried.step_x[row], carried.step_y[row] = dx, dy
+        elif carried.state[row] == WET:
+            carried.state[row] = WET | HELD
 
 
 @inline
@@ -196,6 +219,7 @@ def fly(
         on_stack(BLOCK, np.float64),
         on_stack(BLOCK, np.float64),
     )
+    carried_x, carried_y = on_stack(BLOCK, np.float64), on_stack(BLOCK, np.float64)
     box, dt = _open_box(surfaces.records, surfaces.planes, field.fence), field.dt
     ax, ay, k = steady_pull(field, mass)
     step = step_of(field.euler, 0.0 if math.isnan(mass) else k, dt)
@@ -222,8 +246,12 @@ def fly(
             x, y, vx, vy = block.x[row], block.y[row], block.vx[row], block.vy[row]
             ax, ay, k = pull(field, x, y, vx, vy, masses[row], np.float64(diameters[row]))
             _set_law(laws, row, ax, ay, step_of(field.euler, k, dt))
-        _mind_slopes(room, laws, block, surfaces, dt)
-        _mind_drains(room, laws, block, surfaces.drains, dt)
-        _mind_walls(room, laws, block, surfaces.grid, dt)
-        _mind_movers(room, laws, block, moving, dt)
+        wet = any_flag(block.state, WET)
+        carried = _with_drift(block, carried_x, carried_y) if wet else block
+        _mind_slopes(room, laws, carried, surfaces, dt)
+        _mind_drains(room, laws, carried, surfaces.drains, dt)
+        _mind_walls(room, laws, carried, surfaces.grid, dt)
+        _mind_movers(room, laws, carried, moving, dt)
+        if wet:
+            _move_wet(room, carried, box, dt)
         _move(room, laws, block, box, step.coast, dt)

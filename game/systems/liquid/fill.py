@@ -6,15 +6,18 @@ counts through a wall. The samples are shared out in the same way, which gives t
 
 from typing import Any
 
+import numpy as np
+
 from game.components import Floats, Records
 from game.numerics.jit import inline, kernel, routine
-from game.systems.liquid.mesh import NONE, SAMPLES, Grid, Indices
+from game.systems.liquid.mesh import NONE, SAMPLES, Grid, Indices, Singles
 from game.systems.liquid.pieces import ALL, piece_at
 
 DROPLET_AREA = 0.25  # cells; a cell is two spacings wide
 SURFACE = 0.5  # the fill at the water's surface
 _SLIVER = 0.5  # a piece with less room holds too few droplets to judge by, and asks its neighbours
 _WATER, _ROOM = 0, 1
+_WHOLE = (0.125, 0.75, 0.125)  # how an uncut cell shares out, along each axis
 
 
 @inline
@@ -48,14 +51,15 @@ def _cell_and_sample(
 
 
 @inline
-def _share_out(shares: Floats, piece: int, kind: int, x: float, y: float, area: float) -> None:
+def _share_out(shares: Singles, piece: int, kind: int, x: float, y: float, area: float) -> None:
     """Add to the 3 × 3 centres round a piece, for a point (x, y) of its cell."""
     column, row = int(x >= 0.5), int(y >= 0.5)
     right, up = x + 0.5 - column, (y + 0.5 - row) * area
-    shares[piece, kind, row, column] += (1 - right) * (area - up)
-    shares[piece, kind, row, column + 1] += right * (area - up)
-    shares[piece, kind, row + 1, column] += (1 - right) * up
-    shares[piece, kind, row + 1, column + 1] += right * up
+    own = shares[np.uint32(piece), kind]
+    own[row, column] += np.float32((1 - right) * (area - up))
+    own[row, column + 1] += np.float32(right * (area - up))
+    own[row + 1, column] += np.float32((1 - right) * up)
+    own[row + 1, column + 1] += np.float32(right * up)
 
 
 @kernel
@@ -70,17 +74,17 @@ def place_droplets(
     y: Floats,
     homes: Indices,
     places: Records,
-    shares: Floats,
+    shares: Singles,
 ) -> None:
     """Find each droplet's piece and share out its area. `shares` starts as zeros."""
     for drop in range(len(x)):
         place = places[drop]
         place.piece = NONE
-        found = NONE if homes[drop] == NONE else chart[homes[drop]] - 1
+        found = NONE if homes[drop] == NONE else chart[np.uint32(homes[drop])] - 1
         if found == NONE:
             continue
         at_x, at_y = (x[drop] - grid.left) * grid.scale, (y[drop] - grid.bottom) * grid.scale
-        cell = cells[found]
+        cell = cells[np.uint32(found)]
         piece = cell.first
         if cell.entry != NONE:
             found, sample = _cell_and_sample(grid, chart, cell, entries, segments, at_x, at_y)
@@ -94,15 +98,16 @@ def place_droplets(
 
 
 @kernel
-def measure_fill(pieces: Records, links: Records, shares: Floats, rows: Floats) -> None:
+def measure_fill(pieces: Records, links: Records, shares: Singles, rows: Singles) -> None:
     """Pass the shares along the links, across and then up and down. What cannot pass stays."""
     for index in range(len(pieces)):
         samples = pieces[index].samples
-        # Four points share out exactly as all the samples of a whole cell do.
-        across = 2 if samples == ALL else SAMPLES
-        step = 1 / across
-        for j in range(across):
-            for i in range(across):
+        for j in range(3 if samples == ALL else 0):
+            for i in range(3):
+                shares[index, _ROOM, j, i] = _WHOLE[j] * _WHOLE[i]
+        step = 1 / SAMPLES
+        for j in range(0 if samples == ALL else SAMPLES):
+            for i in range(SAMPLES):
                 if samples >> (j * SAMPLES + i) & 1:
                     _share_out(
                         shares, index, _ROOM, (i + 0.5) * step, (j + 0.5) * step, step * step

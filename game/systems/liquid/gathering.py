@@ -8,7 +8,7 @@ from game.components import ASLEEP, NEWBORN, WET, Columns, Records
 from game.numerics.flight import Field, pull, steady_pull, step_of
 from game.numerics.jit import inline, kernel
 from game.systems.liquid.fill import DROPLET_AREA
-from game.systems.liquid.mesh import NONE
+from game.systems.liquid.mesh import NONE, fetch_ahead
 
 _HELD_FROM = 0.45  # the fill round a droplet above which the water holds it
 _HELD_ASHORE_FROM = 0.25  # beside a wall, where it would else slide in and be pushed out for ever
@@ -16,10 +16,9 @@ _COMPANY = 1.1 * DROPLET_AREA  # more water than one droplet alone can give a pi
 
 
 @inline
-def _is_wet(pieces: Records, sides: Records, place: Any, ashore: bool) -> bool:
+def _is_held(pieces: Records, sides: Records, place: Any, ashore: bool) -> bool:
+    """For a droplet in a piece that is air."""
     piece = pieces[place.piece]
-    if piece.unknown != NONE:
-        return True
     fill = piece.fill + abs(place.x - 0.5) * sides[place.piece, int(place.x > 0.5)].fill
     fill += abs(place.y - 0.5) * sides[place.piece, 2 + int(place.y > 0.5)].fill
     return bool(piece.near and fill > (_HELD_ASHORE_FROM if ashore else _HELD_FROM))
@@ -27,32 +26,33 @@ def _is_wet(pieces: Records, sides: Records, place: Any, ashore: bool) -> bool:
 
 @inline
 def _weigh(side: Any, weight: float, velocity: float) -> None:
-    side.weight += weight
-    side.momentum += weight * velocity
+    side.weight += np.float32(weight)
+    side.momentum += np.float32(weight) * np.float32(velocity)
 
 
 @kernel
-def gather(
-    drops: Columns, field: Field, cells: Records, pieces: Records, sides: Records, places: Records
-) -> None:
+def gather(drops: Columns, field: Field, pieces: Records, sides: Records, places: Records) -> None:
     """Set WET, add the tick's forces to wet droplets, and leave the others with no place."""
     plain = field.drag == 0 and field.air_density == 0 and len(field.fans) == 0
     for drop in range(len(places)):
+        fetch_ahead(places, drop, pieces, sides)
         place = places[drop]
         drops.state[drop] &= ~WET
         if drops.state[drop] & NEWBORN:  # it flies for only part of this tick
             place.piece = NONE
         if place.piece == NONE:
             continue
-        piece = pieces[place.piece]
-        ashore = piece.unknown == NONE and cells[piece.cell].entry != NONE
-        if not _is_wet(pieces, sides, place, ashore):
+        index = np.uint32(place.piece)
+        piece = pieces[index]
+        ashore = piece.entry != NONE
+        if piece.unknown == NONE and not _is_held(pieces, sides, place, ashore):
             if ashore and piece.water > _COMPANY:
                 # A puddle too thin to flow lasts all the same, or a slow spout could not start one.
                 drops.expires[drop] += field.dt
             place.piece = NONE
             continue
         drops.state[drop] = drops.state[drop] & ~ASLEEP | WET
+        drops.contact[drop] = 0
         place.next, piece.droplet = piece.droplet, drop
 
         vx, vy, mass = drops.vx[drop], drops.vy[drop], drops.mass[drop]
@@ -65,7 +65,7 @@ def gather(
             step = step_of(field.euler, k, field.dt)
             vx, vy = step.keep * vx + step.gain * ax, step.keep * vy + step.gain * ay
         drops.vx[drop], drops.vy[drop] = vx, vy
-        _weigh(sides[place.piece, 0], 1.0 - place.x, vx)
-        _weigh(sides[place.piece, 1], place.x, vx)
-        _weigh(sides[place.piece, 2], 1.0 - place.y, vy)
-        _weigh(sides[place.piece, 3], place.y, vy)
+        _weigh(sides[index, 0], 1.0 - place.x, vx)
+        _weigh(sides[index, 1], place.x, vx)
+        _weigh(sides[index, 2], 1.0 - place.y, vy)
+        _weigh(sides[index, 3], place.y, vy)

@@ -11,8 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Records
+from game.numerics.intrinsics import prefetch
+from game.numerics.jit import inline
 
 Indices = NDArray[np.int32]
+Singles = NDArray[np.float32]
 
 NONE = -1
 # A cell is sampled at SAMPLES × SAMPLES points, so that a set of them is one 64-bit word.
@@ -47,18 +50,19 @@ CELL = _record(
     shut_y="i8",  # and from the next one up
 )
 
+# Single precision from here on, because the passes over droplets wait on memory.
 PIECE = _record(
     samples="i8",
-    cell="i4",
+    entry="i4",  # its cell's
     unknown="i4",  # its place in the pressure equations, or NONE if it is air
-    water="f8",  # area of the droplets round its centre
-    room="f8",  # what `water` would be if it were full
-    fill="f8",  # their ratio
-    outflow="f8",  # through its links, and by its walls' motion
-    wall_u="f8",
-    wall_v="f8",
-    pressure="f8",  # as the fall in velocity that it makes across a cell in a tick
-    crowding="f8",  # the same for the drift that restores density, in cells
+    water="f4",  # area of the droplets round its centre
+    room="f4",  # what `water` would be if it were full
+    fill="f4",  # their ratio
+    outflow="f4",  # through its links, and by its walls' motion
+    wall_u="f4",
+    wall_v="f4",
+    pressure="f4",  # as the fall in velocity that it makes across a cell in a tick
+    crowding="f4",  # the same for the drift that restores density, in cells
     droplet="i4",  # the head of its list of wet droplets
     body="i4",  # towards the first piece of the same body of water
     rim="?",  # a cell beside it is not in the mesh
@@ -68,25 +72,25 @@ PIECE = _record(
 
 # A piece's left, right, bottom and top: side 2 · axis + 0 or 1. Velocities are along the axis.
 SIDE = _record(
-    open="f8",  # the share of it that no wall shuts
-    fill="f8",  # of what lies beyond, less the piece's own
+    open="f4",  # the share of it that no wall shuts
+    fill="f4",  # of what lies beyond, less the piece's own
     beyond="i4",  # a piece that lies beyond
-    momentum="f8",  # of the droplets near it
-    weight="f8",
-    known="f8",  # the share of it that the pressure acts across
-    flow="f8",  # velocity after the pressure
-    change="f8",  # how much of that the pressure gave
-    drift="f8",
-    shear="f8",  # how `flow` varies along it
+    momentum="f4",  # of the droplets near it
+    weight="f4",
+    known="f4",  # the share of it that the pressure acts across
+    flow="f4",  # velocity after the pressure
+    change="f4",  # how much of that the pressure gave
+    drift="f4",
+    shear="f4",  # how `flow` varies along it
 )
 
 LINK = _record(
     low="u4",
     high="u4",  # the piece right of `low` (axis 0) or above it (axis 1)
     axis="u4",
-    open="f8",  # the share of a cell's edge that it spans
-    flow="f8",  # the droplets' velocity across it
-    reach="f8",  # from one known pressure to the other; 0 if both pieces are air
+    open="f4",  # the share of a cell's edge that it spans
+    flow="f4",  # the droplets' velocity across it
+    reach="f4",  # from one known pressure to the other; 0 if both pieces are air
 )
 
 # Two unknowns of the pressure equations, and how strongly they are tied.
@@ -94,6 +98,15 @@ COUPLING = _record(low="u4", high="u4", weight="f8")
 
 # Where a droplet is: its piece, the next in that piece's list, and its place in the cell, 0 to 1.
 PLACE = _record(piece="i4", next="i4", x="f4", y="f4")
+
+
+@inline
+def fetch_ahead(places: Records, drop: int, pieces: Records, sides: Records) -> None:
+    """Start loading what a later droplet will need: mixed water visits pieces in no order."""
+    piece = places[np.uint32(min(drop + 8, len(places) - 1))].piece
+    prefetch(pieces, piece)
+    for end in (0, 2, 3):
+        prefetch(sides, 4 * piece + end)
 
 
 class Scratch:

@@ -73,8 +73,7 @@ def _flood(seed: int, open_x: int, open_y: int) -> int:
 def cut_cells(cells: Records, entries: Records, segments: Records, pieces: Records) -> int:
     """Returns how many pieces there are, even if `pieces` is too short for them."""
     count = 0
-    for index in range(len(cells)):
-        cell = cells[index]
+    for cell in cells:
         cell.shut_x = cell.shut_y = 0
         entry = cell.entry
         while entry != NONE:
@@ -96,7 +95,7 @@ def cut_cells(cells: Records, entries: Records, segments: Records, pieces: Recor
             rest &= ~samples
             if count < len(pieces):
                 piece = pieces[count]
-                piece.samples, piece.cell, piece.droplet = samples, index, NONE
+                piece.samples, piece.entry, piece.droplet = samples, cell.entry, NONE
                 piece.outflow = piece.wall_u = piece.wall_v = 0.0
             count += 1
         cell.stop = count

@@ -38,6 +38,19 @@ def factor(diagonal: Floats, couplings: Records, scale: Floats, onward: Floats) 
 
 
 @routine
+def _dot(one: Floats, other: Floats) -> float:
+    """Four sums side by side, so that no addition waits for the last."""
+    a = b = c = d = 0.0
+    for block in range(len(one) // 4):
+        i = 4 * block
+        a, b = a + one[i] * other[i], b + one[i + 1] * other[i + 1]
+        c, d = c + one[i + 2] * other[i + 2], d + one[i + 3] * other[i + 3]
+    for i in range(len(one) // 4 * 4, len(one)):
+        a += one[i] * other[i]
+    return (a + b) + (c + d)
+
+
+@routine
 def _solve(
     diagonal: Floats,
     couplings: Records,
@@ -52,31 +65,27 @@ def _solve(
         residual[i], search[i], values[i] = values[i] * scale[i], 0.0, 0.0
     for pair in couplings:
         residual[pair.high] += pair.weight * residual[pair.low]
-    error = 0.0
-    for i in range(size):
-        error += residual[i] * residual[i]
+    error = _dot(residual, residual)
     enough, kept, iterations = error * tolerance * tolerance, 0.0, 0
     while error > enough and iterations < _MOST_ITERATIONS:
         for i in range(size):
             search[i] = back[i] = residual[i] + kept * search[i]
-        for index in range(len(couplings) - 1, -1, -1):
-            pair = couplings[index]
+        for pair in couplings[::-1]:
             back[pair.low] += pair.weight * back[pair.high]
         for i in range(size):
             forth[i] = search[i] + (diagonal[i] - 2) * back[i]
         for pair in couplings:
             forth[pair.high] += pair.weight * forth[pair.low]
-        curvature = 0.0
         for i in range(size):
             forth[i] += back[i]
-            curvature += search[i] * forth[i]
+        curvature = _dot(search, forth)
         if not curvature > 0:
             break
-        step, last, error = error / curvature, error, 0.0
+        step, last = error / curvature, error
         for i in range(size):
             values[i] += step * back[i] * scale[i]
             residual[i] -= step * forth[i]
-            error += residual[i] * residual[i]
+        error = _dot(residual, residual)
         kept = error / last
         iterations += 1
 

@@ -52,14 +52,17 @@ def pose(
     couplings: Records,
     squeeze: Floats,
     excess: Floats,
-) -> int:
-    """Fill in the matrix and both right-hand sides. Returns the number of couplings."""
+) -> tuple[int, float]:
+    """Fill in the matrix and both right-hand sides.
+
+    Returns the number of couplings, and the mean speed across them before this tick's fall.
+    """
     for index in range(len(pieces)):
         piece = pieces[index]
         piece.body, piece.shore = index, piece.unknown == NONE
         if piece.unknown != NONE:
             diagonal[piece.unknown] = _SEALED
-    count = 0
+    count, speeds = 0, 0.0
     for link in links:
         low, high = pieces[link.low], pieces[link.high]
         link.reach = 0.0
@@ -72,7 +75,7 @@ def pose(
             link.reach = 1.0
             pair = couplings[count]
             pair.low, pair.high, pair.weight = low.unknown, high.unknown, link.open
-            count += 1
+            count, speeds = count + 1, speeds + abs(link.flow - fall[link.axis])
             diagonal[low.unknown] += link.open
             diagonal[high.unknown] += link.open
             one, other = _body(pieces, link.low), _body(pieces, link.high)
@@ -91,7 +94,7 @@ def pose(
             error = max(error - SLACK, 0.0) + (0.0 if piece.shore else min(error + SLACK, 0.0))
             squeeze[piece.unknown] = -piece.outflow
             excess[piece.unknown] = error
-    return count
+    return count, speeds / max(count, 1)
 
 
 @kernel

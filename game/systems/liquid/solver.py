@@ -21,11 +21,12 @@ from game.systems.liquid.steering import steer, tick_of
 _HEADROOM = 0.25  # of the world's size on each side, for water that gravity will bring back
 # Cells by which the grid is shifted, so that no wall a person draws runs through a sample.
 _SHIFT = (math.sqrt(2) * 1e-4, math.sqrt(7) * 1e-4)
-# For pressure and crowding. What either leaves undone, the next tick takes up.
-_TOLERANCES = (1e-3, 0.1)
+# Of the solves for pressure and crowding. What either leaves undone the next tick takes up, but
+# in still water it would show as a creep. Rough is a mean speed of half a cell a tick.
+_STILL_TOLERANCES = (1e-3, 0.1)
+_ROUGH_TOLERANCES = (0.03, 0.35)
 _LEAST_REACH = 0.01  # cells from a centre to the surface
-_WORK_PER_UNKNOWN = 12  # in rows of a pass over droplets, to judge whether threads will pay
-_WORK_PER_DROPLET = 3
+_WORK_PER_UNKNOWN = 3  # in rows of a pass over droplets, to judge whether a second thread will pay
 
 
 def grid_for(bounds: Box, spacing: float) -> Grid:
@@ -71,21 +72,23 @@ class Solver:
             keys.sort()
             cut = self._cut(keys, segments)
             places = scratch.take("places", mesh.PLACE, count)
-            shares = scratch.zeros("shares", float, len(cut.pieces), 2, 3, 3)
+            shares = scratch.zeros("shares", np.float32, len(cut.pieces), 2, 3, 3)
             fill.place_droplets(grid, chart, *cut[:4], drops.x, drops.y, homes, places, shares)
         finally:
             chart[keys] = 0
         pieces, links = cut.pieces, cut.links
-        fill.measure_fill(pieces, links, shares, scratch.take("rows", float, len(pieces), 2, 3))
+        fill.measure_fill(
+            pieces, links, shares, scratch.take("rows", np.float32, len(pieces), 2, 3)
+        )
         sides = scratch.zeros("sides", mesh.SIDE, len(pieces), 4)
         unknowns = fill.find_water(
             pieces, links, sides, scratch.take("sums", float, len(pieces), 2)
         )
-        gather(drops, field, cut.cells, pieces, sides, places)
+        gather(drops, field, pieces, sides, places)
         self._project(cut, sides, unknowns, field, gravity)
         flow.complete(pieces, sides)
         tick = tick_of(number, field.dt, gravity)
-        threads.share(steer, _WORK_PER_DROPLET * count, drops, grid, tick, *cut[:4], sides, places)
+        threads.share(steer, count, drops, grid, tick, *cut[1:4], sides, places)
 
     def _cut(self, keys: Indices, segments: Records) -> _Mesh:
         grid, chart, built = self._grid, self._chart, self._scratch.built
@@ -120,12 +123,19 @@ class Solver:
         reach = _LEAST_REACH + gravity * dt * dt * self._grid.scale
         fall = field.gravity_x * dt, field.gravity_y * dt
 
-        count = pressure.pose(pieces, links, sides, fall, reach, diagonal, couplings, *values)
+        count, speed = pressure.pose(
+            pieces, links, sides, fall, reach, diagonal, couplings, *values
+        )
         pressure.balance(pieces, values[0], values[1], bodies)
         poisson.factor(diagonal, couplings[:count], scale, work[0, 0])
+        rough = min(2 * speed * dt * self._grid.scale, 1.0)
+        tolerances = tuple(
+            low + (high - low) * rough * rough
+            for low, high in zip(_STILL_TOLERANCES, _ROUGH_TOLERANCES, strict=True)
+        )
         load = min(_WORK_PER_UNKNOWN * size, 2 * threads.ROWS_PER_THREAD)
         threads.share(
-            poisson.solve, load, diagonal, couplings[:count], scale, values, _TOLERANCES, work
+            poisson.solve, load, diagonal, couplings[:count], scale, values, tolerances, work
         )
         pressure.press(pieces, links, sides, values[0], values[1], bodies)
 

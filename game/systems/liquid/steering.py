@@ -9,7 +9,7 @@ from game import limits
 from game.components import Columns, Records
 from game.numerics.jit import inline, kernel, routine
 from game.numerics.streams import uniform
-from game.systems.liquid.mesh import NONE, Grid
+from game.systems.liquid.mesh import NONE, Grid, fetch_ahead
 
 # Rates, a second.
 BLEND = 15.0  # towards the mesh's velocity. This is the viscosity; less leaves droplets jittering
@@ -60,7 +60,7 @@ class Contact(NamedTuple):
 @inline
 def _between(low: Any, high: Any, along: float, across: float) -> tuple[float, float, float]:
     """Flow, change and drift between two facing sides. Such a flow has no divergence anywhere."""
-    shear = (low.shear + along * (high.shear - low.shear)) * (across - 0.5)
+    shear = (low.shear + along * (high.shear - low.shear)) * (across - np.float32(0.5))
     return (
         low.flow + along * (high.flow - low.flow) + shear,
         low.change + along * (high.change - low.change),
@@ -127,7 +127,6 @@ def steer(
     drops: Columns,
     grid: Grid,
     tick: Tick,
-    cells: Records,
     entries: Records,
     segments: Records,
     pieces: Records,
@@ -139,6 +138,7 @@ def steer(
     """Set each wet droplet's velocity, and its drift: what it must add to move with the water."""
     pace, lightness = tick.correct / (grid.scale * tick.dt), 1 / tick.weight
     for drop in range(len(places) * part // parts, len(places) * (part + 1) // parts):
+        fetch_ahead(places, drop, pieces, sides)
         place = places[drop]
         if place.piece == NONE:
             continue
@@ -150,17 +150,17 @@ def steer(
         vx, vy = vx + tick.blend * (u - vx), vy + tick.blend * (v - vy)
 
         # Friction acts as far as the pressure bears the water's weight, so not in free fall.
-        borne = min(math.sqrt(change_u * change_u + change_v * change_v) * lightness, 1.0)
+        borne = min((change_u * change_u + change_v * change_v) * lightness * lightness, 1.0)
         speed = math.sqrt(vx * vx + vy * vy) + 1e-12
         kept = 1 - borne * (tick.settle + min(tick.calm, _CALM_FRICTION * tick.weight / speed))
         vx, vy = vx * kept, vy * kept
 
-        if cells[piece.cell].entry != NONE:
+        if piece.entry != NONE:
             x, y = (
                 (drops.x[drop] - grid.left) * grid.scale,
                 (drops.y[drop] - grid.bottom) * grid.scale,
             )
-            wall = _contact(cells[piece.cell].entry, entries, segments, x, y)
+            wall = _contact(piece.entry, entries, segments, x, y)
             off_x, off_y = _apart(places, drop, piece.droplet)
             drift_x, drift_y = drift_x + wall.out_x + off_x, drift_y + wall.out_y + off_y
             if wall.height < 1:
