@@ -1,15 +1,18 @@
+import sys
+
 import numpy as np
 import pygame
 import pytest
 
 from game.numerics import threads
 from game.render.camera import Camera
-from game.render.liquid.layer import LiquidLayer
+from game.render.liquid.layer import LiquidLayer, warm_up
 from game.render.palette import DARK
 from game.render.pixels import new_surface
 from game.render.stage import Cast, Stage
 from game.scene.items import Wall, Water
 from game.scene.settings import Forces
+from game.systems import liquid as liquid_system
 from tests.data.dam_break import planes
 from tests.systems.liquid.tanks import liquid, run
 
@@ -91,3 +94,21 @@ def test_a_picture_depends_on_neither_earlier_frames_nor_threads(pool, monkeypat
 def test_any_zoom_is_drawn(pool, scale, filled):
     pixels, _ = picture(pool, Camera((1, 0.25), scale, (64, 48)))
     assert pixels.any(axis=2).all() == filled
+
+
+def test_warming_up_compiles_each_kernel_just_as_a_real_scene_calls_it(pool):
+    liquid_system.warm_up()
+    warm_up()
+    picture(pool)
+    packages = ("game.systems.liquid.", "game.render.liquid.")
+    modules = [module for name, module in sys.modules.items() if name.startswith(packages)]
+    kernels = [
+        value
+        for module in modules
+        for value in vars(module).values()
+        if hasattr(value, "py_func")
+        and value.__module__ == module.__name__
+        and not value.targetoptions.get("no_cpython_wrapper")
+    ]
+    assert len(kernels) > 20
+    assert [kernel.__name__ for kernel in kernels if len(kernel.signatures) != 1] == []

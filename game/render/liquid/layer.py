@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from game.components import WET, Columns, Floats
+from game.components import WET, Clock, Columns, Floats
 from game.numerics import threads
 from game.render import draw
 from game.render.camera import Camera
@@ -15,11 +15,11 @@ from game.render.palette import DARK, Rgb
 from game.render.pixels import new_surface, pixels_of
 from game.render.stage import Cast, Stage
 from game.render.walls import wall_segments
-from game.render.warmup import still_columns
 from game.scene.items import Plane, Wall
 from game.scene.liquid_limits import spacing_of
 from game.scene.scene import Scene
 from game.simulation import Simulation
+from game.storage.droplets import DropletTable
 
 RADIUS = 2.6  # spacings over which a droplet is spread; less shows each one as a lump
 _LEAST_RADIUS = 1.6  # nodes
@@ -157,4 +157,6 @@ def _across_the_view(plane: Plane, camera: Camera) -> Floats:
 def warm_up() -> None:
     """Compile or load each kernel. It shares nothing with a window, so any thread may call it."""
     stage = Stage(new_surface((16, 16)), Camera((0, 0), 1, (16, 16)), DARK, 1.0)
-    LiquidLayer()._paint(stage, Scene(), still_columns(1), [DARK.wall], np.zeros((0, 4)))
+    LiquidLayer()._paint(
+        stage, Scene(), DropletTable(Clock(120)).live(), [DARK.wall], np.zeros((0, 4))
+    )
