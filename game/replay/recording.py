@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from game import limits
@@ -26,17 +26,17 @@ _ROOM_FOR_A_CHECK = 4096  # bytes
 class Recorder:
     """Turns what happens to a simulation into lines, from a given place on."""
 
-    def __init__(self, sim: Simulation, append: Callable[[bytes], None], place: Place) -> None:
+    def __init__(self, sim: Simulation, tape: Tape, place: Place) -> None:
         self.sim = sim
         self.place = place
-        self._append = append
+        self.tape = tape
 
-    def write(self, line: Line) -> None:
-        self._append(line.text)
+    def write(self, line: Line, *, can_wait: bool = False) -> None:
+        self.tape.append(line.text, can_wait=can_wait)
         self.place = self.place.after(line)
 
-    def input(self, input: Input) -> None:
-        self.write(input_line(self.sim.tick, input))
+    def input(self, input: Input, *, can_wait: bool) -> None:
+        self.write(input_line(self.sim.tick, input), can_wait=can_wait)
 
     def edit(self, edit: Edit, *, script: bool) -> None:
         self.write(edit_line(self.sim.tick, recorded(edit, script=script)))
@@ -135,7 +135,7 @@ class _Script:
         self.refusal: str | None = None
         self._sim = sim
         self._tape = tape
-        self._recorder = Recorder(sim, tape.append, place)
+        self._recorder = Recorder(sim, tape, place)
         self._tick = 0
 
     def edited(self, edit: Edit) -> None:

@@ -14,6 +14,7 @@ from game.replay.place import Place
 from game.replay.player import Edits
 from game.replay.reading import Replay
 from game.replay.recording import Recorder
+from game.replay.tape import Tape
 from game.simulation import PHYSICS, Simulation
 
 Progress = Callable[[int, int], None]  # told the tick, and the last one
@@ -28,13 +29,15 @@ def restamped(replay: Replay, *, input: bool = False, progress: Progress | None 
     expectations = deque(replay.expectations)
     for number, line in _lines(replay):
         while expectations and expectations[0].number < number:
-            run.output += expectations.popleft().text
+            run.output.append(expectations.popleft().text)
         try:
             run.play(line)
         except SceneError as error:
             raise InputError(f"{replay.origin}, line {number}: {error}") from None
     run.advance(replay.end)
-    return b"".join([run.output, run.recorder.closing(), *(each.text for each in expectations)])
+    return b"".join(
+        [bytes(run.output), run.recorder.closing(), *(each.text for each in expectations)]
+    )
 
 
 def rerecorded(replay: Replay, tick: int, untrusted: int) -> tuple[bytes, Place, Place]:
@@ -66,12 +69,12 @@ class _Run:
     def __init__(self, replay: Replay, editor: int, input: bool, progress: Progress | None) -> None:
         scene = bytes(replay.header.scene)
         header = header_line(PHYSICS, editor, scene)
-        self.output = bytearray(header)
+        self.output = Tape(header)
         self._sim = Simulation(replay.scene)
         self._editor = Editor(self._sim) if input else None
         self._progress = progress
         self._end = replay.end
-        self.recorder = Recorder(self._sim, self.output.extend, Place.after_header(header, scene))
+        self.recorder = Recorder(self._sim, self.output, Place.after_header(header, scene))
 
     def play(self, line: Line) -> None:
         self.advance(line.tick)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 _CHUNK = 2**20  # bytes copied at a time
 _BLOCK = 2**16  # bytes read ahead
+_BATCH = 2**10  # bytes: a quarter of a second of the pointer's motion
 _RETRY_AFTER = 2**12  # bytes between tries at a file that refused a write
 
 
@@ -29,21 +30,27 @@ class Tape:
     def __len__(self) -> int:
         return self._stored + len(self._waiting)
 
+    def __bytes__(self) -> bytes:
+        return b"".join(self.chunks())
+
     def store_in(self, path: Path, *, readable: bool = True) -> None:
         """Keeps the tape in a file from now on. Raises OSError if that cannot be opened."""
         self._file = io.FileIO(path, "w+" if readable else "w")
         self.path = path
         self.flush()
 
-    def append(self, lines: bytes) -> None:
+    def append(self, lines: bytes, *, can_wait: bool = False) -> None:
+        """Lines that `can_wait` go to the file with the next that cannot, or when many wait."""
         if self.copy is not None:
-            self.copy.append(lines)
+            self.copy.append(lines, can_wait=can_wait)
         self._waiting += lines
-        if len(self._waiting) >= self._retry_at:
+        if len(self._waiting) >= max(self._retry_at, _BATCH if can_wait else 0):
             self.flush()
 
     def flush(self) -> None:
-        if self._file is None:
+        if self.copy is not None and self.copy.fault is None:
+            self.copy.flush()
+        if self._file is None or not (self._waiting or self.fault):
             return
         try:
             if self.fault is not None:

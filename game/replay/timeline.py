@@ -15,6 +15,7 @@ from game.replay.player import Player
 from game.replay.reading import replay_from_bytes
 from game.replay.recording import Recorder
 from game.replay.restamping import rerecorded
+from game.replay.tape import Tape
 from game.scene.edits import Edit
 from game.simulation import Simulation
 
@@ -31,7 +32,6 @@ class _Draft:
     editor: Editor
     tick: int
     start: Place
-    lines: bytearray
     recorder: Recorder
 
 
@@ -83,6 +83,7 @@ class Timeline:
     def handle(self, input: Input) -> None:
         if isinstance(input, Clock):
             self.speed = input.speed
+            self.playback.tape.flush()
         elif self.seeking is not None:
             self._waiting.append(input)
         else:
@@ -186,7 +187,8 @@ class Timeline:
             self._feed(Clock(self.speed))
         recorder = self._recorder if self._draft is None else self._draft.recorder
         assert recorder is not None
-        recorder.input(input)
+        # While time runs, a check soon takes the pointer's motion to the disk with it.
+        recorder.input(input, can_wait=isinstance(input, Motion) and self.speed >= 1)
         self._as("player", lambda: self.editor.handle(input))
 
     def _handle_waiting(self) -> None:
@@ -195,10 +197,9 @@ class Timeline:
             self.handle(input)
 
     def _begin_draft(self) -> None:
-        editor, lines, start = self._spare, bytearray(), self.playback.place
+        editor, start = self._spare, self.playback.place
         editor.restore(self.playback.editor.snapshot())
-        recorder = Recorder(self.sim, lines.extend, start)
-        self._draft = _Draft(editor, self.sim.tick, start, lines, recorder)
+        self._draft = _Draft(editor, self.sim.tick, start, Recorder(self.sim, Tape(), start))
         if editor.busy:  # with a recorded drag, which is not in this player's hand
             self._feed(Blur())
         if self._hover is not None:
@@ -218,10 +219,10 @@ class Timeline:
         tick, fork = (self.sim.tick, playback.place) if draft is None else (draft.tick, draft.start)
         start, place = playback.first.place, fork if draft is None else draft.recorder.place
         tape.cut(fork.offset)
-        tape.append(b"" if draft is None else bytes(draft.lines))
+        tape.append(b"" if draft is None else bytes(draft.recorder.tape))
         foreign = self.watching and not playback.verifies
         if foreign:
-            replay = replay_from_bytes(b"".join(tape.chunks()), "the recording")
+            replay = replay_from_bytes(bytes(tape), "the recording")
             untrusted = 0 if playback.follows_inputs else fork.number
             data, start, place = rerecorded(replay, self.sim.tick, untrusted)
             tape.cut(0)
@@ -238,7 +239,7 @@ class Timeline:
         return self._recorder
 
     def _recorder_at(self, place: Place) -> Recorder:
-        return Recorder(self.sim, self.playback.tape.append, place)
+        return Recorder(self.sim, self.playback.tape, place)
 
     def _keep_moment(self, *, now: bool = False) -> None:
         if self._recorder is not None:

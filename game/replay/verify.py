@@ -148,7 +148,7 @@ def _update(
 
 
 def _recorded_lines(replay: Replay) -> list[bytes]:
-    return [line for line in b"".join(replay.tape.chunks()).split(b"\n") if line]
+    return [line for line in bytes(replay.tape).split(b"\n") if line]
 
 
 def _refuse_newer(replay: Replay, what: str, recorded: int, ours: int) -> None:

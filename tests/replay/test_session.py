@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from game.editor.inputs import Action, Change, Motion, Press, Switch
+from game.editor.inputs import Action, Change, Clock, Motion, Press, Switch
 from game.errors import InputError
 from game.replay import journal, tape
 from game.replay import session as sessions
@@ -237,3 +237,17 @@ def test_an_interrupt_in_the_middle_of_a_tick_leaves_a_recording_that_holds(tmp_
         session.step()
     session.close(keep_work=True)
     assert "no closing check" in str(examine(record, input=True))
+
+
+def test_the_pointer_is_on_disk_by_the_next_check_or_at_once_when_paused(journals):
+    session = worked_on()
+    (path,) = journals.glob("*.replay")
+    session.handle(Motion(1.125, 2, SCALE))
+    run(session, 5)
+    assert '"x":1.125' in path.read_text()
+    session.handle(Motion(2.125, 2, SCALE))
+    session.handle(Clock(0))
+    assert '"x":2.125' in path.read_text()
+    session.handle(Motion(3.125, 2, SCALE))
+    assert '"x":3.125' in path.read_text()
+    session.close()
