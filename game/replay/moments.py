@@ -53,6 +53,7 @@ class Moments:
         self._held = first.nbytes
         self._spare: Memory | None = None
         self._touched = 0  # bytes of the spare
+        self._seconds_apart = 1  # at least; a large one is worth a longer wait
 
     @property
     def nbytes(self) -> int:
@@ -67,7 +68,7 @@ class Moments:
     ) -> None:
         """Takes a moment if one is due and there is room. Call it after every tick."""
         since = sim.tick - self.latest(sim.tick).tick
-        if since < (1 if now else sim.scene.world.tick_rate):
+        if since < (1 if now else self._seconds_apart * sim.scene.world.tick_rate):
             return
         size = sum(column.nbytes for column in sim.columns())
         if self._all[0].nbytes + size * _HEADROOM > self._budget:
@@ -79,6 +80,7 @@ class Moments:
         elif not self._prepare(size, sim.tick) and not now:
             return
         moment, self._spare = take(self._spare), None
+        self._seconds_apart = 1 if size < _LARGE else 2
         at = bisect.bisect_right(self._ticks, moment.tick)
         self._all.insert(at, moment)
         self._ticks.insert(at, moment.tick)

@@ -23,18 +23,15 @@ class Place(NamedTuple):
         return cls(len(header), header.count(b"\n"), digest_after("", 0, scene))
 
     def after(self, line: Line) -> "Place":
-        digest, pointer = self.digest, self.pointer
+        body, digest, pointer = line.body, self.digest, self.pointer
         if line.edit_text:
             digest = digest_after(digest, line.tick, line.edit_text)
-        match line.body:
-            case inputs.Motion(x, y):
-                pointer = Pointer((x, y), pointer is not None and pointer.down)
-            case inputs.Press(x, y):
-                pointer = Pointer((x, y), True)
-            case inputs.Release(x, y):
-                pointer = Pointer((x, y), False)
-            case inputs.Leave() | inputs.Blur():
-                pointer = None
+        if isinstance(body, inputs.Motion):
+            pointer = Pointer((body.x, body.y), pointer is not None and pointer.down)
+        elif isinstance(body, inputs.Pointer):
+            pointer = Pointer((body.x, body.y), isinstance(body, inputs.Press))
+        elif isinstance(body, inputs.Leave | inputs.Blur):
+            pointer = None
         return Place(self.offset + len(line.text), self.number + 1, digest, pointer)
 
     def after_blank(self) -> "Place":

@@ -89,8 +89,10 @@ class Timeline:
         else:
             if not self.live and self._draft is None and _starts_something(input):
                 self._begin_draft()
-            if isinstance(input, Motion | Leave):
-                self._hover = input if isinstance(input, Motion) else None
+            if isinstance(input, Motion):
+                self._hover = input
+            elif isinstance(input, Leave):
+                self._hover = None
             if self.live or self._draft is not None:
                 self._feed(input)
 

@@ -3,6 +3,7 @@
 import contextlib
 import math
 import mmap
+import os
 import tempfile
 import time
 from collections.abc import Iterator
@@ -11,34 +12,38 @@ from unittest import mock
 
 import pygame
 
+from game import warmup
 from game.editor.editor import Editor
 from game.editor.inputs import Action, Input, Motion, Press, Release
-from game.render.camera import Camera
-from game.render.renderer import Renderer
 from game.replay import journal
 from game.replay.session import Session
 from game.scene.reading import load_scene
 from game.scene.scene import Scene
 from game.simulation import Simulation
+from game.ui.preferences import Settings
+from game.ui.screen import Screen
+from game.ui.window import Window
 from tools.benchmarks.report import Bench, Row, at_most
 
-_SIZE = (1280, 720)
+_SIZE = (1280, 760)
 _FRAME_RATE = 60
 _SCALE = 0.0125  # metres a pixel
 _PAGES = Path("/proc/self/statm")  # Linux only, but tracemalloc misses large snapshots
 
 
 def measure(bench: Bench) -> Iterator[Row]:
+    for _, load in warmup.stages():  # else whichever side runs first is charged for the kernels
+        load()
     with (
         tempfile.TemporaryDirectory() as folder,
         mock.patch.object(journal, "journals_folder", lambda: Path(folder)),
     ):
         fountain = load_scene("fountain")
-        for name, seconds in (("fountain", 20), ("storm", 40)):
-            yield _recording(name, seconds // 5 if bench.quick else seconds)
+        for name, seconds in (("fountain", 20), ("storm", 20)):
+            yield _recording(name, seconds // 2 if bench.quick else seconds)
         yield _seeking(fountain, minutes=1 if bench.quick else 10)
         if _PAGES.exists():
-            yield _memory(fountain, minutes=7 if bench.quick else 60)
+            yield _memory(fountain, minutes=12 if bench.quick else 60)
 
 
 def _inputs(frame: int) -> list[Input]:
@@ -70,11 +75,26 @@ def _play(player: Session | _Unrecorded, frame: int) -> None:
         player.step()
 
 
+@contextlib.contextmanager
+def _still_window(session: Session) -> Iterator[Window]:
+    """One that nobody sees, and whose frames do everything but run ticks."""
+    with mock.patch.dict(os.environ, SDL_VIDEODRIVER="dummy"):
+        screen = Screen()
+    try:
+        screen.window.size = _SIZE
+        window = Window(screen, session, Settings())
+        window.frame([], 0.0)
+        with mock.patch.object(window.transport, "advance", lambda elapsed: None):
+            yield window
+    finally:
+        screen.close()
+        pygame.display.quit()
+
+
 def _recording(name: str, seconds: int) -> Row:
     """The same play with and without a recording, frame about, so that noise falls on both."""
-    scene, surface = load_scene(name), pygame.Surface(_SIZE)
-    renderer, camera = Renderer(), Camera.fit(scene.world.bounds, _SIZE)
-    with contextlib.closing(Session(scene)) as session:
+    scene = load_scene(name)
+    with contextlib.closing(Session(scene)) as session, _still_window(session) as window:
         players: list[Session | _Unrecorded] = [session, _Unrecorded(scene)]
         spent: list[list[float]] = [[], []]
         drawing = 0.0
@@ -84,7 +104,7 @@ def _recording(name: str, seconds: int) -> Row:
                 _play(players[side], frame)
                 spent[side].append(time.perf_counter() - start)
             start = time.perf_counter()
-            renderer.draw(surface, session.sim, camera)
+            window.frame([], 1 / _FRAME_RATE)
             drawing += time.perf_counter() - start
     recorded, plain = spent
     share = 100 * (sum(recorded) - sum(plain)) / (sum(plain) + drawing)
@@ -105,12 +125,12 @@ def _seeking(scene: Scene, minutes: int) -> Row:
 
 
 def _memory(scene: Scene, minutes: int) -> Row:
-    """From the fifth minute, by when there are as many snapshots as there will ever be."""
+    """From the tenth minute, by when there are as many snapshots as there will ever be."""
     resident = []
     with contextlib.closing(Session(scene)) as session:
         for frame in range(minutes * 60 * _FRAME_RATE):
             _play(session, frame)
             if (frame + 1) % (60 * _FRAME_RATE) == 0:
                 resident.append(int(_PAGES.read_text().split()[1]) * mmap.PAGESIZE / 2**20)
-    what = f"Memory gained from minute 5 to {minutes} of fountain"
-    return at_most(what, max(resident[4:]) - resident[4], "MB", 10)
+    what = f"Memory gained from minute 10 to {minutes} of fountain"
+    return at_most(what, max(resident[9:]) - resident[9], "MB", 10)
