@@ -42,7 +42,7 @@ class ReplayTest(pytest.Item):
 
         path = self._shown_path()
         for note in examine(path, input=self.name == "inputs").notes:
-            warnings.warn_explicit(note, UserWarning, str(path), 1)
+            warnings.warn_explicit(note, UserWarning, str(path), 0)  # 1 would quote the scene
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         from game.errors import InputError
