@@ -4,7 +4,7 @@ Lengths are in nodes. The density is 1 inside water and 0 in air, and its half-w
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ DENSITY, RED, GREEN, BLUE, FOAM, GLINT = range(6)
 CHANNELS = 6
 SURFACE = 0.46  # the density at the water's edge
 MOST_NEARBY = 24  # walls that one droplet takes account of
+_BAND = 32  # rows of nodes that one thread takes at a time
 
 Nodes = NDArray[np.float32]  # [row, column, channel]
 Indices = NDArray[np.int32]
@@ -179,6 +180,41 @@ def cover(drops: Columns, brush: Brush, nodes: Nodes, covered: NDArray[np.bool_]
             covered[row] = drops.state[row] & WET
 
 
+@inline
+def _ours(row: int, part: int, parts: int) -> bool:
+    return parts == 1 or row // _BAND % parts == part
+
+
+@inline
+def _ink(drops: Columns, row: int, colors: Floats, brush: Brush, weight: float) -> Any:
+    """What a droplet adds to each channel at its middle."""
+    # Each has a grain of its own, so foam and glints travel with the water.
+    grain = uniform(np.uint64(0), drops.id[row])
+    speed = math.sqrt(drops.vx[row] * drops.vx[row] + drops.vy[row] * drops.vy[row])
+    foam = min(max((speed - brush.calm) / (brush.wild - brush.calm), 0.0), 1.0)
+    pool = drops.pool[row]
+    return (
+        np.float32(weight),
+        np.float32(weight * colors[pool, 0]),
+        np.float32(weight * colors[pool, 1]),
+        np.float32(weight * colors[pool, 2]),
+        np.float32(weight * foam * (1.0 + 3.6 * grain * grain * grain)),
+        np.float32(weight * (2 * grain - 1) * min(speed / brush.calm, 1.0)),
+    )
+
+
+@inline
+def _add(line: Nodes, i: Any, bump: Any, own: Any, ink: Any) -> None:
+    """Foam and glints have a narrower bump, and no images."""
+    sharp = own * own * own
+    line[i, DENSITY] += bump * ink[DENSITY]
+    line[i, RED] += bump * ink[RED]
+    line[i, GREEN] += bump * ink[GREEN]
+    line[i, BLUE] += bump * ink[BLUE]
+    line[i, FOAM] += sharp * ink[FOAM]
+    line[i, GLINT] += sharp * ink[GLINT]
+
+
 @kernel
 def spread(
     drops: Columns,
@@ -192,51 +228,39 @@ def spread(
     part: int,
     parts: int,
 ) -> None:
-    """Add the droplets to `nodes`, and widen each row's span. Threads take every other band."""
+    """Add the droplets to `nodes`, and widen each row's span. Threads take bands in turn."""
     rows, columns, _ = nodes.shape
     radius, inverse, near = brush.radius, 1 / (brush.radius * brush.radius), nearby[part]
     for row in range(len(shares)):
+        if shares[row] == 0:
+            continue
         x, y = _place(drops, row, brush)
-        seen = -radius < x < columns - 1 + radius and -radius < y < rows - 1 + radius
-        if shares[row] == 0 or not seen:
+        if not (-radius < x < columns - 1 + radius and -radius < y < rows - 1 + radius):
             continue
         top, bottom = max(math.ceil(y - radius), 0), min(math.floor(y + radius), rows - 1)
-        if bottom - top < 32 and (top >> 5) % parts != part and (bottom >> 5) % parts != part:
+        if bottom - top < _BAND and not (_ours(top, part, parts) or _ours(bottom, part, parts)):
             continue
         entry = tiles.heads[int(y / tiles.size + 1), int(x / tiles.size + 1)]
         count = _find_nearby(tiles, entry, x, y, radius, near) if entry >= 0 else 0
         first_x, first_y, second_x, second_y = _mirrors(near, count, 4 * radius)
 
-        # Each droplet has a grain of its own, so foam and glints travel with the water.
-        grain = uniform(np.uint64(0), drops.id[row])
-        speed = math.sqrt(drops.vx[row] * drops.vx[row] + drops.vy[row] * drops.vy[row])
-        foam = min(max((speed - brush.calm) / (brush.wild - brush.calm), 0.0), 1.0)
-        foam *= 1.0 + 3.6 * grain * grain * grain
-        glint = (2 * grain - 1) * min(speed / brush.calm, 1.0)
-        weight, pool = brush.weight * shares[row], drops.pool[row]
-        red, green, blue = colors[pool, 0], colors[pool, 1], colors[pool, 2]
+        ink = _ink(drops, row, colors, brush, brush.weight * shares[row])
         for j in range(top, bottom + 1):
-            if parts > 1 and (j >> 5) % parts != part:
+            if not _ours(j, part, parts):
                 continue
             dy = j - y
             half = math.sqrt(max(radius * radius - dy * dy, 0.0))
             left, right = max(math.ceil(x - half), 0), min(math.floor(x + half) + 1, columns)
             spans[j, 0], spans[j, 1] = min(spans[j, 0], left), max(spans[j, 1], right)
-            for i in range(left, right):
+            line = nodes[np.uint32(j)]
+            for i in range(left, left if count else right):
+                bump = np.float32(_bump(i - x, dy, inverse))
+                _add(line, np.uint32(i), bump, bump, ink)
+            for i in range(left, right if count else left):
                 dx = i - x
-                bump = _bump(dx, dy, inverse)
-                sharp = weight * bump * bump * bump
-                if count:
-                    if _hidden(near, count, dx, dy):
-                        continue
-                    bump += _bump(dx - first_x, dy - first_y, inverse)
-                    bump += _bump(dx - second_x, dy - second_y, inverse)
-                    bump += _bump(dx - first_x - second_x, dy - first_y - second_y, inverse)
-                bump *= weight
-                node = nodes[np.uint32(j), np.uint32(i)]
-                node[DENSITY] += bump
-                node[RED] += bump * red
-                node[GREEN] += bump * green
-                node[BLUE] += bump * blue
-                node[FOAM] += sharp * foam
-                node[GLINT] += sharp * glint
+                if not _hidden(near, count, dx, dy):
+                    own = _bump(dx, dy, inverse)
+                    images = _bump(dx - first_x, dy - first_y, inverse)
+                    images += _bump(dx - second_x, dy - second_y, inverse)
+                    images += _bump(dx - first_x - second_x, dy - first_y - second_y, inverse)
+                    _add(line, np.uint32(i), np.float32(own + images), np.float32(own), ink)

@@ -102,7 +102,7 @@ class LiquidLayer:
         camera, height = stage.camera, scene.world.bounds[3] - scene.world.bounds[1]
         spacing = spacing_of(scene.liquid) * camera.scale
         # Water may overlap a wall by half a step, which the wall's own stroke hides.
-        step = min(max(round(spacing / 1.5), 2), max(round(3 * stage.scale), 2))
+        step = min(max(round(spacing * 1.1), 2), max(round(3 * stage.scale), 2))
         shape = stage.surface.get_height() // step + 2, stage.surface.get_width() // step + 2
         if self._lattice.shape != shape:
             self._lattice = _Lattice(shape)
