@@ -7,9 +7,9 @@ from game.simulation import Simulation
 from tools.puzzle_solutions import SOLUTIONS, inputs
 
 
-@pytest.mark.parametrize("name", ["high-water", "u-bend"])
+@pytest.mark.parametrize("name", ["21-high-water", "22-u-bend"])
 def test_its_solution_needs_the_water_to_pool(name):
-    path = bundled_puzzles()[name]
+    path = next(path for path in bundled_puzzles().values() if path.stem == name)
     editor = Editor(Simulation(load_scene(path).with_table("liquid", None)))
     for event in inputs(SOLUTIONS[path.stem], editor):
         editor.handle(event)
