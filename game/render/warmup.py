@@ -2,19 +2,18 @@
 
 import numpy as np
 
-from game.components import Columns
+from game.components import Clock, Columns
 from game.render import stencil
 from game.render.camera import Camera
 from game.render.palette import DARK
 from game.render.pixels import new_surface, pixels_of
 from game.render.water import MIST_FROM, Spray, WaterLayer
+from game.storage.droplets import DropletTable
 
 
 def still_columns(rows: int) -> Columns:
-    """Columns for droplets of no size, at rest at the origin, typed as drawing reads them."""
-    narrow = {"step_x": np.float32, "step_y": np.float32, "diameter": np.float32}
-    types = narrow | {"id": np.int64, "pool": np.int32}
-    return Columns(*(np.zeros(rows, types.get(name, np.float64)) for name in Columns._fields))
+    """Columns for droplets of no size, at rest at the origin."""
+    return Columns._make(np.zeros(rows, column.dtype) for column in DropletTable(Clock(120)).live())
 
 
 def warm_up() -> None:
