@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from game.components import DRAINED, ESCAPED, HELD, Clock, Floats
-from game.numerics.flight import forces_apart
+from game.numerics.flight import forces_apart, pull_at
 from game.numerics.movers import Movers
 from game.scene.items import Droplet
 from game.scene.params import Vec
@@ -22,6 +22,12 @@ def forces_on(parts: Parts, table: DropletTable, row: int) -> dict[str, Vec]:
     values = forces_apart(parts.field, table.columns, row)
     forces = zip(("gravity", "wind", "drag", "air", "fan"), values, strict=True)
     return {name: force for name, force in forces if force != (0, 0)}
+
+
+def pull(
+    parts: Parts, position: Vec, velocity: Vec, mass: float, diameter: float
+) -> tuple[float, float, float]:
+    return pull_at(parts.field, *map(float, (*position, *velocity, mass, diameter)))
 
 
 def _frozen(parts: Parts) -> Movers:

@@ -48,21 +48,26 @@ def is_ours(processor: esper.Processor) -> bool:
     return type(processor) in PRIORITIES
 
 
-def _wants_dt(processor: esper.Processor) -> bool:
+def _takes_dt(processor: esper.Processor) -> bool:
     try:
-        inspect.signature(processor.process).bind()
+        inspect.signature(processor.process).bind(0.0)
     except TypeError:
-        return True
-    return False
+        return False
+    return True
+
+
+def halves(processors: Sequence[esper.Processor]) -> tuple[list[esper.Processor], ...]:
+    """The processors that make a tick, and a user's that come after it is finished."""
+    end = max((at + 1 for at, one in enumerate(processors) if is_ours(one)), default=0)
+    return list(processors[:end]), list(processors[end:])
 
 
 def run(processors: Sequence[esper.Processor], dt: float) -> dict[str, float]:
-    """One tick of the current world. Returns the seconds that each system took."""
-    esper.clear_dead_entities()
+    """Run them in the current world. Returns the seconds that each took."""
     timings = {}
-    for processor in tuple(processors):
+    for processor in processors:
         start = time.perf_counter()
-        if not is_ours(processor) and _wants_dt(processor):
+        if not is_ours(processor) and _takes_dt(processor):
             processor.process(dt)
         else:
             processor.process()

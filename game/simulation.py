@@ -62,6 +62,15 @@ class Simulation:
             schedule.install()
             schedule.follow(scene)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy or a pickle is a simulation of its own, which goes on with the same bits."""
+        if self.has_user_systems:
+            raise TypeError("a simulation with processors of your own cannot be copied or pickled")
+        return type(self), (Scene(),), self.snapshot()
+
+    def __setstate__(self, snapshot: Snapshot) -> None:
+        self.restore(snapshot)
+
     @property
     def scene(self) -> Scene:
         """The scene with every edit so far."""
@@ -88,10 +97,14 @@ class Simulation:
             if self.has_user_systems:
                 self._expect_writes()
             with self._world:
-                self.timings = schedule.run(self._world.processors, 1 / self.scene.world.tick_rate)
+                esper.clear_dead_entities()
+                during, after = schedule.halves(self._world.processors)
+                dt = 1 / self.scene.world.tick_rate
+                self.timings = schedule.run(during, dt)
                 self._entities.table.clock.elapsed += 1
                 self._tick += 1
                 self._entities.drop_ended_droplets()
+                self.timings |= schedule.run(after, dt)
             for observer in tuple(self.observers):
                 observer.ticked()
 
@@ -170,6 +183,10 @@ class Simulation:
             observer.edited(edit)
         return edit
 
+    def looking(self) -> contextlib.AbstractContextManager[None]:
+        """As `ecs`, for code that only reads: it leaves sleeping droplets asleep."""
+        return self._world
+
     def snapshot(self, memory: Memory | None = None) -> Snapshot:
         """Its droplets go into `memory` if they fit: fresh pages cost far more than the copy."""
         with self._world:
@@ -245,6 +262,13 @@ class Simulation:
             raise KeyError(f"no live droplet has the id {droplet}")
         with self._world:
             return probes.forces_on(self._entities.parts, self._entities.table, row)
+
+    def pull_at(
+        self, position: Vec, velocity: Vec, mass: float, diameter: float
+    ) -> tuple[float, float, float]:
+        """(ax, ay, k) of the law dv/dt = a − k·v that such a droplet would keep for a tick."""
+        with self._world:
+            return probes.pull(self._entities.parts, position, velocity, mass, diameter)
 
     def trace(
         self, position: Vec, velocity: Vec, seconds: float, mass: float = DEFAULT_MASS

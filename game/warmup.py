@@ -9,7 +9,7 @@ from game.simulation import Simulation
 
 _SPRINKLER = Sprinkler(position=(0, 1), rate=500, lifetime=1)
 _WALL = Wall(points=[(1, 1), (2, 1)], omega=1)
-_DROPLET = Droplet(position=(0, 1))
+_DROPLET = Droplet(name="drop", position=(0, 1))
 
 
 def _walls() -> None:
@@ -27,8 +27,10 @@ def _chords() -> None:
 def _flight() -> None:
     sim = Simulation(Scene(items=[_DROPLET]))
     sim.forces_on(0)
+    sim.pull_at((0, 1), (0, 0), 0.001, 0.01)
     sim.step()
     sim.checksum()
+    sim.remove(_DROPLET.name)
 
 
 def _births() -> None:

@@ -1,5 +1,7 @@
+import copy
 import gc
 import os
+import pickle
 import subprocess
 import sys
 import weakref
@@ -13,6 +15,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import game
+from game.components import ASLEEP
+from game.lab import reading
 from game.scene.edits import Move
 from tests.worlds import G, drop, floor, state, wall, world
 
@@ -281,3 +285,56 @@ def test_a_trace_shows_where_water_will_go():
 def test_importing_the_package_loads_no_pygame_and_every_public_name_exists():
     code = "from game import *; import sys; assert 'pygame' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parent.parent, check=True)
+
+
+@pytest.mark.parametrize(
+    "twin_of", [copy.copy, copy.deepcopy, lambda sim: pickle.loads(pickle.dumps(sim))]
+)
+def test_a_copied_simulation_goes_on_by_itself_with_the_same_bits(twin_of):
+    sim = busy()
+    sim.step(3)
+    twin = twin_of(sim)
+    sim.step(3)
+    assert twin.tick == 3
+    twin.step(3)
+    assert twin.summary() == sim.summary()
+
+
+def test_a_users_processor_sees_a_finished_tick():
+    sim, seen = world(game.Spout(position=(0, 0), rate=240, lifetime=0.01)), []
+
+    class Watch(esper.Processor):
+        def process(self, dt=None):
+            ages = [np.min(life.age) for _, life in esper.get_component(game.Lifetime)]
+            seen.append((dt, sim.tick, sim.time, min(ages)))
+
+    with sim.ecs():
+        esper.add_processor(Watch())
+    sim.step()
+    sim.entity(0)  # it ends in the next tick, and its entity must go first
+    sim.step()
+    assert seen == [(1 / 120, 1, 1 / 120, 0), (1 / 120, 2, 2 / 120, 0)]
+    with pytest.raises(TypeError, match="processors of your own"):
+        copy.deepcopy(sim)
+
+
+def test_reading_a_droplet_for_the_lab_leaves_resting_water_asleep(monkeypatch):
+    sim = world(floor("wall"), drop(0, 0), gravity=G, air=game.Air())
+    sim.step(5)
+    reading.held_law(sim, reading.read(sim, 0), reading.Size(0.001, 0.01))
+    monkeypatch.setattr(game.CollisionSystem, "process", lambda _: None)  # it would put it back
+    sim.step()
+    assert sim.columns().state[0] == ASLEEP
+
+
+def test_edited_walls_act_as_the_same_walls_in_a_fresh_scene():
+    shelves = [wall((x, 1), (x + 1, 1), name=f"shelf {x}") for x in range(4)]
+    sim = world(*shelves)
+    sim.set("shelf 0", name="top", points=[(0, 2), (1, 2)])
+    sim.remove("shelf 1")
+    sim.move("shelf 2", [(2, 3), (3, 3)])
+    sim.step(3)
+    sim.set("forces", gravity=(0, -G))
+    sim.add_droplets([(x + 0.5, 4) for x in range(4)], np.zeros((4, 2)))
+    sim.step(240)
+    assert sim.droplets().position[:, 1] == approx([2, 4 - 2 * G, 3, 1], abs=1e-6)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from game.editor import clipboard, commands, puzzles, settings, snapping
 from game.editor.bench import Bench, BenchState, OpenStep
-from game.editor.controls import CONTROLS
 from game.editor.hand import Hand, Notice
 from game.editor.inputs import (
     Action,
@@ -30,7 +29,7 @@ from game.editor.tools.hose import Spray
 from game.editor.tools.kit import KIT
 from game.errors import SceneError
 from game.scene.data import scene_from_data
-from game.scene.items import Item, Water
+from game.scene.items import Item
 from game.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -60,7 +59,6 @@ class Editor:
 
     def handle(self, event: Input) -> None:
         """Never raises: what is refused changes nothing, and leaves a notice."""
-        before = self._bench.settled_scene
         try:
             if isinstance(event, Pointer):
                 self._point(event)
@@ -72,10 +70,6 @@ class Editor:
             self._hold(refused=self._hand.gesture is not None)
         if self._hand.gesture is None and self._hand.slider is None:
             self._bench.commit()
-        after = self._bench.settled_scene
-        if after is not before and not set(before.of(Water)) <= set(after.of(Water)):
-            key = CONTROLS["restart"].key
-            self._tell(f"Water already poured stays until you restart ({key})", refusal=False)
 
     def before_tick(self) -> None:
         hose = self._hand.hose

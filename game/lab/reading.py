@@ -7,11 +7,7 @@ import esper
 
 from game.components import Position, Velocity
 from game.lab.closed_form import Law, Motion
-from game.numerics.flight import Field, pull
-from game.numerics.jit import kernel
 from game.simulation import Simulation
-from game.storage.parts import Parts
-from game.storage.world import the
 
 
 class Size(NamedTuple):
@@ -25,7 +21,7 @@ def read(sim: Simulation, droplet: int) -> Motion | None:
         entity = sim.entity(droplet)
     except KeyError:
         return None
-    with sim.ecs():
+    with sim.looking():
         position = esper.component_for_entity(entity, Position)
         velocity = esper.component_for_entity(entity, Velocity)
     return Motion((position.x, position.y), (velocity.x, velocity.y))
@@ -33,11 +29,7 @@ def read(sim: Simulation, droplet: int) -> Motion | None:
 
 def held_law(sim: Simulation, start: Motion, size: Size) -> Law:
     """The law that the engine holds for a tick that begins at `start`, air and fans included."""
-    with sim.ecs():
-        field = the(Parts).field
-    if not field.air_density and not len(field.fans):
-        return Law.of(sim.scene.forces, size.mass)
-    ax, ay, rate = _pull(field, *start.position, *start.velocity, *size)
+    ax, ay, rate = sim.pull_at(start.position, start.velocity, *size)
     return Law((ax, ay), rate)
 
 
@@ -54,10 +46,3 @@ def free_flight(sim: Simulation, start: Motion, size: Size) -> tuple[Law, Motion
 def same_velocity(first: Motion, second: Motion) -> bool:
     """But for rounding."""
     return math.dist(first.velocity, second.velocity) <= 1e-9 * (1 + math.hypot(*first.velocity))
-
-
-@kernel
-def _pull(
-    field: Field, x: float, y: float, vx: float, vy: float, mass: float, diameter: float
-) -> tuple[float, float, float]:
-    return pull(field, x, y, vx, vy, mass, diameter)

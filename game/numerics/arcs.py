@@ -144,7 +144,8 @@ def sweep_arcs(
         else:
             vx, vy = step.keep * vx + step.gain * leg_ax, step.keep * vy + step.gain * leg_ay
         if len(surfaces.drains):
-            caught = catch(surfaces.drains, x, y, dx, dy)
+            ux, uy = path.ux * min(s, 1.0), path.uy * min(s, 1.0)
+            caught = catch(surfaces.drains, Path(x, y, ux, uy, dx - ux, dy - uy))
         x, y, span = x + dx, y + dy, max(span - time, 0.0)
         if caught != NOT_CAUGHT or (s > 1 and span == 0):
             break

@@ -12,6 +12,7 @@ from game.numerics.impacts import (
     leg_of,
     placed,
     squeezed,
+    waiting,
 )
 from game.numerics.intrinsics import plain
 from game.numerics.jit import routine
@@ -57,6 +58,7 @@ def sweep_chords(
         leg = leg_of(drop, time, stage, done)
         if spent and carrier < 0:
             leg = Leg(drop.x, drop.y, 0.0, 0.0, stage, done)
+            drop = waiting(drop, setting, time) if hits == MOST_HITS else drop
         hit = first_hit_seldom(
             surfaces, Path(leg.x, leg.y, leg.dx, leg.dy, 0.0, 0.0), surfaces.planes
         )
@@ -67,7 +69,7 @@ def sweep_chords(
         s = min(min(hit.s, other.s), 1.0)
         drop = placed(drop, (leg.x + leg.dx * s, leg.y + leg.dy * s))
         if len(surfaces.drains):
-            caught = catch(surfaces.drains, leg.x, leg.y, leg.dx * s, leg.dy * s)
+            caught = catch(surfaces.drains, Path(leg.x, leg.y, leg.dx * s, leg.dy * s, 0.0, 0.0))
             if caught != NOT_CAUGHT:
                 return drop, last, caught
         done += (1 - done) * s

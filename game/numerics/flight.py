@@ -147,6 +147,14 @@ def pull(
 
 
 @kernel
+def pull_at(
+    field: Field, x: float, y: float, vx: float, vy: float, mass: float, diameter: float
+) -> tuple[float, float, float]:
+    """`pull`, for Python to call."""
+    return pull(field, x, y, vx, vy, mass, diameter)
+
+
+@kernel
 def forces_apart(field: Field, drops: Columns, row: int) -> tuple[tuple[float, float], ...]:
     """Gravity, wind, drag, air and fans on one droplet now, in newtons."""
     mass, vx, vy = drops.mass[row], drops.vx[row], drops.vy[row]

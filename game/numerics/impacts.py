@@ -186,6 +186,41 @@ def _kept_clear(drop: Runner, surface: Support, extra: float) -> tuple[Runner, S
 
 
 @inline
+def _slowed(drop: Runner, by: float) -> Runner:
+    speed = math.sqrt(drop.vx * drop.vx + drop.vy * drop.vy)
+    kept = 1 - by / speed if speed > by else 0.0
+    return Runner(drop.x, drop.y, drop.vx * kept, drop.vy * kept, drop.drift_x, drop.drift_y)
+
+
+@routine
+def waiting(drop: Runner, setting: Setting, time: float) -> Runner:
+    """A droplet that is out of bounces gives back what the forces added for the time it waits.
+
+    Otherwise one in a narrow wedge would gain in each tick what it loses, and never settle.
+    """
+    if setting.wet or not setting.euler:
+        return drop
+    return _slowed(drop, math.sqrt(setting.ax * setting.ax + setting.ay * setting.ay) * time)
+
+
+@inline
+def _over_joint(drop: Runner, setting: Setting, approach: Approach, onto: Support) -> Runner:
+    """Take back what a sliding droplet gains from having the first slope's pull all tick.
+
+    That gain would keep it rocking for ever at the bottom of a bowl.
+    """
+    under = approach.along
+    cosine = under.nx * onto.nx + under.ny * onto.ny
+    if under.key <= 0 or setting.wet or cosine < 0.5:
+        return drop
+    before = setting.ax * under.ny - setting.ay * under.nx
+    after = setting.ax * onto.ny - setting.ay * onto.nx
+    excess = (before * cosine - after) * (0.5 - approach.when) * setting.dt
+    gained = excess if drop.vx * onto.ny - drop.vy * onto.nx > 0 else -excess
+    return _slowed(drop, gained) if gained > STILL else drop
+
+
+@inline
 def _off_the_wall(drop: Runner, setting: Setting, nx: float, ny: float) -> Runner:
     heading_x, heading_y = setting.heading_x, setting.heading_y
     place = step_off(drop.x, drop.y, nx, ny, heading_x, heading_y, setting.ax, setting.ay)
@@ -203,6 +238,8 @@ def hit_fixed(
     surface = Support(hit.surface + 1, nx, ny, 0.0, 0.0, record.friction, 0.0)
     drop = placed(drop, land(surfaces, hit, drop.x, drop.y))
     drop, settles = _rebound(drop, setting, approach, surface, record.elasticity, 0.0)
+    if settles and setting.euler:
+        drop = _over_joint(drop, setting, approach, surface)
     into = -((drop.vx + drop.drift_x) * nx + (drop.vy + drop.drift_y) * ny)
     drifts = drop.drift_x != 0 or drop.drift_y != 0
     drop, surface = _kept_clear(drop, surface, max(into, 0.0) if drifts else 0.0)

@@ -81,6 +81,14 @@ def remove(drops: Columns, pools: Records, ledger: Any, row: int) -> None:
     _point_at(drops, pools[drops.pool[row]], row, row, row)
 
 
+@kernel
+def expire_pool(drops: Columns, pools: Records, ledgers: Records, index: int) -> None:
+    pool, ledger = pools[index], ledgers[0]
+    while pool.count:
+        remove(drops, pools, ledger, pool.newest)
+        ledger.expired += 1
+
+
 @inline
 def _bits(value: float) -> Any:
     return np.float64(value + 0.0).view(np.uint64)  # −0.0 and 0.0 are the same state

@@ -14,11 +14,14 @@ from game.numerics.touch import (
     NEVER,
     ROUNDING,
     SKIN,
-    between,
+    Quadratic,
+    at,
+    descent,
     plane_touch,
     segment_touch,
     stays_clear,
 )
+from game.scene.params import Vec
 
 # From (x, y) along the unit tangent (tx, ty). Its normal is (−ty, tx); a plane's length is unused.
 SURFACE = np.dtype(
@@ -29,7 +32,8 @@ DRAIN = np.dtype(
     + [("bins", np.int64), ("first_bin", np.int64)]
 )
 NOT_CAUGHT = -1
-_PUT_BACKS = 16  # between two planes at a sharp angle, each puts the droplet behind the other
+_PUT_BACKS = 16  # rounds; each plane may put the droplet behind another
+_CORNER = 1e-9  # m; a drain's edges overlap, so that rounding lets no path in by a corner unseen
 
 
 class Surfaces(NamedTuple):
@@ -145,16 +149,27 @@ def _shift(surfaces: Surfaces, x: float, y: float, dx: float, dy: float) -> tupl
     return x + dx * s, y + dy * s
 
 
+@routine
+def _onto_plane(surfaces: Surfaces, index: int, on: int, x: float, y: float) -> tuple[float, float]:
+    """Straight out; or, if that leads behind the plane `on`, along that one to their corner."""
+    plane, other = surfaces.records[index], surfaces.records[on]
+    depth = -height_above(plane, x, y)
+    rise = other.ty * plane.tx - other.tx * plane.ty
+    if plane.tx * other.tx + plane.ty * other.ty < 0 and abs(rise) > 1e-6:
+        return _shift(surfaces, x, y, other.tx * depth / rise, other.ty * depth / rise)
+    return _shift(surfaces, x, y, -plane.ty * depth, plane.tx * depth)
+
+
 @inline
 def put_back(surfaces: Surfaces, x: float, y: float) -> tuple[float, float]:
     """Bring a droplet that is behind a plane back onto it."""
+    on = -1  # the last plane that it was put on
     for _ in range(_PUT_BACKS):
         start_x, start_y = x, y
         for index in range(surfaces.planes):
-            plane = surfaces.records[index]
-            depth = -height_above(plane, x, y)
-            if depth > 1e-12:
-                x, y = _shift(surfaces, x, y, -plane.ty * depth, plane.tx * depth)
+            if height_above(surfaces.records[index], x, y) < -1e-12:
+                x, y = _onto_plane(surfaces, index, index if on < 0 else on, x, y)
+                on = index
         if x == start_x and y == start_y:
             break
     return x, y
@@ -209,17 +224,39 @@ def cradled(ax: float, ay: float, nx: float, ny: float, mx: float, my: float) ->
     return bent and on_n - cosine * on_m >= slack and on_m - cosine * on_n >= slack
 
 
+@inline
+def _spans(q: Quadratic, low: float, high: float) -> bool:
+    """Whether a coordinate may come between two values. It lies within its ends and tangents."""
+    middle, end = q[0] + 0.5 * q[1], q[0] + q[1] + q[2]
+    return min(q[0], min(middle, end)) <= high and max(q[0], max(middle, end)) >= low
+
+
+@inline
+def _enters(q: Quadratic, low: float, high: float, other: Quadratic, ends: Vec) -> float:
+    """The s at which `q` first comes between two edges, while `other` is between their ends."""
+    first = NEVER
+    for s in (descent(low - q[0], -q[1], -q[2]), descent(q[0] - high, q[1], q[2])):
+        if 0 <= s < first and ends[0] - _CORNER <= at(other, s) <= ends[1] + _CORNER:
+            first = s
+    return first
+
+
 @routine
-def catch(drains: Records, x: float, y: float, dx: float, dy: float) -> int:
-    """The bin that a straight move first enters, counted over all drains, or NOT_CAUGHT."""
+def catch(drains: Records, path: Path) -> int:
+    """The bin that a path first enters, counted over all drains, or NOT_CAUGHT."""
     earliest, caught = NEVER, NOT_CAUGHT
+    x, y = (path.x, path.ux, path.wx), (path.y, path.uy, path.wy)
     for index in range(len(drains)):
         drain = drains[index]
-        enter_x, leave_x = between(x, dx, drain.left, drain.right)
-        enter_y, leave_y = between(y, dy, drain.bottom, drain.top)
-        enter = max(0.0, max(enter_x, enter_y))
-        if enter <= min(1.0, min(leave_x, leave_y)) and enter < earliest:
-            across = (x + dx * enter - drain.left) / (drain.right - drain.left)
+        left, bottom, right, top = drain.left, drain.bottom, drain.right, drain.top
+        if not (_spans(x, left, right) and _spans(y, bottom, top)):
+            continue
+        enter = 0.0
+        if not (left <= path.x <= right and bottom <= path.y <= top):
+            sideways = _enters(x, left, right, y, (bottom, top))
+            enter = min(sideways, _enters(y, bottom, top, x, (left, right)))
+        if enter <= 1 and enter < earliest:
+            across = (at(x, enter) - left) / (right - left)
             earliest = enter
             caught = drain.first_bin + min(max(int(across * drain.bins), 0), drain.bins - 1)
     return caught

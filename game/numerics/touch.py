@@ -81,6 +81,8 @@ def segment_touch(
     on_line = abs(height[0]) <= noise
     if on_line and from_a[0] >= 0 and from_b[0] >= 0:
         return 0.0, 0.0
+    # A descent within rounding error is let pass, but many add up: none may end below this.
+    lowest = max(2 * noise, 0.01 * SKIN)
     turn = -0.5 * height[1] / height[2] if height[2] != 0 else 1.0
     if not 0 < turn < 1:
         turn = 1.0
@@ -90,7 +92,7 @@ def segment_touch(
         first, last = at(height, begin), at(height, end)
         side = 1.0 if last < first else -1.0
         first, last = side * first, side * last
-        if first <= 0 or last >= min(CORE, first - noise):
+        if first <= 0 or last >= min(CORE, max(first - noise, min(first, lowest))):
             continue
         slope, curve = side * (height[1] + 2 * height[2] * begin), side * height[2]
         enter = min(begin + descent(first - CORE, slope, curve), end) if first > CORE else begin

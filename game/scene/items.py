@@ -210,7 +210,7 @@ class Wall(Item):
         """The pivot in effect."""
         if self.pivot is not None:
             return self.pivot
-        xs, ys = zip(*self.points, strict=True)
+        xs, ys = [x for x, _ in self.points], [y for _, y in self.points]
         return math.fsum(xs) / len(xs), math.fsum(ys) / len(ys)
 
 
@@ -242,7 +242,7 @@ class Plane(Item):
 
 @dataclass(frozen=True, kw_only=True)
 class Droplet(Sized):
-    """One droplet, released when it is added and at each restart."""
+    """One droplet, released when it is added and at each restart. Removing it ends it."""
 
     table = "droplet"
     velocity: Vec = param(VELOCITY, "Its velocity at the start.", (0.0, 0.0))
@@ -279,7 +279,7 @@ class Fan(Item):
 
 @dataclass(frozen=True, kw_only=True)
 class Water(Item):
-    """A body of water, poured when it is added and at each restart."""
+    """A body of water, poured when added, given new bounds or restarted. Removing it ends it."""
 
     table = "water"
     bounds: Box = param(Bounds(), "The box to fill.")

@@ -145,7 +145,19 @@ class Points:
             raise SceneError("a wall needs two points or more")
         if len(points) - 1 > limits.WALL_SEGMENTS:
             raise SceneError(f"the limit is {limits.WALL_SEGMENTS:,} wall segments")
-        return tuple(map(Vector(self.each).read, points))
+        return self._plain(points) or tuple(map(Vector(self.each).read, points))
+
+    def _plain(self, points: list[Any]) -> tuple[Vec, ...] | None:
+        """The quick way for pairs of floats in range, since a dragged wall may have thousands."""
+        if not {*map(type, points)} <= {tuple, list} or {*map(len, points)} != {2}:
+            return None
+        low, high = self.each.low, self.each.high
+        clean = [
+            (x + 0.0, y + 0.0)
+            for x, y in points
+            if type(x) is type(y) is float and low <= x <= high and low <= y <= high
+        ]
+        return tuple(clean) if len(clean) == len(points) else None
 
 
 @dataclass(frozen=True)

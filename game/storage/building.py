@@ -5,6 +5,7 @@ that it should have. What the run has built up, such as an arm's angle, is carri
 """
 
 import functools
+import itertools
 import math
 from collections.abc import Container
 from dataclasses import dataclass
@@ -70,7 +71,7 @@ def _emitter(item: Source, site: Site, **own: float) -> Emitter:
     pools = site.table.pools
     for outlet, pool in enumerate(record["pools"].tolist()):
         if pool >= 0:
-            pools.names[pool], pools.colors[pool] = item.name, item.color
+            pools.label(pool, item.name, item.color)
         elif outlet < item.outlets:
             record["pools"][outlet] = pools.open(item.name, item.color)
     site.table.expect(math.nan if variation else item.drop_mass, item.lifetime is not None)
@@ -103,7 +104,8 @@ def _(item: Sprinkler, site: Site) -> list[Any]:
 
 @build.register
 def _(item: Wall, site: Site) -> list[Any]:
-    outline = np.array([*item.points, item.hub])
+    coordinates = itertools.chain(*item.points, item.hub)
+    outline = np.fromiter(coordinates, float).reshape(-1, 2)
     components: list[Any] = [
         Polyline(item.name, outline, item.closed, item.elasticity, item.friction)
     ]
@@ -140,22 +142,26 @@ def _(item: Drain, site: Site) -> list[Any]:
     return [Gauge(item.name, item.bounds, item.goal, counts)]
 
 
-@dataclass(frozen=True)
-class Released:
-    """Marks an item whose water is already out, so that changing it releases no more."""
+def _new_pool(item: Droplet | Water, site: Site) -> int | None:
+    """A pool for the item to fill, or None if its water is already out."""
+    pools = site.table.pools
+    if item.name in pools.placed:
+        pools.label(pools.placed[item.name], item.name, item.color)
+        return None
+    pools.placed[item.name] = pools.open(item.name, item.color)
+    return pools.placed[item.name]
 
 
 @build.register
 def _(item: Droplet, site: Site) -> list[Any]:
-    if not site.had:
-        pool = site.table.pools.open(item.name, item.color)
+    if (pool := _new_pool(item, site)) is not None:
         position, velocity = np.array([item.position]), np.array([item.velocity])
         site.table.release(pool, position, velocity, item.drop_mass, item.drop_diameter)
-    return [Released()]
+    return []
 
 
 @build.register
 def _(item: Water, site: Site) -> list[Any]:
-    if not site.had:
-        pour(item, site.scene, site.table)
-    return [Released()]
+    if (pool := _new_pool(item, site)) is not None:
+        pour(item, site.scene, site.table, pool)
+    return []

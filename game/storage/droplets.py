@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import ASLEEP, LEDGER, POOL, Clock, Columns, Floats, Records
+from game.numerics.rows import expire_pool
 
 _MOTION = Columns._fields[:4]
 _DTYPES = {name: get_args(get_args(hint)[1])[0] for name, hint in get_type_hints(Columns).items()}
@@ -24,8 +25,14 @@ class Pools:
     records: Records = field(default_factory=lambda: np.zeros(0, POOL))
     names: list[str] = field(default_factory=list)
     colors: list[str] = field(default_factory=list)
+    placed: dict[str, int] = field(default_factory=dict)  # of each [[droplet]] and [[water]]
+    spare: list[int] = field(default_factory=list)  # empty, and no longer any item's
 
     def open(self, name: str, color: str) -> int:
+        if self.spare:
+            index = self.spare.pop()
+            self.label(index, name, color)
+            return index
         index = len(self.names)
         if index == len(self.records):
             self.records = np.resize(self.records, 2 * index + 8)
@@ -34,8 +41,11 @@ class Pools:
         self.colors.append(color)
         return index
 
+    def label(self, index: int, name: str, color: str) -> None:
+        self.names[index], self.colors[index] = name, color
+
     def copy(self) -> "Pools":
-        return Pools(self.records.copy(), self.names.copy(), self.colors.copy())
+        return Pools(**{key: value.copy() for key, value in vars(self).items()})
 
 
 class DropletTable:
@@ -127,6 +137,12 @@ class DropletTable:
         self.pools.records[pool] = (size + count, oldest if size else first, first + count - 1)
         for tally in ("emitted", "alive", "next_id"):
             self.ledger[tally] += count
+
+    def take_back(self, name: str) -> None:
+        """End the droplets that an item placed, if it is of a kind that does. They have expired."""
+        if (pool := self.pools.placed.pop(name, None)) is not None:
+            expire_pool(self.columns, self.pools.records, self.ledger, pool)
+            self.pools.spare.append(pool)
 
     def copy(self, memory: Memory | None = None) -> Self:
         """An independent table with no spare rows. Its columns lie in `memory`, if they fit."""

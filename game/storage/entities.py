@@ -21,11 +21,12 @@ from game.components import (
     Velocity,
 )
 from game.scene.edits import Add, AddDroplets, Edit, Move, Remove, Set
-from game.scene.items import Item
+from game.scene.items import Item, Wall
 from game.scene.params import params_of
 from game.scene.scene import Scene
+from game.scene.settings import World
 from game.storage import loose
-from game.storage.building import Components, Released, Site, build
+from game.storage.building import Components, Site, build
 from game.storage.droplets import DropletRow, DropletTable, Memory
 from game.storage.parts import Parts
 
@@ -90,41 +91,47 @@ class Entities:
             case Add(part=Item() as item):
                 self._add(item)
             case Set(target=name, values=values) if name in self._items:
+                if "bounds" in values:
+                    self.table.take_back(name)  # so that a body of water is poured again
                 self._update(name, scene[values.get("name", name)], values)
             case Move(target=name, ticks=ticks):
                 self._update(name, scene[name], (), ticks)
             case Remove(target=name) if name in self._items:
+                self.table.take_back(name)
                 self._remove(name)
             case AddDroplets():
                 loose.release(edit, self.table)
+        self.drop_ended_droplets()
 
-    def _add(self, item: Item, *components: Any) -> None:
-        self._items[item.name] = esper.create_entity(*components)
+    def _add(self, item: Item) -> None:
+        self._items[item.name] = esper.create_entity()
         self._update(item.name, item, params_of(type(item)))
 
     def _update(self, name: str, item: Item, changed: Container[str], glide_ticks: int = 0) -> None:
         entity = self._items[item.name] = self._items.pop(name)
         had: Components = {type(part): part for part in _components(entity)}
-        moved = self.parts.turns_or_glides(entity)
+        if name in (placed := self.table.pools.placed):
+            placed[item.name] = placed.pop(name)
         has = build(item, Site(self.parts.scene, self.table, had, changed, glide_ticks))
         for kind in had.keys() - map(type, has):
             esper.remove_component(entity, kind)
         for component in has:
             if component is not had.get(type(component)):
                 esper.add_component(entity, component)
-        if Polyline in had and moved and self.parts.turns_or_glides(entity) and name == item.name:
-            self.parts.changed(Glide)  # the fixed walls are as they were
-        else:
-            self.parts.changed(*had, *map(type, has))
+        self.parts.changed(*had, *map(type, has))
+        if isinstance(item, Wall):
+            self.parts.forget_wall(name)
+            self.parts.file_wall(entity)
 
     def _remove(self, name: str) -> None:
         entity = self._items.pop(name)
         self.parts.changed(*map(type, _components(entity)))
+        self.parts.forget_wall(name)
         esper.delete_entity(entity, immediate=True)
 
     def _set_scene(self, scene: Scene) -> None:
         if scene.world.bounds != self.parts.scene.world.bounds:
-            self.parts.changed(Polyline)
+            self.parts.changed(World)
         if self.parts.scene.liquid and not scene.liquid:
             self.table.live().state[:] &= 255 - WET
         self.parts.scene = scene
@@ -159,15 +166,17 @@ class Entities:
 
     def load(self, scene: Scene, saved: Saved) -> None:
         self._clear_for(scene)
+        self._use(saved.table.copy())
         for name, components in saved.components.items():
             if name in self._items:
                 self._remove(name)
-            self._items[name] = esper.create_entity(*map(_copy, components))
+            entity = self._items[name] = esper.create_entity(*map(_copy, components))
             self.parts.changed(*map(type, components))
+            if esper.has_component(entity, Polyline):
+                self.parts.file_wall(entity)
         for item in scene.items:
             if item.name not in self._items:
-                self._add(item, Released())  # its water, if it has any, is in the saved table
-        self._use(saved.table.copy())
+                self._add(item)
 
     def _stateful_names(self) -> Iterable[str]:
         stateful = {entity for kind in _STATEFUL for entity, _ in esper.get_component(kind)}

@@ -13,7 +13,6 @@ from game.components import (
     Blower,
     Boundary,
     Emitter,
-    Floats,
     Gauge,
     Glide,
     Polyline,
@@ -27,6 +26,7 @@ from game.numerics.movers import MOVER, NO_MOVERS
 from game.numerics.surfaces import DRAIN, Surfaces
 from game.scene.params import Box
 from game.scene.scene import Scene
+from game.scene.settings import World
 from game.storage import walls
 
 
@@ -40,16 +40,17 @@ Named = TypeVar("Named", bound=_Named)
 _ESCAPE_MARGIN = 1e-6  # m; water that rests on the bounds is inside them
 
 # What is packed from each kind of component, and so must be packed again when one changes.
-_WALLS = ("_walls", "_fixed", "surfaces", "moving")
 _PACKED_FROM: dict[type, tuple[str, ...]] = {
     Emitter: ("_machines",),
     Rotor: ("_machines", "moving"),
-    Polyline: _WALLS,
+    Polyline: ("moving",),
     Glide: ("moving",),
     Boundary: ("_fixed", "surfaces"),
     Gauge: ("_drains", "surfaces"),
     Blower: ("field",),
     Scene: ("field",),
+    World: ("_fixed", "surfaces"),
+    walls.FixedWalls: ("_fixed", "surfaces"),
 }
 
 
@@ -85,12 +86,32 @@ class Parts:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.movers = NO_MOVERS  # posed for this tick by RotationSystem
-        self._segments: dict[tuple[Polyline, float], Floats] = {}
+        self._fixed_walls = walls.FixedWalls()
+        self._moving_walls: dict[str, int] = {}  # their entities, by name
 
     def changed(self, *kinds: type) -> None:
         for kind in kinds:
             for name in _PACKED_FROM.get(kind, ()):
                 self.__dict__.pop(name, None)
+
+    def file_wall(self, entity: int) -> None:
+        """List a wall as fixed or as moving. Walls can be too many to sort out at each edit."""
+        wall, rotor = (
+            esper.component_for_entity(entity, Polyline),
+            esper.try_component(entity, Rotor),
+        )
+        if (rotor and rotor.omega) or esper.has_component(entity, Glide):
+            self._moving_walls[wall.name] = entity
+            self.changed(Polyline)
+        else:
+            self._fixed_walls.add(wall, rotor.angle if rotor else 0.0)
+            self.changed(walls.FixedWalls)
+
+    def forget_wall(self, name: str) -> None:
+        if self._moving_walls.pop(name, None) is not None:
+            self.changed(Polyline)
+        elif self._fixed_walls.discard(name):
+            self.changed(walls.FixedWalls)
 
     @property
     def emitters(self) -> Records:
@@ -134,13 +155,9 @@ class Parts:
                 self._machines[2].get(entity, -1),
                 number,
             )
-            for number, entity in enumerate(self._walls[1])
+            for number, (_, entity) in enumerate(sorted(self._moving_walls.items()))
         ]
         return np.concatenate(packed, dtype=MOVER) if packed else NO_MOVERS.records
-
-    def turns_or_glides(self, entity: int) -> bool:
-        rotor = esper.try_component(entity, Rotor)
-        return bool(rotor and rotor.omega) or esper.has_component(entity, Glide)
 
     @functools.cached_property
     def _machines(self) -> tuple[Records, Records, dict[int, int]]:
@@ -155,25 +172,10 @@ class Parts:
         return emitter_records, rotor_records, rotor_index
 
     @functools.cached_property
-    def _walls(self) -> tuple[list[int], list[int]]:
-        """The entities of those that are fixed, and those that move."""
-        fixed: list[int] = []
-        moving: list[int] = []
-        for entity, _ in by_name(Polyline):
-            (moving if self.turns_or_glides(entity) else fixed).append(entity)
-        return fixed, moving
-
-    @functools.cached_property
     def _fixed(self) -> tuple[Records, int, Grid]:
-        known, self._segments = self._segments, {}
-        for entity in self._walls[0]:
-            wall = esper.component_for_entity(entity, Polyline)
-            rotor = esper.try_component(entity, Rotor)
-            key = (wall, rotor.angle if rotor else 0.0)
-            self._segments[key] = known[key] if key in known else walls.fixed_segments(*key)
         planes = [plane for _, plane in by_name(Boundary)]
         bounds = self.scene.world.bounds
-        records, grid = walls.pack_surfaces(planes, list(self._segments.values()), bounds)
+        records, grid = walls.pack_surfaces(planes, self._fixed_walls.segments(), bounds)
         return records, len(planes), grid
 
     @functools.cached_property

@@ -31,10 +31,9 @@ def _sites(water: Water, scene: Scene, x: Floats, y: Floats) -> Floats:
     return np.column_stack([site_x[column], site_y[row, 0]])
 
 
-def pour(water: Water, scene: Scene, table: DropletTable) -> None:
+def pour(water: Water, scene: Scene, table: DropletTable, pool: int) -> None:
     """Its droplets are of the usual size, or as wide as the spacing if that is less."""
     spacing, live = spacing_of(scene.liquid), table.live()
     kind = _USUAL if spacing >= _USUAL.drop_diameter else _USUAL.changed({"diameter": spacing})
     sites = _sites(water, scene, live.x, live.y)
-    pool = table.pools.open(water.name, water.color)
     table.release(pool, sites, np.zeros_like(sites), kind.drop_mass, kind.drop_diameter)

@@ -1,5 +1,6 @@
 """From walls and planes to the arrays that the sweeps read."""
 
+import bisect
 from collections.abc import Sequence
 
 import numpy as np
@@ -34,16 +35,35 @@ def _ends(points: Floats, closed: bool) -> Floats:
     return np.hstack([points[:-1], points[1:]])
 
 
-def fixed_segments(wall: Polyline, angle: float) -> Floats:
-    """Rows of (ax, ay, bx, by, elasticity, friction)."""
-    ends = _ends(turned(wall.outline, angle), wall.closed)
-    return np.hstack([ends, np.full((len(ends), 2), (wall.elasticity, wall.friction))])
+class FixedWalls:
+    """The segments of the walls that stand still, in order of the walls' names."""
+
+    def __init__(self) -> None:
+        self._names: list[str] = []
+        self._rows: list[bytes] = []  # thousands of these join far faster than arrays do
+
+    def add(self, wall: Polyline, angle: float) -> None:
+        ends = _ends(turned(wall.outline, angle), wall.closed)
+        rows = np.hstack([ends, np.full((len(ends), 2), (wall.elasticity, wall.friction))])
+        at = bisect.bisect_left(self._names, wall.name)
+        self._names.insert(at, wall.name)
+        self._rows.insert(at, rows.tobytes())
+
+    def discard(self, name: str) -> bool:
+        """Returns whether there was such a wall."""
+        at = bisect.bisect_left(self._names, name)
+        if found := self._names[at : at + 1] == [name]:
+            del self._names[at], self._rows[at]
+        return found
+
+    def segments(self) -> Floats:
+        """Rows of (ax, ay, bx, by, elasticity, friction)."""
+        return np.frombuffer(b"".join(self._rows)).reshape(-1, 6)
 
 
 def pack_surfaces(
-    planes: Sequence[Boundary], walls: Sequence[Floats], bounds: Box
+    planes: Sequence[Boundary], segments: Floats, bounds: Box
 ) -> tuple[Records, Grid]:
-    segments = np.concatenate([np.zeros((0, 6)), *walls])
     dx, dy = segments[:, 2] - segments[:, 0], segments[:, 3] - segments[:, 1]
     length = np.sqrt(dx * dx + dy * dy)
     if not (real := length >= _SHORTEST).all():

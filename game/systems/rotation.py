@@ -79,7 +79,8 @@ def _glide(parts: Parts) -> None:
     for entity, (wall, glide) in esper.get_components(Polyline, Glide):
         if glide.ticks_left == 0:
             esper.remove_component(entity, Glide)
-            parts.changed(Polyline)
+            parts.forget_wall(wall.name)
+            parts.file_wall(entity)
             continue
         share = (wall.outline - glide.now) / glide.ticks_left
         glide.ticks_left -= 1

@@ -61,8 +61,9 @@ def test_water_switches_liquid_on_and_is_poured_once():
     assert player.sim.counts.alive == pytest.approx(2 / liquid.spacing**2, rel=0.05)
     assert player.notice == ""
     assert player.do("undo").scene.liquid is None
-    assert "until you restart" in player.notice
     assert player.scene.items == ()
+    assert player.sim.counts.alive == 0
+    assert player.do("redo").sim.counts.alive == player.sim.counts.expired
 
 
 def test_the_hose_sprays_the_way_the_pointer_moved_while_its_key_is_held():

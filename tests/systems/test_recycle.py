@@ -1,3 +1,4 @@
+import esper
 import numpy as np
 import pytest
 from hypothesis import given
@@ -106,3 +107,49 @@ def test_the_counts_balance_and_pools_stay_in_order(moves):
         assert (drops.id[drops.newer[linked]] > drops.id[linked]).all()
         assert (drops.pool[drops.newer[linked]] == drops.pool[linked]).all()
         assert (~linked).sum() == len(set(drops.pool))
+
+
+@pytest.mark.parametrize(("bottom", "bins"), [(0.012, [0, 1, 0, 0, 0]), (0.0125, [0] * 5)])
+def test_a_drain_catches_the_top_of_an_arc_within_one_tick(bottom, bins):
+    # It rises to 0.01226 m and is back at 0 as the tick ends. It passes 0.012 m at x = 0.0427 m.
+    drain = game.Drain(name="lid", bounds=(0, bottom, 0.2, 1), bins=5)
+    sim = world(drain, drop(0, 0, 1, G / 20), gravity=G, tick_rate=10)
+    sim.step()
+    assert sim.summary()["drains"]["lid"]["bins"] == bins
+
+
+@given(st.floats(0.1, 5), st.floats(0.1, 5))
+def test_a_drain_catches_a_path_from_corner_to_corner(x, y):
+    sim = world(game.Drain(bounds=(x, y, 2 * x, 2 * y)), drop(0, 0, 400 * x, 400 * y))
+    sim.step()
+    assert sim.counts.drained == 1
+
+
+def pond_and_pebble():
+    """100 droplets of water, 5 cm apart, and one more."""
+    return world(game.Water(name="pond", bounds=(0, 0, 0.5, 0.5)), drop(3, 3, name="pebble"))
+
+
+@pytest.mark.parametrize(("gone", "left"), [("pond", ["pebble"]), ("pebble", ["pond"] * 100)])
+def test_removing_water_or_a_droplet_ends_its_droplets(gone, left):
+    sim = world()
+    sim.restore(pond_and_pebble().snapshot())
+    entities = [sim.entity(droplet) for droplet in range(101)]
+    sim.set(gone, name="renamed")
+    sim.remove("renamed")
+    assert list(sim.droplets().source) == left
+    assert (sim.counts.emitted, sim.counts.expired) == (101, 101 - len(left))
+    with sim.ecs():
+        assert sum(map(esper.entity_exists, entities)) == len(left)
+
+
+def test_new_bounds_pour_the_water_again_and_other_changes_do_not():
+    sim = pond_and_pebble()
+    for left in range(1, 21):
+        sim.set("pond", bounds=(left, 0, left + 0.5, 0.5))
+    sim.set("pond", name="lake", color="#ff0000")
+    drops = sim.droplets()
+    assert list(drops.source) == ["pebble"] + ["lake"] * 100
+    assert drops.position[1:].mean(axis=0) == pytest.approx((20.25, 0.25))
+    assert (sim.counts.emitted, sim.counts.expired) == (2101, 2000)
+    assert sorted(sim.pools.colors) == ["#4fc3f7", "#ff0000"]

@@ -114,3 +114,17 @@ def test_water_comes_to_rest_in_a_corner(left, right, elasticity, integrator):
     sim.step(900)
     assert sim.droplets().position == approx(0, abs=3e-6)
     assert (sim.droplets().velocity == 0).all()
+
+
+@both
+@pytest.mark.parametrize(("half_width", "depth"), [(1, 0.2), (0.035, 2)])
+def test_drag_brings_every_droplet_to_rest_in_a_shallow_or_a_narrow_v(
+    integrator, half_width, depth
+):
+    v = wall((-half_width, depth), (0, 0), (half_width, depth))
+    sim = world(v, gravity=G, drag=0.001, integrator=integrator)
+    starts = np.column_stack([np.linspace(0.01, 0.19, 80) * half_width, np.full(80, depth / 5)])
+    sim.add_droplets(starts, np.zeros_like(starts))
+    sim.step(1800)
+    assert sim.droplets().position == approx(np.zeros((80, 2)), abs=1e-5)
+    assert not sim.droplets().velocity.any()

@@ -171,3 +171,24 @@ def test_resting_water_notices_a_change(change):
         sim.set("forces", gravity=(0, G))
     sim.step(120)
     assert state(sim)[1] == approx(math.copysign(G / 2, -1 if change == "remove" else 1), abs=1e-6)
+
+
+@both
+@pytest.mark.parametrize(("far", "speed"), [(9e5, 5e-7), (1e4, 5e-9)])
+def test_a_droplet_cannot_creep_through_a_wall_in_steps_below_rounding_error(
+    integrator, far, speed
+):
+    items = [wall((far - 1, far), (far + 1, far)), drop(far, far + 6e-8, 0, -speed)]
+    bounds = game.World(bounds=(0, 0, 1e6, 1e6), integrator=integrator)
+    sim = game.Simulation(game.Scene(world=bounds, forces=game.Forces(gravity=(0, 0)), items=items))
+    sim.step(round(120 * 1e-7 / speed))
+    assert state(sim)[1] > far
+
+
+@both
+@pytest.mark.parametrize("slope", [0.001, 0.05, 0.9])
+def test_a_droplet_behind_two_planes_at_a_sharp_angle_is_put_in_their_corner(integrator, slope):
+    planes = [game.Plane(point=(0, 0), normal=(side, slope)) for side in (1, -1)]
+    sim = world(*planes, drop(0, -1), integrator=integrator)
+    sim.step()
+    assert state(sim) == approx((0, 0, 0, 0), abs=1e-9)
