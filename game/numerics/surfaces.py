@@ -228,7 +228,7 @@ def cradled(ax: float, ay: float, nx: float, ny: float, mx: float, my: float) ->
 def _spans(q: Quadratic, low: float, high: float) -> bool:
     """Whether a coordinate may come between two values. It lies within its ends and tangents."""
     middle, end = q[0] + 0.5 * q[1], q[0] + q[1] + q[2]
-    return min(q[0], min(middle, end)) <= high and max(q[0], max(middle, end)) >= low
+    return (min(q[0], min(middle, end)) <= high) & (max(q[0], max(middle, end)) >= low)
 
 
 @inline
@@ -242,21 +242,27 @@ def _enters(q: Quadratic, low: float, high: float, other: Quadratic, ends: Vec) 
 
 
 @routine
+def _entry(drain: Any, x: Quadratic, y: Quadratic) -> tuple[float, int]:
+    """The s at which a path enters a drain, or NEVER, and the bin there."""
+    left, bottom, right, top = drain.left, drain.bottom, drain.right, drain.top
+    s = 0.0
+    if not (left <= x[0] <= right and bottom <= y[0] <= top):
+        s = min(
+            _enters(x, left, right, y, (bottom, top)), _enters(y, bottom, top, x, (left, right))
+        )
+    across = (at(x, s) - left) / (right - left)
+    return s, drain.first_bin + min(max(int(across * drain.bins), 0), drain.bins - 1)
+
+
+@inline
 def catch(drains: Records, path: Path) -> int:
     """The bin that a path first enters, counted over all drains, or NOT_CAUGHT."""
     earliest, caught = NEVER, NOT_CAUGHT
     x, y = (path.x, path.ux, path.wx), (path.y, path.uy, path.wy)
     for index in range(len(drains)):
         drain = drains[index]
-        left, bottom, right, top = drain.left, drain.bottom, drain.right, drain.top
-        if not (_spans(x, left, right) and _spans(y, bottom, top)):
-            continue
-        enter = 0.0
-        if not (left <= path.x <= right and bottom <= path.y <= top):
-            sideways = _enters(x, left, right, y, (bottom, top))
-            enter = min(sideways, _enters(y, bottom, top, x, (left, right)))
-        if enter <= 1 and enter < earliest:
-            across = (at(x, enter) - left) / (right - left)
-            earliest = enter
-            caught = drain.first_bin + min(max(int(across * drain.bins), 0), drain.bins - 1)
+        if _spans(y, drain.bottom, drain.top) & _spans(x, drain.left, drain.right):
+            s, gauge = _entry(drain, x, y)
+            if s <= 1 and s < earliest:
+                earliest, caught = s, gauge
     return caught
