@@ -1,4 +1,16 @@
-from game.cli import main
+"""Where the `spindrift` command starts."""
+
+import sys
+
+
+def main() -> None:
+    try:
+        from game import cli  # takes long enough for a Ctrl+C to land in it
+
+        cli.main()
+    except KeyboardInterrupt:
+        sys.exit(130)  # as a shell reports that signal
+
 
 if __name__ == "__main__":
     main()

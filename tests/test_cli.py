@@ -13,6 +13,7 @@ from PIL import Image
 
 import game
 from game import cli
+from game.__main__ import main as start
 from game.scene.catalog import bundled_puzzles, bundled_scenes
 
 ROOT = Path(__file__).parents[1]
@@ -187,3 +188,13 @@ def test_a_stopped_run_is_quiet(how, status):
             assert (process.wait(60), process.stderr.read()) == (status, b"")
         finally:
             process.kill()
+
+
+def test_an_interrupt_while_it_loads_is_quiet_too(monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(SystemExit) as stop, monkeypatch.context() as patch:
+        patch.setattr("builtins.__import__", interrupted)
+        start()
+    assert stop.value.code == 130

@@ -53,6 +53,8 @@ def check_commands(scripts: Path, folder: Path) -> None:
     require((folder / "welcome.png").read_bytes()[:4] == b"\x89PNG", "the picture is no PNG")
     output(scripts / "python", "-c", RECORD, cwd=folder)
     output(spindrift, "verify", "fountain.replay", cwd=folder)
+    tests = output(scripts / "python", "-m", "pytest", "--spindrift-replays", cwd=folder)
+    require("2 passed" in tests, f"pytest did not run the replay:\n{tests}")
     if sys.platform == "linux":
         refusal = output(spindrift, cwd=folder, status=2)
         require("display" in refusal, f"with no display it said: {refusal}")
@@ -67,7 +69,7 @@ def main() -> None:
         venv.create(folder / "venv", symlinks=os.name != "nt")
         scripts = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
         pip = (sys.executable, "-m", "pip", "--python", str(folder / "venv"))
-        output(*pip, "install", "--no-compile", wheel, cwd=folder)
+        output(*pip, "install", "--no-compile", wheel, "pytest", cwd=folder)
         check_commands(scripts, folder)
     print(f"{wheel.name} installs and runs outside the checkout")
 

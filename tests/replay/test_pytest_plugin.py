@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tests.replay.plays import append, swap
 
-PLUGIN = "game.replay.pytest_plugin"
+PLUGIN = "pytest_spindrift"
 
 
 def run_pytest(folder, *options):
@@ -26,6 +26,12 @@ def test_a_project_that_does_not_ask_gets_no_tests_and_no_imports(played):
     )
     result = run_pytest(played.parent)
     assert result.returncode == 0 and "1 passed" in result.stdout, result.stdout
+
+
+def test_a_project_keeps_a_game_of_its_own(tmp_path):
+    (tmp_path / "game.py").write_text("LIVES = 3\n")
+    (tmp_path / "test_mine.py").write_text("import game\ndef test_mine(): assert game.LIVES\n")
+    assert "1 passed" in run_pytest(tmp_path).stdout
 
 
 def test_a_project_that_asks_runs_each_replay_both_ways(played, scripted):
