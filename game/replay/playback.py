@@ -7,6 +7,7 @@ from typing import Self
 
 from game.editor.editor import Editor
 from game.editor.inputs import REVISION
+from game.replay import checks
 from game.replay.lines import Check
 from game.replay.moments import Moment
 from game.replay.place import Place, Pointer
@@ -30,6 +31,7 @@ class Playback:
         self.end = 0  # the last tick of the recording
         self.first_difference: int | None = None  # the tick of a check that this run failed
         self._checked_to = -1  # the last tick up to which today's engine wrote the checks
+        self._taken: dict[int, Check] | None = None  # today's checks of a file that is watched
         self._player = Player(sim, self.editor, tape, start, origin)
         self.first = self.moment()
         self.latest: Callable[[int], Moment] = lambda tick: self.first  # to start again from
@@ -68,9 +70,17 @@ class Playback:
         same = self.follows_inputs and self.first_difference is None
         return same and self.sim.tick <= self._checked_to
 
+    def keep_checks(self) -> None:
+        """Takes checks as it plays, so that taking over need not run everything again."""
+        self._taken = {}
+
+    def checks_so_far(self) -> list[tuple[int, Check]]:
+        """Each with its tick, and with no digest."""
+        return [each for each in (self._taken or {}).items() if each[0] <= self.sim.tick]
+
     def adopt(self, editor: Editor, start: Place) -> None:
         """From now on the tape is this editor's own work, so there is nothing to doubt in it."""
-        self.editor = editor
+        self.editor, self._taken = editor, None
         self.first = replace(self.first, place=start)
         self._player = Player(self.sim, editor, self.tape, start)
 
@@ -96,6 +106,8 @@ class Playback:
             if tick <= self.end:
                 self._player.before_tick()
             self._player.tick()
+            if self._taken is not None and tick not in self._taken and checks.is_due(self.sim):
+                self._taken[tick] = checks.take(self.sim, "")
             self._player.catch_up()
         except Diverged:
             self._follow_edits(tick)

@@ -1,15 +1,18 @@
 """Running a recording again to give it the checks of today's engine."""
 
+import heapq
+import io
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import msgspec
+from msgspec.structs import replace
 
 from game.editor.editor import Editor
 from game.editor.inputs import REVISION
 from game.errors import InputError, SceneError
 from game.replay.edits import Recorded, applicable
-from game.replay.lines import Check, Line, edit_line, header_line, read_line
+from game.replay.lines import Check, Header, Line, check_line, edit_line, header_line, read_line
 from game.replay.place import Place
 from game.replay.player import Edits
 from game.replay.reading import Replay
@@ -25,9 +28,9 @@ def restamped(replay: Replay, *, input: bool = False, progress: Progress | None 
 
     Every other line keeps its text and its place.
     """
-    run = _Run(replay, REVISION if input else replay.header.editor, input, progress)
+    run = _Run(replay, input, progress)
     expectations = deque(replay.expectations)
-    for number, line in _lines(replay):
+    for number, line in _lines(replay.tape, replay.start):
         while expectations and expectations[0].number < number:
             run.output.append(expectations.popleft().text)
         try:
@@ -40,35 +43,46 @@ def restamped(replay: Replay, *, input: bool = False, progress: Progress | None 
     )
 
 
-def rerecorded(replay: Replay, tick: int, untrusted: int) -> tuple[bytes, Place, Place]:
-    """Another release's recording as this one would have written it up to `tick`, to go on from.
+def rerecorded(
+    tape: Tape, start: Place, taken: Iterable[tuple[int, Check]], untrusted: int
+) -> tuple[bytes, Place, Place]:
+    """Another release's recording as this one would have written it, to go on from.
 
-    The inputs of the first `untrusted` lines are dropped, and their edits stand as a program's.
-    Also gives the places at its start and its end.
+    It runs nothing: `taken` are the checks that fell due as it played, by tick. The inputs of the
+    first `untrusted` lines are dropped, and their edits stand as a program's. Also gives the places
+    at its start and its end.
     """
-    run = _Run(replay, REVISION, input=False, progress=None)
-    start = run.recorder.place
-    for number, line in _lines(replay):
-        if number > untrusted:
-            run.play(line)
-        elif isinstance(line.body, Recorded):
-            run.play(edit_line(line.tick, msgspec.structs.replace(line.body, script=True)))
-    run.advance(tick)
-    return bytes(run.output), start, run.recorder.place
+    lines = []
+    for number, line in _lines(tape, start):
+        if isinstance(line.body, Recorded) and number <= untrusted:
+            lines.append(edit_line(line.tick, replace(line.body, script=True)))
+        elif not isinstance(line.body, Check) and number > untrusted:
+            lines.append(line)
+    first = next(text for text in io.BytesIO(bytes(tape)) if text.strip())
+    scene = bytes(msgspec.json.decode(first, type=Header).scene)
+    texts = [header_line(PHYSICS, REVISION, scene)]
+    start = place = Place.after_header(texts[0], scene)
+    due = (Line(tick, check, b"") for tick, check in taken)
+    for line in heapq.merge(due, lines, key=lambda each: each.tick):  # a tick's check comes first
+        if isinstance(line.body, Check):
+            line = check_line(line.tick, replace(line.body, digest=place.digest))
+        texts.append(line.text)
+        place = place.after(line)
+    return b"".join(texts), start, place
 
 
-def _lines(replay: Replay) -> Iterator[tuple[int, Line]]:
-    offset, number = replay.start.offset, replay.start.number
-    while text := replay.tape.line_at(offset):
+def _lines(tape: Tape, start: Place) -> Iterator[tuple[int, Line]]:
+    offset, number = start.offset, start.number
+    while text := tape.line_at(offset):
         offset, number = offset + len(text), number + 1
         if text != b"\n":
             yield number, read_line(text)
 
 
 class _Run:
-    def __init__(self, replay: Replay, editor: int, input: bool, progress: Progress | None) -> None:
+    def __init__(self, replay: Replay, input: bool, progress: Progress | None) -> None:
         scene = bytes(replay.header.scene)
-        header = header_line(PHYSICS, editor, scene)
+        header = header_line(PHYSICS, REVISION if input else replay.header.editor, scene)
         self.output = Tape(header)
         self._sim = Simulation(replay.scene)
         self._editor = Editor(self._sim) if input else None

@@ -12,7 +12,6 @@ from game.replay.moments import BUDGET, Moments
 from game.replay.place import Place
 from game.replay.playback import Playback
 from game.replay.player import Player
-from game.replay.reading import replay_from_bytes
 from game.replay.recording import Recorder
 from game.replay.restamping import rerecorded
 from game.replay.tape import Tape
@@ -43,6 +42,8 @@ class Timeline:
         self.sim = playback.sim
         self.playback = playback
         self.watching = watched is not None
+        if self.watching:
+            playback.keep_checks()
         self.marks = watched or Marks()
         self.seeking: int | None = None  # the tick that a seek is heading for
         self.jumps = 0
@@ -224,9 +225,8 @@ class Timeline:
         tape.append(b"" if draft is None else bytes(draft.recorder.tape))
         foreign = self.watching and not playback.verifies
         if foreign:
-            replay = replay_from_bytes(bytes(tape), "the recording")
             untrusted = 0 if playback.follows_inputs else fork.number
-            data, start, place = rerecorded(replay, self.sim.tick, untrusted)
+            data, start, place = rerecorded(tape, start, playback.checks_so_far(), untrusted)
             tape.cut(0)
             tape.append(data)
         if draft is not None:

@@ -42,12 +42,7 @@ class Report:
 
 
 def verify(
-    path: str | os.PathLike[str],
-    *,
-    input: bool = False,
-    loose: bool = False,
-    update: bool = False,
-    progress: Progress | None = None,
+    path: str | os.PathLike[str], *, input: bool = False, loose: bool = False, update: bool = False
 ) -> Report:
     """Runs a replay, and raises ReplayMismatch if it differs from its checks or expectations.
 
@@ -58,7 +53,7 @@ def verify(
     """
     __tracebackhide__ = True  # the message says it all, so pytest need not show this frame
     try:
-        report = examine(path, input=input, loose=loose, update=update, progress=progress)
+        report = examine(path, input=input, loose=loose, update=update)
     except ReplayMismatch as mismatch:
         raise mismatch.with_traceback(None) from None
     for note in report.notes:

@@ -261,6 +261,17 @@ def test_whatever_was_taken_over_saves_a_replay_that_verifies(played, tmp_path, 
     assert played.read_bytes() == before
 
 
+def test_taking_over_an_older_replay_runs_no_tick_again(played, monkeypatch):
+    older_physics(played)
+    session = Session.watch(played, journal=False)
+    session.seek(40)
+    session.seek(33)
+    with monkeypatch.context() as patch:
+        patch.delattr(type(session.sim), "step")
+        session.take_over()
+    assert verify_both_ways(session.save(played.with_name("mine.replay"))).checks == 4
+
+
 def test_a_scripted_recording_can_be_taken_over_with_no_edit(scripted, tmp_path):
     session = Session.watch(scripted, journal=False)
     session.seek(20)
