@@ -1,10 +1,8 @@
 """Scene files in: the only outcomes are a scene, or a SceneError with file, line and cause."""
 
-import functools
 import os
 import re
 import tomllib
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +10,12 @@ from game import limits
 from game.errors import InputError, SceneError
 from game.files import PathLike, decode, read_limited
 from game.scene.catalog import bundled_puzzles, bundled_scenes
-from game.scene.data import DataError, part_from_data, scene_from_data
+from game.scene.data import DataError, scene_from_data
 from game.scene.mistakes import diagnose
-from game.scene.outline import Outline, Section, outline
+from game.scene.outline import Outline, outline
 from game.scene.params import clean_key, suggestion
 from game.scene.scene import Scene
-from game.scene.usage import COUNTED_AS, excess
-
-__all__ = ["load_scene", "locate_scene", "part_from_data", "scene_from_data", "scene_from_text"]
+from game.scene.screening import Screening, refusal
 
 
 def load_scene(source: PathLike) -> Scene:
@@ -56,30 +52,14 @@ def scene_from_text(text: str, origin: str = "scene") -> Scene:
     """`origin` names the text in messages."""
     if "\0" in text:
         raise SceneError(f"{origin}: this is not a text file; a scene is plain text, in TOML")
-    places = outline(text, functools.partial(_refuse_early, origin, Counter()))
+    places = outline(text, Screening(origin).is_hopeless)
     data = _parse(places, origin)
     try:
-        return scene_from_data(data)
+        scene = scene_from_data(data)
     except DataError as error:
-        raise _refusal(origin, _line_of(places, error), str(error)) from None
-
-
-def _refusal(origin: str, line: int, cause: str) -> SceneError:
-    return SceneError(f"{origin}, line {line}: {cause}" if line else f"{origin}: {cause}")
-
-
-def _refuse_early(origin: str, used: Counter[str], section: Section) -> None:
-    """Counts from the text alone, since parsing a file far past a limit would take a while."""
-    if section.table in COUNTED_AS:
-        used[COUNTED_AS[section.table]] += 1
-    if section.table == "wall" and (points := section.entry("points")):
-        in_comments = sum(comment.count("[") for comment in points.inner_comments())
-        used["wall segments"] += max(points.value.count("[") - in_comments - 2, 0)
-    if passed := excess(used):
-        raise _refusal(origin, section.line, passed)
-    for name, line in [(section.table, section.line), *((e.key, e.line) for e in section.entries)]:
-        if name.count(".") > 8:  # tomllib's time and memory grow as the square of the dots
-            raise _refusal(origin, line, "this name has too many dots")
+        raise refusal(origin, _line_of(places, error), str(error)) from None
+    assert places.whole, "a hopeless file was accepted"
+    return scene
 
 
 def _parse(places: Outline, origin: str) -> dict[str, Any]:
@@ -88,13 +68,13 @@ def _parse(places: Outline, origin: str) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         found = re.search(r"at line (\d+)", str(error))
         line = int(found[1]) if found else None
-        raise _refusal(origin, *diagnose(places, line, str(error))) from None
+        raise refusal(origin, *diagnose(places, line, str(error))) from None
     except RecursionError:
         deepest = max(places.entries(), key=lambda entry: len(re.findall(r"[\[{]", entry.value)))
-        raise _refusal(origin, deepest.line, "brackets are nested too deeply") from None
+        raise refusal(origin, deepest.line, "brackets are nested too deeply") from None
     except ValueError:  # Python refuses to read an integer of thousands of digits
         lines = (entry.line for entry in places.entries() if re.search(r"[\d_]{640}", entry.value))
-        raise _refusal(origin, next(lines, 0), "a number has too many digits") from None
+        raise refusal(origin, next(lines, 0), "a number has too many digits") from None
 
 
 def _line_of(places: Outline, error: DataError) -> int:

@@ -129,6 +129,10 @@ SPOUT = "[[spout]]\nposition = [0, 0]\n"
     ("text", "limit"),
     [
         (wall_of(60_000) + wall_of(40_001), "line 3: 100,001 wall segments: the limit is 100,000"),
+        ("wall = [{points = [" + "[0, 0], " * 100_004 + "]}]", "segments: the limit is 100,000"),
+        ("\nspout = [" + "{}, " * 1001 + "]", "line 2: 1,001 emitters: the limit is 1,000"),
+        ("seed = [" + "1, " * 200_003 + "]", "line 1: seed: the limit is 200,002 numbers"),
+        (f'title = "{"a" * 200_000}"', "line 1: title: the limit is 200 characters"),
         (SPOUT * 1001, "line 2001: 1,001 emitters: the limit is 1,000"),
         ((SPOUT + "pool = 10_000_001\n") * 2, "pool slots: the limit is 20,000,000"),
         ("[[sprinkler]]\nposition = [0, 0]\narms = 64\npool = 400_000", "is 20,000,000"),
@@ -147,6 +151,20 @@ SPOUT = "[[spout]]\nposition = [0, 0]\n"
 )
 def test_past_a_limit_the_refusal_names_it(text, limit):
     assert limit in refusal(text)
+
+
+@pytest.mark.parametrize(
+    ("junk", "cause"),
+    [
+        ("k{} = 1\n", "line 1: k0: is not a key"),
+        ("[t{}]\n", "line 1: t0: is not a key or a table"),
+        ("[world]\n", "line 2: [world] is given twice"),
+        ("[[wall]]\n", "line 1: wall.points: is missing"),
+        ("[[droplet]]\nposition = {}\n", "line 2: droplet.position: expected two numbers"),
+    ],
+)
+def test_a_long_run_of_junk_is_refused_before_its_end_is_read(junk, cause):
+    assert cause in refusal("".join(map(junk.format, range(1000))) + "not TOML")
 
 
 def test_a_scene_at_the_limits_is_read():
