@@ -20,16 +20,20 @@ from game.errors import InputError
 from game.replay.reading import SUFFIX, read_replay
 from game.scene.scene import Scene
 
+FORMAT = 1  # of a marker
 KEPT_FILES = 50
 KEPT_BYTES = 512 * 2**20
 
 _MARKER = ".open"
 
 
-class Work(msgspec.Struct, frozen=True):
+class _Versioned(msgspec.Struct, frozen=True):
+    format: int = FORMAT
+
+
+class Work(_Versioned, frozen=True):
     """What a marker says of the scene at the end of its journal."""
 
-    format: int = 1
     source: bytes | None = None  # the scene's file, as the system names it
     unsaved: bool = False
     transient: tuple[str, ...] = ()  # items that are no part of the work, such as a puzzle's tries
@@ -95,7 +99,10 @@ def lost_work() -> list[LostWork]:
         try:
             with io.FileIO(marker, "r+") as file:
                 _lock(file)
-                work = msgspec.json.decode(file.readall(), type=Work)
+                text = file.readall()
+            if msgspec.json.decode(text, type=_Versioned).format > FORMAT:
+                continue  # the release that left it will offer it back
+            work = msgspec.json.decode(text, type=Work)
             if work.unsaved:
                 found.append(_recover(journal, work))
                 continue

@@ -51,8 +51,8 @@ class Check(_Strict, frozen=True):
 class Expect(_Strict, frozen=True):
     expect: str
     tick: _Natural | None = None
-    min: float | None = None
-    max: float | None = None
+    min: float | bool | None = None
+    max: float | bool | None = None
 
 
 class _Fields(_Strict, frozen=True):

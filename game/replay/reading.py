@@ -1,9 +1,7 @@
 """Reading a replay file. The only outcomes are a Replay and an InputError that names the line."""
 
 import io
-import json
 import os
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +13,7 @@ from game import limits
 from game.components import Clock
 from game.errors import InputError
 from game.files import decode, read_limited
+from game.replay.damage import RECORDED, cause, is_cut_off
 from game.replay.edits import Recorded, applicable
 from game.replay.lines import FORMAT, Check, Expect, Header, Line, read_expect, read_line
 from game.replay.marks import Marks
@@ -28,11 +27,8 @@ from game.storage.droplets import DropletTable
 
 SUFFIX = ".replay"
 
+_NO_HEADER = 'the first line, which holds "format" and the scene, is missing'
 _NO_DROPLETS = DropletTable(Clock(tick_rate=1))
-_RECORDED = re.compile(rb'\{\s*"tick"\s*:\s*\d+\s*,\s*"(input|edit|check)"')
-_START_OF_RECORDED = re.compile(
-    rb'\{("(t(ic?k?)?("(:\s?(\d+(,\s?("(in?p?u?t?|ed?i?t?|ch?e?c?k?)?)?)?)?)?)?)?)?'
-)
 
 
 class Expectation(NamedTuple):
@@ -79,23 +75,30 @@ def replay_from_bytes(data: bytes, origin: str, *, salvage: bool = False) -> Rep
     # A power cut can leave zeros at the end of a file.
     text = decode(data).rstrip("\0").encode(errors="replace")
     replay: Replay | None = None
+    header: Header | None = None
+    early: list[Expectation] = []  # those above the first line
     for number, line in enumerate(io.BytesIO(text), 1):
         line = _without_zeros(line)
         try:
             if not line.strip():
                 if replay is not None:
                     replay.tape.append(b"\n")
-            elif replay is None:
-                replay = _begin(origin, number, line)
-            else:
+            elif replay is not None:
                 _take(replay, number, line)
+            elif line.lstrip().startswith(b"{") and _is_expectation(line):
+                early.append(_expectation(number, line))
+            else:
+                header = _header(line)
+                replay = _begin(origin, number, line, header)
+                replay.expectations += early
         except (ValueError, RecursionError) as error:
-            if replay is None or not (salvage or _is_cut_off(replay, line)):
-                raise InputError(f"{origin}, line {number}: {_cause(line, error)}") from None
+            if replay is None or not (salvage or (is_cut_off(line) and not replay.closed)):
+                raise InputError(f"{origin}, line {number}: {cause(line, error, header)}") from None
             replay.cut_line = number
             break
     if replay is None:
-        raise InputError(f"{origin}: the file is empty")
+        lack = f", line {early[0].number}: {_NO_HEADER}" if early else ": the file is empty"
+        raise InputError(origin + lack)
     return replay
 
 
@@ -122,21 +125,25 @@ def _without_zeros(line: bytes) -> bytes:
     return plain if b'"expect"' in plain or not plain.strip() else line
 
 
-def _begin(origin: str, number: int, line: bytes) -> Replay:
+def _header(line: bytes) -> Header:
     if not line.lstrip().startswith(b"{"):
         raise InputError("this is not a replay, which starts with a line of JSON")
     fields = msgspec.json.decode(line)
     if "format" not in fields:
-        raise InputError('the first line, which holds "format" and the scene, is missing')
+        raise InputError(_NO_HEADER)
     if isinstance(fields["format"], int) and fields["format"] > FORMAT:
         raise InputError(
             f"this replay has format {fields['format']}, and this Spindrift reads up to {FORMAT};"
             " upgrade Spindrift"
         )
-    header = msgspec.json.decode(line, type=Header)
-    if not isinstance(fields["scene"], dict):
+    return msgspec.json.decode(line, type=Header)
+
+
+def _begin(origin: str, number: int, line: bytes, header: Header) -> Replay:
+    data = msgspec.json.decode(header.scene)
+    if not isinstance(data, dict):
         raise InputError("the scene is not a JSON object")
-    scene = scene_from_data(fields["scene"])
+    scene = scene_from_data(data)
     first = b"\n" * (number - 1) + line.strip() + b"\n"
     start = Place.after_header(first, bytes(header.scene))
     return Replay(origin, header, scene, scene, Tape(first), start)
@@ -144,12 +151,16 @@ def _begin(origin: str, number: int, line: bytes) -> Replay:
 
 def _take(replay: Replay, number: int, text: bytes) -> None:
     text = text.strip() + b"\n"
-    if not _RECORDED.match(text) and _is_expectation(text):
-        replay.expectations.append(Expectation(number, text, read_expect(text)))
+    if not RECORDED.match(text) and _is_expectation(text):
+        replay.expectations.append(_expectation(number, text))
         replay.tape.append(b"\n")
     else:
         _take_recorded(replay, read_line(text))
         replay.tape.append(text)
+
+
+def _expectation(number: int, text: bytes) -> Expectation:
+    return Expectation(number, text.strip() + b"\n", read_expect(text))
 
 
 def _is_expectation(text: bytes) -> bool:
@@ -173,35 +184,3 @@ def _take_recorded(replay: Replay, line: Line) -> None:
         replay.inputs += 1
     replay.last_tick = line.tick
     replay.closed = isinstance(line.body, Check) and line.body.end
-
-
-def _is_cut_off(replay: Replay, line: bytes) -> bool:
-    """Whether a kill explains a damaged line. A person's slip in an expectation must not pass."""
-    if line.endswith(b"\n") or replay.closed or b'"expect"' in line:
-        return False
-    if not (_RECORDED.match(line) or _START_OF_RECORDED.fullmatch(line)):
-        return False
-    try:
-        json.JSONDecoder().raw_decode(line.decode())
-    except (ValueError, RecursionError):
-        return True
-    return False
-
-
-def _cause(line: bytes, error: Exception) -> str:
-    if isinstance(error, RecursionError):
-        return "it is nested too deeply"
-    if isinstance(error, InputError):
-        return str(error)
-    detail = "".join(c if c.isprintable() else "?" for c in str(error)[:200]).replace("`$.", "`")
-    if isinstance(error, msgspec.ValidationError):
-        return detail[:1].lower() + detail[1:]
-    text = line.decode(errors="replace")
-    hints = (
-        ("[“”‘’]", 'use straight quotes, ", not curly ones'),
-        (r"\{\s*'", 'use double quotes, "'),
-        (r'.\{\s*"(tick|expect)"', "two lines seem to be joined"),
-        (r'"(min|max)"\s*:\s*-?\d+,\d', "write decimals with a point, as in 0.5"),
-    )
-    hint = next((hint for pattern, hint in hints if re.search(pattern, text)), "")
-    return f"this is not valid JSON; {hint or detail.removeprefix('JSON is malformed: ')}"

@@ -122,6 +122,13 @@ def test_work_that_was_left_on_purpose_is_not_offered():
     assert lost_work() == []
 
 
+def test_work_that_a_newer_release_left_is_kept_for_it(journals):
+    worked_on().close(keep_work=True)
+    (marker,) = journals.glob("*.open")
+    marker.write_text('{"format": 2, "unsaved": "in another way"}')
+    assert lost_work() == [] and marker.exists()
+
+
 def test_recovered_work_survives_a_second_crash():
     Session(GARDEN, unsaved=True).close(keep_work=True)
     assert [work.scene for work in lost_work()] == [GARDEN]

@@ -127,8 +127,8 @@ def test_an_expectation_holds_at_its_own_tick_wherever_it_stands(played, tick):
     header, *rest = rows(played)
     line = {"tick": tick, "expect": "time", "min": tick / 20, "max": tick / 20}
     ending = {"expect": "tick", "min": 45, "max": 45}
-    write_rows(played, [header, ending, line, *rest, line])
-    assert verify_both_ways(played).expectations == 3
+    write_rows(played, [line, header, ending, line, *rest, line])
+    assert verify_both_ways(played).expectations == 4
 
 
 def test_a_failed_expectation_shows_its_line_and_the_actual_value(scripted):
@@ -138,6 +138,13 @@ def test_a_failed_expectation_shows_its_line_and_the_actual_value(scripted):
     assert f"line 9: {line}" in text
     assert "at tick 100, time: expected at most 4.5, actual 5" in text
     assert text.endswith("--tick 100")
+
+
+def test_a_bound_may_be_true_or_false_or_in_quotes(scripted):
+    append(scripted, '{"expect": "solved", "max": false}\n{"expect": "time", "min": "2"}\n')
+    verify(scripted)
+    append(scripted, '{"expect": "solved", "min": true}\n')
+    assert "solved: expected at least 1, actual 0" in mismatch(scripted)
 
 
 def test_an_expectation_reaches_into_lists_and_takes_false_as_zero(scripted):
@@ -243,3 +250,30 @@ def test_a_newer_replay_asks_for_an_upgrade(played, revision):
     revised(played, **{revision: 999})
     with pytest.raises(InputError, match=f"{revision}.* 999.*upgrade"):
         verify(played, input=True)
+
+
+@pytest.mark.parametrize(
+    ("revision", "known", "new"),
+    [("editor", '"press"', '"pinch"'), ("physics", '"jitter"', '"swirl"')],
+)
+def test_what_only_a_newer_release_knows_asks_for_an_upgrade_too(played, revision, known, new):
+    revised(played, **{revision: 999})
+    swap(played, known, new)
+    with pytest.raises(InputError, match=f"{new[1:-1]}.*upgrade"):
+        verify(played)
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("# why", "no comments"),
+        ("<<<<<<< HEAD", "merge conflict"),
+        ("{", "on one line"),
+        ('{"expect": "time", "min": 1},', "no comma"),
+        ('{"tick":45,"check":{"checks', "if a crash cut it off, delete the line"),
+    ],
+)
+def test_a_slip_of_the_hand_is_named(scripted, line, advice):
+    append(scripted, f'{line}\n{{"expect": "time", "min": 1}}\n')
+    with pytest.raises(InputError, match=f"line 9: .*{advice}"):
+        verify(scripted)
