@@ -144,4 +144,4 @@ def _remove(scene: Scene, target: str) -> Scene:
     if target in ("scene", "world", "forces"):
         raise SceneError(f"{target!r} cannot be removed")
     scene.part(target)
-    return scene.with_table(target, None) if target in SETTINGS else scene.without_item(target)
+    return scene.without_item(target) if target in scene else scene.with_table(target, None)

@@ -45,7 +45,11 @@ ITEMS: dict[str, type[Item]] = {
 SETTINGS: dict[str, type[Table]] = {
     kind.table: kind for kind in (World, Forces, Air, Liquid, Puzzle, Lab)
 }
-RESERVED_NAMES = frozenset({"scene", *ITEMS, *SETTINGS})
+# Never grows: an older scene may name an item as a later table is named. The item then comes first.
+RESERVED_NAMES = frozenset({
+    "scene", "world", "forces", "air", "liquid", "puzzle", "lab",
+    "spout", "sprinkler", "wall", "plane", "droplet", "drain", "fan", "water",
+})  # fmt: skip
 
 _RANK = {table: rank for rank, table in enumerate(ITEMS)}
 Kind = TypeVar("Kind", bound=Item)
@@ -114,7 +118,8 @@ def _checked_control(entry: str) -> str:
         raise ParamError("controls", f"{shown(entry)} needs an owner and a key, as in 'jet.speed'")
     target = target.lower() if target.lower() in RESERVED_NAMES else target
     tables: dict[str, type[Table]] = {"scene": Scene, **SETTINGS, **ITEMS}
-    owners = [tables[target]] if target in tables else list(ITEMS.values())
+    owners = [tables[target]] if target in tables else []
+    owners += [] if target in RESERVED_NAMES else ITEMS.values()
     keys = [key for owner in owners for key in params_of(owner) if key != "controls"]
     key = clean_key(written)
     if key not in keys:
@@ -191,7 +196,7 @@ class Scene(Table):
         """An item by its name, a table such as "forces", or the "scene" itself."""
         if name == self.table:
             return self
-        if name not in SETTINGS:
+        if name in self or name not in SETTINGS:
             return self[name]
         table: Table | None = getattr(self, name)
         if table is None:
@@ -200,7 +205,7 @@ class Scene(Table):
 
     def parts_named(self, target: str) -> tuple[str, ...]:
         """The names that `target` stands for: itself, every item of a kind, or none at all."""
-        if target in ITEMS:
+        if target in ITEMS and target not in self:
             return tuple(self.items[at].name for at in self._group(target))
         table = target in SETTINGS and getattr(self, target) is not None
         return (target,) if table or target == self.table or target in self else ()

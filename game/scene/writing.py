@@ -1,6 +1,9 @@
 """Scene files out. Saving over a hand-written file changes only what the scene changed.
 
 Comments stay, but for those of a table that is gone: the ones inside it and directly above it.
+
+This works on the reader's outline and not with tomlkit, which refuses the spellings that we forgive
+([wall] twice, True, .5) and any broken file, and so could not keep those files' comments.
 """
 
 import contextlib
@@ -13,15 +16,13 @@ from typing import Any
 from game import limits
 from game.errors import InputError, SceneError
 from game.files import PathLike, decode, read_limited, write_whole
-from game.scene.data import given_values, part_to_data, plain, scene_to_data, written_settings
+from game.scene.data import given_values, plain, written_settings
 from game.scene.items import Item
 from game.scene.outline import Entry, Section, outline
 from game.scene.params import Param, params_of
 from game.scene.scene import FORMAT, ITEMS, SETTINGS, Scene, free_names
 from game.scene.spelling import spell, unspell
 from game.scene.table import Table
-
-__all__ = ["part_to_data", "save_scene", "scene_to_data", "scene_to_text"]
 
 # The comments between two tables: those that trail the first, those that stand apart between
 # blank lines, and those that lead the second.
