@@ -17,12 +17,13 @@ BUDGET = 256 * 2**20  # bytes
 _MOST = 256  # so that a small scene's memory levels off within minutes
 _NEAR = 4  # those closest to now are the last to go, which keeps a step back quick
 _BYTES_AN_ITEM = 100  # a changed scene has an index of its own
-_BYTES_A_TICK = 2**17  # copied on average, at most: large snapshots are rare
+_BYTES_A_TICK = 2**17  # copied on average, so large snapshots are rarer
+_LONGEST_WAIT = 120  # ticks, for that reason; a step back runs them all, and a copy costs about two
 
 # The first touch of a page costs many times what a copy to it does. So a large snapshot takes over
 # the memory of the one that it displaces, or waits while new memory is touched, a little each tick.
 _LARGE = 2**20  # bytes
-_TOUCHED_A_TICK = 2**19  # bytes
+_TOUCHED_A_TICK = 2**19  # bytes, or enough to be done in half the longest wait
 _HEADROOM = 1.05  # for the droplets born meanwhile
 
 
@@ -73,7 +74,7 @@ class Moments:
         size = sum(column.nbytes for column in sim.columns())
         if self._all[0].nbytes + size * _HEADROOM > self._budget:
             return
-        if not now and since * _BYTES_A_TICK < size:
+        if not now and since < min(size / _BYTES_A_TICK, _LONGEST_WAIT):
             return
         if size < _LARGE:
             self._spare = None
@@ -99,21 +100,25 @@ class Moments:
         fitting = range(size + mmap.PAGESIZE, 2 * size)
         if self._spare is None or len(self._spare) not in fitting:
             self._spare, wanted = None, int(size * _HEADROOM)
-            for moment in self._thin(self._budget - wanted, _MOST - 1, now):
+            for moment in self._thin(self._budget - wanted, _MOST - 1, now, coming=1):
                 if moment.memory is not None and len(moment.memory) in fitting:
                     self._spare, self._touched = moment.memory, len(moment.memory)
             if self._spare is None:  # numpy's own would come in huge pages, too much for one tick
                 self._spare, self._touched = np.frombuffer(mmap.mmap(-1, wanted), np.uint8), 0
-        self._spare[self._touched : self._touched + _TOUCHED_A_TICK : mmap.PAGESIZE] = 0
-        self._touched += _TOUCHED_A_TICK
+        share = max(_TOUCHED_A_TICK, 2 * size // _LONGEST_WAIT)
+        self._spare[self._touched : self._touched + share : mmap.PAGESIZE] = 0
+        self._touched += share
         return self._touched >= len(self._spare)
 
-    def _thin(self, budget: int, most: int, now: int) -> list[Moment]:
-        """Drops those whose loss leaves the smallest gap, so that the rest stay evenly spread."""
+    def _thin(self, budget: int, most: int, now: int, coming: int = 0) -> list[Moment]:
+        """Drops those whose loss leaves the smallest gap, so that the rest stay evenly spread.
+
+        One that is `coming` counts among those near now.
+        """
         dropped = []
         while len(self._all) > 1 and (self._held > budget or len(self._all) > most):
             here = bisect.bisect_right(self._ticks, now)
-            near = range(here - min(_NEAR, len(self._all) // 3), here)
+            near = range(here + coming - min(_NEAR, len(self._all) // 3), here)
             ticks = [*self._ticks, max(now, 2 * self._ticks[-1] - self._ticks[-2])]
             far = (at for at in range(1, len(self._all)) if at not in near)
             dropped.append(self._drop(min(far, key=lambda at: ticks[at + 1] - ticks[at - 1])))

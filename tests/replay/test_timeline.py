@@ -373,3 +373,12 @@ def test_large_snapshots_take_turns_in_the_same_memory_and_stay_exact():
     for tick in (199, 20, 130, 129, 60, 195):
         session.seek(tick)
         assert session.sim.checksum() == straight[tick] and session.snapshot_bytes <= budget
+
+
+def test_a_huge_scene_keeps_one_snapshot_near_now_and_one_well_before(monkeypatch):
+    monkeypatch.setattr("game.replay.moments._BYTES_A_TICK", 1)  # makes this one huge
+    jet = Spout(position=(0, 1), rate=20_000, pool=20_000, lifetime=0.9, angle_spread=20)
+    session = Session(Scene(world=GARDEN.world, items=[jet]), journal=False, budget=4 * 2**20)
+    run(session, 850)
+    near, earlier = (next(session.retrace(tick)).tick for tick in (850, 700))
+    assert near >= 850 - 120 and earlier >= 850 / 3
