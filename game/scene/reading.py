@@ -35,7 +35,7 @@ def locate_scene(source: PathLike) -> Path:
     exists, is_folder = os.path.exists(name), os.path.isdir(name)  # noqa: PTH110, PTH112
     if exists and not is_folder:
         return Path(name)
-    bundled = bundled_puzzles() | bundled_scenes()
+    bundled = bundled_scenes() | bundled_puzzles()
     unnumbered = {re.sub(r"^\d+-", "", each): path for each, path in bundled.items()}
     if found := bundled.get(name.lower()) or unnumbered.get(name.lower()):
         return found

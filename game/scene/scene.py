@@ -117,8 +117,7 @@ def _checked_control(entry: str) -> str:
     if not target:
         raise ParamError("controls", f"{shown(entry)} needs an owner and a key, as in 'jet.speed'")
     target = target.lower() if target.lower() in RESERVED_NAMES else target
-    tables: dict[str, type[Table]] = {"scene": Scene, **SETTINGS, **ITEMS}
-    owners = [tables[target]] if target in tables else []
+    owners = [TABLES[target]] if target in TABLES else []
     owners += [] if target in RESERVED_NAMES else ITEMS.values()
     keys = [key for owner in owners for key in params_of(owner) if key != "controls"]
     key = clean_key(written)
@@ -289,3 +288,6 @@ class Scene(Table):
 
     def _check_liquid(self) -> None:
         check_liquid(self.world, self.liquid, self._poured(), self._used["pool slots"])
+
+
+TABLES: dict[str, type[Table]] = {Scene.table: Scene, **SETTINGS, **ITEMS}

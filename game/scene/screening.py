@@ -8,7 +8,7 @@ from game.errors import SceneError
 from game.scene.data import part_from_data
 from game.scene.outline import LONG_SECTION, Entry, Section
 from game.scene.params import Text, params_of
-from game.scene.scene import ITEMS, SETTINGS, Scene
+from game.scene.scene import ITEMS, TABLES, Scene
 from game.scene.usage import COUNTED_AS, excess
 
 _SAMPLED = 500  # one item in this many is read as it goes by
@@ -62,7 +62,7 @@ class Screening:
             self._check_length(section, entry)
 
     def _check_length(self, section: Section, entry: Entry) -> None:
-        owner = {"": Scene, **SETTINGS, **ITEMS}.get(section.table)
+        owner = TABLES.get(section.table or Scene.table)
         declared = params_of(owner).get(entry.key) if owner else None
         if declared and isinstance(declared.kind, Text):
             most = f"{declared.kind.longest:,} characters"

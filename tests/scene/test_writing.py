@@ -1,9 +1,10 @@
 import tomllib
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from game.files import decode
 from game.scene import edits
 from game.scene.catalog import bundled_scenes
 from game.scene.edits import Add, Remove, Set
@@ -11,7 +12,7 @@ from game.scene.items import Spout, Wall
 from game.scene.reading import load_scene, scene_from_text
 from game.scene.settings import Air
 from game.scene.writing import save_scene, scene_to_text
-from tests.scene import garden, strategies
+from tests.scene import garden, handwriting, strategies
 
 ROOF = "# The roof\n[[wall]]\npoints = [\n    [1, 2],    # eaves\n    [3.5, 1],\n]\n\n"
 
@@ -43,6 +44,23 @@ def test_saving_again_after_any_edits_reads_back_exactly(data):
         assert scene_from_text(text) == scene
         assert scene_to_text(scene, text) == text
     assert all(comment in text for comment in ("# A garden", "# --- Walls", "# The end", "# m/s²"))
+
+
+@settings(max_examples=25)
+@given(strategies.scenes(), handwriting.hands, st.data())
+def test_saving_over_any_handwriting_reads_back_and_keeps_every_comment(scene, hand, data):
+    like = hand.scene(scene)
+    tomllib.loads(like)
+    assert scene_from_text(like) == scene
+    for _ in range(3):
+        edit = data.draw(strategies.edits_of(scene))
+        # These may take a table away, and its comments with it.
+        if not isinstance(edit, Remove) and "name" not in getattr(edit, "values", ()):
+            scene = strategies.tried(scene, edit)
+    text = scene_to_text(scene, like)
+    tomllib.loads(text)
+    assert scene_from_text(decode(text.encode())) == scene
+    assert [comment for comment in hand.comments if text.count(comment) != 1] == []
 
 
 @pytest.mark.parametrize("path", bundled_scenes().values(), ids=lambda path: path.stem)
