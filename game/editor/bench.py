@@ -82,7 +82,9 @@ class Bench:
         if self.state.puzzle:
             puzzles.check(self.state.puzzle, self.scene, edits)
         self._open_step()
+        before = self.scene
         self._run(edits)
+        self._start_attempt(before)
 
     def put(self, items: Iterable[Item], *, sweep: bool = False) -> None:
         """Adds named items, or changes those of the same names to match.
@@ -112,8 +114,6 @@ class Bench:
             before = Destination(edits_between(self.scene, step.scene), was.selection, was.puzzle)
             after = Destination(forward, now.selection, now.puzzle)
             self.state = replace(now, history=now.history.with_step(before, after))
-        if _items_changed(step.scene, self.scene):
-            self._start_attempt()
 
     def abandon(self) -> None:
         """Takes back the open step."""
@@ -127,21 +127,23 @@ class Bench:
         if move is not None:
             self._arrive(move[1])
             self.state = replace(self.state, history=move[0])
-            self._start_attempt()
 
     def _open_step(self) -> None:
         self.step = self.step or OpenStep(self.scene, self.state)
 
     def _arrive(self, destination: Destination) -> None:
+        before = self.scene
         self._run(destination.edits)
         if destination.puzzle is not self.state.puzzle:
             self.state = replace(self.state, puzzle=destination.puzzle)
             if destination.puzzle:
                 self.sim.apply(Restart())  # water that the author poured must not count
+        self._start_attempt(before)
         self.select(destination.selection)
 
-    def _start_attempt(self) -> None:
-        if self.state.puzzle:
+    def _start_attempt(self, before: Scene) -> None:
+        """On every change of a part, within a drag too, so that full buckets always mean solved."""
+        if self.state.puzzle and before.items is not self.scene.items:
             names = (bucket.name for bucket in puzzles.buckets(self.scene))
             caught = [name for name in names if self.sim.drain_bins(name).any()]
             self._run(puzzles.fresh_attempt(self.scene, caught))
@@ -166,11 +168,6 @@ class Bench:
             if len(refused) == len(edits):
                 raise refused[0][1]
             edits = [edit for edit, _ in refused]
-
-
-def _items_changed(old: Scene, new: Scene) -> bool:
-    """True also of an item that was dragged away and back, since the water felt it."""
-    return old.items is not new.items
 
 
 def _edits_to(scene: Scene, item: Item, glide_ticks: int) -> list[Edit]:

@@ -155,13 +155,12 @@ class Editor:
 
     @property
     def puzzle(self) -> PuzzleStatus | None:
-        """How the puzzle being played stands. It is never solved in the middle of a drag."""
+        """How the puzzle being played stands."""
         puzzle = self._bench.state.puzzle
         if puzzle is None:
             return None
-        solved = self._bench.step is None and self.sim.solved
         status = puzzles.status(puzzle, self.sim.scene)
-        return replace(status, solved=solved, original=puzzle == self._opened)
+        return replace(status, solved=self.sim.solved, original=puzzle == self._opened)
 
     def allows(self, tool: str) -> bool:
         puzzle = self._bench.state.puzzle
