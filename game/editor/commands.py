@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from game.editor import clipboard, geometry, puzzles, snapping
+from game.editor import clipboard, geometry, picking, puzzles, snapping
 from game.editor.bench import Bench
 from game.editor.inputs import Action, Pointer
 from game.editor.transforms import Transform
 from game.errors import SceneError
 from game.scene.edits import Remove
+from game.scene.items import Item, Wall
 from game.scene.params import Vec
 from game.scene.scene import Scene
 
@@ -40,7 +41,15 @@ def duplicate(bench: Bench, _: Action) -> None:
 def mirror(degrees: float, bench: Bench, _: Action) -> None:
     if items := bench.selected:
         about = geometry.centre(bench.picker.frame(bench.state.selection))
-        bench.put(map(Transform(degrees=degrees, mirrored=True, about=about).of, items))
+        mirrored = Transform(degrees=degrees, mirrored=True, about=about)
+        bench.put([_as_shown(bench, mirrored.of(item)) for item in items])
+
+
+def _as_shown(bench: Bench, image: Item) -> Item:
+    """A wall keeps the angle that it has turned through, where its mirror image has the reverse."""
+    if isinstance(image, Wall) and (turn := picking.turn_of(bench.sim, image)):
+        return Transform(degrees=-2 * turn, about=image.hub).of(image)
+    return image
 
 
 def nudge(direction: Vec, bench: Bench, action: Action) -> None:

@@ -175,3 +175,14 @@ def test_the_pieces_of_an_erased_wheel_stay_where_they_were():
     ends = [player.sim.wall_points(wall.name) for wall in player.scene.items]
     assert np.array(ends) == pytest.approx(np.array([[(0, 3), (0, 4.38)], [(0, 4.62), (0, 5)]]))
     assert {wall.pivot for wall in player.scene.items} == {(0, 4)}
+
+
+@pytest.mark.parametrize(("action", "axis"), [("mirror", 0), ("flip", 1)])
+@pytest.mark.parametrize("pivot", [None, (0, 1)])
+def test_a_wall_that_has_turned_is_mirrored_as_it_is_seen(action, axis, pivot):
+    paddle = Wall(name="paddle", points=[(0, 1), (2, 1), (2, 2)], omega=1, pivot=pivot)
+    player = Player(paddle).wait(50).do("select-all")
+    image = player.sim.wall_points("paddle").copy()
+    image[:, axis] = image[:, axis].min() + image[:, axis].max() - image[:, axis]
+    assert player.do(action).sim.wall_points("paddle") == pytest.approx(image, abs=1e-6)
+    assert player.scene["paddle"].omega == -1
