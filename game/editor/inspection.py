@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 
 from game.editor import proportions, settings
 from game.editor.editor import Editor
@@ -34,23 +33,18 @@ class Section:
 
 def sections(editor: Editor) -> list[Section]:
     scene = editor.sim.scene
-    playing = bool(scene.puzzle) and not editor.authoring
+    if scene.puzzle and not editor.authoring:
+        return _playing_sections(scene, editor.selection)
     if editor.selection:
-        found = list(_selection_sections(scene, editor.selection))
-    elif playing:
-        found = [Section("Forces", _fields(scene, ("forces",)))]
-    else:
-        found = list(_world_sections(scene))
-    return [_locked(scene, section) for section in found] if playing else found
+        return list(_selection_sections(scene, editor.selection))
+    return list(_world_sections(scene))
 
 
-def _locked(scene: Scene, section: Section) -> Section:
-    """A player may set only where a fan is and how it blows."""
-    fields = (
-        replace(field, locked=not isinstance(scene.part(field.targets[0]), Fan))
-        for field in section.fields
-    )
-    return replace(section, fields=tuple(fields))
+def _playing_sections(scene: Scene, selection: Sequence[str]) -> list[Section]:
+    """A player may set only where a fan is and how it blows. The forces are there to be read."""
+    fans = [name for name in selection if isinstance(scene[name], Fan)]
+    forces = tuple(replace(field, locked=True) for field in _fields(scene, ("forces",)))
+    return [*_selection_sections(scene, fans), Section("Forces", forces)]
 
 
 def _selection_sections(scene: Scene, selection: Sequence[str]) -> Iterator[Section]:
@@ -77,26 +71,38 @@ def _keys_worth_showing(parts: Sequence[Table]) -> list[str]:
 
 
 def _world_sections(scene: Scene) -> Iterator[Section]:
-    """The scene's own choice of controls comes first, and is not repeated below."""
-    opening = list(_opening_sections(scene))
-    if scene.puzzle:
-        yield _optional_section(scene, "puzzle")
-    yield from opening
-    shown = {field.id for section in opening for field in section.fields}
-    titles = {section.title for section in opening}
-    for section in _standing_sections(scene):
+    """The scene's own choice of controls comes first. No field or switch is shown twice."""
+    making = [_optional_section(scene, "puzzle")] if scene.puzzle else []
+    shown: set[object] = set()
+    titles: set[str] = set()
+    switches: set[str | None] = set()
+    for section in (*making, *_opening_sections(scene), *_standing_sections(scene)):
         fields = tuple(field for field in section.fields if field.id not in shown)
-        if fields or section.switch:
+        switch = None if section.switch in switches else section.switch
+        if fields or switch:
             title = f"{section.title}, more" if section.title in titles else section.title
-            yield replace(section, title=title, fields=fields)
+            yield replace(section, title=title, fields=fields, switch=switch)
+        shown.update(field.id for field in fields)
+        titles.add(section.title)
+        switches.add(switch)
 
 
 def _opening_sections(scene: Scene) -> Iterator[Section]:
+    """One with a switch keeps its place while it is off, so that it can be turned on again."""
     controls = scene.live_controls()
-    for (target, parts), group in groupby(controls, lambda each: (each.target, each.parts)):
-        items = parts if parts[0] in scene else ()
-        title = _title(scene[parts[0]].table, parts) if items else target.capitalize()
-        yield Section(title, _fields(scene, parts, [each.key for each in group]), select=items)
+    for target in dict.fromkeys(entry.rpartition(".")[0] for entry in scene.controls):
+        parts = scene.parts_named(target)
+        keys = [control.key for control in controls if control.target == target]
+        fields = _fields(scene, parts, keys) if keys else ()
+        if target in _OPTIONAL_TABLES:
+            yield replace(_optional_section(scene, target), fields=fields)
+        elif target == Plane.table and parts == settings.box_of(scene):
+            yield replace(_box_section(scene), fields=fields)
+        elif fields and parts[0] in scene:
+            title = _title(scene[parts[0]].table, parts)
+            yield Section(f"All {title}" if len(parts) > 1 else title, fields, select=parts)
+        elif fields:
+            yield Section(target.capitalize(), fields)
     sources = scene.of(Source)
     if not controls and len(sources) <= _FEW:
         for names in ((source.name,) for source in sources):
@@ -105,17 +111,25 @@ def _opening_sections(scene: Scene) -> Iterator[Section]:
 
 def _standing_sections(scene: Scene) -> Iterator[Section]:
     yield Section("Forces", _fields(scene, ("forces",)))
-    planes = tuple(plane.name for plane in scene.of(Plane))
-    surfaces = _fields(scene, planes, ("elasticity", "friction")) if planes else ()
-    yield Section("Box", surfaces, settings.BOX, settings.has_box(scene), planes)
+    yield _box_section(scene)
     for name in _OPTIONAL_TABLES:
-        if name != "puzzle" or not scene.puzzle:
-            yield _optional_section(scene, name)
+        yield _optional_section(scene, name)
     yield Section("World", _fields(scene, ("world",), ("integrator", "tick_rate", "bounds")))
     yield Section("Scene", _fields(scene, (Scene.table,), ("seed", "title", "description")))
+    planes, box = scene.parts_named(Plane.table), settings.box_of(scene)
     if len(planes) <= _FEW:
         for name in planes:
-            yield Section(name, _fields(scene, (name,), ("point", "normal")), select=(name,))
+            keys = ("point", "normal") if name in box else (*settings.SURFACE, "point", "normal")
+            yield Section(name, _fields(scene, (name,), keys), select=(name,))
+    elif loose := tuple(name for name in planes if name not in box):
+        title = _title(Plane.table, loose)
+        yield Section(title, _fields(scene, loose, settings.SURFACE), select=loose)
+
+
+def _box_section(scene: Scene) -> Section:
+    box = settings.box_of(scene)
+    fields = _fields(scene, box, settings.SURFACE) if box else ()
+    return Section("Box", fields, settings.BOX, bool(box))
 
 
 def _optional_section(scene: Scene, name: str) -> Section:

@@ -15,6 +15,7 @@ from game.scene.settings import Liquid, World
 from game.scene.table import Table
 
 BOX = "box"
+SURFACE = ("elasticity", "friction")  # what the sides of a box share
 
 
 def _sides(bounds: Box) -> dict[str, tuple[Vec, Vec]]:
@@ -36,8 +37,10 @@ def _box_planes(scene: Scene) -> dict[str, Plane]:
     return {side: facing[normal] for side, (_, normal) in sides if normal in facing}
 
 
-def has_box(scene: Scene) -> bool:
-    return len(_box_planes(scene)) == 4
+def box_of(scene: Scene) -> tuple[str, ...]:
+    """The names of the four planes that close the world, or none if a side is open."""
+    sides = {plane.name for plane in _box_planes(scene).values()}
+    return tuple(plane.name for plane in scene.of(Plane) if len(sides) == 4 and plane.name in sides)
 
 
 def value_in_effect(part: Table, key: str) -> Any:
@@ -55,6 +58,8 @@ def change(bench: Bench, wanted: Change) -> None:
             edits.append(Set(target, values))
             if isinstance(changed, World):
                 edits += _box_following(scene, changed.bounds)
+            elif "name" in values:
+                edits += _names_following(scene, target, values["name"])
     bench.apply(edits)
     if wanted.key == "name":
         renamed = (
@@ -70,6 +75,18 @@ def _whole_value(part: Table, wanted: Change) -> Any:
     if not isinstance(old, tuple) or wanted.index >= len(old):
         raise SceneError(f"{wanted.key} has no number {wanted.index + 1}")
     return (*old[: wanted.index], wanted.value, *old[wanted.index + 1 :])
+
+
+def _names_following(scene: Scene, old: str, new: str) -> list[Edit]:
+    """The scene's controls and its instruments stay with an item that is renamed."""
+    split = (entry.rpartition(".") for entry in scene.controls)
+    controls = tuple(f"{new if owner == old else owner}.{key}" for owner, _, key in split)
+    edits: list[Edit] = []
+    if controls != scene.controls:
+        edits.append(Set(Scene.table, {"controls": controls}))
+    if scene.lab is not None and scene.lab.follow == old:
+        edits.append(Set(scene.lab.table, {"follow": new}))
+    return edits
 
 
 def _box_following(scene: Scene, bounds: Box) -> list[Edit]:
@@ -100,8 +117,9 @@ def _box_edits(scene: Scene, on: bool) -> list[Edit]:
     planes = _box_planes(scene)
     if not on:
         return [Remove(plane.name) for plane in planes.values()]
+    surface = {key: getattr(plane, key) for plane in planes.values() for key in SURFACE}
     return [
-        Add(Plane(name="" if side in scene else side, point=point, normal=normal))
+        Add(Plane(name="" if side in scene else side, point=point, normal=normal, **surface))
         for side, (point, normal) in _sides(scene.world.bounds).items()
         if side not in planes
     ]

@@ -8,6 +8,7 @@ from game.editor.inputs import Change, Release, Select, Switch
 from game.editor.inspection import sections
 from game.errors import SceneError
 from game.scene.items import Drain, Droplet, Fan, Plane, Spout, Sprinkler, Wall
+from game.scene.lab import Lab
 from game.scene.reading import load_scene
 from game.scene.settings import Air, Puzzle
 from tests.editor.player import Player
@@ -141,3 +142,33 @@ def test_the_box_holds_the_water_follows_the_bounds_and_goes():
     assert player.sim.counts.escaped == 0
     assert 3 < player.sim.droplets().position[:, 0].max() <= 4
     assert player.send(Switch("box", False)).scene.of(Plane) == []
+
+
+def switches(player):
+    return [(each.title, each.on) for each in sections(player.editor) if each.switch]
+
+
+def test_a_featured_table_has_its_switch_and_keeps_its_place_when_off():
+    player = Player(controls=["air.density", "forces.wind"], air=Air())
+    first = sections(player.editor)[0]
+    assert (first.switch, [each.key for each in first.fields]) == ("air", ["density"])
+    others = [("Box", False), ("Liquid", False), ("Puzzle", False)]
+    assert switches(player) == [("Air", True), *others]
+    assert switches(player.send(Switch("air", False))) == [("Air", False), *others]
+
+
+def test_a_lone_floor_is_not_a_box_but_lends_one_its_surface():
+    player = Player(Plane(name="floor", point=(0, 0), normal=(0, 1), elasticity=0.9))
+    keys = {each.title: {field.key for field in each.fields} for each in sections(player.editor)}
+    assert keys["Box"] == set()
+    assert keys["floor"] == {"elasticity", "friction", "point", "normal"}
+    player.send(Switch("box", True))
+    assert [plane.elasticity for plane in player.scene.of(Plane)] == [0.9] * 4
+
+
+def test_controls_and_instruments_follow_a_new_name_and_undo():
+    player = Player(JET, controls=["jet.speed", "forces.wind"], lab=Lab(follow="jet"))
+    first = player.scene
+    scene = player.send(Change(("jet",), "name", "tap")).scene
+    assert (scene.controls, scene.lab.follow) == (("tap.speed", "forces.wind"), "tap")
+    assert player.do("undo").scene == first

@@ -110,9 +110,18 @@ def test_buckets_cannot_be_filled_in_turn():
 def test_nor_within_one_drag():
     player = playing(WEST).drag((0.6, 1.9), (-0.6, 2.8)).do("select").wait(300)
     player.press((0.6, 1.9)).move((-0.5, 2), (0.6, 3.7)).wait(400)
-    assert player.sim.summary()["solved"]
-    assert not player.editor.puzzle.solved
+    drains = player.sim.summary()["drains"]
+    assert drains["west"]["count"] >= 50 > drains["bucket"]["count"]
+    assert not player.sim.summary()["solved"]
     assert not player.release((0.6, 3.7)).editor.puzzle.solved
+
+
+def test_a_wall_that_is_still_in_the_hand_solves_it_and_letting_go_keeps_that():
+    player = playing().press(RAMP[0]).move(RAMP[1]).wait(300)
+    assert player.editor.puzzle.solved
+    assert player.sim.summary()["solved"]
+    assert player.release(RAMP[1]).editor.puzzle.solved
+    assert not player.do("undo").editor.puzzle.solved
 
 
 def test_a_players_wall_carries_no_water():
@@ -123,10 +132,11 @@ def test_a_players_wall_carries_no_water():
 
 def test_the_inspector_is_read_only_but_for_the_players_fan():
     def locks(player):
-        return {field.locked for section in sections(player.editor) for field in section.fields}
+        found = sections(player.editor)
+        return {section.title: {field.locked for field in section.fields} for section in found}
 
-    assert locks(playing()) == locks(playing().drag(*RAMP)) == {True}
-    assert locks(playing().do("fan").click((3, 3))) == {False}
+    assert locks(playing()) == locks(playing().drag(*RAMP)) == {"Forces": {True}}
+    assert locks(playing().do("fan").click((3, 3))) == {"fan-1": {False}, "Forces": {True}}
 
 
 @given(runs)
