@@ -106,6 +106,11 @@ class Session:
         return self._timeline.editor
 
     @property
+    def record(self) -> Path | None:
+        """The file of --record."""
+        return self._record
+
+    @property
     def tick(self) -> int:
         return self.sim.tick
 

@@ -8,7 +8,7 @@ _MOST_NAMED = 3
 class Alerts:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
-        self._told: set[str] = set()  # each is a notice once; the status bar goes on saying it
+        self._told_of_pool = False  # that is a notice once; the status bar goes on saying it
         self.warning = ""
 
     def review(self) -> None:
@@ -18,12 +18,11 @@ class Alerts:
         if notice is not None and notice is not shell.heard:
             shell.heard = notice
             shell.notices.say(notice.text, "bad" if notice.refusal else "accent", topic="editor")
-        warnings = {"pool": self._full_pools(), "slow": self._slowness()}
-        for topic, text in warnings.items():
-            if text and topic not in self._told:
-                self._told.add(topic)
-                shell.notices.say(text, "warning", topic=topic)
-        self.warning = "  ".join(filter(None, warnings.values()))
+        pools = self._full_pools()
+        if pools and not self._told_of_pool:
+            self._told_of_pool = True
+            shell.notices.say(pools, "warning")
+        self.warning = "  ".join(filter(None, (pools, self._slowness())))
 
     def _slowness(self) -> str:
         clock = self._shell.clock

@@ -22,20 +22,10 @@ from game.ui.clock import Clock
 from game.ui.dialogs.file_picker import FilePicker
 from game.ui.dialogs.question import Question
 from game.ui.rows import Push
+from game.ui.scene_file import SceneFile
 from game.ui.shell import Shell
 
-_LOOK_EVERY = 0.2  # s
 _DISK = "the file on disk"  # the topic of notices about it
-
-Stamp = tuple[int, int, int] | None
-
-
-def _stamp(path: Path | None) -> Stamp:
-    try:
-        status = path.stat() if path and path.is_file() else None
-    except OSError:
-        return None
-    return (status.st_mtime_ns, status.st_size, status.st_ino) if status else None
 
 
 def short(path: Path) -> str:
@@ -48,9 +38,7 @@ class Filing:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
         self.replay: Path | None = None  # the last one opened
-        self._since_look = 0.0  # s
-        # The scene's file as it was when read or written, when last acted on, and when last seen.
-        self._ours = self._known = self._seen = _stamp(shell.own.source)
+        self._file = SceneFile(shell.own.source)
 
     @property
     def name(self) -> str:
@@ -75,9 +63,11 @@ class Filing:
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         source = self._shell.own.source
-        if source is None or is_bundled(source):
+        if self._edits_lie_ahead:
+            self._ask_which_moment(lambda: self.save(then))
+        elif source is None or is_bundled(source):
             self.save_as(then)
-        elif _stamp(source) in (self._ours, None):
+        elif not self._file.changed:
             self._save_in_place(source, then)
         else:
             self._ask(
@@ -88,6 +78,9 @@ class Filing:
             )
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        if self._edits_lie_ahead:
+            self._ask_which_moment(lambda: self.save_as(then))
+            return
         source = self._shell.own.source
         copy = source is not None and is_bundled(source)
         title = re.sub(r"\W+", "-", self._shell.own.sim.scene.title.lower()).strip("-")[:60]
@@ -154,23 +147,45 @@ class Filing:
     def look_at_disk(self, elapsed: float) -> None:
         """Reload the scene if its file has changed, once the writer has finished."""
         shell = self._shell
-        self._since_look += elapsed
-        if self._since_look < _LOOK_EVERY or shell.session.watching or shell.own.editor.busy:
-            return
-        self._since_look = 0.0
-        before, self._seen = self._seen, _stamp(shell.own.source)
-        if self._seen == before and self._seen not in (self._known, None):
-            self._known = self._seen
+        free = not (shell.session.watching or shell.own.editor.busy)
+        if free and self._file.has_news(elapsed):
             self._reload(despite_work=False)
+
+    @property
+    def _edits_lie_ahead(self) -> bool:
+        """Whether time is rewound to before some of the player's own edits."""
+        own = self._shell.own
+        rewound = own.in_past and not own.watching
+        return rewound and any(last >= own.tick for _, last in own.marks)
+
+    def _ask_which_moment(self, save: Callable[[], object]) -> None:
+        """Either answer makes that moment the present, so that file and session agree."""
+        own = self._shell.own
+
+        def latest() -> None:
+            own.seek(own.end)
+            save()
+
+        def shown() -> None:
+            own.take_over()
+            save()
+
+        self._ask(
+            "Time is rewound",
+            "You made edits after this moment. Saving the scene as it is shown goes on from here "
+            "without them, and keeps them in a replay.",
+            Push("Save as shown", shown),
+            Push("Save the latest", latest, primary=True),
+        )
 
     def _reload(self, despite_work: bool) -> None:
         session, notices = self._shell.own, self._shell.notices
-        if session.source is None:
-            return
         try:
-            stamp, scene = _stamp(session.source), load_scene(session.source)
+            scene = self._file.read()
         except InputError as error:
             notices.say(f"{error}\nThe scene goes on as it was.", "bad", topic=_DISK, stays=True)
+            return
+        if scene is None:
             return
         if session.unsaved and not despite_work:
             words = f"{self.name} has changed on disk, but you have unsaved changes here."
@@ -181,7 +196,7 @@ class Filing:
             return
         self._shell.handle(Reload(scene_to_data(scene)))
         session.mark_saved(session.source)
-        self._ours = stamp
+        self._file.accept()
         notices.say(f"Reloaded {self.name}", topic=_DISK)
 
     def _open(self, path: Path) -> None:
@@ -193,15 +208,17 @@ class Filing:
             self._unless_unsaved(lambda: self._begin(load_scene(path), path))
 
     def _watch(self, session: Session, path: Path) -> None:
-        self._shell.own.close()
+        own = self._shell.own
+        own.close()
+        if own.record is not None:
+            self._shell.notices.say(f"The recording in {short(own.record)} ends here", "warning")
         self.replay = path
         self._adopt(session)
 
     def _restore(self, work: LostWork) -> None:
         self._begin(work.scene, work.source, unsaved=True)
         work.forget()
-        if self._ours is not None and self._ours[0] / 1e9 > work.time.timestamp():
-            self._ours = None  # the file is newer than the work, so saving over it asks first
+        self._file.disown_if_newer(work.time)
 
     def _begin(self, scene: Scene, source: Path | None, unsaved: bool = False) -> None:
         self._adopt(self._shell.own.then(scene, source=source, unsaved=unsaved))
@@ -210,7 +227,7 @@ class Filing:
         self._shell.end_demonstration()
         self._shell.own, self._shell.clock = session, Clock()
         self._shell.notices.withdraw(_DISK)
-        self._ours = self._known = self._seen = _stamp(session.source)
+        self._file = SceneFile(session.source)
 
     def _save_in_place(self, path: Path, then: Callable[[], object]) -> None:
         try:
@@ -232,7 +249,7 @@ class Filing:
             self._shell.handle(Blur())
         save_scene(session.editor.document, path, like=session.source)
         session.mark_saved(path)
-        self._ours = self._known = self._seen = _stamp(path)
+        self._file = SceneFile(path)
         self._shell.notices.say(f"Saved {short(path)}", "good", topic=_DISK)
 
     def _unless_unsaved(self, go_on: Callable[[], object]) -> None:
@@ -240,10 +257,9 @@ class Filing:
             self._shell.close_dialog()
             go_on()
             return
-        rewound = " Time is rewound, and Save keeps the scene as it is shown now."
         self._ask(
             f"Save your changes to “{self.name}”?",
-            "If you do not, they are lost." + rewound * self._shell.own.in_past,
+            "If you do not, they are lost.",
             Push("Don't save", go_on, key="D"),
             Push("Save", lambda: self.save(go_on), primary=True),
         )

@@ -7,20 +7,9 @@ from dataclasses import dataclass
 import pygame
 
 from game.ui.kit import paint
+from game.ui.kit.dials import Field, Slider, Swatch, Switch
 from game.ui.kit.theme import BODY, SMALL, Role, Theme
-from game.ui.kit.widgets import (
-    Box,
-    Button,
-    Field,
-    Label,
-    Link,
-    Picture,
-    Slider,
-    Swatch,
-    Switch,
-    Widget,
-    paragraph,
-)
+from game.ui.kit.widgets import Box, Button, Label, Link, Picture, Widget, paragraph
 
 _LABEL_WIDTH = 108  # at scale 1
 _FIELD_WIDTH = 96
@@ -33,14 +22,17 @@ class Row(ABC):
         """Its widgets, from the top of `line` down. A plain row is as high as `line`."""
 
 
-def stack(theme: Theme, rows: Iterable[Row], area: pygame.Rect) -> tuple[list[Widget], int]:
+def stack(
+    theme: Theme, rows: Iterable[Row], area: pygame.Rect, *, tight: bool = False
+) -> tuple[list[Widget], int]:
     """Rows one under another from the top of `area`, and the y at which they end."""
+    height, gap = (theme.px(22), theme.px(2)) if tight else (theme.px(24), theme.px(4))
     widgets: list[Widget] = []
     y = area.top
     for row in rows:
-        placed = row.place(theme, pygame.Rect(area.left, y, area.width, theme.px(24)))
+        placed = row.place(theme, pygame.Rect(area.left, y, area.width, height))
         widgets += placed
-        y = max((widget.rect.bottom for widget in placed), default=y) + theme.px(4)
+        y = max((widget.rect.bottom for widget in placed), default=y) + gap
     return widgets, y
 
 
@@ -61,7 +53,7 @@ class Heading(Row):
     def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
         end = line.right - (theme.px(42) if self.switch else 0)
         width = min(paint.width_of(theme, self.text, BODY, True), end - line.left)
-        words = pygame.Rect(line.left, line.top + theme.px(5), width, theme.px(19))
+        words = line.move_to(width=width, height=theme.px(19), bottom=line.bottom)
         start = min(words.right + theme.px(8), end)
         rule = pygame.Rect(start, words.centery + 1, end - start, 1)
         label: Widget = Label(words, self.text, "accent", bold=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from game.editor.controls import CONTROLS
 from game.editor.editor import Editor, Notice
 from game.editor.inputs import Clock as ClockInput
 from game.editor.inputs import Input
@@ -51,6 +52,9 @@ class Shell:
             return "Watching a replay. An edit takes over from here, and leaves the file as it is"
         if self.own.in_past:
             return "This is the past. An edit starts a new future, and the old one is kept"
+        if self.editor.tool == "select" and not self.scene.items:
+            spout, wall = CONTROLS["spout"].key, CONTROLS["wall"].key
+            return f"Press {spout} and click to place a spout, then {wall} to draw a wall"
         return self.editor.hint
 
     def handle(self, given: Input) -> None:

@@ -18,9 +18,9 @@ from game.ui.dialogs.gallery import Gallery
 from game.ui.dialogs.help import Help
 from game.ui.filing import Filing
 from game.ui.kit.desk import Desk
+from game.ui.kit.dials import Field
 from game.ui.kit.pane import Sheet
 from game.ui.kit.theme import Theme
-from game.ui.kit.widgets import Field
 from game.ui.layout import Layout, scale_for
 from game.ui.loading import wait_for
 from game.ui.panels.bars import menu_bar, status_bar, tool_bar

@@ -5,7 +5,8 @@ import pygame
 from game.replay.session import Session
 from game.scene.reading import load_scene, locate_scene
 from game.scene.scene import Scene
-from game.ui.kit.widgets import Button, Field, Label, Slider, Switch
+from game.ui.kit.dials import Field, Slider, Switch
+from game.ui.kit.widgets import Button, Label
 from game.ui.preferences import Settings
 from game.ui.screen import Screen
 from game.ui.window import Window

@@ -10,6 +10,7 @@ from game.scene.reading import load_scene
 from tests.ui.player import key_events
 
 GARDEN = '# My garden\ntitle = "Garden"\n'
+SETTLED = 1.6  # s in which any change on disk is noticed
 
 
 @pytest.fixture
@@ -27,7 +28,7 @@ def test_saving_in_place_keeps_comments_and_does_not_reload(play, garden):
     player = play(garden)
     player.draw_wall()
     player.keys("Ctrl+S")
-    player.wait(0.6)
+    player.wait(SETTLED)
     assert "# My garden" in garden.read_text()
     assert load_scene(garden) == player.scene
     assert "Reloaded" not in player.text()
@@ -105,11 +106,11 @@ def test_a_broken_file_shows_its_error_and_the_scene_goes_on(play, garden, tmp_p
     player.frame(drop(tmp_path / "broken.toml"))
     assert "line 2" in player.text()
     garden.write_text("seed = = 3")
-    player.wait(0.6)
+    player.wait(SETTLED)
     assert "line 1" in player.text()
     assert player.scene.title == "Garden"
     garden.write_text('title = "Mended"')
-    player.wait(0.6)
+    player.wait(SETTLED)
     assert "line 1" not in player.text()
     assert (player.scene.title, player.shell.own.unsaved) == ("Mended", False)
 
@@ -118,7 +119,7 @@ def test_a_change_on_disk_takes_neither_side_s_work(play, garden):
     player = play(garden)
     player.draw_wall()
     garden.write_text('title = "Theirs"')
-    player.wait(0.6)
+    player.wait(SETTLED)
     assert (player.scene.title, len(player.scene.items)) == ("Garden", 1)
     player.keys("Ctrl+S", "Esc")
     assert garden.read_text() == 'title = "Theirs"'
@@ -142,3 +143,44 @@ def test_work_is_offered_back_until_it_is_taken_or_discarded(play, garden):
     assert load_scene(garden) == crashed.scene
     player.window.filing.offer_lost_work()
     assert player.shell.dialog is None
+
+
+def test_a_file_is_not_reloaded_while_it_is_empty_or_half_written(play, garden):
+    player = play(garden)
+    with garden.open("w", buffering=1) as file:
+        player.wait(SETTLED)
+        file.write("# My garden\n")
+        player.wait(0.8)
+        assert (player.scene.title, player.shell.editor.can_undo) == ("Garden", False)
+        file.write('title = "Water garden"\n')
+    player.wait(0.6)
+    assert player.scene.title == "Water garden"
+
+
+@pytest.mark.parametrize(("answer", "walls"), [("Save the latest", 1), ("Save as shown", 0)])
+def test_saving_before_an_edit_asks_which_moment_and_goes_on_from_it(play, garden, answer, walls):
+    player = play(garden)
+    player.wait(0.2)
+    player.draw_wall()
+    player.keys("Space")
+    player.shell.own.seek(5)
+    player.keys("Ctrl+S")
+    assert garden.read_text() == GARDEN
+    player.press(answer)
+    assert len(load_scene(garden).items) == len(player.scene.items) == walls
+    assert not (player.shell.own.in_past or player.shell.own.unsaved)
+
+
+def test_saving_while_rewound_past_no_edit_asks_nothing(play, garden):
+    player = play(garden)
+    player.draw_wall()
+    player.wait(0.2)
+    player.keys(",", ",", "Ctrl+S")
+    assert player.shell.own.in_past
+    assert len(load_scene(garden).items) == 1
+
+
+def test_opening_a_replay_says_that_the_recording_ends(play, tmp_path):
+    player = play(record=tmp_path / "mine.replay")
+    player.frame(drop(player.shell.own.save(tmp_path / "other.replay")))
+    assert "mine.replay ends here" in player.text()

@@ -5,7 +5,8 @@ import pytest
 
 from game.scene.items import Plane, Spout, Sprinkler, Wall
 from game.scene.scene import Scene
-from game.ui.kit.widgets import Field, Link, Swatch
+from game.ui.kit.dials import Field, Swatch
+from game.ui.kit.widgets import Link
 from tests.ui.player import down, move, up
 
 

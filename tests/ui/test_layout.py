@@ -6,9 +6,10 @@ import pytest
 from game.render.thumbnails import Thumbnails
 from game.scene.catalog import bundled_puzzles
 from game.ui.kit import paint
+from game.ui.kit.dials import Field, Slider
 from game.ui.kit.pane import Layer
 from game.ui.kit.theme import Theme
-from game.ui.kit.widgets import Button, Field, Label, Slider, ToolButton
+from game.ui.kit.widgets import Button, Label, ToolButton
 from game.ui.preferences import Settings
 
 SCREENS = [((1024, 640), 1.0), ((2560, 1440), 1.0), ((1024, 640), 2.0)]
@@ -69,8 +70,9 @@ def test_the_check_sees_a_label_that_is_cut_off(play):
         ("fountain", {"Gravity y": 1, "Wind x": 1, "Drag": 1, "Integrator": 1, "Lifetime": 3}),
     ],
 )
-def test_a_scene_s_controls_are_on_screen_when_it_opens(play, scene, labels):
-    player = play(scene, (1280, 760))
+@pytest.mark.parametrize("size", [(1024, 640), (1280, 724)])
+def test_a_scene_s_controls_are_on_screen_when_it_opens(play, scene, labels, size):
+    player = play(scene, size)
     pane = player.window.desk.panes["inspector"]
     shown = [
         label.text

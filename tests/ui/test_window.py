@@ -208,3 +208,22 @@ def test_a_scene_is_picked_from_the_gallery_by_pointer_or_by_keys(play, monkeypa
     assert player.shell.own.source == paths[2]
     player.keys("Ctrl+G", "Right", "Right", "Enter")
     assert (player.shell.own.source, player.shell.dialog) == (paths[1], None)
+
+
+def test_a_tip_comes_for_a_resting_pointer_but_not_over_what_was_just_used(play):
+    player = play()
+    button = player.beside("Integrator", Button).center
+    player.frame(move(button))
+    player.wait(0.8)
+    assert "tip" in player.window.desk.panes
+    player.click(button)
+    player.wait(0.8)
+    assert "tip" not in player.window.desk.panes
+
+
+def test_an_empty_scene_says_how_to_begin(play):
+    player = play()
+    assert "place a spout" in player.text()
+    player.draw_wall()
+    player.keys("1")
+    assert "place a spout" not in player.text()

@@ -10,9 +10,10 @@ import pygame
 from game.errors import InputError
 from game.ui.dialogs.dialog import HEAD, PAD, Dialog, answers, card, centred, heading, veil
 from game.ui.kit import paint
+from game.ui.kit.dials import Field
 from game.ui.kit.pane import Layer, Sheet
 from game.ui.kit.theme import Role, Theme
-from game.ui.kit.widgets import Button, Field, Label, Widget, line_up, paragraph
+from game.ui.kit.widgets import Button, Label, Widget, line_up, paragraph
 from game.ui.rows import Push
 
 _MOST_LISTED = 500

@@ -6,10 +6,11 @@ import pygame
 import pygame_gui
 
 from game.ui.kit import paint
+from game.ui.kit.dials import Field
 from game.ui.kit.entry import Entry
 from game.ui.kit.pane import Layer, Pane, Sheet
 from game.ui.kit.theme import Role, Theme
-from game.ui.kit.widgets import Field, Pixel, Widget, paragraph
+from game.ui.kit.widgets import Pixel, Widget, paragraph
 
 NOWHERE = (-1, -1)
 _TIP_DELAY = 0.5  # s
@@ -87,9 +88,9 @@ class Desk:
         if event.type not in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             return False
         self._pointer = self._manager.mouse_position = event.pos
-        self._rested = 0.0
+        # No tip comes over what was just used, until the pointer moves on.
+        self._rested = 0.0 if event.type == pygame.MOUSEMOTION else float("-inf")
         if event.type == pygame.MOUSEBUTTONDOWN:
-            self._rested = float("-inf")  # no tip over what was just pressed
             return self._press(event)
         if self.entry is not None:
             self.entry.take(event)

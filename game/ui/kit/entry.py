@@ -5,8 +5,8 @@ import pygame_gui
 from pygame_gui.elements import UITextEntryLine
 
 from game.errors import InputError
+from game.ui.kit.dials import Field
 from game.ui.kit.pane import Layer, Pane
-from game.ui.kit.widgets import Field
 
 _LONGEST = 5_000  # characters; the longest text that a scene holds
 

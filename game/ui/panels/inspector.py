@@ -12,11 +12,14 @@ from game.errors import InputError
 from game.scene.params import Choice, Color, Flag, Number
 from game.ui.actions import Actions
 from game.ui.kit import paint
+from game.ui.kit.dials import Field, Slider, Switch
 from game.ui.kit.pane import Sheet
 from game.ui.kit.theme import Theme
-from game.ui.kit.widgets import Box, Button, Field, Slider, Switch, Widget
+from game.ui.kit.widgets import Box, Button, Widget
 from game.ui.rows import Buttons, Choose, Heading, Push, Row, Toggle, Value, flow, stack
 from game.ui.shell import Shell
+
+_ROOMY = 620  # pixels at scale 1; a lower panel sets its rows closer, to show a scene's controls
 
 
 class Inspector:
@@ -51,7 +54,7 @@ class Inspector:
 
     def sheet(self, theme: Theme, rect: pygame.Rect, rows: list[Row]) -> Sheet:
         area = pygame.Rect(theme.px(12), theme.px(2), rect.width - theme.px(26), 0)
-        placed, end = stack(theme, rows, area)
+        placed, end = stack(theme, rows, area, tight=rect.height < theme.px(_ROOMY))
         length = end + theme.px(6)
         edge: Widget = Box(pygame.Rect(0, 0, 1, max(length, rect.height)), "line")
         subject = self._shell.session, self.shows_lab or self._shell.editor.selection

@@ -6,9 +6,10 @@ import pygame
 
 from game.ui.actions import Actions
 from game.ui.kit import paint
+from game.ui.kit.dials import Slider
 from game.ui.kit.pane import Sheet
 from game.ui.kit.theme import Theme
-from game.ui.kit.widgets import Box, Label, Slider, Widget, line_up
+from game.ui.kit.widgets import Box, Label, Widget, line_up
 from game.ui.shell import Shell
 from game.ui.transport import Transport
 
