@@ -15,6 +15,7 @@ from game.systems.collision import collide
 from game.systems.rotation import posed
 
 _MOST_POINTS = 400  # a longer trace takes longer steps than the scene's ticks
+_TOUCHING = 1e-5  # m
 
 
 def forces_on(parts: Parts, table: DropletTable, row: int) -> dict[str, Vec]:
@@ -22,6 +23,16 @@ def forces_on(parts: Parts, table: DropletTable, row: int) -> dict[str, Vec]:
     values = forces_apart(parts.field, table.columns, row)
     forces = zip(("gravity", "wind", "drag", "air", "fan"), values, strict=True)
     return {name: force for name, force in forces if force != (0, 0)}
+
+
+def normal_at(parts: Parts, point: Vec) -> Vec | None:
+    records = parts.surfaces.records
+    x, y, tx, ty = point[0] - records["x"], point[1] - records["y"], records["tx"], records["ty"]
+    along = x * tx + y * ty
+    beside = (along >= 0) & (along <= records["length"])
+    beside[: parts.surfaces.planes] = True
+    touched = np.flatnonzero(beside & (np.abs(y * tx - x * ty) <= _TOUCHING))
+    return (-float(ty[touched[0]]), float(tx[touched[0]])) if len(touched) else None
 
 
 def pull(

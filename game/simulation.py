@@ -263,6 +263,11 @@ class Simulation:
         with self._world:
             return probes.forces_on(self._entities.parts, self._entities.table, row)
 
+    def normal_at(self, point: Vec) -> Vec | None:
+        """A unit normal, to either side, of the fixed wall or plane that `point` lies on."""
+        with self._world:
+            return probes.normal_at(self._entities.parts, point)
+
     def pull_at(
         self, position: Vec, velocity: Vec, mass: float, diameter: float
     ) -> tuple[float, float, float]:

@@ -83,7 +83,7 @@ GROUPS: dict[str, tuple[Control, ...]] = {
         _window("ruler", "U", "Ruler", "Measure a length and an angle"),
         _window("pin", "P", "Pin", "Keep the trail, to compare runs"),
         _window("two_views", "V", "Two views", "Add the view from a sprinkler's turning arm"),
-        _window("color_by", "C", "Colour", "Colour by speed, age or source"),
+        _window("color_by", "C", "Colour", "Colour by speed, age, source or size"),
         _window("export", "E", "Export", "Save what is plotted as CSV"),
     ),
     "Files": (

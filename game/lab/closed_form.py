@@ -4,9 +4,7 @@ import bisect
 import math
 from typing import NamedTuple, Self
 
-from game.scene.items import Fan
 from game.scene.params import Vec
-from game.scene.scene import Scene
 from game.scene.settings import Forces
 
 
@@ -33,17 +31,19 @@ class Law(NamedTuple):
         """Where a droplet is `seconds` later, or earlier if that is negative."""
         (x, y), (vx, vy) = start
         ax, ay = self.acceleration(start.velocity)
-        z = self.rate * seconds
-        if abs(z) < 1e-4:  # the exponential forms lose their digits as drag vanishes
-            first = seconds * (1 - z / 2 + z * z / 6)
-            second = seconds * seconds * (1 / 2 - z / 6 + z * z / 24)
-        else:
-            first = -math.expm1(-z) / self.rate
-            second = (seconds - first) / self.rate
+        first, second = self.gains(seconds)
         return Motion(
             (x + vx * seconds + ax * second, y + vy * seconds + ay * second),
             (vx + ax * first, vy + ay * first),
         )
+
+    def gains(self, seconds: float) -> tuple[float, float]:
+        """The velocity and the distance that a push of 1 m/s² adds: t and t²/2 with no drag."""
+        z = self.rate * seconds
+        if abs(z) < 1e-4:  # the exponential forms lose their digits as drag vanishes
+            return seconds * (1 - z / 2 + z * z / 6), seconds**2 * (1 / 2 - z / 6 + z * z / 24)
+        first = -math.expm1(-z) / self.rate
+        return first, (seconds - first) / self.rate
 
 
 class Prediction:
@@ -60,10 +60,3 @@ class Prediction:
         stage = max(bisect.bisect_right(self._stages, age, key=lambda stage: stage[0]) - 1, 0)
         since, start, law = self._stages[stage]
         return law.after(start, age - since)
-
-
-def left_out(scene: Scene) -> str:
-    """Air and fans have no closed form, so with them the gap to it shows what they have done."""
-    if scene.air and scene.air.density:
-        return "air"
-    return "fan" if scene.of(Fan) else ""

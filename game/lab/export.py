@@ -1,14 +1,15 @@
 """What is plotted, as CSV: a row a sample, in SI units, with the unit in each heading."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from game.components import Floats
 from game.files import writing_whole
 from game.lab.flight import Flight, Samples, gaps, speeds
-from game.lab.flow import FlowMeter
+from game.lab.flow import FlowMeter, gauge_edges
 from game.scene.items import Drain
 from game.sheets import Cell, Sheet
 
@@ -18,6 +19,7 @@ class Figures(NamedTuple):
     rows: Sequence[Sequence[Cell]]
 
 
+_DECIMALS = 11
 _FLIGHT = (
     "age (s)",
     "x (m)",
@@ -45,25 +47,31 @@ def flight_figures(flights: Sequence[tuple[Flight, Samples]]) -> Figures:
     rows: list[Sequence[Cell]] = [
         (*numbers, flight.source, flight.droplet, trail)
         for trail, (flight, samples) in enumerate(flights, 1)
-        for numbers in _numbers(samples)
+        for numbers in _numbers(samples).tolist()
     ]
     return Figures(_FLIGHT, rows)
 
 
-def _numbers(samples: Samples) -> Iterator[list[float]]:
+def _numbers(samples: Samples) -> Floats:
     kinetic, potential = samples["kinetic"], samples["potential"]
     motion = samples["age"], samples["position"], samples["velocity"], speeds(samples)
     theory = samples["predicted"], gaps(samples)
     energy = kinetic, potential, kinetic + potential
-    yield from np.column_stack(
-        [*motion, *energy, *theory, samples["from_arm"], samples["time"]]
-    ).tolist()
+    rest = *theory, samples["from_arm"], samples["time"]
+    # Energies keep every digit, since a drop of mist has less than a picojoule.
+    return np.column_stack([*map(_tidy, motion), *energy, *map(_tidy, rest)])
+
+
+def _tidy(values: Floats) -> Floats:
+    """Without the last digits' noise, which would make a zero read −2.5e-16."""
+    return np.round(values, _DECIMALS) + 0.0
 
 
 def drain_figures(meter: FlowMeter, drain: Drain, bins: Sequence[int]) -> Figures:
     """The flow over time and the gauges, as two tables side by side."""
-    flow = [(time, int(count), rate) for time, count, rate in np.array(meter.series()).T.tolist()]
-    edges = np.linspace(drain.bounds[0], drain.bounds[2], len(bins) + 1).tolist()
+    series = _tidy(np.column_stack(meter.series())).tolist()
+    flow = [(time, int(count), rate) for time, count, rate in series]
+    edges = _tidy(gauge_edges(drain)).tolist()
     gauges = [(at + 1, edges[at], edges[at + 1], count) for at, count in enumerate(bins)]
     rows = [
         (

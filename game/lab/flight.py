@@ -9,7 +9,7 @@ from game.components import Floats
 from game.lab.closed_form import Law, Motion, Prediction
 from game.lab.frame import Frame, frame_of
 from game.lab.landing import find_landing
-from game.lab.reading import Size, free_flight, read, same_velocity
+from game.lab.reading import Size, free_flight, push_between, read, same_velocity
 from game.lab.release import Split, find_release, split
 from game.lab.units import fixed
 from game.scene.params import Vec
@@ -28,6 +28,7 @@ SAMPLE = np.dtype(
         ("potential", "f8"),  # of gravity, from the origin
         ("from_arm", "f8", 2),  # position from the hub, with the first arm along x; or NaN
         ("predicted", "f8", 2),  # by the closed form; NaN after the first bounce
+        ("push", "f8", 2),  # N, of whatever it touched: the mean over the tick that ends here
     ]
 )
 Samples = NDArray[np.void]
@@ -51,7 +52,7 @@ class Flight:
         self._free = True  # until the first bounce
         self._until_bounce = until_bounce
         self._before = first
-        self._scene, self._restarts = sim.scene, sim.restarts
+        self.scene, self._restarts = sim.scene, sim.restarts
         self._born = float(columns.born[row]) / sim.scene.world.tick_rate
         self._samples: Samples = np.empty(256, SAMPLE)
         self._count = 0
@@ -103,7 +104,7 @@ class Flight:
 
     def predates(self, sim: Simulation) -> bool:
         """Whether the scene has changed or restarted since the flight began."""
-        return sim.restarts != self._restarts or sim.scene != self._scene
+        return sim.restarts != self._restarts or sim.scene != self.scene
 
     def record(self, sim: Simulation) -> None:
         """Takes the next tick's sample, and ignores any other tick."""
@@ -117,8 +118,11 @@ class Flight:
         if now is None or (self._until_bounce and not self._free):
             self.open = False
         else:
-            self._before = now
             self._add(sim, frame, now, 0.0)
+            if not self._free:
+                push = push_between(sim, self._before, now, self.size)
+                self._samples["push"][self._count - 1] = push
+            self._before = now
 
     def _watch_for_landing(self, sim: Simulation, frame: Frame | None, now: Motion | None) -> None:
         seconds = 1 / sim.scene.world.tick_rate
@@ -150,6 +154,7 @@ class Flight:
             0.0 - self.size.mass * (gx * x + gy * y),
             frame.earlier(ago).from_arm(motion.position) if frame else (math.nan, math.nan),
             self.prediction.at(age).position if self._free else (math.nan, math.nan),
+            (0.0, 0.0),
         )
         self._count += 1
 

@@ -5,6 +5,7 @@ from collections import deque
 import numpy as np
 
 from game.components import Floats
+from game.scene.items import Drain
 from game.simulation import Simulation
 
 SAMPLES_A_SECOND = 10
@@ -41,6 +42,10 @@ class FlowMeter:
         since = np.searchsorted(times, times[1:] - WINDOW_SECONDS + 1e-9, side="right") - 1
         since = np.maximum(since, 0)
         return times[1:], counts[1:], (counts[1:] - counts[since]) / (times[1:] - times[since])
+
+
+def gauge_edges(drain: Drain) -> Floats:
+    return np.linspace(drain.bounds[0], drain.bounds[2], drain.bins + 1)
 
 
 def _slot(time: float) -> int:

@@ -109,7 +109,7 @@ class Instruments:
         return flight_figures(self.shown())
 
     def _update(self) -> None:
-        self.tracker.follow_source(self.switches.follow)
+        self.tracker.source = self.switches.follow
         # The ruler needs trails, since it snaps to where they land.
         self.tracker.trace_sources(self.switches.trails or self.switches.ruler)
         self.tracker.catch_up()

@@ -8,7 +8,7 @@ import numpy as np
 
 from game.components import Floats
 from game.lab.flight import Flight, Samples, speeds
-from game.lab.flow import FlowMeter
+from game.lab.flow import FlowMeter, gauge_edges
 from game.lab.units import prefixed
 from game.scene.items import Drain
 
@@ -58,7 +58,7 @@ def _energy_plot(flight: Flight, samples: Samples) -> Plot:
 
 def drain_plots(meter: FlowMeter, drain: Drain, bins: Sequence[int]) -> list[Plot]:
     times, _, flow = meter.series()
-    edges = np.linspace(drain.bounds[0], drain.bounds[2], len(bins) + 1)
+    edges = gauge_edges(drain)
     return [
         Plot("Flow (droplets/s)", "time (s)", [Curve(times, flow)]),
         Plot("Caught (droplets)", "x (m)", [Curve(edges, np.array(bins, float))], bars=True),

@@ -7,6 +7,7 @@ import esper
 
 from game.components import Position, Velocity
 from game.lab.closed_form import Law, Motion
+from game.scene.params import Vec
 from game.simulation import Simulation
 
 
@@ -35,12 +36,32 @@ def held_law(sim: Simulation, start: Motion, size: Size) -> Law:
 
 def free_flight(sim: Simulation, start: Motion, size: Size) -> tuple[Law, Motion]:
     """The law and the start that give the coming tick's path, if nothing is in the way."""
-    law, seconds = held_law(sim, start, size), 1 / sim.scene.world.tick_rate
+    law = held_law(sim, start, size)
     if sim.scene.world.integrator == "exact":
         return law, start
-    kick = seconds if law.rate * seconds <= 1 else 1 / law.rate  # and then a straight line
+    kick = _kick(sim, law)  # and then a straight line
     (vx, vy), (ax, ay) = start.velocity, law.acceleration(start.velocity)
     return Law((0.0, 0.0), 0.0), Motion(start.position, (vx + kick * ax, vy + kick * ay))
+
+
+def push_between(sim: Simulation, start: Motion, end: Motion, size: Size) -> Vec:
+    """The steady force, beyond those of flight, that would give this tick's change of velocity."""
+    law = held_law(sim, start, size)
+    kick = _kick(sim, law)
+    (vx, vy), (ax, ay) = start.velocity, law.acceleration(start.velocity)
+    free = vx + kick * ax, vy + kick * ay
+    if same_velocity(end, end._replace(velocity=free)):
+        return 0.0, 0.0
+    each = size.mass / kick
+    return (end.velocity[0] - free[0]) * each, (end.velocity[1] - free[1]) * each
+
+
+def _kick(sim: Simulation, law: Law) -> float:
+    """The seconds for which a tick applies the acceleration that it starts with."""
+    seconds = 1 / sim.scene.world.tick_rate
+    if sim.scene.world.integrator == "exact":
+        return law.gains(seconds)[0]
+    return seconds if law.rate * seconds <= 1 else 1 / law.rate
 
 
 def same_velocity(first: Motion, second: Motion) -> bool:

@@ -13,11 +13,16 @@ from game.scene.params import Vec
 from game.simulation import Simulation
 
 _ANGLE_STEP = 15  # degrees
+_SAME_POINT = 5e-5  # m
 
 
 class Mark(NamedTuple):
     point: Vec
     what: str = ""  # empty for a point that snapped to nothing
+    sources: tuple[str, ...] = ()  # of the flights that share this point
+
+    def __str__(self) -> str:
+        return f"{self.what} of {' and '.join(self.sources)}" if self.sources else self.what
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,7 @@ class Ruler:
 def flight_marks(flight: Flight, tick: int | None) -> Iterator[Mark]:
     """Its launch, its highest point and its landing, as far as they have happened by `tick`."""
     free = before_bounce(flight.samples(tick))
+    source = (flight.source or flight.name,)
     if len(free) and flight.release:
         yield Mark(flight.release.position, "launch")
     rise = free["velocity"][:, 1]
@@ -53,18 +59,21 @@ def flight_marks(flight: Flight, tick: int | None) -> Iterator[Mark]:
         bulge = (late["velocity"] - early["velocity"]) * (late["age"] - early["age"]) / 2
         chord = early["position"] + share * (late["position"] - early["position"])
         x, y = (chord - share * (1 - share) * bulge).tolist()
-        yield Mark((x, y), "top")
+        yield Mark((x, y), "top", source)
     if landing := flight.landed_by(flight.last_tick if tick is None else tick):
-        yield Mark(landing, "landing")
+        yield Mark(landing, "landing", source)
 
 
 def snap(sim: Simulation, marks: Iterable[Mark], point: Vec, reach: float) -> Mark:
     """The nearest of `marks` or source within `reach`, or else a wall's corner, or the point."""
     sources = [Mark(item.position, item.name) for item in sim.scene.of(Sized)]
-    for candidates in ([*sources, *marks], _corners(sim, point)):
+    for candidates in ([*marks, *sources], _corners(sim, point)):
         near = [mark for mark in candidates if math.dist(mark.point, point) <= reach]
         if near:
-            return min(near, key=lambda mark: round(math.dist(mark.point, point), 6))
+            best = min(near, key=lambda mark: round(math.dist(mark.point, point), 6))
+            alike = [mark for mark in near if math.dist(mark.point, best.point) <= _SAME_POINT]
+            names = (name for mark in alike if mark.what == best.what for name in mark.sources)
+            return best._replace(sources=tuple(dict.fromkeys(names)))
     return Mark(point)
 
 

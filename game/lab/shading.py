@@ -32,10 +32,16 @@ class Shader:
             return self._scaled(speeds, "Speed (m/s)")
         if by == "age":
             return self._scaled(sim.time - columns.born / sim.scene.world.tick_rate, "Age (s)")
+        if by == "size":
+            sizes = columns.diameter.astype(float) * 1000
+            # Sizes are log-normal, and the few giants would leave all the rest one colour.
+            usual = min(sizes.mean() + sizes.std(), sizes.max()) if len(sizes) else 0.0
+            return self._scaled(sizes, "Diameter (mm)", float(usual))
         return None
 
-    def _scaled(self, values: Floats, title: str) -> Shading:
-        most, high = float(values.max(initial=0)), self._high.get(title, 1.0)
+    def _scaled(self, values: Floats, title: str, most: float | None = None) -> Shading:
+        most = float(values.max(initial=0)) if most is None else most
+        high = self._high.get(title, 1.0)
         if most > 1e-9 and not high / 3 < most <= high:
             high = self._high[title] = _round_up(most)
         return Shading(values, high, title)

@@ -48,9 +48,6 @@ class Tracker:
         self.source, self._rewritten = "", None
         self.followed = None if droplet is None else self._since_birth(droplet)
 
-    def follow_source(self, name: str) -> None:
-        self.source = name
-
     def trace_sources(self, on: bool) -> None:
         if on == self.tracing:
             return

@@ -10,6 +10,11 @@ def fixed(value: float, decimals: int = 3) -> str:
     return f"{value:z.{decimals}f}".replace("-", "−")
 
 
+def brief(value: float, decimals: int = 3) -> str:
+    """The same, with no zeros trailing after the point."""
+    return fixed(value, decimals).rstrip("0").rstrip(".")
+
+
 def prefixed(size: float, unit: str) -> tuple[float, str]:
     """The multiple of `unit` that suits a quantity of this size, and its symbol."""
     thousands = math.floor(math.log10(abs(size)) / 3 + 1e-5) if size else 0

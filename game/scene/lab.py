@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from game.scene.params import Choice, Flag, Text, param
 from game.scene.table import Table
 
-COLORINGS = ("none", "speed", "age", "source")
+COLORINGS = ("none", "speed", "age", "source", "size")
 PLOTS = ("none", "droplet", "drain")
 
 

@@ -1,5 +1,8 @@
 """Passes on what the other layers have to say, and warns of what slows or starves the water."""
 
+import math
+
+from game.scene.items import Sprinkler
 from game.ui.shell import Shell
 
 _MOST_NAMED = 3
@@ -8,7 +11,7 @@ _MOST_NAMED = 3
 class Alerts:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
-        self._told_of_pool = False  # that is a notice once; the status bar goes on saying it
+        self._told = False  # starved water is a notice once; the status bar goes on saying it
         self.warning = ""
 
     def review(self) -> None:
@@ -18,16 +21,25 @@ class Alerts:
         if notice is not None and notice is not shell.heard:
             shell.heard = notice
             shell.notices.say(notice.text, "bad" if notice.refusal else "accent", topic="editor")
-        pools = self._full_pools()
-        if pools and not self._told_of_pool:
-            self._told_of_pool = True
-            shell.notices.say(pools, "warning")
-        self.warning = "  ".join(filter(None, (pools, self._slowness())))
+        starved = list(filter(None, (self._full_pools(), self._long_arm())))
+        if starved and not self._told:
+            self._told = True
+            shell.notices.say(starved[0], "warning")
+        self.warning = "  ".join(filter(None, (*starved, self._slowness())))
 
     def _slowness(self) -> str:
         clock = self._shell.clock
         words = f"This computer cannot keep up: time runs at {clock.kept:.0%} of the set speed."
         return words if clock.slow else ""
+
+    def _long_arm(self) -> str:
+        scene = self._shell.scene
+        left, bottom, right, top = scene.world.bounds
+        for arm in scene.of(Sprinkler):
+            x, y = arm.position
+            if arm.length / 2 > math.hypot(max(x - left, right - x), max(y - bottom, top - y)):
+                return f"The nozzles of {arm.name} are outside the world: widen its bounds."
+        return ""
 
     def _full_pools(self) -> str:
         names = list(self._shell.session.sim.full_pools())

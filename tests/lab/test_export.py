@@ -46,3 +46,11 @@ def test_figures_are_written_as_a_teacher_would():
     assert quantity(0.99999999, "J") == "1.000 J"
     assert quantity(0.0002, "J", like=0.05) == "0.20 mJ"
     assert quantity(0, "J") == "0.000 J"
+
+
+def test_round_numbers_are_written_round(tmp_path):
+    rig = Rig(throw(tick_rate=10))
+    rig.run(3)
+    rig.follow_oldest()
+    release = exported(rig, tmp_path / "flight.csv")[0]
+    assert [release[key] for key in ("x (m)", "y (m)", "vy (m/s)")] == ["0.0", "0.0", "5.0"]

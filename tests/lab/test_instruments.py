@@ -187,3 +187,11 @@ def test_colours_stand_for_speed_age_and_source():
     assert speed.high == 4
     assert age.values[by_id] == pytest.approx(drops.age)
     assert [source.names[int(rank)] for rank in source.values[by_id]] == list(drops.source)
+
+
+def test_colour_by_size_spreads_the_usual_drops_over_the_scale():
+    rig = Rig(load_scene("lesson-lawn"))
+    rig.run(0.5)
+    size = Shader().shade(rig.sim, "size")
+    assert sorted(size.values) == pytest.approx(sorted(rig.sim.droplets().diameter * 1000))
+    assert 3 <= size.high <= 4  # the scene's drops are 2 ± 1.2 mm

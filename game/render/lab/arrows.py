@@ -16,7 +16,8 @@ _FORCE_PIXELS = 56
 _RELEASE_SHARE = 0.22  # of the view's shorter side, for the release velocity
 _SHORTEST = 0.02  # of the longest force; a smaller one has no arrow
 _FORCE_SHADES = {"gravity": 4, "wind": 5, "drag": 1, "air": 1, "fan": 3}
-_FORCE_SHADES |= {"centrifugal": 4, "Coriolis": 3}
+_FORCE_SHADES |= {"centrifugal": 4, "Coriolis": 3, "friction": 1}
+_FORCE_SHADES |= {"normal": 3, "wall": 3, "water": 3}
 
 
 def _velocity_color(palette: Palette) -> Rgb:
@@ -63,5 +64,6 @@ def draw_split(view: View, nozzle: Vec, split: Split) -> None:
     draw.dashed(surface, corner, faded(palette.text, 0.5), scale, 3 * scale, 4 * scale)
     away = camera.direction((-across[0], -across[1]) if split.tangential else (uy, -ux))
     middle = (start[0] + tips[0][0]) / 2, (start[1] + tips[0][1]) / 2
-    view.label(f"radial {fixed(split.radial)}", middle, away, colors[0])
-    view.label(f"tangential {fixed(split.tangential)}", tips[1], (-away[0], -away[1]), colors[1])
+    view.label(f"radial {fixed(split.radial)} m/s", middle, away, colors[0])
+    words = f"tangential {fixed(split.tangential)} m/s"
+    view.label(words, tips[1], (-away[0], -away[1]), colors[1])

@@ -2,12 +2,13 @@
 
 import math
 
-from game.lab.closed_form import Motion, left_out
+from game.lab.captions import trail_caption
+from game.lab.closed_form import Motion
 from game.lab.flight import Flight, Samples, before_bounce, speeds
+from game.lab.forces import forces_on
 from game.lab.frame import Frame
 from game.lab.instruments import Instruments
-from game.lab.units import fixed
-from game.render import draw, text
+from game.render import draw
 from game.render.lab import arrows, trails
 from game.render.lab.view import View, color_of, flight_colors
 from game.render.palette import Rgb
@@ -49,11 +50,11 @@ def _annotate(
     if landing := flight.landed_by(int(samples["tick"][-1])):
         trails.draw_landing(view, landing, color)
     if of_source or flight in tracker.pinned:
-        _name_trail(view, flight, samples, color)
+        _name_trail(view, flight, samples, lab.sim.scene, color)
     if lab.switches.theory and (
         flight is tracker.followed or (of_source and trails.strays(samples))
     ):
-        trails.draw_theory(view, flight, samples, age, left_out(lab.sim.scene))
+        trails.draw_theory(view, flight, samples, age, color)
 
 
 def _full_speed(scene: Scene, samples: Samples) -> float:
@@ -65,22 +66,17 @@ def _full_speed(scene: Scene, samples: Samples) -> float:
 
 def _name_strobe(view: View, strobe: float) -> None:
     width, height = view.surface.get_size()
-    corner, size = (width - 10 * view.scale, height - 6 * view.scale), 12 * view.scale
-    words, color = f"a dot every {strobe:g} s", view.palette.muted
-    view.taken.append(text.write(view.surface, words, corner, color, size, anchor="bottomright"))
+    corner = width - 6 * view.scale, height - 4 * view.scale
+    view.caption(f"a dot every {strobe:g} s", corner, "bottomright", view.palette.muted, 12)
 
 
-def _name_trail(view: View, flight: Flight, samples: Samples, color: Rgb) -> None:
-    """A thrown droplet is told by its launch, and a dropped one by the speed that it reaches."""
+def _name_trail(view: View, flight: Flight, samples: Samples, scene: Scene, color: Rgb) -> None:
     free = before_bounce(samples)
     if not len(free):
         return
-    if flight.thrown:
-        middle = view.camera.to_pixel(free["position"][len(free) // 2])
-        view.label(flight.launch, middle, (0, -1), color)
-    else:
-        words = f"{flight.source or flight.name}: {fixed(speeds(free)[-1], 2)} m/s"
-        view.label(words, view.camera.to_pixel(free["position"][-1]), (1, -1), color)
+    at, side = (len(free) // 2, (0, -1)) if flight.thrown else (-1, (1, -1))
+    pixel = view.camera.to_pixel(free["position"][at])
+    view.label(trail_caption(flight, free, scene), pixel, side, color)
 
 
 def _draw_droplet(
@@ -94,7 +90,7 @@ def _draw_droplet(
     full_speed = _full_speed(lab.sim.scene, samples)
     full_force = flight.size.mass * math.hypot(*lab.sim.scene.forces.gravity)
     velocity = tuple(samples["velocity"][-1])
-    forces = lab.sim.forces_on(flight.droplet)
+    forces = forces_on(lab.sim, flight)
     if frame:
         motion = Motion(tuple(samples["position"][-1]), velocity)
         velocity = frame.velocity(motion)

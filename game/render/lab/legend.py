@@ -33,14 +33,16 @@ def draw_legend(view: View, shading: Shading) -> None:
         at_name = left + 16 * scale, y
         text.write(surface, short, at_name, palette.text, 12 * scale, anchor="midleft")
     if not names:
-        _draw_ramp(view, shading.high, left, top + (_LINE + 4) * scale)
+        _draw_ramp(view, shading, left, top + (_LINE + 4) * scale)
 
 
-def _draw_ramp(view: View, high: float, left: float, top: float) -> None:
+def _draw_ramp(view: View, shading: Shading, left: float, top: float) -> None:
     surface, palette, scale = view.surface, view.palette, view.scale
     width, height = round(_WIDTH * scale), round(10 * scale)
     for x in range(width):
         surface.fill(palette.ramp_at(x / (width - 1)), (left + x, top, 1, height))
     for share, anchor in ((0, "topleft"), (0.5, "midtop"), (1, "topright")):
         at = left + share * width, top + height + 2 * scale
-        text.write(surface, f"{share * high:g}", at, palette.muted, 11 * scale, anchor=anchor)
+        beyond = share == 1 and shading.values.max(initial=0) > shading.high * (1 + 1e-6)
+        figure = f"{share * shading.high:g}{'+' if beyond else ''}"
+        text.write(surface, figure, at, palette.muted, 11 * scale, anchor=anchor)

@@ -12,6 +12,7 @@ from game.render.lab.view import Colors, color_of
 from game.render.palette import Palette, Rgb, faded
 
 _TITLE, _FIGURE = 12, 10  # pixels of text at scale 1
+_LINE, _UNDER = 1.8, 4.5  # the total is wider, so that it shows under a part that equals it
 _NAMED_SHADES = {"kinetic": 2, "potential": 4, "total": 5}
 
 
@@ -56,8 +57,9 @@ def _draw_plot(
                 gap = min(scale, (right - left) / 4)
                 draw.box(surface, (left + gap, top, right - left - gap, area.bottom - top), shade)
         elif len(xs):
-            draw.polyline(surface, np.column_stack([xs, ys]), shade, 1.8 * scale)
-            draw.disc(surface, (xs[-1], ys[-1]), 3 * scale, shade)
+            thick = (_UNDER if curve.name == "total" else _LINE) * scale
+            draw.polyline(surface, np.column_stack([xs, ys]), shade, thick)
+            draw.disc(surface, (xs[-1], ys[-1]), thick / 2 + 2 * scale, shade)
         if curve.name:
             named = text.write(surface, curve.name, (key, foot), shade, small, anchor="bottomleft")
             key = named.right + 7 * scale

@@ -25,7 +25,7 @@ def draw_marks(view: View, marks: Iterable[Mark], hover: Mark | None) -> None:
     if hover and hover.what:
         pixel = view.camera.to_pixel(hover.point)
         draw.ring(view.surface, pixel, 9 * view.scale, color, 2.5 * view.scale)
-        view.label(hover.what, (pixel[0], pixel[1] + 7 * view.scale), (0, 1), color)
+        view.label(str(hover), (pixel[0], pixel[1] + 7 * view.scale), (0, 1), color)
 
 
 def draw_ruler(view: View, ruler: Ruler) -> None:

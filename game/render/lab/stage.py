@@ -21,6 +21,7 @@ from game.render.water import Coloring
 _PLOTS_SHARE = 0.3  # of the height
 _PLOTS_MOST = 260  # pixels at scale 1
 _PLOTS_LEAST = 150
+_SCALE_BAR = (190, 24)  # the most that it takes of the bottom left corner
 _CROWD = 1_000  # droplets
 
 
@@ -63,6 +64,8 @@ class Stage:
         lab, parts = self._lab, self.layout(surface.get_rect(), scale)
         crowded = lab.sim.counts.alive > _CROWD
         ground = View(surface.subsurface(parts.ground), camera, palette, scale, crowded)
+        bar_width, bar_height = (side * scale for side in _SCALE_BAR)
+        ground.taken.append(pygame.Rect(0, parts.ground.height - bar_height, bar_width, bar_height))
         if self._shading:
             draw_legend(ground, self._shading)
         self._caption_ground(ground, beside_arm=parts.arm is not None)

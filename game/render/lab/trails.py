@@ -69,8 +69,8 @@ def strays(samples: Samples) -> bool:
     return bool(np.any(gaps(samples) >= _GAP_SHOWN))
 
 
-def draw_theory(view: View, flight: Flight, samples: Samples, age: float, missing: str) -> None:
-    """Dashed, up to `age` or the first bounce, with any gap. `missing` is what it leaves out."""
+def draw_theory(view: View, flight: Flight, samples: Samples, age: float, shade: Rgb) -> None:
+    """Dashed, up to `age` or the first bounce, with any gap named in the trail's `shade`."""
     free = before_bounce(samples)
     if not len(free):
         return
@@ -85,5 +85,4 @@ def draw_theory(view: View, flight: Flight, samples: Samples, age: float, missin
         draw.line(view.surface, actual, predicted, view.palette.danger, 1.5 * scale)
         draw.ring(view.surface, predicted, 4 * scale, color, 1.5 * scale)
         at = predicted if view.shows(predicted) else actual
-        words = f"gap to no {missing}" if missing else "gap"
-        view.label(f"{words} {millimetres(gap)}", at, (1, -1), color)
+        view.label(f"gap {millimetres(gap)}", at, (1, -1), shade)

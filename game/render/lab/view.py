@@ -82,7 +82,7 @@ class View:
                 for turn in _TURNS
             ]
             covered = [*self.taken, pygame.Rect(at, (1, 1))]
-            place = next((each for each in places if each.collidelist(covered) < 0), places[0])
+            place = _clearest(places, covered)
             self.taken.append(
                 text.label(self.surface, words, place.center, self.palette, size, color=color)
             )
@@ -93,6 +93,16 @@ class View:
         x = at[0] + dx * reach + dx / edge * pill.width / 2
         y = at[1] + dy * reach + dy / edge * pill.height / 2
         return pill.move_to(center=(x, y)).clamp(self.surface.get_rect())
+
+
+def _clearest(places: list[pygame.Rect], covered: list[pygame.Rect]) -> pygame.Rect:
+    """The first that covers nothing, or else the one that covers least."""
+
+    def hidden(place: pygame.Rect) -> int:
+        return sum(math.prod(place.clip(covered[at]).size) for at in place.collidelistall(covered))
+
+    clear = next((place for place in places if place.collidelist(covered) < 0), None)
+    return clear or min(places, key=hidden)
 
 
 def flight_colors(followed: Flight | None, pinned: list[Flight], palette: Palette) -> Colors:

@@ -171,7 +171,7 @@ class LabPanel:
 
         help = "When this droplet is done, follow the next from the same source"
         return [
-            Toggle("Then the next one", bool(lab.switches.follow), keep_following, help),
+            Toggle("Then follow the next one", bool(lab.switches.follow), keep_following, help),
             Buttons((Push("Stop following", functools.partial(lab.follow, None)),)),
         ]
 

@@ -2,8 +2,9 @@
 
 import math
 
-from game.lab.closed_form import left_out
+from game.lab.captions import gap_caption
 from game.lab.flight import Flight, Samples, before_bounce, gaps
+from game.lab.forces import forces_on
 from game.lab.instruments import Instruments
 from game.lab.ruler import Ruler
 from game.lab.units import fixed, length, millimetres, quantity
@@ -22,7 +23,7 @@ def ruler_rows(ruler: Ruler | None) -> list[Row]:
     if ruler is None:
         hint = "Drag between two points. The ends snap to nozzles, corners and the rings on trails."
         return [Heading("Ruler"), Note(hint)]
-    ends = " to ".join(mark.what or "a free point" for mark in (ruler.start, ruler.end))
+    ends = " to ".join(str(mark) or "a free point" for mark in (ruler.start, ruler.end))
     return [
         Heading("Ruler"),
         Readout("Length", length(ruler.length)),
@@ -35,10 +36,9 @@ def ruler_rows(ruler: Ruler | None) -> list[Row]:
 def droplet_rows(lab: Instruments) -> list[Row]:
     flight = lab.tracker.followed
     if flight is None or not len(samples := flight.samples(lab.sim.tick)):
-        return [
-            Heading("Droplet"),
-            Note("Click a droplet to follow it. Pause first if it is fast."),
-        ]
+        start = "Put the ruler down, then click" if lab.switches.ruler else "Click"
+        hint = f"{start} a droplet to follow it. Pause first if it is fast."
+        return [Heading("Droplet"), Note(hint)]
     now = samples[-1]
     ended = lab.sim.row_of(flight.droplet) is None
     kinetic, potential = float(now["kinetic"]), float(now["potential"])
@@ -50,7 +50,7 @@ def droplet_rows(lab: Instruments) -> list[Row]:
         Readout("Position", _pair(now["position"], "m")),
         Readout("Velocity", _pair(now["velocity"], "m/s")),
         Readout("Speed", f"{fixed(math.hypot(*now['velocity']))} m/s"),
-        Readout(_gap_label(lab.sim), _gap(samples)),
+        Readout(f"Gap {gap_caption(flight.scene)}", _gap(samples)),
         Readout("Kinetic energy", quantity(kinetic, "J", energy)),
         Readout("Potential energy", quantity(potential, "J", energy)),
         Readout("Total energy", quantity(kinetic + potential, "J", energy)),
@@ -72,11 +72,6 @@ def _release_rows(flight: Flight) -> list[Row]:
     ]
 
 
-def _gap_label(sim: Simulation) -> str:
-    missing = left_out(sim.scene)
-    return f"Gap to no {missing}" if missing else "Gap to closed form"
-
-
 def _gap(samples: Samples) -> str:
     free = before_bounce(samples)
     flew = len(free) > 1 or len(free) == len(samples)
@@ -88,10 +83,10 @@ def force_rows(lab: Instruments) -> list[Row]:
     if flight is None or sim.row_of(flight.droplet) is None:
         return []
     rows: list[Row] = []
-    for name, (x, y) in sim.forces_on(flight.droplet).items():
+    for name, (x, y) in forces_on(sim, flight).items():
         words = f"{quantity(math.hypot(x, y), 'N')} at {fixed(math.degrees(math.atan2(y, x)), 1)}°"
         rows.append(Readout(name.capitalize(), words))
-    return [Heading("Forces in flight"), *(rows or [Note("None act.")])]
+    return [Heading("Forces"), *(rows or [Note("None act.")])]
 
 
 def drain_rows(lab: Instruments) -> list[Row]:

@@ -63,6 +63,15 @@ def test_labels_at_one_point_do_not_cover_each_other():
     assert not any(a.colliderect(b) for a, b in combinations(view.taken, 2))
 
 
+def test_a_label_with_no_clear_place_covers_as_little_as_it_can():
+    view = View(pygame.Surface((400, 300)), Camera((0, 0), 10, (400, 300)), DARK, 1.0)
+    words = pygame.Rect(0, 150, 400, 150)
+    view.taken += [words, *(pygame.Rect(x, 0, 1, 150) for x in range(0, 400, 20))]
+    view.label("6.490 m/s", (200, 150), (0, 1), DARK.text)
+    view.draw_labels()
+    assert not view.taken[-1].colliderect(words)
+
+
 @given(st.floats(-1e6, 1e6), st.floats(0, 1e6), st.integers(0, 12))
 def test_an_axis_covers_its_values_in_a_few_round_steps(low, span, steps):
     axis = axis_over(low, low + span, steps)

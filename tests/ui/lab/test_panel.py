@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+from game.editor.inputs import Change
 from game.replay.session import Session
 from game.replay.verify import verify
 from game.scene.lab import Lab
@@ -32,13 +33,22 @@ def test_a_teacher_types_three_values_clicks_a_drop_and_reads_its_release(play):
     assert "Radial part 3.000 m/s Tangential part 1.000 m/s" in player.text()
 
 
+def test_an_arm_too_long_for_its_world_says_where_the_water_went(play):
+    player = play("sprinkler")
+    assert "outside the world" not in player.text()
+    player.shell.session.handle(Change(("arm",), "length", 1))
+    player.wait(0.3)
+    assert "nozzles of arm are outside the world" in player.text()
+
+
 def test_a_teacher_measures_the_ranges_and_exports_the_flights(play, tmp_path):
     player = play("lesson-range")
     player.wait(2)
     scene = player.scene
-    for x, reading in [(8.7, "8.828 m"), (10.3, "10.194 m")]:
+    for x, reading, jets in [(8.7, "8.828 m", "low and high"), (10.3, "10.194 m", "middle")]:
         player.drag(player.at((0.1, 0.1)), player.at((x, 0.1)))
         assert f"Length {reading} Angle 0.0°" in player.text()
+        assert f"From launch to landing of {jets}." in player.text()
     player.flip("Export with decimal commas")
     player.keys("E", "Ctrl+A")
     player.type(str(tmp_path / "ranges.csv"))
