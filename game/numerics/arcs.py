@@ -157,7 +157,7 @@ def sweep_arcs(
 
         surface = surfaces.records[hit.surface]
         if hit.side == 0:
-            x, y = step_off(x, y, -surface.ty, surface.tx, vx, vy, ax, ay)
+            x, y = step_off(surfaces, (x, y), (-surface.ty, surface.tx), (vx, vy), (ax, ay))
             continue
         x, y = land(surfaces, hit, x, y)
         nx, ny = -surface.ty * hit.side, surface.tx * hit.side

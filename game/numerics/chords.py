@@ -81,7 +81,7 @@ def sweep_chords(
         approach = Approach((stage + done) * length / setting.dt, last)
         if other.s < hit.s:
             carrier = other.surface
-            drop, support = hit_moving(movers, other, drop, setting, leg, time, approach)
+            drop, support = hit_moving(surfaces, movers, other, drop, setting, leg, time, approach)
         else:
             drop, support = hit_fixed(surfaces, hit, drop, setting, approach)
 

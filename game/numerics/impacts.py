@@ -27,6 +27,7 @@ from game.numerics.surfaces import (
     land,
     step_off,
 )
+from game.scene.params import Vec
 
 _SQUEEZE = 20.0  # closing walls shoot a droplet out at up to this many times their speed
 
@@ -221,10 +222,9 @@ def _over_joint(drop: Runner, setting: Setting, approach: Approach, onto: Suppor
 
 
 @inline
-def _off_the_wall(drop: Runner, setting: Setting, nx: float, ny: float) -> Runner:
-    heading_x, heading_y = setting.heading_x, setting.heading_y
-    place = step_off(drop.x, drop.y, nx, ny, heading_x, heading_y, setting.ax, setting.ay)
-    return placed(drop, place)
+def _off_the_wall(surfaces: Surfaces, drop: Runner, setting: Setting, normal: Vec) -> Runner:
+    heading, pull = (setting.heading_x, setting.heading_y), (setting.ax, setting.ay)
+    return placed(drop, step_off(surfaces, (drop.x, drop.y), normal, heading, pull))
 
 
 @inline
@@ -233,7 +233,7 @@ def hit_fixed(
 ) -> tuple[Runner, Support]:
     record = surfaces.records[hit.surface]
     if hit.side == 0:
-        return _off_the_wall(drop, setting, -record.ty, record.tx), AIRBORNE
+        return _off_the_wall(surfaces, drop, setting, (-record.ty, record.tx)), AIRBORNE
     nx, ny = -record.ty * hit.side, record.tx * hit.side
     surface = Support(hit.surface + 1, nx, ny, 0.0, 0.0, record.friction, 0.0)
     drop = placed(drop, land(surfaces, hit, drop.x, drop.y))
@@ -248,6 +248,7 @@ def hit_fixed(
 
 @routine
 def hit_moving(
+    surfaces: Surfaces,
     movers: Movers,
     hit: Hit,
     drop: Runner,
@@ -260,7 +261,7 @@ def hit_moving(
     stroke = stroke_of(movers.poses, hit.surface, leg.stage, leg.done)
     nx, ny = normal_of(stroke)
     if hit.side == 0:
-        return _off_the_wall(drop, setting, nx, ny), AIRBORNE
+        return _off_the_wall(surfaces, drop, setting, (nx, ny)), AIRBORNE
     vx, vy = wall_velocity(movers, hit.surface, leg, setting.dt)
     surface = Support(-hit.surface - 1, nx * hit.side, ny * hit.side, vx, vy, record.friction, 0.0)
     drop, settles = _rebound(drop, setting, approach, surface, record.elasticity, record.omega)

@@ -18,6 +18,8 @@ from game.numerics.jit import inline, kernel, routine
 from game.numerics.surfaces import Hit
 from game.numerics.touch import NEVER, ROUNDING, SKIN, Quadratic, segment_touch, stays_clear
 
+_COLLAPSED = 1e-4  # of its length; a segment dragged shorter than this stops nothing
+
 MOVER = np.dtype(
     [
         # ax, ay, bx, by and the pivot's x, y, with the wall unturned: at the tick's start and end.
@@ -162,7 +164,10 @@ def _touch(stroke: Stroke, leg: Leg) -> tuple[float, float]:
         dex * dtx + dey * dty - from_a[2],
     )
     size = abs(leg.x) + abs(leg.y) + abs(leg.dx) + abs(leg.dy) + abs(stroke.x) + abs(stroke.y)
-    return segment_touch(height, from_a, from_b, 4 * ROUNDING * (size + longest))
+    s, side = segment_touch(height, from_a, from_b, 4 * ROUNDING * (size + longest))
+    # These measures are in proportion to the length. As that passes zero, everything would touch.
+    shrunk = abs(ex + dex * s) + abs(ey + dey * s) < _COLLAPSED * longest
+    return (NEVER, 0.0) if shrunk else (s, side)
 
 
 @routine
@@ -200,7 +205,10 @@ def shortfall(stroke: Stroke, leg: Leg, side: float) -> float:
     square = ex * ex + ey * ey + 1e-300
     _, slope, curve = _products(stroke, leg, -ey * side, ex * side, -dey * side, dex * side)
     agreement = max(1 + (ex * dex + ey * dey) / square, 0.1)  # of the first and last normals
-    return max(0.0, max(-slope, -(slope + curve) / agreement)) / math.sqrt(square)
+    needed = max(0.0, max(-slope, -(slope + curve) / agreement)) / math.sqrt(square)
+    # No straight leg stays clear of a segment that turns right round. It meets the droplet again.
+    moves = abs(leg.dx) + abs(leg.dy) + abs(stroke.dx) + abs(stroke.dy) + abs(dex) + abs(dey)
+    return min(needed, 2 * moves)
 
 
 @inline

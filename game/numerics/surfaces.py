@@ -189,16 +189,17 @@ def land(surfaces: Surfaces, hit: Hit, x: float, y: float) -> tuple[float, float
     return x, y
 
 
-@inline
-def step_off(
-    x: float, y: float, nx: float, ny: float, vx: float, vy: float, ax: float, ay: float
-) -> tuple[float, float]:
-    """Give a side to a droplet born on a wall: the one it heads for, or else the one to rest on."""
+@routine
+def step_off(surfaces: Surfaces, place: Vec, normal: Vec, velocity: Vec, pull: Vec) -> Vec:
+    """Give a side to a droplet that is on a wall: the one it heads for, or the one to rest on."""
+    (x, y), (nx, ny), (vx, vy) = place, normal, velocity
     heading = vx * nx + vy * ny
     if abs(heading) <= 1e-9 * (abs(vx) + abs(vy)):
-        heading = -(ax * nx + ay * ny)
-    lift = SKIN if heading >= 0 else -SKIN
-    return x + nx * lift, y + ny * lift
+        heading = -(pull[0] * nx + pull[1] * ny)
+    # The first quarter is too short to reach another wall, and the rest stops at one.
+    quarter = SKIN / 4 if heading >= 0 else -SKIN / 4
+    dx, dy = nx * quarter, ny * quarter
+    return _shift(surfaces, x + dx, y + dy, 3 * dx, 3 * dy)
 
 
 @inline

@@ -196,3 +196,23 @@ def test_nothing_leaks_from_a_shape_that_is_shaken_or_reshaped(
         sim.apply(Move("jar", points, ticks=int(random.integers(1, 8))))
         sim.step(5)
     assert inside(sim.wall_points("jar"), sim.droplets().position).sum() == len(positions) > 0
+
+
+@pytest.mark.parametrize(("start", "end"), [(1, -1), (1, 0), (0, 1)])
+def test_a_wall_whose_ends_meet_as_it_is_dragged_leaves_the_water_around_it_alone(start, end):
+    sim = world(wall((0, 0), (start, 0), name="rod"))
+    places = np.random.default_rng(0).uniform((-1, 0.01), (1, 1), (200, 2))
+    sim.add_droplets(places, np.full((200, 2), 1.2))
+    sim.move("rod", [(0, 0), (end, 0)])
+    sim.step()
+    assert sim.droplets().position == approx(places + 0.01)
+
+
+def test_a_wall_turned_end_for_end_in_one_tick_throws_no_droplet_far():
+    sim = world(wall((-1, 0), (1, 0), name="rod"))
+    places = np.random.default_rng(0).uniform((-1, 0), (1, 1), (2000, 2))
+    sim.add_droplets(places, np.zeros_like(places))
+    sim.move("rod", [(1, 1), (-1, 1)])
+    sim.step()
+    assert sim.counts.alive == 2000
+    assert np.abs(sim.droplets().position).max() < 20  # a few times the 3 m that its ends move

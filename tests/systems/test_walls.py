@@ -192,3 +192,12 @@ def test_a_droplet_behind_two_planes_at_a_sharp_angle_is_put_in_their_corner(int
     sim = world(*planes, drop(0, -1), integrator=integrator)
     sim.step()
     assert state(sim) == approx((0, 0, 0, 0), abs=1e-9)
+
+
+@both
+@pytest.mark.parametrize("omega", [0, 1e-6])
+def test_a_wall_put_on_a_droplet_cannot_push_it_through_another(integrator, omega):
+    sim = world(floor("wall", elasticity=0), drop(0, 8e-8, 0, -1), integrator=integrator)
+    sim.add(wall((-1, 8e-8), (1, 8e-8), omega=omega))
+    sim.step(10)
+    assert state(sim)[1] > 0
