@@ -145,12 +145,12 @@ def test_any_number_of_threads_gives_the_same_bits(monkeypatch):
     assert len(checksums) == 1
 
 
-def test_water_is_poured_at_the_start_and_when_added_but_not_when_changed():
+def test_water_is_poured_at_the_start_when_added_and_when_given_new_bounds():
     sim = liquid(Water(name="pond", bounds=(0, 0, 1, 0.5)))
     assert sim.counts.emitted == 200 and set(sim.droplets().source) == {"pond"}
     sim.set("pond", bounds=(0, 0, 1, 1))
     sim.add(Water(bounds=(2, 0, 2.5, 0.5)))
-    assert sim.counts.emitted == 300
+    assert (sim.counts.alive, sim.counts.expired) == (500, 200)
     sim.restart()
     assert sim.counts.emitted == 500
 
