@@ -92,9 +92,12 @@ def writing_whole(path: PathLike) -> Iterator[BinaryIO]:
     except (BrokenPipeError, WriteError):
         raise
     except OSError as error:
-        missing = isinstance(error, FileNotFoundError)
-        cause = "its folder does not exist" if missing else _cause(error)
-        raise WriteError(f"cannot write {path}: {cause}") from error
+        raise write_error(path, error) from error
+
+
+def write_error(path: PathLike | None, error: OSError) -> WriteError:
+    cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else _cause(error)
+    return WriteError(f"cannot write {path}: {cause}")
 
 
 def _stream(path: Path) -> BinaryIO | None:

@@ -54,6 +54,7 @@ class Simulation:
             raise SceneError(f"expected a Scene, as from game.load_scene, not {shown(scene)}")
         self._tick = 0
         self.restarts = 0
+        self.writes_by_hand = 0  # blocks of `ecs` that moved droplets while someone observed
         self.observers: list[Observer] = []
         self.timings: dict[str, float] = {}
         self._world = OwnWorld()
@@ -150,12 +151,15 @@ class Simulation:
     @contextlib.contextmanager
     def ecs(self) -> Iterator[None]:
         """Make this simulation esper's current world."""
+        history, before = self._history(), self.checksum() if self.observers else None
         with self._world:
             self._expect_writes()
             try:
                 yield
             finally:
                 self._expect_writes()
+                if before and history == self._history() and before != self.checksum():
+                    self.writes_by_hand += 1
 
     def record(self, path: str | os.PathLike[str]) -> contextlib.AbstractContextManager[Any]:
         """Write a replay of what happens inside the `with`. It must start at tick 0."""
@@ -281,6 +285,10 @@ class Simulation:
         """Where a lone droplet would go if the walls stood still."""
         with self._world:
             return probes.trace(self._entities.parts, position, velocity, seconds, mass)
+
+    def _history(self) -> tuple[object, ...]:
+        """Differs after any tick or edit."""
+        return self._tick, self.restarts, self.scene, self.counts.emitted
 
     def _expect_writes(self) -> None:
         """A user's code may write any column, so the systems can take no shortcut on trust."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from game import limits
 from game.editor.inputs import REVISION, Input
 from game.errors import InputError
-from game.files import WriteError
+from game.files import write_error
 from game.replay import checks
 from game.replay.edits import recorded
 from game.replay.lines import Line, as_json, check_line, edit_line, header_line, input_line
@@ -78,10 +78,6 @@ def refuse_to_overwrite(path: Path) -> None:
                 raise InputError(f"{path} is not a replay, so it was not overwritten")
 
 
-def write_error(path: Path | None, error: OSError) -> WriteError:
-    return WriteError(f"cannot write {path}: {error.strerror or error}")
-
-
 @contextlib.contextmanager
 def record(sim: Simulation, path: str | os.PathLike[str]) -> Iterator[None]:
     """Records the edits and ticks of a block. The simulation must be as its scene starts."""
@@ -137,6 +133,7 @@ class _Script:
         self._tape = tape
         self._recorder = Recorder(sim, tape, place)
         self._tick = 0
+        self._writes = sim.writes_by_hand
 
     def edited(self, edit: Edit) -> None:
         line = edit_line(self._sim.tick, recorded(edit, script=True))
@@ -157,6 +154,8 @@ class _Script:
             return False
         if self._sim.has_user_systems:
             self.refusal = "a processor of your own was added, and no file holds it"
+        elif self._sim.writes_by_hand != self._writes:
+            self.refusal = "droplets were changed inside sim.ecs(), and no file holds that"
         elif self._sim.tick != self._tick:
             self.refusal = "a snapshot was restored"
         elif self._tick > limits.REPLAY_TICKS:

@@ -14,14 +14,14 @@ from game import limits
 from game.editor.editor import Editor
 from game.editor.inputs import Input
 from game.errors import InputError
-from game.files import writing_whole
+from game.files import write_error, writing_whole
 from game.replay.journal import Journal, Work, replays_folder
 from game.replay.lines import as_read_back
 from game.replay.moments import BUDGET
 from game.replay.place import Pointer
 from game.replay.playback import Playback
 from game.replay.reading import SUFFIX, Replay, read_replay
-from game.replay.recording import open_output, opening, refuse_to_overwrite, write_error
+from game.replay.recording import open_output, opening, refuse_to_overwrite
 from game.replay.tape import Tape
 from game.replay.timeline import Timeline
 from game.scene.scene import Scene

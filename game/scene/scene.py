@@ -178,6 +178,8 @@ class Scene(Table):
         self.__dict__.update(controls=tuple(dict.fromkeys(map(_checked_control, self.controls))))
         self._check_liquid()
 
+    __iter__ = None  # or Python would iterate by asking for the item named 0
+
     def __contains__(self, name: object) -> bool:
         return name in self._by_name
 

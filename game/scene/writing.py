@@ -19,7 +19,7 @@ from game.files import PathLike, decode, read_limited, write_whole
 from game.scene.data import given_values, plain, written_settings
 from game.scene.items import Item
 from game.scene.outline import Entry, Section, outline
-from game.scene.params import Param, params_of
+from game.scene.params import Param, params_of, shown
 from game.scene.scene import FORMAT, ITEMS, SETTINGS, Scene, free_names
 from game.scene.spelling import spell, unspell
 from game.scene.table import Table
@@ -34,6 +34,8 @@ def save_scene(scene: Scene, path: PathLike, *, like: PathLike | None = None) ->
 
     It keeps the comments and layout of the file `like`, which by default is the one it replaces.
     """
+    if not isinstance(scene, Scene):
+        raise SceneError(f"expected a Scene, such as sim.scene, not {shown(scene)}")
     model, old = Path(path if like is None else like), ""
     with contextlib.suppress(InputError, OSError):
         old = decode(read_limited(model, limits.SCENE_BYTES)) if model.is_file() else ""

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from game import limits
+from game.components import Velocity
 from game.errors import InputError
 from game.replay.playback import Playback
 from game.replay.verify import examine
@@ -144,3 +145,17 @@ def test_a_scene_is_not_overwritten_by_a_slip(sim, tmp_path):
 def test_a_file_that_cannot_be_written_says_so_at_once(sim, tmp_path):
     with pytest.raises(InputError, match="cannot write"), sim.record(tmp_path / "no" / "x.replay"):
         pytest.fail("the block ran")
+
+
+def test_droplets_changed_by_hand_end_a_recording_and_a_look_does_not(tmp_path):
+    sim, path = Simulation(GARDEN), tmp_path / "a.replay"
+    with pytest.raises(InputError, match="changed inside"), sim.record(path):
+        with sim.ecs():
+            sim.step(5)
+        with sim.ecs():
+            ((_, velocity),) = esper.get_component(Velocity)
+        sim.step(5)
+        with sim.ecs():
+            velocity.x += 1
+        sim.step(10)
+    assert examine(path).ticks == 10

@@ -201,7 +201,7 @@ def test_a_disk_that_fills_and_clears_loses_nothing(journals, monkeypatch, tmp_p
     session = worked_on()
     run(session, 85)
     (notice,) = session.take_notices()
-    assert "No space left" in notice
+    assert "no space left" in notice
     checksum = session.sim.checksum()
     session.seek(0)
     run(session, 100)

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from game.errors import SceneError
 from game.files import decode
 from game.scene import edits
 from game.scene.catalog import bundled_scenes
@@ -141,3 +142,8 @@ def test_a_copy_takes_the_comments_of_its_model(tmp_path):
 def test_a_long_wall_is_wrapped():
     text = saved_after(Add(Wall(points=[(x / 7, x / 3) for x in range(200)])))
     assert max(map(len, text.splitlines())) <= 100
+
+
+def test_what_is_no_scene_is_not_saved(tmp_path):
+    with pytest.raises(SceneError, match="expected a Scene"):
+        save_scene(tmp_path / "a.toml", garden.SCENE)
