@@ -14,7 +14,11 @@ from game.components import Floats
 from game.numerics.jit import inline, kernel
 
 _MOST_ENTRIES = 4_000_000  # long segments coarsen the grid instead of filling memory
+_MOST_LONE = 2_000
 _FAR = 255
+_NONE, _SEVERAL = -1, -2
+
+LONE_CELLS = 3.5
 
 
 class Grid(NamedTuple):
@@ -26,6 +30,9 @@ class Grid(NamedTuple):
     starts: NDArray[np.int32]  # cell c holds entries[starts[c]:starts[c + 1]]
     entries: NDArray[np.int32]  # a run of cells in one row is therefore one slice
     gaps: NDArray[np.uint8]  # cells to the nearest one in use, as a king moves
+    lone: NDArray[
+        np.int32
+    ]  # the only segment within LONE_CELLS, if there is just one; may be empty
 
 
 @inline
@@ -46,10 +53,14 @@ def row_at(grid: Grid, y: float) -> int:
 
 
 @inline
+def cell_at(grid: Grid, x: float, y: float) -> np.uint32:
+    return np.uint32(row_at(grid, y) * grid.columns + column_at(grid, x))
+
+
+@inline
 def clearance(grid: Grid, x: float, y: float) -> float:
     """No segment enters the square that reaches this far from (x, y). Negative beside one."""
-    gap = grid.gaps[np.uint32(row_at(grid, y) * grid.columns + column_at(grid, x))]
-    return (float(gap) - 1.0) * (1 / grid.per_metre)
+    return (float(grid.gaps[cell_at(grid, x, y)]) - 1.0) * (1 / grid.per_metre)
 
 
 @inline
@@ -60,8 +71,14 @@ def entries_between(grid: Grid, row: int, first: int, last: int) -> tuple[int, i
 
 
 @inline
-def _columns_crossed(grid: Grid, capsule: Floats, row: int) -> tuple[int, int]:
-    ax, ay, bx, by, pad = capsule[0], capsule[1], capsule[2], capsule[3], capsule[4]
+def _rows_crossed(grid: Grid, capsule: Floats, pad: float) -> tuple[int, int]:
+    low, high = min(capsule[1], capsule[3]), max(capsule[1], capsule[3])
+    return row_at(grid, low - pad), row_at(grid, high + pad)
+
+
+@inline
+def _columns_crossed(grid: Grid, capsule: Floats, pad: float, row: int) -> tuple[int, int]:
+    ax, ay, bx, by = capsule[0], capsule[1], capsule[2], capsule[3]
     enter, leave = 0.0, 1.0
     if ay != by:
         low = grid.bottom + row / grid.per_metre - pad if row > 0 else -math.inf
@@ -77,16 +94,27 @@ def _scatter(grid: Grid, capsules: Floats, first: int, filling: bool) -> None:
     """Count each cell's segments into `starts`; or, given each cell's end there, list them."""
     for index in range(len(capsules) - 1, -1, -1):
         capsule = capsules[index]
-        low = row_at(grid, min(capsule[1], capsule[3]) - capsule[4])
-        high = row_at(grid, max(capsule[1], capsule[3]) + capsule[4])
+        low, high = _rows_crossed(grid, capsule, capsule[4])
         for row in range(low, high + 1):
-            left, right = _columns_crossed(grid, capsule, row)
+            left, right = _columns_crossed(grid, capsule, capsule[4], row)
             for cell in range(row * grid.columns + left, row * grid.columns + right + 1):
                 if filling:
                     grid.starts[cell] -= 1
                     grid.entries[grid.starts[cell]] = first + index
                 else:
                     grid.starts[cell] += 1
+
+
+@kernel
+def _mark_lone(grid: Grid, capsules: Floats, first: int) -> None:
+    for index in range(len(capsules)):
+        capsule = capsules[index]
+        pad = capsule[4] + LONE_CELLS / grid.per_metre
+        low, high = _rows_crossed(grid, capsule, pad)
+        for row in range(low, high + 1):
+            left, right = _columns_crossed(grid, capsule, pad, row)
+            for cell in range(row * grid.columns + left, row * grid.columns + right + 1):
+                grid.lone[cell] = first + index if grid.lone[cell] == _NONE else _SEVERAL
 
 
 @kernel
@@ -106,8 +134,9 @@ def _spread_gaps(gaps: NDArray[np.uint8], way: int) -> None:
             gaps[row, column] = gap
 
 
+_NO_CELLS = np.zeros(0, np.int32)
 EMPTY = Grid(
-    0.0, 0.0, 1e-9, 1, 1, np.zeros(2, np.int32), np.zeros(0, np.int32), np.full(1, _FAR, np.uint8)
+    0.0, 0.0, 1e-9, 1, 1, np.zeros(2, np.int32), _NO_CELLS, np.full(1, _FAR, np.uint8), _NO_CELLS
 )
 
 
@@ -122,7 +151,9 @@ def build_grid(capsules: Floats, bounds: tuple[float, ...], cells: int, first: i
     size = max(size, float(np.minimum(spans, width + height).sum()) / _MOST_ENTRIES)
     columns, rows = int(width / size) + 1, int(height / size) + 1
     starts = np.zeros(columns * rows + 1, np.int32)
-    grid = Grid(left, bottom, 1 / size, columns, rows, starts, EMPTY.entries, EMPTY.gaps)
+    grid = Grid(
+        left, bottom, 1 / size, columns, rows, starts, EMPTY.entries, EMPTY.gaps, EMPTY.lone
+    )
     _scatter(grid, capsules, first, False)
     gaps = (starts[:-1] == 0).view(np.uint8) * np.uint8(_FAR)
     np.cumsum(starts, out=starts)
@@ -130,6 +161,15 @@ def build_grid(capsules: Floats, bounds: tuple[float, ...], cells: int, first: i
     _scatter(grid, capsules, first, True)
     for way in (1, -1):
         _spread_gaps(gaps.reshape(rows, columns), way)
+    return grid
+
+
+def with_lone(grid: Grid, capsules: Floats, first: int) -> Grid:
+    """Adds the map of lone segments, unless they are so many that few can be alone."""
+    if not 0 < len(capsules) <= _MOST_LONE:
+        return grid
+    grid = grid._replace(lone=np.full(len(grid.gaps), _NONE, np.int32))
+    _mark_lone(grid, capsules, first)
     return grid
 
 

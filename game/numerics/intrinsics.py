@@ -16,6 +16,7 @@ def _on_stack(context: Any, count: Any, dtype: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         element = context.get_data_type(kind.dtype)
         data = cgutils.alloca_once(builder, element, count.literal_value)
+        data.align = 64  # a line of the cache, so that no vector straddles two
         length = context.get_constant(numba.intp, count.literal_value)
         width = context.get_constant(numba.intp, context.get_abi_sizeof(element))
         array = context.make_array(kind)(context, builder)

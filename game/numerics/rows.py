@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Columns, Floats, Records
+from game.numerics.intrinsics import prefetch
 from game.numerics.jit import inline, kernel
 from game.numerics.streams import mix
 
@@ -60,6 +61,25 @@ def _point_at(drops: Columns, pool: Any, row: int, forwards: int, backwards: int
         drops.older[newer] = backwards
     else:
         pool.newest = backwards
+
+
+@inline
+def fetch_row(drops: Columns, row: int) -> None:
+    """Start loading every column of a row."""
+    for floats in (drops.x, drops.y, drops.vx, drops.vy, drops.mass, drops.born, drops.expires):
+        prefetch(floats, row)
+    for singles in (drops.step_x, drops.step_y, drops.diameter):
+        prefetch(singles, row)
+    for indices in (drops.pool, drops.older, drops.newer, drops.contact):
+        prefetch(indices, row)
+    prefetch(drops.id, row)
+
+
+@inline
+def fetch_neighbours(drops: Columns, row: int) -> None:
+    """Start loading the two links that lead to a row."""
+    prefetch(drops.newer, drops.older[row])
+    prefetch(drops.older, drops.newer[row])
 
 
 @inline

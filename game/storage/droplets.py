@@ -162,18 +162,20 @@ class DropletTable:
             np.copyto(cast(Any, target), source)
 
     def _allocate(self, capacity: int, memory: Memory | None = None) -> None:
-        room = memory if memory is not None and len(memory) >= (capacity + 8) * _ROW_BYTES else None
+        # One block for all columns, which the system can then give huge pages.
+        needed = (capacity + 8) * _ROW_BYTES
+        room = (
+            memory if memory is not None and len(memory) >= needed else np.empty(needed, np.uint8)
+        )
 
         def empty(size: int, dtype: Any) -> Any:
             nonlocal room
-            if room is None:
-                return np.empty(size, dtype)
             column = np.frombuffer(room, dtype, size)
             room = room[column.nbytes + -column.nbytes % 8 :]  # keeps the next one aligned
             return column
 
         self._alive = self.ledger["alive"]
-        # One block, so that Position.xy and Velocity.xy are views too.
+        # Side by side, so that Position.xy and Velocity.xy are views too.
         self._motion = empty(len(_MOTION) * capacity, np.float64).reshape(len(_MOTION), capacity)
         others: list[Any] = [empty(capacity, _DTYPES[name]) for name in Columns._fields[4:]]
         self.columns = Columns(*self._motion, *others)

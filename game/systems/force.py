@@ -5,7 +5,7 @@ find the forces, find the room that the obstacles leave, and move each droplet t
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import esper
 import numpy as np
@@ -14,11 +14,12 @@ from numpy.typing import NDArray
 from game.components import ASLEEP, HELD, WET, Columns, Floats, Records
 from game.numerics import threads
 from game.numerics.flight import Field, Step, advance, longest_path, pull, steady_pull, step_of
-from game.numerics.grid import Grid, clearance
+from game.numerics.grid import LONE_CELLS, Grid, cell_at, clearance
 from game.numerics.intrinsics import on_stack
 from game.numerics.jit import inline, kernel, routine
 from game.numerics.rows import BLOCK, any_flag, share_of
-from game.numerics.surfaces import Surfaces, height_above
+from game.numerics.surfaces import Surfaces, distance_along, height_above
+from game.numerics.touch import SKIN
 from game.scene.params import Box
 from game.storage.droplets import DropletTable
 from game.storage.parts import Parts
@@ -126,10 +127,37 @@ def _mind_drains(room: Floats, laws: Laws, block: Block, drains: Records, dt: fl
 
 
 @inline
-def _mind_walls(room: Floats, laws: Laws, block: Block, grid: Grid, dt: float) -> None:
-    for row in range(len(block.x) if len(grid.entries) else 0):
+def _passes(segment: Any, laws: Laws, block: Block, row: Any, dt: float) -> bool:
+    """Whether a droplet's whole path keeps to one side of a segment, or beyond one end."""
+    x, y, dx, dy = block.x[row], block.y[row], block.vx[row] * dt, block.vy[row] * dt
+    height, along = height_above(segment, x, y), distance_along(segment, x, y)
+    rise, run = dy * segment.tx - dx * segment.ty, dx * segment.tx + dy * segment.ty
+    aside = max(height + min(rise, 0.0), -height - max(rise, 0.0))
+    beyond = max(along + min(run, 0.0) - segment.length, -along - max(run, 0.0))
+    bend = (abs(laws.ax[row]) + abs(laws.ay[row])) * laws.gain[row] * dt
+    return bool(max(aside, beyond) > bend + 10 * SKIN)
+
+
+@inline
+def _mind_walls(room: Floats, laws: Laws, block: Block, surfaces: Surfaces, dt: float) -> None:
+    """The map of gaps clears most droplets. Of the rest, most are only passing one segment."""
+    grid = surfaces.grid
+    if len(grid.entries) == 0:
+        return
+    reaches, cells = on_stack(BLOCK, np.float64), on_stack(BLOCK, np.uint32)
+    for row in range(len(block.x)):
         x, y, reach = _square(laws, block, row, dt)
-        room[row] = min(room[row], clearance(grid, x, y) - reach)
+        reaches[row], cells[row] = reach * grid.per_metre, cell_at(grid, x, y)
+    doubtful, count = on_stack(BLOCK, np.uint32), 0
+    for row in range(len(block.x)):
+        doubtful[np.uint32(count)] = row
+        count += not grid.gaps[cells[row]] > reaches[row] + 1
+    for index in range(count):
+        at = doubtful[index]
+        lone = grid.lone[cells[at]] if len(grid.lone) else -1
+        passes = _passes(surfaces.records[np.uint32(max(lone, 0))], laws, block, at, dt)
+        clear = passes & (lone >= 0) & (reaches[at] < LONE_CELLS)
+        room[at] = min(room[at], np.float64(clear))
 
 
 @inline
@@ -143,28 +171,30 @@ def _mind_movers(room: Floats, laws: Laws, block: Block, grid: Grid, dt: float) 
 @inline
 def _within(x: float, v: float, move: float, low: float, high: float, dt: float) -> bool:
     """Along one axis. A path lies between its start, its end and half a tick of coasting."""
-    coasted = 0.5 * dt * v
-    return (x + min(min(move, coasted), 0.0) >= low) & (x + max(max(move, coasted), 0.0) <= high)
+    coasted, end = x + 0.5 * dt * v, x + move
+    return (min(min(end, coasted), x) >= low) & (max(max(end, coasted), x) <= high)
 
 
 @inline
-def _move(room: Floats, laws: Laws, block: Block, box: Open, coast: float, dt: float) -> None:
-    for row in range(len(block.x)):
-        x, y, vx, vy = block.x[row], block.y[row], block.vx[row], block.vy[row]
-        step = Step(laws.keep[row], laws.gain[row], laws.glide[row], laws.fall[row], coast)
-        # Most resting water slides on a level floor. That is flight with no vertical force.
-        sliding = box.slippery & (y == box.bottom) & (vy == 0) & (laws.ay[row] < 0)
-        dx, vx_after = advance(step, vx, laws.ax[row])
-        dy, vy_after = advance(step, vy, 0.0 if sliding else laws.ay[row])
-        flags = block.state[row]
-        clear = (flags == 0) & (room[row] > 1e-9) & _within(x, vx, dx, box.left, box.right, dt)
-        if clear & _within(y, vy, dy, box.bottom, box.top, dt):
-            block.x[row], block.y[row] = x + dx, y + dy
-            block.vx[row], block.vy[row] = vx_after, vy_after
-            block.step_x[row], block.step_y[row] = dx, dy
-        elif (flags != ASLEEP) & (flags != WET):
-            block.state[row] = flags | HELD
-        room[row] = math.inf
+def _move(
+    block: Block, row: int, room: float, ax: float, ay: float, step: Step, box: Open, dt: float
+) -> None:
+    """Every column is written for every droplet: a conditional store costs a fifth more."""
+    x, y, vx, vy, flags = block.x[row], block.y[row], block.vx[row], block.vy[row], block.state[row]
+    # Most resting water slides on a level floor. That is flight with no vertical force.
+    sliding = box.slippery & (y == box.bottom) & (vy == 0) & (ay < 0)
+    dx, vx_after = advance(step, vx, ax)
+    dy, vy_after = advance(step, vy, 0.0 if sliding else ay)
+    clear = (flags == 0) & (room > 1e-9) & _within(x, vx, dx, box.left, box.right, dt)
+    clear &= _within(y, vy, dy, box.bottom, box.top, dt)
+
+    dx, dy = dx if clear else 0.0, dy if clear else 0.0
+    block.x[row], block.y[row] = x + dx, y + dy
+    block.vx[row], block.vy[row] = vx_after if clear else vx, vy_after if clear else vy
+    wet = np.float32(flags & WET != 0)  # liquid keeps its own step
+    block.step_x[row] = np.float32(dx) + wet * block.step_x[row]
+    block.step_y[row] = np.float32(dy) + wet * block.step_y[row]
+    block.state[row] = flags | np.uint8((flags != ASLEEP) & (flags != WET) & (not clear))  # HELD
 
 
 @inline
@@ -244,14 +274,20 @@ def fly(
         masses, diameters = drops.mass[cut], drops.diameter[cut]
         for row in range(len(block.x) if math.isnan(mass) else 0):
             x, y, vx, vy = block.x[row], block.y[row], block.vx[row], block.vy[row]
-            ax, ay, k = pull(field, x, y, vx, vy, masses[row], np.float64(diameters[row]))
-            _set_law(laws, row, ax, ay, step_of(field.euler, k, dt))
+            own_x, own_y, k = pull(field, x, y, vx, vy, masses[row], np.float64(diameters[row]))
+            _set_law(laws, row, own_x, own_y, step_of(field.euler, k, dt))
         wet = any_flag(block.state, WET)
         carried = _with_drift(block, carried_x, carried_y) if wet else block
         _mind_slopes(room, laws, carried, surfaces, dt)
         _mind_drains(room, laws, carried, surfaces.drains, dt)
-        _mind_walls(room, laws, carried, surfaces.grid, dt)
+        _mind_walls(room, laws, carried, surfaces, dt)
         _mind_movers(room, laws, carried, moving, dt)
         if wet:
             _move_wet(room, carried, box, dt)
-        _move(room, laws, block, box, step.coast, dt)
+        for row in range(len(block.x) if math.isnan(mass) else 0):
+            own = Step(laws.keep[row], laws.gain[row], laws.glide[row], laws.fall[row], step.coast)
+            _move(block, row, room[row], laws.ax[row], laws.ay[row], own, box, dt)
+        for row in range(0 if math.isnan(mass) else len(block.x)):
+            _move(block, row, room[row], ax, ay, step, box, dt)
+        for row in range(BLOCK):
+            room[row] = math.inf

@@ -1,5 +1,6 @@
 import math
 
+import esper
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,6 +8,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import game
+from game.components import HELD
+from game.storage.droplets import DropletTable
+from game.storage.world import the
 from tests.worlds import G, drop, floor, state, turned, wall, world
 
 
@@ -72,6 +76,46 @@ def test_obstacles_that_are_never_touched_change_no_bit(integrator):
 
     alongside = [wall((0.001, 1), (0.001, -20)), game.Drain(bounds=(-1, -20, -0.001, 1))]
     assert run() == run(*alongside) == run(game.Fan(bounds=(5, 5, 6, 6)))
+
+
+class HoldAll(esper.Processor):
+    """Sends every droplet through the exact sweep."""
+
+    def process(self):
+        the(DropletTable).live().state[:] |= HELD
+
+
+@given(
+    seed=st.integers(0, 2**32),
+    integrator=st.sampled_from(["exact", "euler"]),
+    tick_rate=st.sampled_from([10, 120]),
+    drag=st.sampled_from([0, 0.001, 0.2]),
+    omega=st.sampled_from([0, 4]),
+)
+def test_the_quick_pass_gives_the_bits_of_the_exact_sweep(seed, integrator, tick_rate, drag, omega):
+    def run(*extras):
+        random = np.random.default_rng(seed)
+        starts = random.uniform((-4, 0), (4, 5), (25, 2))
+        sim = world(
+            *(wall(start, start + random.normal(0, 0.3, 2)) for start in starts),
+            wall((-1, 2), (1, 2), omega=omega),
+            floor(elasticity=0),
+            game.Plane(point=(4, 0), normal=(-1, 0.3)),
+            game.Drain(bounds=(-3, 1, -2.5, 1.01)),
+            gravity=G,
+            wind=(0.001, 0),
+            drag=drag,
+            integrator=integrator,
+            tick_rate=tick_rate,
+        )
+        sim.add_droplets(random.uniform((-4, 0), (4, 5), (600, 2)), random.normal(0, 4, (600, 2)))
+        with sim.ecs():
+            for extra in extras:
+                esper.add_processor(extra, priority=310)
+        sim.step(40)
+        return sim.summary()
+
+    assert run() == run(HoldAll())
 
 
 def test_a_thin_fan_gives_the_same_push_wherever_a_tick_falls():
