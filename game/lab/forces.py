@@ -19,10 +19,14 @@ def forces_on(sim: Simulation, flight: Flight) -> dict[str, Vec]:
     return sim.forces_on(flight.droplet) | _contact_forces(sim, flight, row)
 
 
+def jostle_ticks(sim: Simulation) -> int:
+    """How much of a flight the push of what it touches is measured from."""
+    return max(round(_JOSTLE * sim.scene.world.tick_rate), 2)
+
+
 def _contact_forces(sim: Simulation, flight: Flight, row: int) -> dict[str, Vec]:
     """Measured from the motion. A bounce takes no time, so it has no force to show."""
-    span = max(round(_JOSTLE * sim.scene.world.tick_rate), 2)
-    lately = flight.samples(sim.tick)[-span:]
+    lately = flight.samples(sim.tick)[-jostle_ticks(sim) :]
     pushes = lately["push"]
     if len(pushes) < 2 or not (pushes[-2].any() and pushes[-1].any()):
         return {}

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from game.lab.flight import Flight
+from game.lab.forces import jostle_ticks
 from game.scene.items import Droplet, Item, Source
 from game.simulation import Simulation
 
@@ -94,6 +95,8 @@ class Tracker:
         """Fills in what a jump in time has skipped. Call it between ticks, before reading."""
         if self._rewritten is not None:
             self.followed, self._rewritten = self._since_birth(self._rewritten), None
+        if (old := self.followed) and old.first_tick > self.sim.tick:  # a part of its life, unseen
+            self.followed = self._since_birth(old.droplet) or old
         behind = [each for each in self.flights() if each.open and each.last_tick < self.sim.tick]
         if not behind:
             return
@@ -131,14 +134,19 @@ class Tracker:
         if row is None:
             return None
         age = sim.time * sim.scene.world.tick_rate - float(sim.columns().born[row])  # ticks
-        first = max(sim.tick - math.ceil(age - 1e-6), 0)
-        flight = None
-        for past in self._past(first, sim.tick):
+        whole = math.ceil(age - 1e-6)
+        lately = min(whole, jostle_ticks(sim))  # enough to measure the push of what it touches
+        return self._rerun(droplet, whole) or self._rerun(droplet, lately) or Flight(sim, droplet)
+
+    def _rerun(self, droplet: int, ticks: int) -> Flight | None:
+        """Its flight over the last so many ticks. None if that would take too long."""
+        now, flight = self.sim.tick, None
+        for past in self._past(max(now - ticks, 0), now):
             if flight:
                 flight.record(past)
             elif past.row_of(droplet) is not None:
                 flight = Flight(past, droplet)
-        return flight if flight and flight.last_tick == sim.tick else Flight(sim, droplet)
+        return flight if flight and flight.last_tick == now else None
 
     def _past(self, first: int, needed: int) -> Iterator[Simulation]:
         """The run again from tick `first`, for as long as anyone would wait.

@@ -6,6 +6,7 @@ import pytest
 
 from game.editor.inputs import Action
 from game.lab import tracker
+from game.lab.forces import forces_on
 from game.lab.shading import Shader
 from game.scene.items import Drain, Droplet, Spout
 from game.scene.lab import Lab
@@ -70,6 +71,18 @@ def test_a_past_too_long_to_rerun_starts_the_trail_at_the_click(monkeypatch):
     rig.run(1)
     flight = rig.follow_oldest()
     assert (flight.release, flight.samples()["tick"].tolist()) == (None, [120])
+
+
+def test_an_old_droplet_is_shown_lately_and_is_kept_through_a_rewind(monkeypatch):
+    monkeypatch.setattr(tracker, "_RETRACE_TICKS", 300)
+    rig = Rig(throw(others=[Droplet(name="ball", position=(-5, 0.01))]))
+    rig.run(6)
+    flight = rig.follow_oldest()
+    assert flight.release is None
+    assert set(forces_on(rig.sim, flight)) == {"gravity", "normal"}
+    rig.seek(500)
+    ((again, samples),) = rig.lab.shown()
+    assert (again.droplet, samples["tick"][-1]) == (flight.droplet, 500)
 
 
 def test_a_snapshot_too_far_back_is_given_up_at_once(monkeypatch):

@@ -82,7 +82,7 @@ def draw_theory(view: View, flight: Flight, samples: Samples, age: float, shade:
     if (gap := float(gaps(free)[-1])) >= _GAP_SHOWN:
         x, y = (float(np.interp(ages[-1], free["age"], axis)) for axis in free["position"].T)
         actual, predicted = view.camera.to_pixel((x, y)), tuple(pixels[-1])
-        draw.line(view.surface, actual, predicted, view.palette.danger, 1.5 * scale)
+        draw.line(view.surface, actual, predicted, shade, scale)
         draw.ring(view.surface, predicted, 4 * scale, color, 1.5 * scale)
         at = predicted if view.shows(predicted) else actual
         view.label(f"gap {millimetres(gap)}", at, (1, -1), shade)

@@ -74,8 +74,9 @@ def _release_rows(flight: Flight) -> list[Row]:
 
 def _gap(samples: Samples) -> str:
     free = before_bounce(samples)
-    flew = len(free) > 1 or len(free) == len(samples)
-    return millimetres(float(gaps(free)[-1])) if flew else "not in flight"
+    if len(free) == len(samples):
+        return millimetres(float(gaps(free)[-1]))
+    return f"{millimetres(float(gaps(free)[-1]))} at the hit" if len(free) > 1 else "not in flight"
 
 
 def force_rows(lab: Instruments) -> list[Row]:

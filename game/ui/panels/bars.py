@@ -85,7 +85,8 @@ def status_bar(theme: Theme, rect: pygame.Rect, shell: Shell, hint: str, warning
     hint = warning or hint
     room = line.width - min(paint.width_of(theme, hint), line.width * 3 // 4) - theme.px(24)
     others = {"emitted": counts.emitted, **ended}
-    shown = [f"{counts.alive:,} droplets", *(f"{n:,} {key}" for key, n in others.items() if n)]
+    alive = "1 droplet" if counts.alive == 1 else f"{counts.alive:,} droplets"
+    shown = [alive, *(f"{n:,} {key}" for key, n in others.items() if n)]
     while len(shown) > 1 and paint.width_of(theme, "  ·  ".join(shown)) > room:
         shown.pop()
     words = "  ·  ".join(shown)

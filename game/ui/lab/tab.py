@@ -1,0 +1,112 @@
+"""The Lab tab: the switches, with the readouts below them."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import pygame
+
+from game.editor.controls import CONTROLS
+from game.lab.instruments import Instruments
+from game.scene.items import Drain
+from game.scene.lab import COLORINGS, PLOTS, Lab
+from game.scene.params import params_of
+from game.ui.kit.theme import Theme
+from game.ui.kit.widgets import Widget
+from game.ui.lab import readouts
+from game.ui.rows import Buttons, Choose, Note, Push, Row, Toggle, flow
+
+_DRAWN = {"trails": "Trails", "arrows": "Arrows", "theory": "Closed form"}
+
+
+@dataclass(frozen=True)
+class _Latches(Row):
+    """Buttons that stay down while their instrument is on."""
+
+    latches: tuple[tuple[Push, bool], ...]
+
+    def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
+        buttons = [replace(push.button(), on=on) for push, on in self.latches]
+        return flow(theme, buttons, line.move_to(height=theme.px(28)))
+
+
+class LabTab:
+    def __init__(self, lab: Instruments, act: Callable[[str], object]) -> None:
+        """`act` does what an action's key does."""
+        self._lab = lab
+        self._act = act
+        self.semicolons = False
+
+    def rows(self) -> list[Row]:
+        lab = self._lab
+        lab.refresh()
+        return [
+            *self._switch_rows(),
+            *(readouts.ruler_rows(lab.ruler.measure) if lab.switches.ruler else ()),
+            *readouts.drain_rows(lab),
+            *readouts.droplet_rows(lab),
+            *self._follow_rows(),
+            *readouts.balance_rows(lab.sim),
+            *readouts.force_rows(lab),  # last, since it comes and goes
+        ]
+
+    def _switch_rows(self) -> list[Row]:
+        lab, switches = self._lab, self._lab.switches
+        tools = [(self._keyed(key), getattr(switches, key)) for key in ("ruler", "two_views")]
+        unpin = Push("Unpin", lab.tracker.pinned.clear, bool(lab.tracker.pinned), "Clear the pins")
+        semicolons = "With semicolons between, as the spreadsheets of many countries expect"
+        return [
+            _Latches(tuple(tools)),
+            _Latches(tuple(self._latch(key, label) for key, label in _DRAWN.items())),
+            self._choice("Plots", "plots", PLOTS),
+            *self._drain_choice(),
+            self._choice("Colour by (C)", "color_by", COLORINGS),
+            Buttons((self._keyed("pin"), unpin, self._keyed("export"))),
+            Toggle("Export with decimal commas", self.semicolons, self._use_semicolons, semicolons),
+        ]
+
+    def _drain_choice(self) -> list[Row]:
+        lab = self._lab
+        if lab.switches.plots != "drain":
+            return []
+        if lab.drain is None:
+            return [Note(f"This scene has no drain. Press {CONTROLS['drain'].key} to draw one.")]
+        names = tuple(drain.name for drain in lab.sim.scene.of(Drain))
+        choice = Choose("Drain", names, lab.drain.name, lab.measure_drain)
+        return [choice] if len(names) > 1 else []
+
+    def _follow_rows(self) -> list[Row]:
+        lab = self._lab
+        source = lab.tracker.followed.source if lab.tracker.followed else lab.switches.follow
+        if source not in lab.sim.scene:
+            missing = f"There is no emitter named {source!r} to follow."
+            return [Note(missing, "warning")] if lab.switches.follow else []
+
+        def keep_following(on: bool) -> None:
+            lab.switch(follow=source if on else "")
+
+        help = "When this droplet is done, follow the next from the same source"
+        return [
+            Toggle("Then follow the next one", bool(lab.switches.follow), keep_following, help),
+            Buttons((Push("Stop following", functools.partial(lab.follow, None)),)),
+        ]
+
+    def _keyed(self, action: str) -> Push:
+        control = CONTROLS[action]
+        press = functools.partial(self._act, action)
+        return Push(control.label, press, help=control.help, key=control.key)
+
+    def _latch(self, key: str, label: str) -> tuple[Push, bool]:
+        on = getattr(self._lab.switches, key)
+        flip = functools.partial(self._lab.switch, **{key: not on})
+        return Push(label, flip, help=params_of(Lab)[key].help), on
+
+    def _choice(self, label: str, key: str, options: tuple[str, ...]) -> Choose:
+        def change(option: str) -> None:
+            self._lab.switch(**{key: option})
+
+        value = getattr(self._lab.switches, key)
+        return Choose(label, options, value, change, params_of(Lab)[key].help)
+
+    def _use_semicolons(self, on: bool) -> None:
+        self.semicolons = on
