@@ -6,9 +6,11 @@ list, so a tick's cost follows the water and not the size of the world.
 
 import math
 
+import numpy as np
+
 from game.components import Columns, Records
 from game.numerics.jit import inline, kernel
-from game.systems.liquid.mesh import NONE, Grid, Indices
+from game.systems.liquid.mesh import NONE, Grid, Indices, key_at
 
 NEAR = 0.25  # cells; a cell lists the segments that come this close to it
 
@@ -23,18 +25,19 @@ _LISTED = 1 << 30  # more than any count
 def _key_of(grid: Grid, x: float, y: float) -> int:
     """A point's entry in the chart, or NONE if it lies outside."""
     column, row = (x - grid.left) * grid.scale, (y - grid.bottom) * grid.scale
-    if BORDER <= column < grid.columns - BORDER and BORDER <= row < grid.rows - BORDER:
-        return int(row) * grid.columns + int(column)
-    return NONE
+    inside = (column >= BORDER) & (column < grid.columns - BORDER)
+    inside &= (row >= BORDER) & (row < grid.rows - BORDER)
+    return key_at(grid, int(column), int(row)) if inside else NONE
 
 
 @inline
 def _widen(chart: Indices, keys: Indices, sources: int, count: int, stride: int) -> int:
     """List the cells either side of the first `sources` that are listed."""
-    for index in range(2 * sources):
-        key = keys[count] = keys[index // 2] + (stride if index & 1 else -stride)
-        count += chart[key] < _LISTED
-        chart[key] = _LISTED
+    for step in (-stride, stride):
+        for index in range(sources):
+            key = keys[np.uint32(count)] = np.uint32(keys[index] + step)
+            count += chart[key] < _LISTED
+            chart[key] = _LISTED
     return count
 
 
@@ -47,22 +50,26 @@ def list_cells(
     Three droplets crowd a cell, and so do two if one's squared speed is below `slow`.
     Each key is written and then kept or not, because a branch here could not be predicted.
     """
+    for drop in range(len(homes)):
+        homes[drop] = _key_of(grid, drops.x[drop], drops.y[drop])
     count = 0
     for drop in range(len(homes)):
-        home = homes[drop] = keys[count] = _key_of(grid, drops.x[drop], drops.y[drop])
-        if home != NONE:
+        if homes[drop] != NONE:
+            home = np.uint32(homes[drop])
             vx, vy, before = drops.vx[drop], drops.vy[drop], chart[home]
-            chart[home] += _FAST + (vx * vx + vy * vy < slow)
-            count += (before <= 2 * _FAST) & (chart[home] > 2 * _FAST)
+            after = before + _FAST + (vx * vx + vy * vy < slow)
+            chart[home], keys[np.uint32(count)] = after, home
+            count += (before <= 2 * _FAST) & (after > 2 * _FAST)
     for key in keys[:count]:
         chart[key] = _LISTED
-    count = _widen(chart, keys, count, count, 1)
-    block = count = _widen(chart, keys, count, count, grid.columns)
-    count = _widen(chart, keys, block, count, 1)
-    count = _widen(chart, keys, block, count, grid.columns)
+    across, up = key_at(grid, 1, 0), key_at(grid, 0, 1)
+    count = _widen(chart, keys, count, count, across)
+    block = count = _widen(chart, keys, count, count, up)
+    count = _widen(chart, keys, block, count, across)
+    count = _widen(chart, keys, block, count, up)
     for home in homes:
         if home != NONE:
-            chart[home] = 0
+            chart[np.uint32(home)] = 0
     return count
 
 
@@ -74,15 +81,17 @@ def chart_cells(
 
     `keys` are in rising order. Returns the entries needed: with too few, the lists are not whole.
     """
-    left, right = grid.columns, 0
+    left, right, bottom, top = grid.columns, 0, grid.rows, 0
+    diagonal = keys[0] // grid.rows
     for index in range(len(keys)):
         cell = cells[index]
         chart[keys[index]] = index + 1
-        cell.row = keys[index] // grid.columns
-        cell.column = keys[index] - cell.row * grid.columns
-        cell.entry = NONE
-        left, right = min(left, cell.column), max(right, cell.column)
-    bottom, top = cells[0].row, cells[len(keys) - 1].row
+        while keys[index] >= key_at(grid, diagonal + 1, 0):
+            diagonal += 1
+        row = keys[index] - key_at(grid, diagonal, 0)
+        cell.column, cell.row, cell.entry = diagonal - row, row, NONE
+        left, right = min(left, diagonal - row), max(right, diagonal - row)
+        bottom, top = min(bottom, row), max(top, row)
 
     count = 0
     for index in range(len(segments)):
@@ -100,7 +109,7 @@ def chart_cells(
             start = math.floor(wall.x + min(enters * wall.dx, leaves * wall.dx) - NEAR)
             end = math.floor(wall.x + max(enters * wall.dx, leaves * wall.dx) + NEAR)
             for column in range(max(start, left), min(end, right) + 1):
-                found = chart[row * grid.columns + column] - 1
+                found = chart[key_at(grid, column, row)] - 1
                 if found == NONE:
                     continue
                 if count < len(entries):

@@ -10,7 +10,7 @@ import numpy as np
 
 from game.components import Floats, Records
 from game.numerics.jit import inline, kernel, routine
-from game.systems.liquid.mesh import NONE, SAMPLES, Grid, Indices, Singles
+from game.systems.liquid.mesh import NONE, SAMPLES, Grid, Indices, key_at
 from game.systems.liquid.pieces import ALL, piece_at
 
 DROPLET_AREA = 0.25  # cells; a cell is two spacings wide
@@ -45,17 +45,17 @@ def _cell_and_sample(
     for attempt in range(9):
         i, j = column + (attempt + 1) % 3 - 1, row + (attempt // 3 + 1) % 3 - 1
         if not _hidden(cell, entries, segments, x, y, ((i + 0.5) / SAMPLES, (j + 0.5) / SAMPLES)):
-            found = chart[j // SAMPLES * grid.columns + i // SAMPLES] - 1
+            found = chart[key_at(grid, i // SAMPLES, j // SAMPLES)] - 1
             return found, j % SAMPLES * SAMPLES + i % SAMPLES
     return NONE, 0
 
 
 @inline
-def _share_out(shares: Singles, piece: int, kind: int, x: float, y: float, area: float) -> None:
+def _share_out(shares: Records, piece: int, kind: int, x: float, y: float, area: float) -> None:
     """Add to the 3 × 3 centres round a piece, for a point (x, y) of its cell."""
     column, row = int(x >= 0.5), int(y >= 0.5)
     right, up = x + 0.5 - column, (y + 0.5 - row) * area
-    own = shares[np.uint32(piece), kind]
+    own = shares[np.uint32(piece)].area[kind]
     own[row, column] += np.float32((1 - right) * (area - up))
     own[row, column + 1] += np.float32(right * (area - up))
     own[row + 1, column] += np.float32((1 - right) * up)
@@ -74,7 +74,7 @@ def place_droplets(
     y: Floats,
     homes: Indices,
     places: Records,
-    shares: Singles,
+    shares: Records,
 ) -> None:
     """Find each droplet's piece and share out its area. `shares` starts as zeros."""
     for drop in range(len(x)):
@@ -97,45 +97,69 @@ def place_droplets(
         _share_out(shares, piece, _WATER, at_x, at_y, DROPLET_AREA)
 
 
+@inline
+def _share_room(shares: Records, piece: int, samples: int) -> None:
+    if samples == ALL:
+        for j in range(3):
+            for i in range(3):
+                shares[piece].area[_ROOM, j, i] = _WHOLE[j] * _WHOLE[i]
+        return
+    step = 1 / SAMPLES
+    for j in range(SAMPLES):
+        for i in range(SAMPLES):
+            if samples >> (j * SAMPLES + i) & 1:
+                _share_out(shares, piece, _ROOM, (i + 0.5) * step, (j + 0.5) * step, step * step)
+
+
 @kernel
-def measure_fill(pieces: Records, links: Records, shares: Singles, rows: Singles) -> None:
+def measure_fill(pieces: Records, links: Records, shares: Records) -> None:
     """Pass the shares along the links, across and then up and down. What cannot pass stays."""
     for index in range(len(pieces)):
-        samples = pieces[index].samples
-        for j in range(3 if samples == ALL else 0):
-            for i in range(3):
-                shares[index, _ROOM, j, i] = _WHOLE[j] * _WHOLE[i]
-        step = 1 / SAMPLES
-        for j in range(0 if samples == ALL else SAMPLES):
-            for i in range(SAMPLES):
-                if samples >> (j * SAMPLES + i) & 1:
-                    _share_out(
-                        shares, index, _ROOM, (i + 0.5) * step, (j + 0.5) * step, step * step
-                    )
+        _share_room(shares, index, pieces[index].samples)
+        area, rows = shares[index].area, shares[index].rows
         for kind in range(2):
             for row in range(3):
-                total = shares[index, kind, row, 0] + shares[index, kind, row, 1]
-                rows[index, kind, row] = total + shares[index, kind, row, 2]
+                rows[kind, row] = area[kind, row, 0] + area[kind, row, 1] + area[kind, row, 2]
     for link in links:
         if link.axis == 0:
+            left, right, opening = shares[link.low], shares[link.high], link.open
             for kind in range(2):
                 for row in range(3):
-                    passed = shares[link.low, kind, row, 2] - shares[link.high, kind, row, 0]
-                    rows[link.low, kind, row] -= link.open * passed
-                    rows[link.high, kind, row] += link.open * passed
+                    passed = opening * (left.area[kind, row, 2] - right.area[kind, row, 0])
+                    left.rows[kind, row] -= passed
+                    right.rows[kind, row] += passed
     for index in range(len(pieces)):
-        piece = pieces[index]
-        piece.water = rows[index, _WATER, 0] + rows[index, _WATER, 1] + rows[index, _WATER, 2]
-        piece.room = rows[index, _ROOM, 0] + rows[index, _ROOM, 1] + rows[index, _ROOM, 2]
+        piece, rows = pieces[index], shares[index].rows
+        piece.water = rows[_WATER, 0] + rows[_WATER, 1] + rows[_WATER, 2]
+        piece.room = rows[_ROOM, 0] + rows[_ROOM, 1] + rows[_ROOM, 2]
     for link in links:
         if link.axis == 1:
             low, high = pieces[link.low], pieces[link.high]
-            water = link.open * (rows[link.low, _WATER, 2] - rows[link.high, _WATER, 0])
-            room = link.open * (rows[link.low, _ROOM, 2] - rows[link.high, _ROOM, 0])
+            below, above = shares[link.low].rows, shares[link.high].rows
+            water = link.open * (below[_WATER, 2] - above[_WATER, 0])
+            room = link.open * (below[_ROOM, 2] - above[_ROOM, 0])
             low.water -= water
             low.room -= room
             high.water += water
             high.room += room
+
+
+@inline
+def _ask(pieces: Records, sums: Floats, own: int, other: int) -> None:
+    if pieces[own].room < _SLIVER:
+        borrowed = 1 - pieces[own].room / _SLIVER
+        sums[own, _WATER] += borrowed * pieces[other].water
+        sums[own, _ROOM] += borrowed * pieces[other].room
+
+
+@inline
+def _look_across(pieces: Records, side: Any, own: int, other: int, opening: float) -> None:
+    piece, fill = pieces[own], pieces[other].fill
+    side.open += opening
+    side.fill += opening * (fill - piece.fill)
+    side.beyond = other
+    piece.near |= fill > SURFACE
+    piece.shore |= fill <= SURFACE
 
 
 @kernel
@@ -144,11 +168,8 @@ def find_water(pieces: Records, links: Records, sides: Records, sums: Floats) ->
     for index in range(len(pieces)):
         sums[index, _WATER], sums[index, _ROOM] = pieces[index].water, pieces[index].room
     for link in links:
-        for own, other in ((link.low, link.high), (link.high, link.low)):
-            borrowed = 1 - pieces[own].room / _SLIVER
-            if borrowed > 0:
-                sums[own, _WATER] += borrowed * pieces[other].water
-                sums[own, _ROOM] += borrowed * pieces[other].room
+        _ask(pieces, sums, link.low, link.high)
+        _ask(pieces, sums, link.high, link.low)
     for index in range(len(pieces)):
         piece = pieces[index]
         piece.fill = sums[index, _WATER] / sums[index, _ROOM]
@@ -156,15 +177,8 @@ def find_water(pieces: Records, links: Records, sides: Records, sums: Floats) ->
             piece.fill = min(piece.fill, SURFACE)
         piece.shore = piece.near = False
     for link in links:
-        for own, other, end in ((link.low, link.high, 1), (link.high, link.low, 0)):
-            side = sides[own, 2 * link.axis + end]
-            side.open += link.open
-            side.fill += link.open * (pieces[other].fill - pieces[own].fill)
-            side.beyond = other
-            if pieces[other].fill > SURFACE:
-                pieces[own].near = True
-            else:
-                pieces[own].shore = True
+        _look_across(pieces, sides[link.low, 2 * link.axis + 1], link.low, link.high, link.open)
+        _look_across(pieces, sides[link.high, 2 * link.axis], link.high, link.low, link.open)
     count = 0
     for piece in pieces:
         # A lone thin spot is noise. As air it would implode, and keep the pool boiling.

@@ -15,7 +15,6 @@ from game.numerics.intrinsics import prefetch
 from game.numerics.jit import inline
 
 Indices = NDArray[np.int32]
-Singles = NDArray[np.float32]
 
 NONE = -1
 # A cell is sampled at SAMPLES × SAMPLES points, so that a set of them is one 64-bit word.
@@ -28,6 +27,16 @@ class Grid(NamedTuple):
     scale: float  # cells a metre
     columns: int
     rows: int
+
+
+@inline
+def key_at(grid: Grid, column: int, row: int) -> int:
+    """A cell's entry in the chart. Keys run along diagonals, and the mesh is stored in their order.
+
+    So a cell follows those to its left and below, but not directly: along rows, each step of a pass
+    over the links would have to wait for the last one's result.
+    """
+    return (column + row) * grid.rows + row
 
 
 def _record(**fields: Any) -> np.dtype[Any]:
@@ -69,6 +78,9 @@ PIECE = _record(
     shore="?",  # it is air, or linked to air
     near="?",  # it is linked to water
 )
+
+# What a piece gives the 3 × 3 centres round it, of water and of room, and the sum of each row.
+SHARE = _record(area=("f4", (2, 3, 3)), rows=("f4", (2, 3)))
 
 # A piece's left, right, bottom and top: side 2 · axis + 0 or 1. Velocities are along the axis.
 SIDE = _record(

@@ -7,9 +7,12 @@ samples that hang together, so the two sides of a wall never share a pressure, a
 import math
 from typing import Any
 
+import numpy as np
+
 from game.components import Records
+from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel, routine
-from game.systems.liquid.mesh import NONE, SAMPLES, Grid, Indices
+from game.systems.liquid.mesh import NONE, SAMPLES, Grid, Indices, key_at
 
 ALL = -1  # every sample; bit 8 · row + column stands for one
 _NOT_LAST_COLUMN = 0x7F7F7F7F7F7F7F7F
@@ -111,6 +114,34 @@ def _next_sample(sample: int, axis: int) -> tuple[int, bool]:
     return sample + stride, False
 
 
+@inline
+def _cell_beside(grid: Grid, chart: Indices, cell: Any, axis: int, steps: int) -> int:
+    key = key_at(grid, cell.column + steps * (1 - axis), cell.row + steps * axis)
+    found: int = chart[np.uint32(key)] - 1
+    return found
+
+
+@routine
+def _link_lanes(cell: Any, other: Any, axis: int, pieces: Records, links: Records, count: int) -> int:
+    """Link two cells of which one is cut, a line of samples at a time. Returns the new count."""
+    shut = cell.shut_y if axis else cell.shut_x
+    last_low = last_high = NONE
+    for lane in range(SAMPLES):
+        sample = SAMPLES * (SAMPLES - 1) + lane if axis else SAMPLES * (lane + 1) - 1
+        if shut >> sample & 1:
+            continue
+        low = piece_at(cell, pieces, sample)
+        high = piece_at(other, pieces, lane if axis else SAMPLES * lane)
+        fresh = low != last_low or high != last_high
+        last_low, last_high = low, high
+        count += fresh
+        if count <= len(links):
+            link = links[count - 1]
+            link.low, link.high, link.axis = low, high, axis
+            link.open = (0.0 if fresh else link.open) + 1 / SAMPLES
+    return count
+
+
 @kernel
 def link_pieces(grid: Grid, chart: Indices, cells: Records, pieces: Records, links: Records) -> int:
     """Returns how many links there are, even if `links` is too short for them.
@@ -119,33 +150,23 @@ def link_pieces(grid: Grid, chart: Indices, cells: Records, pieces: Records, lin
     """
     count = 0
     for cell in cells:
-        key = cell.row * grid.columns + cell.column
-        rim = chart[key - 1] == 0 or chart[key - grid.columns] == 0
+        rim = _cell_beside(grid, chart, cell, 0, -1) == NONE
+        rim |= _cell_beside(grid, chart, cell, 1, -1) == NONE
         for axis in range(2):
-            found = chart[key + (grid.columns if axis else 1)] - 1
+            found = _cell_beside(grid, chart, cell, axis, 1)
             if found == NONE:
                 rim = True
                 continue
-            other = cells[found]
+            other = cells[np.uint32(found)]
             shut = cell.shut_y if axis else cell.shut_x
-            whole = shut == 0 and cell.stop - cell.first == 1 and other.stop - other.first == 1
-            last_low = last_high = NONE
-            for lane in range(1 if whole else SAMPLES):
-                low, high = cell.first, other.first
-                if not whole:
-                    sample = SAMPLES * (SAMPLES - 1) + lane if axis else SAMPLES * (lane + 1) - 1
-                    if shut >> sample & 1:
-                        continue
-                    low = piece_at(cell, pieces, sample)
-                    high = piece_at(other, pieces, lane if axis else SAMPLES * lane)
-                fresh = low != last_low or high != last_high
-                last_low, last_high = low, high
-                count += fresh
-                if count <= len(links):
-                    link = links[count - 1]
-                    link.low, link.high, link.axis = low, high, axis
-                    link.open = (0.0 if fresh else link.open) + (1.0 if whole else 1 / SAMPLES)
-        for piece in range(cell.first, cell.stop):
+            if shut == 0 and cell.stop - cell.first == 1 and other.stop - other.first == 1:
+                if count < len(links):
+                    link = links[np.uint32(count)]
+                    link.low, link.high, link.axis, link.open = cell.first, other.first, axis, 1.0
+                count += 1
+            else:
+                count = _link_lanes(cell, other, plain(axis), pieces, links, plain(count))
+        for piece in range(np.uint32(cell.first), np.uint32(cell.stop)):
             pieces[piece].rim = rim
     return count
 
@@ -156,7 +177,7 @@ def push_by_walls(
 ) -> None:
     """Give each piece the room that its moving walls make or take, and their velocity."""
     for cell in cells:
-        for axis in range(2):
+        for axis in range(0 if cell.entry == NONE else 2):
             done = 0  # two walls between the same samples push once
             entry = cell.entry
             while entry != NONE:
@@ -175,8 +196,7 @@ def push_by_walls(
                     before.outflow += (v if axis else u) / SAMPLES
                     before.wall_u, before.wall_v = u, v
                     sample, leaves = _next_sample(sample, axis)
-                    key = cell.row * grid.columns + cell.column
-                    found = chart[key + leaves * (grid.columns if axis else 1)] - 1
+                    found = _cell_beside(grid, chart, cell, axis, int(leaves))
                     if found != NONE:
                         after = pieces[piece_at(cells[found], pieces, sample)]
                         after.outflow -= (v if axis else u) / SAMPLES

@@ -54,7 +54,7 @@ class Solver:
         self.made_for = bounds, spacing
         self._grid = grid_for(bounds, spacing)
         self.barriers = Barriers(self._grid)
-        self._chart = np.zeros(self._grid.columns * self._grid.rows, np.int32)
+        self._chart = np.zeros((self._grid.columns + self._grid.rows) * self._grid.rows, np.int32)
         self._scratch = mesh.Scratch()
 
     def step(self, drops: Columns, segments: Records, field: Field, number: int) -> None:
@@ -72,14 +72,12 @@ class Solver:
             keys.sort()
             cut = self._cut(keys, segments)
             places = scratch.take("places", mesh.PLACE, count)
-            shares = scratch.zeros("shares", np.float32, len(cut.pieces), 2, 3, 3)
+            shares = scratch.zeros("shares", mesh.SHARE, len(cut.pieces))
             fill.place_droplets(grid, chart, *cut[:4], drops.x, drops.y, homes, places, shares)
         finally:
             chart[keys] = 0
         pieces, links = cut.pieces, cut.links
-        fill.measure_fill(
-            pieces, links, shares, scratch.take("rows", np.float32, len(pieces), 2, 3)
-        )
+        fill.measure_fill(pieces, links, shares)
         sides = scratch.zeros("sides", mesh.SIDE, len(pieces), 4)
         unknowns = fill.find_water(
             pieces, links, sides, scratch.take("sums", float, len(pieces), 2)

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from game import limits
-from game.components import Columns, Records
+from game.components import WET, Columns, Floats, Records
+from game.numerics.intrinsics import on_stack
 from game.numerics.jit import inline, kernel, routine
 from game.numerics.streams import uniform
 from game.systems.liquid.mesh import NONE, Grid, fetch_ahead
@@ -26,6 +27,7 @@ _SKIN_FRICTION = 0.01  # a wall's stress over density · speed², as on a rough 
 _CLEARANCE = 0.2  # cells that droplets keep from a wall: a little under half a spacing
 _ELBOW_ROOM = 0.35  # cells that droplets beside a wall keep from each other
 _MOST_NEIGHBOURS = 8
+_BLOCK = 256  # droplets; each stage is a short loop over them, so that the arithmetic vectorises
 _CROWDED = 0.12  # cells of water too many, above which droplets are shaken apart
 
 
@@ -45,6 +47,23 @@ class Tick(NamedTuple):
 def tick_of(number: int, dt: float, gravity: float) -> Tick:
     shares = (rate * dt / (1 + rate * dt) for rate in (BLEND, CORRECT, SETTLE, CALM, GRIP))
     return Tick(number, dt, max(gravity * dt, 1e-12), *shares)
+
+
+class Block(NamedTuple):
+    """A run of droplets: the mesh's flow where each is, the pressure's share of it, and so on."""
+
+    u: Floats
+    v: Floats
+    change_u: Floats
+    change_v: Floats
+    drift_x: Floats
+    drift_y: Floats
+    borne: Floats  # the share of its weight that the pressure bears
+    vx: Floats
+    vy: Floats
+
+
+_ROOM = _BLOCK * len(Block._fields)
 
 
 class Contact(NamedTuple):
@@ -116,10 +135,66 @@ def _apart(places: Records, drop: int, other: int) -> tuple[float, float]:
 @inline
 def _capped(vx: float, vy: float) -> tuple[float, float]:
     """A piston can ask any speed of the water that it squeezes through a crack."""
-    if abs(vx) + abs(vy) <= limits.SPEED:
-        return vx, vy
     share = min(limits.SPEED / math.sqrt(vx * vx + vy * vy), 1.0)
     return vx * share, vy * share
+
+
+@inline
+def _read_mesh(block: Block, at: int, place: Any, sides: Records) -> None:
+    own = sides[np.uint32(place.piece)]
+    block.u[at], block.change_u[at], block.drift_x[at] = _between(own[0], own[1], place.x, place.y)
+    block.v[at], block.change_v[at], block.drift_y[at] = _between(own[2], own[3], place.y, place.x)
+
+
+@inline
+def _follow_mesh(block: Block, tick: Tick, old_vx: Floats, old_vy: Floats) -> None:
+    """Friction acts as far as the pressure bears the water's weight, so not in free fall."""
+    lightness = 1 / (tick.weight * tick.weight)
+    for at in range(len(old_vx)):
+        change_u, change_v = block.change_u[at], block.change_v[at]
+        vx, vy = old_vx[at] + change_u, old_vy[at] + change_v
+        vx, vy = vx + tick.blend * (block.u[at] - vx), vy + tick.blend * (block.v[at] - vy)
+        borne = min((change_u * change_u + change_v * change_v) * lightness, 1.0)
+        speed = math.sqrt(vx * vx + vy * vy) + 1e-12
+        kept = 1 - borne * (tick.settle + min(tick.calm, _CALM_FRICTION * tick.weight / speed))
+        block.borne[at], block.vx[at], block.vy[at] = borne, vx * kept, vy * kept
+
+
+@inline
+def _rub(block: Block, at: int, grid: Grid, tick: Tick, wall: Contact, shore: bool) -> None:
+    slip_x, slip_y = block.vx[at] - wall.u, block.vy[at] - wall.v
+    slip = math.sqrt(slip_x * slip_x + slip_y * slip_y) + 1e-12
+    lost = _SKIN_FRICTION * slip * tick.dt * grid.scale
+    if shore:
+        lost += min(tick.grip, _GRIP_FRICTION * block.borne[at] * tick.weight / slip)
+    block.vx[at] -= slip_x * lost / (1 + lost)
+    block.vy[at] -= slip_y * lost / (1 + lost)
+
+
+@inline
+def _crowd(piece: Any) -> float:
+    return float(min(4 * (piece.water - piece.room - _CROWDED), 0.5))
+
+
+@inline
+def _hand_back(block: Block, pace: float, drops: Columns, first: int, stop: int) -> None:
+    state, new_vx, new_vy = drops.state[first:stop], drops.vx[first:stop], drops.vy[first:stop]
+    step_x, step_y = drops.step_x[first:stop], drops.step_y[first:stop]
+    for at in range(len(state)):
+        vx, vy = _capped(block.vx[at], block.vy[at])
+        u, v = _capped(block.u[at] + pace * block.drift_x[at], block.v[at] + pace * block.drift_y[at])
+        if state[at] & WET:
+            new_vx[at], new_vy[at], step_x[at], step_y[at] = vx, vy, u - vx, v - vy
+
+
+@inline
+def _block_in(room: Floats) -> Block:
+    n = _BLOCK
+    return Block(
+        room[:n], room[n : 2 * n], room[2 * n : 3 * n],
+        room[3 * n : 4 * n], room[4 * n : 5 * n], room[5 * n : 6 * n],
+        room[6 * n : 7 * n], room[7 * n : 8 * n], room[8 * n :],
+    )  # fmt: skip
 
 
 @kernel
@@ -136,48 +211,36 @@ def steer(
     parts: int,
 ) -> None:
     """Set each wet droplet's velocity, and its drift: what it must add to move with the water."""
-    pace, lightness = tick.correct / (grid.scale * tick.dt), 1 / tick.weight
-    for drop in range(len(places) * part // parts, len(places) * (part + 1) // parts):
-        fetch_ahead(places, drop, pieces, sides)
-        place = places[drop]
-        if place.piece == NONE:
-            continue
-        index = np.uint32(place.piece)
-        piece = pieces[index]
-        u, change_u, drift_x = _between(sides[index, 0], sides[index, 1], place.x, place.y)
-        v, change_v, drift_y = _between(sides[index, 2], sides[index, 3], place.y, place.x)
-        vx, vy = drops.vx[drop] + change_u, drops.vy[drop] + change_v
-        vx, vy = vx + tick.blend * (u - vx), vy + tick.blend * (v - vy)
-
-        # Friction acts as far as the pressure bears the water's weight, so not in free fall.
-        borne = min((change_u * change_u + change_v * change_v) * lightness * lightness, 1.0)
-        speed = math.sqrt(vx * vx + vy * vy) + 1e-12
-        kept = 1 - borne * (tick.settle + min(tick.calm, _CALM_FRICTION * tick.weight / speed))
-        vx, vy = vx * kept, vy * kept
-
-        if piece.entry != NONE:
-            x, y = (
-                (drops.x[drop] - grid.left) * grid.scale,
-                (drops.y[drop] - grid.bottom) * grid.scale,
-            )
-            wall = _contact(piece.entry, entries, segments, x, y)
-            off_x, off_y = _apart(places, drop, piece.droplet)
-            drift_x, drift_y = drift_x + wall.out_x + off_x, drift_y + wall.out_y + off_y
-            if wall.height < 1:
-                slip_x, slip_y = vx - wall.u, vy - wall.v
-                slip = math.sqrt(slip_x * slip_x + slip_y * slip_y) + 1e-12
-                lost = _SKIN_FRICTION * slip * tick.dt * grid.scale
-                if piece.shore:
-                    lost += min(tick.grip, _GRIP_FRICTION * borne * tick.weight / slip)
-                vx, vy = vx - slip_x * lost / (1 + lost), vy - slip_y * lost / (1 + lost)
-        crowd = min(4 * (piece.water - piece.room - _CROWDED), 0.5)
-        if (
-            crowd > 0
-        ):  # droplets at one spot feel the same drift, and it alone would never part them
-            drift_x += crowd * (2 * uniform(np.uint64(tick.number), 2 * drop) - 1)
-            drift_y += crowd * (2 * uniform(np.uint64(tick.number), 2 * drop + 1) - 1)
-
-        vx, vy = _capped(vx, vy)
-        u, v = _capped(u + pace * drift_x, v + pace * drift_y)
-        drops.vx[drop], drops.vy[drop] = vx, vy
-        drops.step_x[drop], drops.step_y[drop] = u - vx, v - vy
+    room, pressed = on_stack(_ROOM, np.float64), on_stack(_BLOCK, np.uint32)
+    for at in range(_ROOM):  # dry droplets go through the arithmetic too, on whatever is there
+        room[at] = 0.0
+    block = _block_in(room)
+    end = len(places) * (part + 1) // parts
+    for first in range(len(places) * part // parts, end, _BLOCK):
+        stop, count = min(first + _BLOCK, end), 0
+        run = places[first:stop]
+        for at in range(len(run)):
+            fetch_ahead(run, at, pieces, sides)
+            if run[at].piece != NONE:
+                _read_mesh(block, at, run[at], sides)
+                piece = pieces[np.uint32(run[at].piece)]
+                pressed[np.uint32(count)] = at
+                count += (piece.entry != NONE) | (_crowd(piece) > 0)
+        _follow_mesh(block, tick, drops.vx[first:stop], drops.vy[first:stop])
+        for at in pressed[:count]:
+            drop, piece = first + at, pieces[run[at].piece]
+            if piece.entry != NONE:
+                x = (drops.x[drop] - grid.left) * grid.scale
+                y = (drops.y[drop] - grid.bottom) * grid.scale
+                wall = _contact(piece.entry, entries, segments, x, y)
+                off_x, off_y = _apart(places, drop, piece.droplet)
+                block.drift_x[at] += wall.out_x + off_x
+                block.drift_y[at] += wall.out_y + off_y
+                if wall.height < 1:
+                    _rub(block, at, grid, tick, wall, piece.shore)
+            # Droplets at one spot feel the same drift, and it alone would never part them.
+            crowd, key = _crowd(piece), np.uint64(tick.number)
+            if crowd > 0:
+                block.drift_x[at] += crowd * (2 * uniform(key, 2 * drop) - 1)
+                block.drift_y[at] += crowd * (2 * uniform(key, 2 * drop + 1) - 1)
+        _hand_back(block, tick.correct / (grid.scale * tick.dt), drops, first, stop)
