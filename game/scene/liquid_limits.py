@@ -13,17 +13,10 @@ def spacing_of(liquid: Liquid | None) -> float:
     return (liquid or _DEFAULT).spacing
 
 
-def lattice_of(water: Water, spacing: float) -> tuple[int, int]:
-    """The columns and rows of droplets that fill it. The rows make up for the columns' rounding."""
-    left, bottom, right, top = water.bounds
-    across, up = (right - left) / spacing, (top - bottom) / spacing
-    columns = max(round(across), 1)
-    return columns, max(round(up * max(across, 1) / columns), 1)
-
-
 def droplets_in(water: Water, spacing: float) -> int:
-    columns, rows = lattice_of(water, spacing)
-    return columns * rows
+    """As many as have its area. A sliver counts as one spacing thick."""
+    left, bottom, right, top = water.bounds
+    return round(max((right - left) / spacing, 1) * max((top - bottom) / spacing, 1))
 
 
 def check_liquid(world: World, liquid: Liquid | None, poured: int, other_slots: int) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from game.components import Floats
 from game.scene.items import Droplet, Plane, Water
-from game.scene.liquid_limits import lattice_of, spacing_of
+from game.scene.liquid_limits import droplets_in, spacing_of
 from game.scene.scene import Scene
 from game.storage.droplets import DropletTable
 
@@ -12,23 +12,29 @@ _USUAL = Droplet(position=(0, 0))
 
 
 def _sites(water: Water, scene: Scene, x: Floats, y: Floats) -> Floats:
-    """Lattice points, but for those behind a plane or in a square that holds one of (x, y)."""
-    left, bottom, right, top = water.bounds
-    columns, rows = lattice_of(water, spacing_of(scene.liquid))
-    wide, high = (right - left) / columns, (top - bottom) / rows
-    site_x = left + (np.arange(columns) + 0.5) * wide
-    site_y = bottom + (np.arange(rows)[:, None] + 0.5) * high
+    """Rows of points, but for those behind a plane or in a square that holds one of (x, y).
 
-    free = np.ones((rows, columns), bool)
+    Rows may differ in length by one, so that the volume is right at any spacing.
+    """
+    left, bottom, right, top = water.bounds
+    spacing = spacing_of(scene.liquid)
+    count, rows = droplets_in(water, spacing), max(round((top - bottom) / spacing), 1)
+    starts = np.arange(rows + 1) * count // rows
+    lengths = np.diff(starts)
+    wide, high = (right - left) / lengths, (top - bottom) / rows
+    row = np.repeat(np.arange(rows), lengths)
+    site_x = left + (np.arange(count) - starts[row] + 0.5) * wide[row]
+    site_y = bottom + (row + 0.5) * high
+
+    free = np.ones(count, bool)
     inside = (left <= x) & (x < right) & (bottom <= y) & (y < top)
     row = np.minimum((y[inside] - bottom) / high, rows - 1).astype(int)
-    column = np.minimum((x[inside] - left) / wide, columns - 1).astype(int)
-    free[row, column] = False
+    column = np.minimum((x[inside] - left) / wide[row], lengths[row] - 1).astype(int)
+    free[starts[row] + column] = False
     for plane in scene.of(Plane):
         nx, ny = plane.unit_normal
         free &= (site_x - plane.point[0]) * nx >= (plane.point[1] - site_y) * ny
-    row, column = np.nonzero(free)
-    return np.column_stack([site_x[column], site_y[row, 0]])
+    return np.column_stack([site_x[free], site_y[free]])
 
 
 def pour(water: Water, scene: Scene, table: DropletTable, pool: int) -> None:

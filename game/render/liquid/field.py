@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import WET, Columns, Floats
+from game.numerics.intrinsics import on_stack
 from game.numerics.jit import inline, kernel, routine
 from game.numerics.streams import uniform
 
@@ -18,6 +19,10 @@ CHANNELS = 6
 SURFACE = 0.46  # the density at the water's edge
 MOST_NEARBY = 24  # walls that one droplet takes account of
 _BAND = 32  # rows of nodes that one thread takes at a time
+_STRIP = 8  # columns of nodes that are stamped at a time
+_LANES = _STRIP * CHANNELS
+_LANE_COLUMNS = np.repeat(np.arange(_STRIP, dtype=np.float32), CHANNELS)
+_LANE_IS_SHARP = np.tile(np.arange(CHANNELS) >= FOAM, _STRIP)
 
 Nodes = NDArray[np.float32]  # [row, column, channel]
 Indices = NDArray[np.int32]
@@ -182,7 +187,7 @@ def cover(drops: Columns, brush: Brush, nodes: Nodes, covered: NDArray[np.bool_]
 
 @inline
 def _ours(row: int, part: int, parts: int) -> bool:
-    return parts == 1 or row // _BAND % parts == part
+    return parts == 1 or bool(np.uint32(row // _BAND) % np.uint32(parts) == part)
 
 
 @inline
@@ -215,6 +220,19 @@ def _add(line: Nodes, i: Any, bump: Any, own: Any, ink: Any) -> None:
     line[i, GLINT] += sharp * ink[GLINT]
 
 
+@inline
+def _stamp(line: Nodes, x: float, rest: float, inverse: float, inks: Nodes) -> None:
+    """`_add` for a strip of one row, with no wall in reach. It is one loop, so that it vectorises.
+
+    `x` is the droplet's place along the strip, and `rest` is 1 less its squared distance from it.
+    """
+    for lane in range(_LANES):
+        dx = _LANE_COLUMNS[lane] - np.float32(x)
+        root = max(np.float32(rest) - dx * dx * np.float32(inverse), np.float32(0))
+        bump = root * root
+        line[lane] += inks[lane] * (bump * bump * bump if _LANE_IS_SHARP[lane] else bump)
+
+
 @kernel
 def spread(
     drops: Columns,
@@ -223,12 +241,17 @@ def spread(
     brush: Brush,
     tiles: Tiles,
     nodes: Nodes,
+    lines: Nodes,
     spans: Indices,
     nearby: Floats,
     part: int,
     parts: int,
 ) -> None:
-    """Add the droplets to `nodes`, and widen each row's span. Threads take bands in turn."""
+    """Add the droplets to `nodes`, and widen each row's span. Threads take bands in turn.
+
+    `lines` is `nodes` with each row laid flat.
+    """
+    inks = on_stack(_LANES, np.float32)
     rows, columns, _ = nodes.shape
     radius, inverse, near = brush.radius, 1 / (brush.radius * brush.radius), nearby[part]
     for row in range(len(shares)):
@@ -242,25 +265,31 @@ def spread(
             continue
         entry = tiles.heads[int(y / tiles.size + 1), int(x / tiles.size + 1)]
         count = _find_nearby(tiles, entry, x, y, radius, near) if entry >= 0 else 0
-        first_x, first_y, second_x, second_y = _mirrors(near, count, 4 * radius)
-
         ink = _ink(drops, row, colors, brush, brush.weight * shares[row])
+        left, right = max(math.ceil(x - radius), 0), min(math.floor(x + radius) + 1, columns)
         for j in range(top, bottom + 1):
-            if not _ours(j, part, parts):
-                continue
-            dy = j - y
-            half = math.sqrt(max(radius * radius - dy * dy, 0.0))
-            left, right = max(math.ceil(x - half), 0), min(math.floor(x + half) + 1, columns)
-            spans[j, 0], spans[j, 1] = min(spans[j, 0], left), max(spans[j, 1], right)
-            line = nodes[np.uint32(j)]
-            for i in range(left, left if count else right):
-                bump = np.float32(_bump(i - x, dy, inverse))
-                _add(line, np.uint32(i), bump, bump, ink)
-            for i in range(left, right if count else left):
-                dx = i - x
-                if not _hidden(near, count, dx, dy):
-                    own = _bump(dx, dy, inverse)
+            if _ours(j, part, parts):
+                spans[j, 0], spans[j, 1] = min(spans[j, 0], left), max(spans[j, 1], right)
+
+        if count == 0 and right + _STRIP <= columns:
+            for lane in range(0, _LANES, CHANNELS):
+                for channel in range(CHANNELS):
+                    inks[lane + channel] = ink[channel]
+            for j in range(top, bottom + 1):
+                rest = 1 - (j - y) * (j - y) * inverse
+                for i in range(left, right if _ours(j, part, parts) else left, _STRIP):
+                    _stamp(
+                        lines[np.uint32(j), np.uint32(i * CHANNELS) :], x - i, rest, inverse, inks
+                    )
+            continue
+
+        first_x, first_y, second_x, second_y = _mirrors(near, count, 4 * radius)
+        for j in range(top, bottom + 1):
+            for i in range(left, right if _ours(j, part, parts) else left):
+                dx, dy = i - x, j - y
+                own = _bump(dx, dy, inverse)
+                if own > 0 and not _hidden(near, count, dx, dy):
                     images = _bump(dx - first_x, dy - first_y, inverse)
                     images += _bump(dx - second_x, dy - second_y, inverse)
                     images += _bump(dx - first_x - second_x, dy - first_y - second_y, inverse)
-                    _add(line, np.uint32(i), np.float32(own + images), np.float32(own), ink)
+                    _add(nodes[j], np.uint32(i), np.float32(own + images), np.float32(own), ink)

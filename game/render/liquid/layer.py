@@ -122,19 +122,12 @@ class LiquidLayer:
         look = _look(stage, step, _MURK * height * camera.scale / step)
         shares, covered = np.empty(len(drops.x), np.float32), np.empty(len(drops.x), bool)
         load = int(len(shares) * min(radius * radius, 100) / 2)
+        setting = np.array(colors, float), brush, tiles
+        arrays = nodes, nodes.reshape(len(nodes), -1), spans, lattice.nearby
         try:
             for spray in (False, True):
                 field.weigh(drops, brush, nodes, spray, shares)
-                arrays = (
-                    shares,
-                    np.array(colors, float),
-                    brush,
-                    tiles,
-                    nodes,
-                    spans,
-                    lattice.nearby,
-                )
-                threads.share(field.spread, 0 if spray else load, drops, *arrays)
+                threads.share(field.spread, 0 if spray else load, drops, shares, *setting, *arrays)
             field.cover(drops, brush, nodes, covered)
             painting.shade(nodes, spans, look, lattice.depths, lattice.tones)
             with pixels_of(stage.surface) as pixels:

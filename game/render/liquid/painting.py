@@ -90,6 +90,19 @@ def _tone_at(nodes: Nodes, tones: NDArray[np.uint32], j: int, i: int, otherwise:
     return int(tones[j, i]) if nodes[j, i, DENSITY] > 1e-6 else otherwise
 
 
+@inline
+def _paint_inside(pixels: Pixels, tones: NDArray[np.uint32], look: Look, j: int, i: int) -> None:
+    """The pixels between four nodes that all lie well inside the water."""
+    step, whole = look.step, 256 // look.step
+    upper, lower = (tones[j, i], tones[j, i + 1]), (tones[j + 1, i], tones[j + 1, i + 1])
+    for y in range(max(j * step, pixels.top), min((j + 1) * step, pixels.bottom)):
+        down = (y - j * step) * whole
+        left, right = blend(upper[0], lower[0], down), blend(upper[1], lower[1], down)
+        for x in range(max(i * step, pixels.left), min((i + 1) * step, pixels.right)):
+            at, color = np.uint32(y * pixels.pitch + x), blend(left, right, (x - i * step) * whole)
+            pixels.data[at] = blend(pixels.data[at], color, look.opacity)
+
+
 @kernel
 def paint(
     pixels: Pixels,
@@ -111,7 +124,9 @@ def paint(
             most = max(max(a, b), max(c, d))
             if most < 0.7 * SURFACE:
                 continue
-            inside = min(min(a, b), min(c, d)) > _INSIDE
+            if min(min(a, b), min(c, d)) > _INSIDE:
+                _paint_inside(pixels, tones, look, j, i)
+                continue
             fullest = tones[j + (max(c, d) == most), i + (b == most or d == most)]
             upper = _tone_at(nodes, tones, j, i, fullest), _tone_at(nodes, tones, j, i + 1, fullest)
             lower_left = _tone_at(nodes, tones, j + 1, i, fullest)
@@ -124,15 +139,15 @@ def paint(
                 left = blend(upper[0], lower_left, down * whole)
                 right = blend(upper[1], lower_right, down * whole)
                 for x in range(max(i * step, pixels.left), min((i + 1) * step, pixels.right)):
-                    color, opacity = blend(left, right, (x - i * step) * whole), look.opacity
-                    if not inside:
-                        u, v = (x - i * step) * inverse, down * inverse
-                        level = (a + (b - a) * u) * (1 - v) + (c + (d - c) * u) * v
-                        within = (level - SURFACE) * per_level  # pixels from the edge
-                        within += max(level - _THIN, 0.0) * 30  # a thin patch inside is no edge
-                        rim = min(max(look.rim_width - within, 0.0), 1.0) * shine
-                        color = blend(color, look.rim, int(256 * rim))
-                        opacity = int(opacity * min(max(within + 0.5, 0.0), 1.0))
+                    u, v = (x - i * step) * inverse, down * inverse
+                    level = (a + (b - a) * u) * (1 - v) + (c + (d - c) * u) * v
+                    within = (level - SURFACE) * per_level  # pixels from the edge
+                    within += max(level - _THIN, 0.0) * 30  # a thin patch inside is no edge
+                    rim = min(max(look.rim_width - within, 0.0), 1.0) * shine
+                    color = blend(
+                        blend(left, right, (x - i * step) * whole), look.rim, int(256 * rim)
+                    )
+                    opacity = int(look.opacity * min(max(within + 0.5, 0.0), 1.0))
                     at = np.uint32(y * pixels.pitch + x)
                     pixels.data[at] = blend(pixels.data[at], color, opacity)
 

@@ -36,6 +36,13 @@ def _hidden(cell: Any, entries: Records, segments: Records, x: float, y: float, 
     return False
 
 
+@inline
+def _in_the_clear(cell: Any, x: float, y: float) -> bool:
+    """Whether a point lies among the samples of a cell that is all one piece."""
+    off = max(abs(x - cell.column - 0.5), abs(y - cell.row - 0.5))
+    return bool(cell.stop - cell.first == 1 and off < 0.5 - 0.5 / SAMPLES)
+
+
 @routine
 def _cell_and_sample(
     grid: Grid, chart: Indices, cell: Any, entries: Records, segments: Records, x: float, y: float
@@ -86,7 +93,7 @@ def place_droplets(
         at_x, at_y = (x[drop] - grid.left) * grid.scale, (y[drop] - grid.bottom) * grid.scale
         cell = cells[np.uint32(found)]
         piece = cell.first
-        if cell.entry != NONE:
+        if cell.entry != NONE and not _in_the_clear(cell, at_x, at_y):
             found, sample = _cell_and_sample(grid, chart, cell, entries, segments, at_x, at_y)
             if found == NONE:
                 continue

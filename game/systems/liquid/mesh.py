@@ -74,6 +74,7 @@ PIECE = _record(
     crowding="f4",  # the same for the drift that restores density, in cells
     droplet="i4",  # the head of its list of wet droplets
     body="i4",  # towards the first piece of the same body of water
+    lanes="u4",  # bit 8 · side + lane: which lines of samples are open, on sides that walls cut
     rim="?",  # a cell beside it is not in the mesh
     shore="?",  # it is air, or linked to air
     near="?",  # it is linked to water

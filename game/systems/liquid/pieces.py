@@ -100,6 +100,7 @@ def cut_cells(cells: Records, entries: Records, segments: Records, pieces: Recor
                 piece = pieces[count]
                 piece.samples, piece.entry, piece.droplet = samples, cell.entry, NONE
                 piece.outflow = piece.wall_u = piece.wall_v = 0.0
+                piece.lanes = 0
             count += 1
         cell.stop = count
     return count
@@ -122,7 +123,9 @@ def _cell_beside(grid: Grid, chart: Indices, cell: Any, axis: int, steps: int) -
 
 
 @routine
-def _link_lanes(cell: Any, other: Any, axis: int, pieces: Records, links: Records, count: int) -> int:
+def _link_lanes(
+    cell: Any, other: Any, axis: int, pieces: Records, links: Records, count: int
+) -> int:
     """Link two cells of which one is cut, a line of samples at a time. Returns the new count."""
     shut = cell.shut_y if axis else cell.shut_x
     last_low = last_high = NONE
@@ -132,6 +135,8 @@ def _link_lanes(cell: Any, other: Any, axis: int, pieces: Records, links: Record
             continue
         low = piece_at(cell, pieces, sample)
         high = piece_at(other, pieces, lane if axis else SAMPLES * lane)
+        pieces[low].lanes |= 1 << (2 * axis + 1) * SAMPLES + lane
+        pieces[high].lanes |= 1 << 2 * axis * SAMPLES + lane
         fresh = low != last_low or high != last_high
         last_low, last_high = low, high
         count += fresh

@@ -7,9 +7,10 @@ import numpy as np
 
 from game import limits
 from game.components import WET, Columns, Floats, Records
-from game.numerics.intrinsics import on_stack
-from game.numerics.jit import inline, kernel, routine
+from game.numerics.intrinsics import on_stack, plain
+from game.numerics.jit import inline, kernel
 from game.numerics.streams import uniform
+from game.systems.liquid.banks import Contact, apart, contact, funnel
 from game.systems.liquid.mesh import NONE, Grid, fetch_ahead
 
 # Rates, a second.
@@ -24,9 +25,6 @@ _CALM_FRICTION = 0.008
 _GRIP_FRICTION = 0.1
 _SKIN_FRICTION = 0.01  # a wall's stress over density · speed², as on a rough river bed
 
-_CLEARANCE = 0.2  # cells that droplets keep from a wall: a little under half a spacing
-_ELBOW_ROOM = 0.35  # cells that droplets beside a wall keep from each other
-_MOST_NEIGHBOURS = 8
 _BLOCK = 256  # droplets; each stage is a short loop over them, so that the arithmetic vectorises
 _CROWDED = 0.12  # cells of water too many, above which droplets are shaken apart
 
@@ -66,16 +64,6 @@ class Block(NamedTuple):
 _ROOM = _BLOCK * len(Block._fields)
 
 
-class Contact(NamedTuple):
-    """A droplet and the walls near it."""
-
-    out_x: float  # the way to where it is clear of them
-    out_y: float
-    height: float  # above the nearest
-    u: float  # that one's velocity
-    v: float
-
-
 @inline
 def _between(low: Any, high: Any, along: float, across: float) -> tuple[float, float, float]:
     """Flow, change and drift between two facing sides. Such a flow has no divergence anywhere."""
@@ -85,51 +73,6 @@ def _between(low: Any, high: Any, along: float, across: float) -> tuple[float, f
         low.change + along * (high.change - low.change),
         low.drift + along * (high.drift - low.drift),
     )
-
-
-@routine
-def _contact(entry: int, entries: Records, segments: Records, x: float, y: float) -> Contact:
-    """Only the faces of walls count, not their ends, so that a small gap stays open."""
-    out_x, out_y, nearest, u, v = 0.0, 0.0, math.inf, 0.0, 0.0
-    while entry != NONE:
-        wall = segments[entries[entry].segment]
-        entry = entries[entry].next
-        squared = wall.dx * wall.dx + wall.dy * wall.dy
-        along = ((x - wall.x) * wall.dx + (y - wall.y) * wall.dy) / squared
-        if 0 <= along <= 1:
-            length = math.sqrt(squared)
-            height = (wall.dx * (y - wall.y) - wall.dy * (x - wall.x)) / length
-            up_x, up_y = -wall.dy / length, wall.dx / length
-            if height < 0:
-                height, up_x, up_y = -height, -up_x, -up_y
-            short = max(_CLEARANCE - height - out_x * up_x - out_y * up_y, 0.0)
-            out_x, out_y = out_x + short * up_x, out_y + short * up_y
-            if height < nearest:
-                nearest = height
-                u, v = (
-                    wall.u + along * (wall.end_u - wall.u),
-                    wall.v + along * (wall.end_v - wall.v),
-                )
-    return Contact(out_x, out_y, nearest, u, v)
-
-
-@routine
-def _apart(places: Records, drop: int, other: int) -> tuple[float, float]:
-    """The way out from the droplets listed from `other` on. Walls press droplets into clumps."""
-    out_x = out_y = 0.0
-    for _ in range(_MOST_NEIGHBOURS):
-        if other == NONE:
-            break
-        x = np.float64(places[drop].x) - places[other].x
-        y = np.float64(places[drop].y) - places[other].y
-        if x == 0 and y == 0:
-            x = y = (drop - other) * 1e-12
-        distance = math.sqrt(x * x + y * y)
-        if 0 < distance < _ELBOW_ROOM:
-            push = (_ELBOW_ROOM - distance) / (2 * distance)
-            out_x, out_y = out_x + push * x, out_y + push * y
-        other = places[other].next
-    return out_x, out_y
 
 
 @inline
@@ -182,7 +125,9 @@ def _hand_back(block: Block, pace: float, drops: Columns, first: int, stop: int)
     step_x, step_y = drops.step_x[first:stop], drops.step_y[first:stop]
     for at in range(len(state)):
         vx, vy = _capped(block.vx[at], block.vy[at])
-        u, v = _capped(block.u[at] + pace * block.drift_x[at], block.v[at] + pace * block.drift_y[at])
+        u, v = _capped(
+            block.u[at] + pace * block.drift_x[at], block.v[at] + pace * block.drift_y[at]
+        )
         if state[at] & WET:
             new_vx[at], new_vy[at], step_x[at], step_y[at] = vx, vy, u - vx, v - vy
 
@@ -211,6 +156,7 @@ def steer(
     parts: int,
 ) -> None:
     """Set each wet droplet's velocity, and its drift: what it must add to move with the water."""
+    # `pressed` lists the few that lie by a wall or in a crowd.
     room, pressed = on_stack(_ROOM, np.float64), on_stack(_BLOCK, np.uint32)
     for at in range(_ROOM):  # dry droplets go through the arithmetic too, on whatever is there
         room[at] = 0.0
@@ -232,10 +178,14 @@ def steer(
             if piece.entry != NONE:
                 x = (drops.x[drop] - grid.left) * grid.scale
                 y = (drops.y[drop] - grid.bottom) * grid.scale
-                wall = _contact(piece.entry, entries, segments, x, y)
-                off_x, off_y = _apart(places, drop, piece.droplet)
+                wall = contact(piece.entry, entries, segments, x, y)
+                off_x, off_y = apart(places, drop, piece.droplet)
                 block.drift_x[at] += wall.out_x + off_x
                 block.drift_y[at] += wall.out_y + off_y
+                if piece.lanes:
+                    place, own = run[at], sides[run[at].piece]
+                    block.v[at] += funnel(piece, own, plain(0), place.x, place.y)
+                    block.u[at] += funnel(piece, own, plain(1), place.y, place.x)
                 if wall.height < 1:
                     _rub(block, at, grid, tick, wall, piece.shore)
             # Droplets at one spot feel the same drift, and it alone would never part them.

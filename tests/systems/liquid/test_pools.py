@@ -17,6 +17,13 @@ def test_still_water_stays_still_wherever_the_tank_stands(left, bottom):
     assert rms_speed(sim) < 0.02
 
 
+@pytest.mark.parametrize(("width", "spacing"), [(1, 0.07), (1.3, 0.035)])
+def test_a_tank_fills_to_its_mark_though_the_spacing_does_not_divide_it(width, spacing):
+    sim = liquid(tank(width), Water(bounds=(0, 0, width, 0.5)), spacing=spacing)
+    assert sim.counts.alive == pytest.approx(width * 0.5 / spacing**2, abs=0.5)
+    assert level(run(sim, 4).y) == pytest.approx(0.5, rel=0.02)
+
+
 def test_a_settled_pool_stops_moving_and_not_only_its_velocities():
     sim = liquid(*planes(2, 3), Water(bounds=(0, 0, 1, 1)))
     run(sim, 14)

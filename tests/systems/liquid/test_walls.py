@@ -66,9 +66,22 @@ def test_water_pours_through_a_gap_at_about_the_rate_of_a_sharp_slot(gap, floor)
     assert poured(gap, floor) == pytest.approx(0.61, rel=0.35)
 
 
-@pytest.mark.parametrize("floor", [0.0, 0.04])
-def test_a_gap_of_half_a_spacing_still_pours(floor):
-    assert poured(0.025, floor) > 0.05
+@pytest.mark.parametrize("gap", [0.0125, 0.025, 0.05])
+def test_droplets_find_a_narrow_gap_in_a_wall_along_the_edge_of_a_cell(gap):
+    assert poured(gap, 0.0) == pytest.approx(0.61, rel=0.35)
+
+
+def test_a_gap_of_one_spacing_inside_a_cell_pours_no_faster_than_the_ideal():
+    assert 0.65 * 0.61 < poured(0.05, 0.04) < 1
+
+
+def test_a_gap_of_half_a_spacing_inside_a_cell_pours_within_twice_the_rate_of_a_slot():
+    assert 0.61 / 2 < poured(0.025, 0.04) < 0.61 * 2
+
+
+def test_a_slit_along_the_floor_lower_than_a_spacing_levels_two_tanks():
+    sim = liquid(tank(1), Wall(points=[(0.5, 0.03), (0.5, 3)]), Water(bounds=(0, 0, 0.5, 1)))
+    assert np.mean(run(sim, 12).x < 0.5) == pytest.approx(0.5, abs=0.03)
 
 
 def test_a_piston_raises_the_level_to_keep_the_volume():
