@@ -14,7 +14,7 @@ def trail_caption(flight: Flight, free: Samples, now: Scene) -> str:
     A trail from an earlier run adds what was different then.
     """
     if flight.split:
-        words = f"{brief(flight.split.speed)} m/s at {brief(flight.split.from_radial, 1)}°"
+        words = str(flight.split)
     elif flight.release and flight.thrown:
         vx, vy = flight.release.velocity
         words = f"{brief(math.hypot(vx, vy))} m/s at {brief(math.degrees(math.atan2(vy, vx)), 1)}°"
