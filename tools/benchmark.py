@@ -29,7 +29,7 @@ def topics() -> dict[str, ModuleType]:
 
 def line(row: Row) -> str:
     verdict = {None: "", True: f"met: {row.target}", False: f"MISSED: {row.target}"}[row.met]
-    return f"  {row.measure:<58}{row.value:>9.2f} {row.unit:<14}{verdict}".rstrip()
+    return f"  {row.measure:<58}{row.value:>9.2f} {row.unit:<13} {verdict}".rstrip()
 
 
 def main() -> int:

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from tests.replay.plays import append, swap
 
+ROOT = Path(__file__).parents[2]
 PLUGIN = "pytest_spindrift"
 
 
 def run_pytest(folder, *options):
     environment = os.environ | {
-        "PYTHONPATH": str(Path(__file__).parents[2]),
+        "PYTHONPATH": os.pathsep.join(map(str, (ROOT, ROOT / "tools"))),
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
     }
     command = [sys.executable, "-m", "pytest", "-p", PLUGIN, "-q", "-rA", *options]

@@ -1,7 +1,7 @@
 """Collects replays as tests, in a project that asks for it.
 
 pytest loads this in every project wherever Spindrift is installed, so it imports nothing of ours
-until a replay runs. It stands outside the package because a project may have a `game` of its own.
+until a replay runs. It is installed outside the package, as a project may have its own `game`.
 """
 
 import warnings
