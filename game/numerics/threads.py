@@ -36,9 +36,11 @@ def share(kernel: Callable[..., Any], rows: int, *args: Any) -> list[Any]:
     if parts <= 1:
         return [kernel(*args, 0, 1)]
     pool = _workers(os.getpid())
-    others = [pool.submit(kernel, *args, part, parts) for part in range(1, parts)]
+    others = {part: pool.submit(kernel, *args, part, parts) for part in range(1, parts)}
     try:
         first = kernel(*args, 0, parts)
     finally:
-        rest = [other.result() for other in others]
+        # On a busy machine a worker may not have begun, and it is quicker not to wait for it.
+        mine = {part: kernel(*args, part, parts) for part in others if others[part].cancel()}
+        rest = [mine[part] if part in mine else others[part].result() for part in others]
     return [first, *rest]
