@@ -82,6 +82,14 @@ def test_it_reaches_a_thin_wall_and_does_not_show_beyond_it(slope, scale):
     assert painted[(beyond < -2.5) & (beyond > -8) & (np.abs(y) < 0.2 * scale)].all()
 
 
+@pytest.mark.parametrize("scale", [60, 400])
+def test_water_looks_the_same_at_the_edge_of_the_picture_as_in_its_middle(pool, scale):
+    """Nodes by the right edge are summed one by one, and the rest a strip at a time."""
+    narrow, _ = picture(pool, Camera((1, 0.5), scale, (60, 120)))
+    wide, _ = picture(pool, Camera((1 + 60 / scale, 0.5), scale, (180, 120)))
+    assert narrow.any() and np.abs(narrow - wide[:60]).max() <= 3
+
+
 def test_a_picture_depends_on_neither_earlier_frames_nor_threads(pool, monkeypatch):
     layer, fresh = LiquidLayer(), picture(pool)[0]
     picture(pool, VIEW.panned(40, -70), layer)

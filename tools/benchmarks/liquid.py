@@ -4,9 +4,15 @@ import math
 import time
 from collections.abc import Iterator
 
+from game.render.camera import Camera
+from game.render.pixels import new_surface
+from game.render.renderer import Renderer
+from game.scene.reading import load_scene
+from game.scene.settings import Liquid
 from game.simulation import Simulation
 from tests.data.dam_break import TICK_RATE, dam
-from tools.benchmarks.report import Bench, Row, at_most
+from tools.benchmarks.drawing import FRAME, SIZE
+from tools.benchmarks.report import Bench, Row, at_most, seconds_each
 
 VOLUME = 2.0  # m²
 
@@ -21,6 +27,22 @@ def _cost(sim: Simulation, seconds: int) -> float:
     start = time.perf_counter()
     sim.step(seconds * TICK_RATE)
     return (time.perf_counter() - start) / seconds
+
+
+def _flooded_frame(name: str) -> float:
+    """Seconds to step and draw a frame of a bundled scene, after 10 s with liquid switched on."""
+    sim = Simulation(load_scene(name))
+    sim.add(Liquid())
+    sim.step(10 * TICK_RATE)
+    surface, renderer = new_surface(SIZE), Renderer()
+    camera = Camera.fit(sim.scene.world.bounds, SIZE)
+
+    def frame() -> None:
+        sim.step(round(FRAME * TICK_RATE))
+        renderer.draw(surface, sim, camera, alpha=0.5)
+
+    frame()
+    return seconds_each(frame, 60)
 
 
 def measure(bench: Bench) -> Iterator[Row]:
@@ -43,3 +65,7 @@ def measure(bench: Bench) -> Iterator[Row]:
         sim.step(30 * TICK_RATE - sim.tick)
         volume = 4 * 2 * float(sim.columns().y.mean())  # a level pool's centre is half way up
         yield at_most("dam, change in volume after 30 s", 100 * abs(volume / VOLUME - 1), "%", 5)
+        for name in ("welcome", "fountain"):
+            yield Row(
+                f"{name} with liquid, stepped and drawn", _flooded_frame(name) / FRAME, "frames"
+            )

@@ -26,9 +26,7 @@ _SHIFT = (math.sqrt(2) * 1e-4, math.sqrt(7) * 1e-4)
 _STILL_TOLERANCES = (1e-3, 0.1)
 _ROUGH_TOLERANCES = (0.03, 0.35)
 _LEAST_REACH = 0.01  # cells from a centre to the surface
-# In rows of a pass over spray, to judge whether a second thread will pay.
-_WORK_PER_UNKNOWN = 3
-_WORK_PER_DROPLET = 1
+_WORK_PER_UNKNOWN = 3  # in rows of a pass over droplets, to judge whether a second thread will pay
 
 
 def grid_for(bounds: Box, spacing: float) -> Grid:
@@ -88,7 +86,7 @@ class Solver:
         self._project(cut, sides, unknowns, field, gravity)
         flow.complete(pieces, sides)
         tick = tick_of(number, field.dt, gravity)
-        threads.share(steer, _WORK_PER_DROPLET * count, drops, grid, tick, *cut[1:4], sides, places)
+        threads.share(steer, count, drops, grid, tick, *cut[1:4], sides, places)
 
     def _cut(self, keys: Indices, segments: Records) -> _Mesh:
         grid, chart, built = self._grid, self._chart, self._scratch.built
