@@ -119,3 +119,8 @@ Input = (
     | Paste
     | Reload
 )
+
+
+def starts_something(given: Input) -> bool:
+    """False of those that only follow the pointer, or end what was under way."""
+    return not isinstance(given, Motion | Leave | Release | Blur)

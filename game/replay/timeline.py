@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from game.editor.editor import Editor
-from game.editor.inputs import Blur, Clock, Input, Leave, Motion, Release
+from game.editor.inputs import Blur, Clock, Input, Leave, Motion, starts_something
 from game.replay.marks import Marks
 from game.replay.moments import BUDGET, Moments
 from game.replay.place import Place
@@ -88,7 +88,7 @@ class Timeline:
         elif self.seeking is not None:
             self._waiting.append(input)
         else:
-            if not self.live and self._draft is None and _starts_something(input):
+            if not self.live and self._draft is None and starts_something(input):
                 self._begin_draft()
             if isinstance(input, Motion):
                 self._hover = input
@@ -247,7 +247,3 @@ class Timeline:
         if self._recorder is not None:
             self.playback.go_to(self._recorder.place)
         self.moments.offer(self.sim, self.playback.moment, now=now)
-
-
-def _starts_something(input: Input) -> bool:
-    return not isinstance(input, Motion | Leave | Release | Blur)

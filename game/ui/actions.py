@@ -43,7 +43,7 @@ class Actions:
     def button(self, action: str, kind: type[Button] = Button, /, **looks: Any) -> Button:
         """The control's button, which shows its key."""
         control = CONTROLS[action]
-        on = self._lit[action]() if action in self._lit else action == self._shell.editor.tool
+        on = self._lit[action]() if action in self._lit else action == self._shell.tool
         usual: dict[str, Any] = {
             "label": control.label,
             "key": control.key,

@@ -12,12 +12,15 @@ class Alerts:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
         self._told = False  # starved water is a notice once; the status bar goes on saying it
+        self._jumps: int | None = None
         self.warning = ""
 
     def review(self) -> None:
         shell, notice = self._shell, self._shell.editor.notice
         for text in shell.session.take_notices():
             shell.notices.say(text)
+        if self._jumps != shell.session.jumps:  # what the editor last said there is old news
+            self._jumps, shell.heard = shell.session.jumps, notice
         if notice is not None and notice is not shell.heard:
             shell.heard = notice
             shell.notices.say(notice.text, "bad" if notice.refusal else "accent", topic="editor")

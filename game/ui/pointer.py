@@ -32,7 +32,7 @@ class Pointer:
         self._sent: Motion | None = None  # where the editor believes it to be
         self._pressed_at: Pixel = (-1, -1)
         self.since_press = math.inf  # s
-        self._on_nothing = False
+        self._may_follow = False  # a droplet, if this press ends as a click on nothing else
         self._lab_hovers = False  # with its ruler
 
     @property
@@ -92,9 +92,10 @@ class Pointer:
             self._lab_hovers = False
             self._pressed_at, self.holder = self.pixel, "editor"
             self.catch_up()
-            editor = self._shell.editor
-            self._on_nothing = editor.tool == "select" or self._shell.session.watching
-            self._shell.handle(Press(**self._place(), double=double))
+            shell = self._shell
+            idle = shell.tool == "select" and not shell.editor.selection  # or it only deselects
+            self._may_follow = idle or shell.session.watching
+            shell.handle(Press(**self._place(), double=double))
 
     def _release(self) -> None:
         if self.holder == "editor":
@@ -104,7 +105,7 @@ class Pointer:
             self._tell_lab("up")
         elif holder == "editor":
             self._shell.handle(Release(**self._place()))
-            if self._on_nothing and self._still and not self._shell.editor.selection:
+            if self._may_follow and self._still and not self._shell.editor.selection:
                 place = self._place()
                 if self._view.lab.clicked_nothing((place["x"], place["y"]), place["scale"]):
                     self._took_droplet()

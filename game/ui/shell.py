@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from game.editor.controls import CONTROLS
 from game.editor.editor import Editor, Notice
+from game.editor.inputs import Action, Input, starts_something
 from game.editor.inputs import Clock as ClockInput
-from game.editor.inputs import Input
 from game.errors import InputError
 from game.replay.session import Session
 from game.scene.scene import Scene
@@ -29,6 +29,7 @@ class Shell:
     theme: Theme = field(default_factory=Theme)
     heard: Notice | None = None  # the editor's last notice that the player has been shown
     leaving: bool = False
+    _picked: tuple[Session, str] | None = None  # the tool that the player last had there
 
     @property
     def session(self) -> Session:
@@ -41,6 +42,14 @@ class Shell:
     @property
     def scene(self) -> Scene:
         return self.session.sim.scene
+
+    @property
+    def tool(self) -> str:
+        """Rewinding one's own play leaves the tool in hand, though the editor then had another."""
+        session = self.session
+        if self._picked and self._picked[0] is session and session.in_past:
+            return self._picked[1]
+        return self.editor.tool
 
     @property
     def hint(self) -> str:
@@ -58,10 +67,17 @@ class Shell:
         return self.editor.hint
 
     def handle(self, given: Input) -> None:
-        if self.demonstration is None:
-            # The session records the speed only when the editor has not heard it yet.
-            self.own.handle(ClockInput(0.0 if self.clock.paused else self.clock.speed))
-            self.own.handle(given)
+        if self.demonstration is not None:
+            return
+        own, tool = self.own, self.tool
+        # The session records the speed only when the editor has not heard it yet.
+        own.handle(ClockInput(0.0 if self.clock.paused else self.clock.speed))
+        deliberate = starts_something(given)
+        if deliberate and tool != own.editor.tool and own.editor.allows(tool):
+            own.handle(Action(tool))
+        own.handle(given)
+        if not own.watching and own.seeking is None and (deliberate or not own.in_past):
+            self._picked = own, own.editor.tool
 
     def open_dialog(self, dialog: Dialog | None) -> None:
         if self.dialog is not None:

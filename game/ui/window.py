@@ -192,7 +192,7 @@ class Window:
     def _cursor(self) -> int:
         if self.pointer.panning:
             return pygame.SYSTEM_CURSOR_SIZEALL
-        if self.pointer.over and self.shell.editor.tool != "select":
+        if self.pointer.over and self.shell.tool != "select":
             return pygame.SYSTEM_CURSOR_CROSSHAIR
         typable = isinstance(self.desk.hovered, Field) and self.desk.hovered.enabled
         return pygame.SYSTEM_CURSOR_IBEAM if typable else pygame.SYSTEM_CURSOR_ARROW

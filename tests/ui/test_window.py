@@ -9,7 +9,7 @@ from game.scene.catalog import bundled_scenes
 from game.scene.items import Spout, Wall
 from game.scene.scene import Scene
 from game.ui.dialogs.gallery import Tile
-from game.ui.kit.widgets import Button
+from game.ui.kit.widgets import Button, ToolButton
 from game.ui.preferences import Settings
 from tests.ui.player import down, key_events, move, up
 
@@ -227,3 +227,39 @@ def test_an_empty_scene_says_how_to_begin(play):
     player.draw_wall()
     player.keys("1")
     assert "place a spout" not in player.text()
+
+
+def test_the_tool_stays_in_hand_through_a_rewind(play, tmp_path):
+    player = play()
+    player.keys("4")
+    player.wait(0.3)
+    player.keys("2", "Space")
+    player.shell.own.seek(10)
+    player.wait(0.2)
+    assert [each.label for _, each in player.widgets(ToolButton) if each.on] == ["Wall"]
+    player.drag(player.at((-3, 4)), player.at((2, 3)))
+    assert [type(item) for item in player.scene.items] == [Wall]
+    verify(player.shell.own.save(tmp_path / "rewound.replay"), input=True)
+
+
+def test_a_rewind_does_not_repeat_an_old_notice(play):
+    player = play()
+    player.draw_wall()
+    for _ in range(2):
+        player.keys("Ctrl+C")
+        player.wait(0.3)
+    player.keys("Space")
+    player.wait(4)
+    player.shell.own.seek(player.shell.own.end - 50)
+    player.wait(0.2)
+    assert player.shell.editor.notice.serial == 1
+    assert "Copied" not in player.text()
+
+
+def test_a_click_on_water_drops_the_selection_before_it_follows_a_droplet(play):
+    player = play(Scene(items=[Spout(position=(0, 1), speed=9, rate=500)]))
+    player.wait(0.5)
+    player.keys("Space", "Ctrl+A")
+    for follows in (False, True):
+        player.click(player.at((0, 3.5)))
+        assert (player.shell.editor.selection, player.window.inspector.shows_lab) == ((), follows)
