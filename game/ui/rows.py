@@ -9,7 +9,7 @@ import pygame
 from game.ui.kit import paint
 from game.ui.kit.dials import Field, Slider, Swatch, Switch
 from game.ui.kit.theme import BODY, SMALL, Role, Theme
-from game.ui.kit.widgets import Box, Button, Label, Link, Picture, Widget, paragraph
+from game.ui.kit.widgets import Box, Button, Label, Link, Widget, paragraph
 
 _LABEL_WIDTH = 108  # at scale 1
 _FIELD_WIDTH = 96
@@ -212,16 +212,6 @@ def flow(theme: Theme, buttons: list[Button], line: pygame.Rect) -> list[Widget]
             x += width + gap
         line = line.move(0, line.height + gap)
     return list(buttons)
-
-
-@dataclass(frozen=True)
-class Canvas(Row):
-    height: int  # at scale 1
-    paint: Callable[[pygame.Surface], object]
-    stamp: object  # it is painted again when this changes
-
-    def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
-        return [Picture(line.move_to(height=theme.px(self.height)), self.paint, self.stamp)]
 
 
 @dataclass(frozen=True)

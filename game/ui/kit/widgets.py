@@ -84,18 +84,6 @@ class Icon(Widget):
         surface.blit(image, image.get_rect(center=self.rect.center))
 
 
-@dataclass
-class Picture(Widget):
-    draw: Callable[[pygame.Surface], object] = field(compare=False)
-    stamp: object = None  # it is drawn again when this changes
-
-    def paint(self, surface: pygame.Surface, theme: Theme, hot: bool) -> None:
-        sheet = pygame.Surface(self.rect.size)
-        sheet.fill(theme["panel"])
-        self.draw(sheet)
-        surface.blit(sheet, self.rect)
-
-
 Look = Literal["flat", "raised", "primary"]
 
 
