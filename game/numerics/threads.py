@@ -36,11 +36,17 @@ def share(kernel: Callable[..., Any], rows: int, *args: Any) -> list[Any]:
     if parts <= 1:
         return [kernel(*args, 0, 1)]
     pool = _workers(os.getpid())
-    others = {part: pool.submit(kernel, *args, part, parts) for part in range(1, parts)}
+    # The pool holds a job for a while after it is done or cancelled, and pixels that are still
+    # referred to keep their surface locked. So jobs only borrow the arguments.
+    lent = list(args)
+    others = {
+        part: pool.submit(lambda own: kernel(*lent, own, parts), part) for part in range(1, parts)
+    }
     try:
         first = kernel(*args, 0, parts)
     finally:
         # On a busy machine a worker may not have begun, and it is quicker not to wait for it.
         mine = {part: kernel(*args, part, parts) for part in others if others[part].cancel()}
         rest = [mine[part] if part in mine else others[part].result() for part in others]
+        lent.clear()
     return [first, *rest]
