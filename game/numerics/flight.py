@@ -18,6 +18,7 @@ from game.numerics.touch import between
 FAN = np.dtype([(name, float) for name in ("left", "bottom", "right", "top", "ax", "ay")])
 
 _SERIES = tuple((-1) ** n / math.factorial(n + 2) for n in reversed(range(11)))
+_SHORT_SERIES = _SERIES[-6:]
 
 
 class Field(NamedTuple):
@@ -36,6 +37,7 @@ class Field(NamedTuple):
     fence: tuple[float, float, float, float]  # a droplet outside this box has escaped
     dt: float
     euler: bool
+    mass: float = math.nan  # a mass for which steady_pull serves every droplet, if there is one
 
 
 class Step(NamedTuple):
@@ -55,7 +57,7 @@ def exact_step(k: float, span: float) -> Step:
     if z == 0:
         return Step(1.0, span, span, 0.5 * span * span, 0.0)
     if z < 0.2:  # 1 − exp(−z) would cancel
-        second = polynomial(z, _SERIES)
+        second = polynomial(z, _SHORT_SERIES) if z < 0.005 else polynomial(z, _SERIES)
         first = 1 - z * second
         return Step(1 - z * first, first * span, first * span, second * span * span, 0.0)
     keep = exp(-z)

@@ -14,11 +14,10 @@ from game.components import Floats
 from game.numerics.jit import inline, kernel
 
 _MOST_ENTRIES = 4_000_000  # long segments coarsen the grid instead of filling memory
-_MOST_LONE = 2_000
+_MOST_NEAR = 2_000
 _FAR = 255
-_NONE, _SEVERAL = -1, -2
 
-LONE_CELLS = 3.5
+NEAR_CELLS = 3.0
 
 
 class Grid(NamedTuple):
@@ -30,9 +29,9 @@ class Grid(NamedTuple):
     starts: NDArray[np.int32]  # cell c holds entries[starts[c]:starts[c + 1]]
     entries: NDArray[np.int32]  # a run of cells in one row is therefore one slice
     gaps: NDArray[np.uint8]  # cells to the nearest one in use, as a king moves
-    lone: NDArray[
-        np.int32
-    ]  # the only segment within LONE_CELLS, if there is just one; may be empty
+    # For each cell, the one or two segments within NEAR_CELLS of it; the second is below 0 if there
+    # are more. A single row stands for all cells.
+    near: NDArray[np.int16]
 
 
 @inline
@@ -106,15 +105,19 @@ def _scatter(grid: Grid, capsules: Floats, first: int, filling: bool) -> None:
 
 
 @kernel
-def _mark_lone(grid: Grid, capsules: Floats, first: int) -> None:
+def _mark_near(grid: Grid, capsules: Floats, first: int) -> None:
     for index in range(len(capsules)):
         capsule = capsules[index]
-        pad = capsule[4] + LONE_CELLS / grid.per_metre
+        pad = capsule[4] + NEAR_CELLS / grid.per_metre
         low, high = _rows_crossed(grid, capsule, pad)
         for row in range(low, high + 1):
             left, right = _columns_crossed(grid, capsule, pad, row)
             for cell in range(row * grid.columns + left, row * grid.columns + right + 1):
-                grid.lone[cell] = first + index if grid.lone[cell] == _NONE else _SEVERAL
+                near = grid.near[cell]
+                if near[0] < 0:
+                    near[0] = near[1] = first + index
+                else:
+                    near[1] = first + index if near[0] == near[1] else -1
 
 
 @kernel
@@ -134,9 +137,16 @@ def _spread_gaps(gaps: NDArray[np.uint8], way: int) -> None:
             gaps[row, column] = gap
 
 
-_NO_CELLS = np.zeros(0, np.int32)
 EMPTY = Grid(
-    0.0, 0.0, 1e-9, 1, 1, np.zeros(2, np.int32), _NO_CELLS, np.full(1, _FAR, np.uint8), _NO_CELLS
+    0.0,
+    0.0,
+    1e-9,
+    1,
+    1,
+    starts=np.zeros(2, np.int32),
+    entries=np.zeros(0, np.int32),
+    gaps=np.full(1, _FAR, np.uint8),
+    near=np.full((1, 2), -1, np.int16),
 )
 
 
@@ -152,7 +162,7 @@ def build_grid(capsules: Floats, bounds: tuple[float, ...], cells: int, first: i
     columns, rows = int(width / size) + 1, int(height / size) + 1
     starts = np.zeros(columns * rows + 1, np.int32)
     grid = Grid(
-        left, bottom, 1 / size, columns, rows, starts, EMPTY.entries, EMPTY.gaps, EMPTY.lone
+        left, bottom, 1 / size, columns, rows, starts, EMPTY.entries, EMPTY.gaps, EMPTY.near
     )
     _scatter(grid, capsules, first, False)
     gaps = (starts[:-1] == 0).view(np.uint8) * np.uint8(_FAR)
@@ -164,12 +174,12 @@ def build_grid(capsules: Floats, bounds: tuple[float, ...], cells: int, first: i
     return grid
 
 
-def with_lone(grid: Grid, capsules: Floats, first: int) -> Grid:
-    """Adds the map of lone segments, unless they are so many that few can be alone."""
-    if not 0 < len(capsules) <= _MOST_LONE:
+def with_near(grid: Grid, capsules: Floats, first: int) -> Grid:
+    """Adds the map of near segments, unless most cells would have more than two."""
+    if not 0 < len(capsules) <= _MOST_NEAR:
         return grid
-    grid = grid._replace(lone=np.full(len(grid.gaps), _NONE, np.int32))
-    _mark_lone(grid, capsules, first)
+    grid = grid._replace(near=np.full((len(grid.gaps), 2), -1, np.int16))
+    _mark_near(grid, capsules, first)
     return grid
 
 

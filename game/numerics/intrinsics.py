@@ -1,4 +1,4 @@
-"""Three things that kernels need from the compiler and that numba does not offer."""
+"""Things that kernels need from the compiler and that numba does not offer."""
 
 from typing import Any
 
@@ -40,6 +40,27 @@ def _prefetch(context: Any, array: Any, index: Any) -> Any:
     return numba.void(array, numba.intp), generate
 
 
+def _flag_bits(context: Any, array: Any, start: Any, flags: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector, each = ir.VectorType(cgutils.int8_t, 64), ir.VectorType(cgutils.int32_t, 64)
+        data = context.make_array(array)(context, builder, args[0]).data
+        values = builder.load(
+            builder.bitcast(builder.gep(data, [args[1]]), vector.as_pointer()), align=1
+        )
+        first = builder.insert_element(vector(None), args[2], cgutils.int32_t(0))
+        flagged = builder.and_(values, builder.shuffle_vector(first, first, each(None)))
+        return builder.bitcast(builder.icmp_unsigned("!=", flagged, vector(None)), ir.IntType(64))
+
+    return numba.uint64(array, numba.intp, numba.uint8), generate
+
+
+def _lowest_bit(context: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], cgutils.false_bit)
+
+    return numba.int64(numba.uint64), generate
+
+
 def _plain(context: Any, number: Any) -> Any:
     return numba.int64(numba.int64), lambda context, builder, signature, args: args[0]
 
@@ -50,6 +71,12 @@ on_stack: Any = extending.intrinsic(prefer_literal=True)(_on_stack)
 
 # prefetch(array, index): start loading an element. It never faults, even past the end.
 prefetch: Any = extending.intrinsic(_prefetch)
+
+# flag_bits(bytes, start, flags): a bit for each of 64 bytes, set if it has any of the flags.
+flag_bits: Any = extending.intrinsic(_flag_bits)
+
+# lowest_bit(bits): the place of the lowest bit that is set.
+lowest_bit: Any = extending.intrinsic(_lowest_bit)
 
 # plain(number): a 64-bit integer. numba compiles a function again for each constant, and for each
 # width of integer, that it is called with.

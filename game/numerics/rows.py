@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Columns, Floats, Records
-from game.numerics.intrinsics import prefetch
+from game.numerics.intrinsics import flag_bits, lowest_bit, prefetch
 from game.numerics.jit import inline, kernel
 from game.numerics.streams import mix
 
 BLOCK = 256  # rows; a block's columns fit the first-level cache together
+RUN = 64  # rows whose flags are read at once
 
 
 @inline
@@ -31,6 +32,24 @@ def any_flag(state: NDArray[np.uint8], flags: int) -> bool:
     for row in range(len(state)):
         seen = np.uint8(seen | state[row])
     return bool(seen & flags)
+
+
+@inline
+def list_flagged(
+    state: NDArray[np.uint8], start: int, stop: int, flags: int, rows: NDArray[np.int64], count: int
+) -> int:
+    """Add to `rows` those of one run that have any of the flags, and return the new count."""
+    if stop - start < RUN:
+        for row in range(start, stop):
+            rows[np.uint64(count)] = row
+            count += state[np.uint64(row)] & flags != 0
+        return count
+    bits = flag_bits(state, start, np.uint8(flags))
+    while bits:
+        rows[np.uint64(count)] = start + lowest_bit(bits)
+        bits &= bits - np.uint64(1)
+        count += 1
+    return count
 
 
 @inline

@@ -6,8 +6,9 @@ such kernels compile several times faster than numba's parallel ones.
 
 import functools
 import os
+import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
 from typing import Any
 
 import numba
@@ -21,10 +22,21 @@ def available() -> int:
     return int(min(numba.config.NUMBA_NUM_THREADS, MOST_THREADS))
 
 
+def _serve(jobs: SimpleQueue[Callable[[], None]]) -> None:
+    while True:
+        jobs.get()()
+
+
 @functools.cache
-def _workers(process: int) -> ThreadPoolExecutor:
-    """One pool a process, since threads do not survive a fork."""
-    return ThreadPoolExecutor(MOST_THREADS - 1, thread_name_prefix="spindrift")
+def _jobs(process: int, workers: int) -> SimpleQueue[Callable[[], None]]:
+    """One for each process, since threads do not survive a fork.
+
+    A ThreadPoolExecutor would do, but for its Python, which costs a tenth of a large tick.
+    """
+    jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
+    for _ in range(workers):
+        threading.Thread(target=_serve, args=(jobs,), name="spindrift", daemon=True).start()
+    return jobs
 
 
 def share(kernel: Callable[..., Any], rows: int, *args: Any) -> list[Any]:
@@ -35,18 +47,31 @@ def share(kernel: Callable[..., Any], rows: int, *args: Any) -> list[Any]:
     parts = min(available(), rows // ROWS_PER_THREAD)
     if parts <= 1:
         return [kernel(*args, 0, 1)]
-    pool = _workers(os.getpid())
-    # The pool holds a job for a while after it is done or cancelled, and pixels that are still
-    # referred to keep their surface locked. So jobs only borrow the arguments.
-    lent = list(args)
-    others = {
-        part: pool.submit(lambda own: kernel(*lent, own, parts), part) for part in range(1, parts)
-    }
-    try:
-        first = kernel(*args, 0, parts)
-    finally:
-        # On a busy machine a worker may not have begun, and it is quicker not to wait for it.
-        mine = {part: kernel(*args, part, parts) for part in others if others[part].cancel()}
-        rest = [mine[part] if part in mine else others[part].result() for part in others]
-        lent.clear()
-    return [first, *rest]
+    # A job may wait in the queue after we return, and pixels that are still referred to keep their
+    # surface locked. So jobs only borrow the arguments.
+    lent, unclaimed = list(args), list(reversed(range(parts)))
+    results: list[Any] = [None] * parts
+    endings: SimpleQueue[BaseException | None] = SimpleQueue()
+
+    def work() -> None:
+        """Takes parts until none is left, so on a busy machine nobody waits for a late thread."""
+        while True:
+            try:
+                part = unclaimed.pop()
+            except IndexError:
+                return
+            try:
+                results[part] = kernel(*lent, part, parts)
+                endings.put(None)
+            except BaseException as error:  # raised again below, once no kernel is running
+                endings.put(error)
+
+    jobs = _jobs(os.getpid(), available() - 1)
+    for _ in range(parts - 1):
+        jobs.put(work)
+    work()
+    errors = [error for _ in range(parts) if (error := endings.get()) is not None]
+    lent.clear()
+    if errors:
+        raise errors[0]
+    return results

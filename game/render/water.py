@@ -87,8 +87,10 @@ def _lot_limits(counts: NDArray[np.int64], budget: int) -> NDArray[np.int32]:
 
 def _wet_spans(counts: NDArray[np.int64]) -> NDArray[np.int64]:
     """For each row of tiles in view, the pixels between which there can be any mist."""
-    wet = np.pad(counts > 0, ((1, 1), (0, 0)))
-    near = wet[:-4] | wet[1:-3] | wet[2:-2] | wet[3:-1] | wet[4:]  # the halo reaches two tiles
+    wet = counts > 0
+    near = wet[:-2] | wet[1:-1] | wet[2:]
+    near[1:] |= wet[:-3]  # the halo reaches two tiles
+    near[:-1] |= wet[3:]
     first, last = near.argmax(axis=1), near.shape[1] - near[:, ::-1].argmax(axis=1)
     spans: NDArray[np.int64] = np.stack((first - 3, last + 1), axis=1) * mist.TILE
     spans[~near.any(axis=1)] = 0
@@ -212,4 +214,4 @@ class WaterLayer:
             afforded = np.searchsorted(np.cumsum(sprites[order, drops.AREA]), most)
             sprites = sprites[np.sort(order[: afforded + 1])]
         with pixels_of(surface) as pixels:
-            self._room.share(drops.paint, area / 5, pixels, sprites, _glare(palette))
+            self._room.share(drops.paint, area / 2, pixels, sprites, _glare(palette))

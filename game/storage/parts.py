@@ -28,6 +28,7 @@ from game.scene.params import Box
 from game.scene.scene import Scene
 from game.scene.settings import World
 from game.storage import walls
+from game.storage.droplets import DropletTable
 
 
 class _Named(Protocol):
@@ -140,6 +141,14 @@ class Parts:
             dt=1 / world.tick_rate,
             euler=world.integrator == "euler",
         )
+
+    def field_for(self, table: DropletTable) -> Field:
+        """The field, which says so if the same acceleration and damping serve the whole table."""
+        field = self.field
+        mass = table.one_mass if field.wind_x or field.wind_y or field.drag else 1.0
+        if mass is None or field.air_density or len(field.fans):
+            return field
+        return Field._make((*field[:-1], mass))
 
     @functools.cached_property
     def surfaces(self) -> Surfaces:

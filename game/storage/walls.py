@@ -7,7 +7,7 @@ import numpy as np
 
 from game.components import Boundary, Floats, Glide, Polyline, Records
 from game.numerics.functions import sin_cos_degrees
-from game.numerics.grid import Grid, build_grid, with_lone
+from game.numerics.grid import Grid, build_grid, with_near
 from game.numerics.movers import MOVER
 from game.numerics.surfaces import SURFACE
 from game.numerics.touch import SKIN
@@ -80,7 +80,7 @@ def pack_surfaces(
     capsules = np.hstack([segments[:, :4], np.full((len(segments), 1), 10 * SKIN)])
     cells = min(max(_CELLS_PER_SEGMENT * len(segments), _CELLS[0]), _CELLS[1])
     grid = build_grid(capsules, bounds, cells, first=len(planes))
-    return records, with_lone(grid, capsules, len(planes))
+    return records, with_near(grid, capsules, len(planes))
 
 
 def moving_segments(wall: Polyline, glide: Glide | None, rotor: int, number: int) -> Records:

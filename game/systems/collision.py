@@ -1,5 +1,6 @@
 """Moves the droplets that ForceSystem held back, along their whole path, bounce by bounce."""
 
+import math
 from typing import NamedTuple
 
 import esper
@@ -10,12 +11,12 @@ from game.components import ASLEEP, DRAINED, ESCAPED, HELD, NEWBORN, WET, Column
 from game.numerics import threads
 from game.numerics.arcs import Travel, sweep_arcs
 from game.numerics.chords import sweep_chords
-from game.numerics.flight import Field, Step, longest_path, pull, step_of
+from game.numerics.flight import Field, Step, longest_path, pull, steady_pull, step_of
 from game.numerics.impacts import Runner, Setting, rub
 from game.numerics.intrinsics import on_stack, plain, prefetch
 from game.numerics.jit import inline, kernel
 from game.numerics.movers import Movers, within_reach
-from game.numerics.rows import any_flag, share_of
+from game.numerics.rows import RUN, list_flagged, share_of
 from game.numerics.surfaces import NOT_CAUGHT, Surfaces, put_back
 from game.scene.params import Box
 from game.storage.droplets import DropletTable
@@ -24,14 +25,14 @@ from game.storage.world import the
 
 Row = np.uint64  # unsigned, so that indexing need not allow for negative rows
 
-_RUN = 32  # rows that are looked over at once for a held droplet
-_BATCH = 64  # held droplets whose columns are fetched from memory together
+_BATCH = 512  # most held droplets listed at a time
+_AHEAD = 4
 
 
 class CollisionSystem(esper.Processor):
     def process(self) -> None:
         parts, table = the(Parts), the(DropletTable)
-        collide(table, parts.field, parts.surfaces, parts.movers)
+        collide(table, parts.field_for(table), parts.surfaces, parts.movers)
 
 
 def collide(table: DropletTable, field: Field, surfaces: Surfaces, movers: Movers) -> None:
@@ -44,20 +45,29 @@ def collide(table: DropletTable, field: Field, surfaces: Surfaces, movers: Mover
 @inline
 def _gather(drops: Columns, start: int, last: int, batch: NDArray[np.int64]) -> tuple[int, int]:
     """List the next held rows from `start`. Returns how many, and the row to go on from."""
-    count = 0
-    while start < last and count <= _BATCH - _RUN:
-        state = drops.state[start : min(start + _RUN, last)]
-        for offset in range(len(state) if any_flag(state, HELD) else 0):
-            batch[np.uint64(count)] = start + offset
-            count += state[offset] & HELD
-        start += _RUN
-    for row in batch[:count]:
-        for column in (drops.x, drops.y, drops.vx, drops.vy, drops.mass):
-            prefetch(column, row)
-        for single in (drops.step_x, drops.step_y):
-            prefetch(single, row)
-        prefetch(drops.contact, row)
+    count = plain(0)
+    while start < last and count <= _BATCH - RUN:
+        count = list_flagged(drops.state, start, min(start + RUN, last), HELD, batch, count)
+        start += RUN
+    for index in range(min(count, _AHEAD)):
+        _fetch(drops, batch[index])
     return count, start
+
+
+@inline
+def _fetch(drops: Columns, row: int) -> None:
+    for column in (drops.x, drops.y, drops.vx, drops.vy):
+        prefetch(column, row)
+    for single in (drops.step_x, drops.step_y):
+        prefetch(single, row)
+    prefetch(drops.contact, row)
+
+
+@inline
+def _next(drops: Columns, batch: NDArray[np.int64], index: int, count: int) -> Row:
+    """A row of the batch. Held rows are scattered, so a later one is loaded during its sweep."""
+    _fetch(drops, batch[Row(min(index + _AHEAD, count - 1))])
+    return Row(batch[index])
 
 
 class Start(NamedTuple):
@@ -77,8 +87,10 @@ class Start(NamedTuple):
 def _start(drops: Columns, row: Row, elapsed: int, field: Field, surfaces: Surfaces) -> Start:
     x, y = put_back(surfaces, drops.x[row], drops.y[row])
     vx, vy = drops.vx[row], drops.vy[row]
-    diameter = np.float64(drops.diameter[row] if field.air_density else 0)
-    ax, ay, k = pull(field, x, y, vx, vy, drops.mass[row], diameter)
+    if math.isnan(field.mass):
+        ax, ay, k = pull(field, x, y, vx, vy, drops.mass[row], np.float64(drops.diameter[row]))
+    else:
+        ax, ay, k = steady_pull(field, field.mass)
     share = elapsed + 1 - drops.born[row] if drops.state[row] & NEWBORN else 1.0
     return Start(x, y, vx, vy, ax, ay, k, share * field.dt)
 
@@ -167,7 +179,7 @@ def along_arcs(
     while first < last:
         count, first = _gather(drops, first, last, batch)
         for index in range(count):
-            row = Row(batch[index])
+            row = _next(drops, batch, index, count)
             if drops.state[row] & WET:
                 left = True
                 continue
@@ -198,7 +210,7 @@ def along_chords(
     while first < last:
         count, first = _gather(drops, first, last, batch)
         for index in range(count):
-            row = Row(batch[index])
+            row = _next(drops, batch, index, count)
             start = _start(drops, row, elapsed, field, surfaces)
             x, y, vx, vy, ax, ay, k, span = start
             wet = drops.state[row] & WET != 0

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from game.components import ASLEEP, HELD, WET, Columns, Floats, Records
 from game.numerics import threads
 from game.numerics.flight import Field, Step, advance, longest_path, pull, steady_pull, step_of
-from game.numerics.grid import LONE_CELLS, Grid, cell_at, clearance
-from game.numerics.intrinsics import on_stack
+from game.numerics.grid import NEAR_CELLS, Grid, cell_at, clearance
+from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline, kernel, routine
-from game.numerics.rows import BLOCK, any_flag, share_of
+from game.numerics.rows import BLOCK, RUN, any_flag, list_flagged, share_of
 from game.numerics.surfaces import Surfaces, distance_along, height_above
 from game.numerics.touch import SKIN
 from game.scene.params import Box
@@ -29,17 +29,12 @@ from game.storage.world import the
 class ForceSystem(esper.Processor):
     def process(self) -> None:
         parts, table = the(Parts), the(DropletTable)
-        rows, field = len(table), parts.field
+        rows, field = len(table), parts.field_for(table)
         if not rows:
             return
         table.disturbed |= len(parts.movers.records) > 0
         table.wake()
-        mass = table.one_mass if field.wind_x or field.wind_y or field.drag else 1.0
-        if mass is None or field.air_density or len(field.fans):
-            mass = math.nan
-        threads.share(
-            fly, rows, table.columns, rows, field, mass, parts.surfaces, parts.movers.grid
-        )
+        threads.share(fly, rows, table.columns, rows, field, parts.surfaces, parts.movers.grid)
 
 
 class Laws(NamedTuple):
@@ -140,7 +135,7 @@ def _passes(segment: Any, laws: Laws, block: Block, row: Any, dt: float) -> bool
 
 @inline
 def _mind_walls(room: Floats, laws: Laws, block: Block, surfaces: Surfaces, dt: float) -> None:
-    """The map of gaps clears most droplets. Of the rest, most are only passing one segment."""
+    """The map of gaps clears most droplets. Of the rest, most only pass a segment or two."""
     grid = surfaces.grid
     if len(grid.entries) == 0:
         return
@@ -148,15 +143,21 @@ def _mind_walls(room: Floats, laws: Laws, block: Block, surfaces: Surfaces, dt: 
     for row in range(len(block.x)):
         x, y, reach = _square(laws, block, row, dt)
         reaches[row], cells[row] = reach * grid.per_metre, cell_at(grid, x, y)
-    doubtful, count = on_stack(BLOCK, np.uint32), 0
+    doubts, doubtful = on_stack(BLOCK, np.uint8), on_stack(BLOCK, np.int64)
     for row in range(len(block.x)):
-        doubtful[np.uint32(count)] = row
-        count += not grid.gaps[cells[row]] > reaches[row] + 1
+        doubts[row] = grid.gaps[cells[row]]
+    for row in range(len(block.x)):
+        doubts[row] = not doubts[row] > reaches[row] + 1
+    count = plain(0)
+    for start in range(0, len(block.x), RUN):
+        stop = min(start + RUN, len(block.x))
+        count = list_flagged(doubts, start, stop, plain(1), doubtful, count)
     for index in range(count):
-        at = doubtful[index]
-        lone = grid.lone[cells[at]] if len(grid.lone) else -1
-        passes = _passes(surfaces.records[np.uint32(max(lone, 0))], laws, block, at, dt)
-        clear = passes & (lone >= 0) & (reaches[at] < LONE_CELLS)
+        at = np.uint64(doubtful[index])
+        near = grid.near[cells[at] if len(grid.near) > 1 else np.uint32(0)]
+        clear = (near[1] >= 0) & (reaches[at] < NEAR_CELLS)
+        for slot in range(2):
+            clear &= _passes(surfaces.records[np.uint32(max(near[slot], 0))], laws, block, at, dt)
         room[at] = min(room[at], np.float64(clear))
 
 
@@ -178,8 +179,8 @@ def _within(x: float, v: float, move: float, low: float, high: float, dt: float)
 @inline
 def _move(
     block: Block, row: int, room: float, ax: float, ay: float, step: Step, box: Open, dt: float
-) -> None:
-    """Every column is written for every droplet: a conditional store costs a fifth more."""
+) -> tuple[float, float]:
+    """Returns the move. Each store is made for every droplet: a conditional one costs more."""
     x, y, vx, vy, flags = block.x[row], block.y[row], block.vx[row], block.vy[row], block.state[row]
     # Most resting water slides on a level floor. That is flight with no vertical force.
     sliding = box.slippery & (y == box.bottom) & (vy == 0) & (ay < 0)
@@ -191,10 +192,17 @@ def _move(
     dx, dy = dx if clear else 0.0, dy if clear else 0.0
     block.x[row], block.y[row] = x + dx, y + dy
     block.vx[row], block.vy[row] = vx_after if clear else vx, vy_after if clear else vy
-    wet = np.float32(flags & WET != 0)  # liquid keeps its own step
-    block.step_x[row] = np.float32(dx) + wet * block.step_x[row]
-    block.step_y[row] = np.float32(dy) + wet * block.step_y[row]
     block.state[row] = flags | np.uint8((flags != ASLEEP) & (flags != WET) & (not clear))  # HELD
+    return dx, dy
+
+
+@inline
+def _move_each(room: Floats, laws: Laws, block: Block, box: Open, coast: float, dt: float) -> None:
+    for row in range(len(block.x)):
+        step = Step(laws.keep[row], laws.gain[row], laws.glide[row], laws.fall[row], coast)
+        dx, dy = _move(block, row, room[row], laws.ax[row], laws.ay[row], step, box, dt)
+        if not block.state[row] & WET:  # liquid keeps its own step
+            block.step_x[row], block.step_y[row] = dx, dy
 
 
 @inline
@@ -233,13 +241,12 @@ def fly(
     drops: Columns,
     rows: int,
     field: Field,
-    mass: float,
     surfaces: Surfaces,
     moving: Grid,
     part: int,
     parts: int,
 ) -> None:
-    """`mass` is NaN unless one acceleration and one damping serve every droplet."""
+    steady = not math.isnan(field.mass)
     room = on_stack(BLOCK, np.float64)  # m; a droplet with none is held
     laws = Laws(
         on_stack(BLOCK, np.float64),
@@ -251,8 +258,8 @@ def fly(
     )
     carried_x, carried_y = on_stack(BLOCK, np.float64), on_stack(BLOCK, np.float64)
     box, dt = _open_box(surfaces.records, surfaces.planes, field.fence), field.dt
-    ax, ay, k = steady_pull(field, mass)
-    step = step_of(field.euler, 0.0 if math.isnan(mass) else k, dt)
+    ax, ay, k = steady_pull(field, field.mass)
+    step = step_of(field.euler, k if steady else 0.0, dt)
     for row in range(BLOCK):
         room[row] = math.inf
         _set_law(laws, row, ax, ay, step)
@@ -272,7 +279,7 @@ def fly(
         if _all_asleep(block.state):
             continue
         masses, diameters = drops.mass[cut], drops.diameter[cut]
-        for row in range(len(block.x) if math.isnan(mass) else 0):
+        for row in range(0 if steady else len(block.x)):
             x, y, vx, vy = block.x[row], block.y[row], block.vx[row], block.vy[row]
             own_x, own_y, k = pull(field, x, y, vx, vy, masses[row], np.float64(diameters[row]))
             _set_law(laws, row, own_x, own_y, step_of(field.euler, k, dt))
@@ -284,10 +291,11 @@ def fly(
         _mind_movers(room, laws, carried, moving, dt)
         if wet:
             _move_wet(room, carried, box, dt)
-        for row in range(len(block.x) if math.isnan(mass) else 0):
-            own = Step(laws.keep[row], laws.gain[row], laws.glide[row], laws.fall[row], step.coast)
-            _move(block, row, room[row], laws.ax[row], laws.ay[row], own, box, dt)
-        for row in range(0 if math.isnan(mass) else len(block.x)):
-            _move(block, row, room[row], ax, ay, step, box, dt)
+        if wet or not steady:
+            _move_each(room, laws, block, box, step.coast, dt)
+        else:
+            for row in range(len(block.x)):
+                dx, dy = _move(block, row, room[row], ax, ay, step, box, dt)
+                block.step_x[row], block.step_y[row] = dx, dy
         for row in range(BLOCK):
             room[row] = math.inf

@@ -12,16 +12,16 @@ from numpy.typing import NDArray
 
 from game.components import DRAINED, ESCAPED, EXPIRED, WET, Columns, Records
 from game.numerics import threads
-from game.numerics.intrinsics import on_stack
+from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline, kernel
-from game.numerics.rows import any_flag, fetch_neighbours, fetch_row, remove, share_of
+from game.numerics.rows import RUN, fetch_neighbours, fetch_row, list_flagged, remove, share_of
 from game.storage.droplets import DropletTable
 from game.storage.parts import Parts
 from game.storage.world import the
 
 _ENDED = DRAINED | EXPIRED | ESCAPED
-_RUN = 32  # rows that are looked over at once for an ended droplet
-_BATCH = 48  # most ended droplets whose rows are fetched from memory together
+_BATCH = 512  # most ended droplets listed at a time
+_AHEAD = 3
 
 
 class RecycleSystem(esper.Processor):
@@ -60,22 +60,25 @@ def _count_end(drops: Columns, ledger: Any, bins: NDArray[np.int64], row: int) -
 def remove_ended(drops: Columns, pools: Records, ledgers: Records, bins: NDArray[np.int64]) -> None:
     """From the last row down, so that the row which fills a gap has already been seen."""
     ledger, batch = ledgers[0], on_stack(_BATCH, np.int64)
-    stop = ledger.alive if any_flag(drops.state[: ledger.alive], _ENDED) else 0
+    stop = ledger.alive
     while stop > 0:
-        count = 0
-        while stop > 0 and count <= _BATCH - _RUN:
-            start = max(stop - _RUN, 0)
-            if any_flag(drops.state[start:stop], _ENDED):
-                for row in range(stop - 1, start - 1, -1):
-                    batch[np.uint64(count)] = row
-                    count += drops.state[np.uint64(row)] & _ENDED != 0
+        count = plain(0)
+        while stop > 0 and count <= _BATCH - RUN:
+            start, listed = max(stop - RUN, 0), count
+            count = list_flagged(drops.state, start, stop, _ENDED, batch, count)
+            for at in range((count - listed) // 2):
+                batch[listed + at], batch[count - 1 - at] = (
+                    batch[count - 1 - at],
+                    batch[listed + at],
+                )
             stop = start
         # Ended rows are scattered, so nearly all the cost is waiting for memory.
-        for row in batch[:count]:
-            fetch_row(drops, row)
-        for index in range(count):
-            fetch_neighbours(drops, batch[index])
-            fetch_neighbours(drops, ledger.alive - 1 - index)
-        for row in batch[:count]:
-            _count_end(drops, ledger, bins, row)
-            remove(drops, pools, ledger, row)
+        for index in range(-2 * _AHEAD, count):
+            if index + 2 * _AHEAD < count:
+                fetch_row(drops, batch[index + 2 * _AHEAD])
+            if 0 <= index + _AHEAD < count:
+                fetch_neighbours(drops, batch[index + _AHEAD])
+                fetch_neighbours(drops, max(ledger.alive - _AHEAD, 0))
+            if index >= 0:
+                _count_end(drops, ledger, bins, batch[index])
+                remove(drops, pools, ledger, batch[index])

@@ -1,24 +1,33 @@
-import threading
 import weakref
-from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
 
 import numpy as np
+import pytest
 
 from game.numerics import threads
 
+MANY = 3 * threads.ROWS_PER_THREAD
 
-def test_a_late_worker_keeps_no_argument_alive(monkeypatch):
-    """An array of a surface's pixels locks it, so the next blit would fail."""
-    free = threading.Event()
-    with ThreadPoolExecutor(1) as pool:
-        pool.submit(free.wait)
-        monkeypatch.setattr(threads, "_workers", lambda process: pool)
-        monkeypatch.setattr(threads, "available", lambda: 2)
-        pixels = np.zeros(1)
-        alive = weakref.ref(pixels)
-        try:
-            parts = threads.share(lambda _, part, parts: part, 2 * threads.ROWS_PER_THREAD, pixels)
-            del pixels
-            assert (parts, alive()) == ([0, 1], None)
-        finally:
-            free.set()
+
+@pytest.fixture(autouse=True)
+def three_threads(monkeypatch):
+    monkeypatch.setattr(threads, "available", lambda: 3)
+
+
+def test_results_come_in_order_of_part():
+    assert threads.share(lambda part, parts: (part, parts), MANY) == [(0, 3), (1, 3), (2, 3)]
+
+
+def test_a_worker_that_never_begins_holds_up_nothing_and_keeps_no_argument(monkeypatch):
+    unserved = SimpleQueue()
+    monkeypatch.setattr(threads, "_jobs", lambda process, workers: unserved)
+    pixels = np.zeros(1)
+    alive = weakref.ref(pixels)
+    assert threads.share(lambda _, part, parts: part, MANY, pixels) == [0, 1, 2]
+    del pixels
+    assert (unserved.qsize(), alive()) == (2, None)
+
+
+def test_an_error_in_any_part_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        threads.share(lambda part, parts: 1 / (part - 2), MANY)

@@ -68,7 +68,7 @@ def _far_zoom(bench: Bench) -> Row:
 def measure(bench: Bench) -> Iterator[Row]:
     sim = workloads.flight()
     sim.step()
-    steps = _still(bench, sim) / bench.numpy_step
+    steps = bench.in_numpy_steps(lambda: _still(bench, sim))
     yield at_most("Drawing a million droplets at 1280×720", steps, "numpy steps", 1)
     yield Row(
         "Drawing them 30 times closer", _still(bench, sim, 30) / bench.numpy_step, "numpy steps"

@@ -75,7 +75,9 @@ def measure(bench: Bench) -> Iterator[Row]:
     ticks = bench.ticks
     flight, rows = _timed("flight", workloads.flight(), ticks)
     yield from rows
-    yield from _beside("flight", "numpy", bench.numpy_step, flight, 2.5)
+    yield Row("flight: numpy", bench.numpy_step / MILLION * 1e9, _NANOSECONDS)
+    steps = bench.in_numpy_steps(lambda: seconds_each(workloads.flight().step, ticks))
+    yield at_least("flight: our speed against numpy", 1 / steps, "×", 2.5)
     yield from _beside("flight", "esper objects", _peer(peers.esper_flight, _FEW, ticks), flight)
     yield from _beside("flight", "Warp", _peer(peers.warp_flight, MILLION, ticks), flight)
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 from tools.benchmarks import peers, workloads
 
+_ROUNDS = 7
+
 
 @dataclass(frozen=True)
 class Row:
@@ -44,7 +46,22 @@ class Bench:
         return 30 if self.quick else workloads.TICKS
 
     @functools.cached_property
+    def _numpy(self) -> peers.Step:
+        return peers.numpy_flight(workloads.MILLION)
+
+    def in_numpy_steps(self, seconds: Callable[[], float]) -> float:
+        """The median of several timings, each against numpy steps made just before and after it.
+
+        A shared machine's speed drifts within seconds, and this cancels most of that.
+        """
+        units, ratios = [seconds_each(self._numpy, 40)], []
+        for _ in range(1 if self.quick else _ROUNDS):
+            taken = seconds()
+            units.append(seconds_each(self._numpy, 40))
+            ratios.append(taken / statistics.mean(units[-2:]))
+        return statistics.median(ratios)
+
+    @functools.cached_property
     def numpy_step(self) -> float:
         """Seconds for plain numpy to step a million droplets of *flight*: the unit of cost."""
-        step = peers.numpy_flight(workloads.MILLION)
-        return statistics.median(seconds_each(step, self.ticks // 3) for _ in range(3))
+        return statistics.median(seconds_each(self._numpy, self.ticks // 3) for _ in range(3))
