@@ -33,6 +33,9 @@ def unspell(text: str) -> Any:
 def _quoted(text: str) -> str:
     # JSON's escapes are all TOML's too.
     lines = [json.dumps(line, ensure_ascii=False)[1:-1] for line in text.split("\n")]
+    lines = [
+        line.replace("\ufeff", "\\ufeff") for line in lines
+    ]  # or it reads as a byte-order mark
     return f'"{lines[0]}"' if len(lines) == 1 else '"""\n' + "\n".join(lines) + '"""'
 
 

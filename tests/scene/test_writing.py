@@ -147,3 +147,9 @@ def test_a_long_wall_is_wrapped():
 def test_what_is_no_scene_is_not_saved(tmp_path):
     with pytest.raises(SceneError, match="expected a Scene"):
         save_scene(tmp_path / "a.toml", garden.SCENE)
+
+
+def test_a_byte_order_mark_inside_a_text_survives(tmp_path):
+    scene = scene_from_text("").changed({"description": "one\n\ufefftwo"})
+    save_scene(scene, tmp_path / "scene.toml")
+    assert load_scene(tmp_path / "scene.toml") == scene
