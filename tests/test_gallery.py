@@ -143,8 +143,8 @@ def test_the_streams_skip_to_the_basin_unless_a_fan_is_weak():
     assert after(7.5, started("fans", "first.acceleration=0,10")).counts.drained == 0
 
 
-def test_the_storm_holds_a_million_droplets_after_four_seconds():
-    sim = after(4, started("storm", share=0.05))
+def test_the_storm_holds_a_million_droplets_after_five_seconds():
+    sim = after(5, started("storm", share=0.05))
     assert (len(sim.scene.of(game.Wall)), sim.scene.world.tick_rate) == (200, 60)
     assert 1_000_000 <= sim.counts.alive * 20 <= 1_050_000
     assert sim.counts.reused == 0

@@ -73,7 +73,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield Row(
         "Drawing them 30 times closer", _still(bench, sim, 30) / bench.numpy_step, "numpy steps"
     )
-    yield Row("Drawing storm", _still(bench, _opened("storm", 4)) / bench.numpy_step, "numpy steps")
+    yield Row("Drawing storm", _still(bench, _opened("storm", 5)) / bench.numpy_step, "numpy steps")
     for name in ("sprinkler", "welcome"):
         yield Row(f"Drawing {name}", _still(bench, _opened(name, 3)) / FRAME, "frames")
     yield from _walls(bench)

@@ -84,7 +84,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     seconds = 2.0 if bench.quick else 6.0
     yield at_most("sprinkler, in the window", _play("sprinkler", 9, seconds)[1], "% of a core", 25)
     yield at_most("A paused window", _play("sprinkler", 9, seconds, True)[1], "% of a core", 3)
-    frames, _ = _play("storm", 240, seconds)
+    frames, _ = _play("storm", 300, seconds)
     yield at_least("storm, in the window", len(frames) / sum(frames), "frames/s", 60)
     yield Row("storm, the longest frame", 1e3 * max(frames), "ms")
     launches = [_launch() for _ in range(4)][1:]  # the first may have to compile
