@@ -218,7 +218,7 @@ class Simulation:
 
     def columns(self) -> Columns:
         """Views of the live rows, good until the next tick or edit."""
-        return self._entities.table.live()
+        return self._entities.table.watch()
 
     def row_of(self, droplet: int, hint: int = -1) -> int | None:
         return self._entities.table.row_of(droplet, hint)

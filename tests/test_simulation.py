@@ -124,6 +124,7 @@ def test_looking_never_changes_a_run():
         droplet = watched.droplets().id[0]
         with watched.ecs():
             esper.components_for_entity(watched.entity(droplet))
+        watched.columns()
         watched.summary(), watched.forces_on(droplet), watched.trace((0, 1), (1, 1), 0.1)
     assert watched.summary() == alone.summary()
 
@@ -338,3 +339,12 @@ def test_edited_walls_act_as_the_same_walls_in_a_fresh_scene():
     sim.add_droplets([(x + 0.5, 4) for x in range(4)], np.zeros((4, 2)))
     sim.step(240)
     assert sim.droplets().position[:, 1] == approx([2, 4 - 2 * G, 3, 1], abs=1e-6)
+
+
+def test_the_step_for_drawing_is_the_last_ticks_move():
+    sim = world(drop(0, 0, 6), gravity=G)
+    sim.step(120)
+    assert sim.columns().step_y == approx([-G / 120])  # unwatched so far, so from the velocity
+    sim.step()
+    assert sim.columns().step_x == approx([0.05])
+    assert sim.columns().step_y == approx([-G / 2 * ((121 / 120) ** 2 - 1)])

@@ -81,7 +81,7 @@ def step_of(euler: bool, k: float, span: float) -> Step:
 def advance(step: Step, v: float, a: float) -> tuple[float, float]:
     """Along one axis: the move, and the new velocity."""
     after = step.keep * v + step.gain * a
-    return step.glide * v + step.fall * a + step.coast * after, after
+    return step.coast * after if step.coast else step.glide * v + step.fall * a, after
 
 
 @inline

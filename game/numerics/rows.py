@@ -14,7 +14,7 @@ from game.numerics.intrinsics import flag_bits, lowest_bit, prefetch
 from game.numerics.jit import inline, kernel
 from game.numerics.streams import mix
 
-BLOCK = 256  # rows; a block's columns fit the first-level cache together
+BLOCK = 512  # rows; a block's columns fit the first-level cache together
 RUN = 64  # rows whose flags are read at once
 
 

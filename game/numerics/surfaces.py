@@ -36,11 +36,23 @@ _PUT_BACKS = 16  # rounds; each plane may put the droplet behind another
 _CORNER = 1e-9  # m; a drain's edges overlap, so that rounding lets no path in by a corner unseen
 
 
+class Open(NamedTuple):
+    """The box that the upright and level planes leave open: a quick stand-in for them."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+    slippery: bool  # its floor has no friction
+    slopes: bool  # there are slanted planes too
+
+
 class Surfaces(NamedTuple):
     records: Records  # the planes, then every fixed wall's segments
     planes: int
     grid: Grid  # of the segments
     drains: Records
+    open: Open
 
 
 class Path(NamedTuple):
@@ -95,10 +107,20 @@ def _noise(surface: Any, path: Path) -> float:
 
 
 @inline
+def _clear_of_planes(box: Open, left: float, bottom: float, right: float, top: float) -> bool:
+    upright = (left >= box.left) & (right <= box.right)
+    return upright & (bottom >= box.bottom) & (top <= box.top) & (not box.slopes)
+
+
+@inline
 def first_hit(surfaces: Surfaces, path: Path, planes: int, skip: int) -> Hit:
     """The earliest hit on a wall or on one of the first `planes` planes, other than `skip`."""
     hit = Hit(NEVER, -1, 0.0)
-    for index in range(planes):
+    middle_x, end_x = 0.5 * path.ux, path.ux + path.wx
+    middle_y, end_y = 0.5 * path.uy, path.uy + path.wy
+    left, right = path.x + min(0.0, min(middle_x, end_x)), path.x + max(0.0, max(middle_x, end_x))
+    bottom, top = path.y + min(0.0, min(middle_y, end_y)), path.y + max(0.0, max(middle_y, end_y))
+    for index in range(0 if _clear_of_planes(surfaces.open, left, bottom, right, top) else planes):
         plane = surfaces.records[index]
         height = _height(plane, path)
         if height[0] + min(height[1], 0.0) + min(height[2], 0.0) < 0 and index != skip:
@@ -108,12 +130,8 @@ def first_hit(surfaces: Surfaces, path: Path, planes: int, skip: int) -> Hit:
     grid = surfaces.grid
     if len(grid.entries) == 0:
         return hit
-    middle_x, end_x = 0.5 * path.ux, path.ux + path.wx
-    middle_y, end_y = 0.5 * path.uy, path.uy + path.wy
-    first = column_at(grid, path.x + min(0.0, min(middle_x, end_x)))
-    last = column_at(grid, path.x + max(0.0, max(middle_x, end_x)))
-    low = row_at(grid, path.y + min(0.0, min(middle_y, end_y)))
-    high = row_at(grid, path.y + max(0.0, max(middle_y, end_y)))
+    first, last = column_at(grid, left), column_at(grid, right)
+    low, high = row_at(grid, bottom), row_at(grid, top)
     previous = skip
     for row in range(low, high + 1):
         start, stop = entries_between(grid, row, first, last)
@@ -163,6 +181,8 @@ def _onto_plane(surfaces: Surfaces, index: int, on: int, x: float, y: float) -> 
 @inline
 def put_back(surfaces: Surfaces, x: float, y: float) -> tuple[float, float]:
     """Bring a droplet that is behind a plane back onto it."""
+    if _clear_of_planes(surfaces.open, x, y, x, y):
+        return x, y
     on = -1  # the last plane that it was put on
     for _ in range(_PUT_BACKS):
         start_x, start_y = x, y

@@ -5,6 +5,7 @@ as the frame can afford: all of them in a small scene, and in a large one all th
 a share of those in a crowd. Each measure changes smoothly with the count, so nothing pops.
 """
 
+import bisect
 import math
 from dataclasses import dataclass
 from typing import Any
@@ -22,7 +23,7 @@ from game.render.palette import Palette, packed
 from game.render.pixels import Pixels, pixels_of
 
 ALL_DRAWN = 16_000  # up to so many droplets in view, every one is painted as a drop
-FEWEST_DRAWN = 3_000
+FEWEST_DRAWN = 1_500
 MIST_FROM = 300  # droplets in view; fewer leave no mist, and cost no pass over the screen
 SHUTTER = 1 / 60  # s of its path that a drop's tail shows
 RAMP_STEPS = 64
@@ -66,7 +67,10 @@ def ramp_colors(palette: Palette) -> NDArray[np.int64]:
 
 
 def _by_count(count: int, counts: tuple[int, ...], values: tuple[float, ...]) -> float:
-    return float(np.interp(math.log(count), np.log(counts), values))
+    """Between values by the count's logarithm, and level beyond the ends."""
+    at = min(max(bisect.bisect(counts, count), 1), len(counts) - 1)
+    share = math.log(count / counts[at - 1]) / math.log(counts[at] / counts[at - 1])
+    return values[at - 1] + (values[at] - values[at - 1]) * min(max(share, 0.0), 1.0)
 
 
 def _glare(palette: Palette) -> mist.Glare:
@@ -167,7 +171,7 @@ class WaterLayer:
             turn=camera.omega / spray.tick_rate,
             pivot=camera.to_pixel(camera.pivot),
         )
-        budget = max(round(ALL_DRAWN * min(ALL_DRAWN / seen, 1) ** 0.45), FEWEST_DRAWN)
+        budget = max(round(ALL_DRAWN * min(ALL_DRAWN / seen, 1) ** 0.55), FEWEST_DRAWN)
         limits = _lot_limits(counts, budget)
         made = room.share(
             drops.choose,

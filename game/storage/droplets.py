@@ -8,7 +8,7 @@ from typing import Any, Self, cast, get_args, get_type_hints
 import numpy as np
 from numpy.typing import NDArray
 
-from game.components import ASLEEP, LEDGER, POOL, Clock, Columns, Floats, Records
+from game.components import ASLEEP, LEDGER, POOL, WET, Clock, Columns, Floats, Records
 from game.numerics.rows import expire_pool
 
 _MOTION = Columns._fields[:4]
@@ -62,6 +62,8 @@ class DropletTable:
         self.one_mass: float | None = None  # NaN once two masses have been seen
         self.mortal = False
         self.disturbed = False
+        self.ending = False  # a droplet was drained or escaped in this tick
+        self.watched = False  # until then, droplets in the clear do not note their step
         self._allocate(0)
 
     def __len__(self) -> int:
@@ -73,6 +75,16 @@ class DropletTable:
 
     def live(self) -> Columns:
         return self._cut(slice(len(self)))
+
+    def watch(self) -> Columns:
+        """The live rows with their steps, which only drawing needs. From now on they are kept."""
+        live = self.live()
+        if not self.watched:
+            dry = live.state & WET == 0
+            np.divide(live.vx, self.clock.tick_rate, out=live.step_x, where=dry)
+            np.divide(live.vy, self.clock.tick_rate, out=live.step_y, where=dry)
+            self.watched = True
+        return live
 
     def view(self, column: str, rows: slice | None = None) -> Any:
         """A column by name, or "position", "velocity" or "age": of the live rows, or of `rows`."""

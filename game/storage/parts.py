@@ -152,7 +152,8 @@ class Parts:
 
     @functools.cached_property
     def surfaces(self) -> Surfaces:
-        return Surfaces(*self._fixed, self._drains[0])
+        planes = [plane for _, plane in by_name(Boundary)]
+        return Surfaces(*self._fixed, self._drains[0], walls.open_box(planes))
 
     @functools.cached_property
     def moving(self) -> Records:

@@ -1,6 +1,7 @@
 """From walls and planes to the arrays that the sweeps read."""
 
 import bisect
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,9 +10,9 @@ from game.components import Boundary, Floats, Glide, Polyline, Records
 from game.numerics.functions import sin_cos_degrees
 from game.numerics.grid import Grid, build_grid, with_near
 from game.numerics.movers import MOVER
-from game.numerics.surfaces import SURFACE
+from game.numerics.surfaces import SURFACE, Open
 from game.numerics.touch import SKIN
-from game.scene.params import Box
+from game.scene.params import Box, Vec
 
 _SHORTEST = 0.01 * SKIN  # m; the neighbours of a shorter segment reach across it
 _CELLS_PER_SEGMENT = 600
@@ -59,6 +60,22 @@ class FixedWalls:
     def segments(self) -> Floats:
         """Rows of (ax, ay, bx, by, elasticity, friction)."""
         return np.frombuffer(b"".join(self._rows)).reshape(-1, 6)
+
+
+def open_box(planes: Sequence[Boundary]) -> Open:
+    def limits(normal: Vec, axis: int) -> list[float]:
+        return [plane.point[axis] for plane in planes if plane.normal == normal]
+
+    bottom = max(limits((0, 1), 1), default=-math.inf)
+    floors = [plane for plane in planes if plane.normal == (0, 1) and plane.point[1] == bottom]
+    return Open(
+        left=max(limits((1, 0), 0), default=-math.inf),
+        bottom=bottom,
+        right=min(limits((-1, 0), 0), default=math.inf),
+        top=min(limits((0, -1), 1), default=math.inf),
+        slippery=bool(floors) and not any(plane.friction for plane in floors),
+        slopes=any(0 not in plane.normal for plane in planes),
+    )
 
 
 def pack_surfaces(

@@ -1,6 +1,8 @@
 """Moves the droplets that ForceSystem held back, along their whole path, bounce by bounce."""
 
+import functools
 import math
+import operator
 from typing import NamedTuple
 
 import esper
@@ -38,8 +40,11 @@ class CollisionSystem(esper.Processor):
 def collide(table: DropletTable, field: Field, surfaces: Surfaces, movers: Movers) -> None:
     rows = len(table)
     args = (table.columns, rows, table.clock.elapsed, field, surfaces, movers)
-    if rows and (field.euler or any(threads.share(along_arcs, rows, *args))):
-        threads.share(along_chords, rows, *args)
+    left = HELD if rows else 0
+    for sweep in (along_chords,) if field.euler else (along_arcs, along_chords):
+        if left & HELD:
+            left = functools.reduce(operator.or_, threads.share(sweep, rows, *args), left - HELD)
+    table.ending = bool(left & (DRAINED | ESCAPED))
 
 
 @inline
@@ -172,24 +177,22 @@ def along_arcs(
     movers: Movers,
     part: int,
     parts: int,
-) -> bool:
-    """The exact sweep. Returns whether it left any droplet held, for the sweep along chords."""
-    batch, left = on_stack(_BATCH, np.int64), False
+) -> int:
+    """The exact sweep. Returns the flags that it left; those still held need the other sweep."""
+    batch, left = on_stack(_BATCH, np.int64), 0
     first, last = share_of(rows, part, parts)
     while first < last:
         count, first = _gather(drops, first, last, batch)
         for index in range(count):
             row = _next(drops, batch, index, count)
-            if drops.state[row] & WET:
-                left = True
-                continue
-            start = _start(drops, row, elapsed, field, surfaces)
-            if _near(movers, start, 0.0):
-                left = True
-                continue
-            x, y, vx, vy, ax, ay, k, span = start
-            drop = Travel(x, y, vx, vy, plain(drops.contact[row]), NOT_CAUGHT)
-            _arrive(drops, row, sweep_arcs(surfaces, drop, ax, ay, k, span, field.dt), field.fence)
+            if not drops.state[row] & WET:
+                start = _start(drops, row, elapsed, field, surfaces)
+                if not _near(movers, start, 0.0):
+                    x, y, vx, vy, ax, ay, k, span = start
+                    drop = Travel(x, y, vx, vy, plain(drops.contact[row]), NOT_CAUGHT)
+                    end = sweep_arcs(surfaces, drop, ax, ay, k, span, field.dt)
+                    _arrive(drops, row, end, field.fence)
+            left |= drops.state[row]
     return left
 
 
@@ -203,9 +206,9 @@ def along_chords(
     movers: Movers,
     part: int,
     parts: int,
-) -> None:
-    """The sweep for Euler's step, for liquid, and beside moving walls."""
-    batch = on_stack(_BATCH, np.int64)
+) -> int:
+    """The sweep for Euler's step, for liquid, and beside moving walls. Returns the flags left."""
+    batch, left = on_stack(_BATCH, np.int64), 0
     first, last = share_of(rows, part, parts)
     while first < last:
         count, first = _gather(drops, first, last, batch)
@@ -225,3 +228,5 @@ def along_chords(
             _arrive(
                 drops, row, _by_chords(surfaces, movers, runner, setting, step, span), field.fence
             )
+            left |= drops.state[row]
+    return left

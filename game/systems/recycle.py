@@ -31,7 +31,8 @@ class RecycleSystem(esper.Processor):
             now = (table.clock.elapsed + 1) / table.clock.tick_rate
             rows = len(table)
             threads.share(mark_expired, rows // 8, table.columns, rows, now, parts.field.dt)
-        remove_ended(table.columns, table.pools.records, table.ledger, parts.bins)
+        if table.mortal or table.ending:
+            remove_ended(table.columns, table.pools.records, table.ledger, parts.bins)
 
 
 @kernel

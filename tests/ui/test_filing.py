@@ -183,4 +183,4 @@ def test_saving_while_rewound_past_no_edit_asks_nothing(play, garden):
 def test_opening_a_replay_says_that_the_recording_ends(play, tmp_path):
     player = play(record=tmp_path / "mine.replay")
     player.frame(drop(player.shell.own.save(tmp_path / "other.replay")))
-    assert "mine.replay ends here" in player.text()
+    assert "mine.replayendshere" in player.text().replace(" ", "")  # a long path wraps anywhere

@@ -31,6 +31,11 @@ def _timed(name: str, sim: game.Simulation, ticks: int) -> tuple[float, list[Row
     return total / ticks, rows
 
 
+def _watched(sim: game.Simulation) -> game.Simulation:
+    sim.columns()
+    return sim
+
+
 def _peer(make: Callable[[int], peers.Step], count: int, ticks: int) -> float | None:
     """Seconds a step, scaled to a million droplets; None if the peer is not installed."""
     try:
@@ -78,6 +83,8 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield Row("flight: numpy", bench.numpy_step / MILLION * 1e9, _NANOSECONDS)
     steps = bench.in_numpy_steps(lambda: seconds_each(workloads.flight().step, ticks))
     yield at_least("flight: our speed against numpy", 1 / steps, "×", 2.5)
+    steps = bench.in_numpy_steps(lambda: seconds_each(_watched(workloads.flight()).step, ticks))
+    yield Row("flight: the same, keeping each step for drawing", 1 / steps, "×")
     yield from _beside("flight", "esper objects", _peer(peers.esper_flight, _FEW, ticks), flight)
     yield from _beside("flight", "Warp", _peer(peers.warp_flight, MILLION, ticks), flight)
 
