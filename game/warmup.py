@@ -8,12 +8,12 @@ from game.scene.settings import World
 from game.simulation import Simulation
 
 _SPRINKLER = Sprinkler(position=(0, 1), rate=500, lifetime=1)
-_WALL = Wall(points=[(1, 1), (2, 1)], omega=1)
+_WALLS = [Wall(points=[(1, 1), (2, 1)], omega=omega) for omega in (0, 1)]
 _DROPLET = Droplet(name="drop", position=(0, 1))
 
 
 def _walls() -> None:
-    Simulation(Scene(items=[_WALL])).step()
+    Simulation(Scene(items=_WALLS)).step()
 
 
 def _bounces() -> None:
@@ -37,11 +37,14 @@ def _births() -> None:
     Simulation(Scene(items=[_SPRINKLER])).step()
 
 
+CHORDS = ("Turning the paddles", _chords)  # the largest that no other stage needs
+
+
 def stages() -> list[tuple[str, Callable[[], None]]]:
     return [
         ("Building walls", _walls),
         ("Teaching water to bounce", _bounces),
-        ("Turning the paddles", _chords),
+        CHORDS,
         ("Teaching water to fly", _flight),
         ("Opening the taps", _births),
     ]

@@ -66,6 +66,11 @@ def kernel(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
+def is_cached(compiled: Any) -> bool:
+    """Whether a kernel's code is on disk, from these sources."""
+    return bool(numba.config.DISABLE_JIT) or Path(compiled._cache._cache_file._index_path).exists()
+
+
 def inline(function: Function) -> Function:
     """Compile a small function into the kernels that call it. Python cannot call it."""
     return cast(Function, numba.njit(**_PART_OPTIONS, forceinline=True)(function))
@@ -100,7 +105,7 @@ def _sources_digest(folder: Path) -> str:
 @functools.cache
 def _cache_folder(digest: str) -> Path:
     chosen = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("spindrift", False)
-    root = Path(chosen) / "spindrift-kernels"
+    root = Path(chosen).absolute() / "spindrift-kernels"
     folder = root / digest
     with contextlib.suppress(OSError):
         if folder.exists():

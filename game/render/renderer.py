@@ -12,13 +12,10 @@ from game.render.liquid.layer import LiquidLayer
 from game.render.palette import DARK, Palette, Rgb, packed
 from game.render.stage import Cast, Stage
 from game.render.walls import WallLayer
-from game.render.warmup import warm_up
 from game.render.water import Coloring, Spray, Sprites, WaterLayer, ramp_colors
 from game.scene.items import WATER_COLOR, Drain, Droplet, Fan, Plane, Spout, Sprinkler, Wall
 from game.scene.scene import Scene
 from game.simulation import Simulation
-
-__all__ = ["Renderer", "warm_up"]
 
 
 class Renderer:

@@ -103,8 +103,8 @@ class Moments:
             for moment in self._thin(self._budget - wanted, _MOST - 1, now, coming=1):
                 if moment.memory is not None and len(moment.memory) in fitting:
                     self._spare, self._touched = moment.memory, len(moment.memory)
-            if self._spare is None:  # numpy's own would come in huge pages, too much for one tick
-                self._spare, self._touched = np.frombuffer(mmap.mmap(-1, wanted), np.uint8), 0
+            if self._spare is None:
+                self._spare, self._touched = np.empty(wanted, np.uint8), 0
         share = max(_TOUCHED_A_TICK, 2 * size // _LONGEST_WAIT)
         self._spare[self._touched : self._touched + share : mmap.PAGESIZE] = 0
         self._touched += share

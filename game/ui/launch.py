@@ -75,10 +75,9 @@ def _open(begin: Callable[[Screen, Settings], "Window"], *first: Stage) -> None:
 
 
 def _stages() -> list[Stage]:
-    from game import warmup
-    from game.render.renderer import warm_up
+    from game.ui.compiling import stages
 
-    return [*warmup.stages(), ("Mixing the colours", warm_up)]
+    return stages()
 
 
 @contextlib.contextmanager

@@ -5,8 +5,8 @@ import pytest
 
 from game.render.icon import icon
 from game.render.palette import DARK
-from game.render.renderer import warm_up
 from game.render.thumbnails import Thumbnails
+from game.render.warmup import warm_up
 from tests.render.pictures import levels
 
 JET = '[[spout]]\nposition = [0, 1]\nspeed = 11\ncolor = "#ff0000"\n'

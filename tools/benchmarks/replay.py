@@ -60,6 +60,7 @@ def _inputs(frame: int) -> list[Input]:
 class _Unrecorded:
     def __init__(self, scene: Scene) -> None:
         self.sim = Simulation(scene)
+        self.sim.columns()  # as drawing does, so that both sides keep each droplet's step
         self._editor = Editor(self.sim)
         self.handle = self._editor.handle
 

@@ -73,10 +73,10 @@ def _play(
         return window.frames, 100 * (time.process_time() - start) / sum(window.frames)
 
 
-def _launch() -> float:
+def _launch(**environment: str) -> float:
     start = time.perf_counter()
     command = [sys.executable, "-c", _LEAVE_AT_THE_FIRST_FRAME]
-    subprocess.run(command, cwd=Path(__file__).parents[2], check=True)
+    subprocess.run(command, cwd=Path(__file__).parents[2], env=os.environ | environment, check=True)
     return time.perf_counter() - start
 
 
@@ -87,5 +87,9 @@ def measure(bench: Bench) -> Iterator[Row]:
     frames, _ = _play("storm", 300, seconds)
     yield at_least("storm, in the window", len(frames) / sum(frames), "frames/s", 60)
     yield Row("storm, the longest frame", 1e3 * max(frames), "ms")
+    with tempfile.TemporaryDirectory() as empty:
+        yield at_most(
+            "The first launch, to the first frame", _launch(NUMBA_CACHE_DIR=empty), "s", 20
+        )
     launches = [_launch() for _ in range(4)][1:]  # the first may have to compile
     yield at_most("A later launch, to the first frame", statistics.median(launches), "s", 2)
