@@ -23,7 +23,7 @@ from game.render.palette import Palette, packed
 from game.render.pixels import Pixels, pixels_of
 
 ALL_DRAWN = 16_000  # up to so many droplets in view, every one is painted as a drop
-FEWEST_DRAWN = 1_500
+FEWEST_DRAWN = 800
 MIST_FROM = 300  # droplets in view; fewer leave no mist, and cost no pass over the screen
 SHUTTER = 1 / 60  # s of its path that a drop's tail shows
 RAMP_STEPS = 64
@@ -77,14 +77,21 @@ def _glare(palette: Palette) -> mist.Glare:
     return mist.Glare(0xFFFFFF, 0.66, True) if palette.dark else mist.Glare(0x041838, 0.5, False)
 
 
+def _drops_a_tile(counts: NDArray[np.int64], budget: int) -> float:
+    """The most that each tile may paint for all to fit the budget."""
+    if (wet := np.count_nonzero(counts)) >= budget:
+        return float(budget / wet)
+    rising = np.sort(counts[counts > 0])
+    spent = np.cumsum(rising) + rising * np.arange(len(rising) - 1, -1, -1)
+    return float(np.interp(budget, np.append(0, spent), np.append(0, rising)))
+
+
 def _lot_limits(counts: NDArray[np.int64], budget: int) -> NDArray[np.int32]:
-    """Each tile may paint the same number of drops, the most for which all fit the budget."""
     limits = np.full(len(counts), drops.LOTS, np.int32)
     if counts.sum() > budget:
-        rising = np.sort(counts[counts > 0])
-        spent = np.cumsum(rising) + rising * np.arange(len(rising) - 1, -1, -1)
-        each = np.interp(budget, np.append(0, spent), np.append(0, rising))
-        limits[:] = np.minimum(each / np.maximum(counts, 1), 1) * drops.LOTS
+        limits[:] = (
+            np.minimum(_drops_a_tile(counts, budget) / np.maximum(counts, 1), 1) * drops.LOTS
+        )
     limits[mist.UNSEEN] = 0
     return limits
 
@@ -171,7 +178,7 @@ class WaterLayer:
             turn=camera.omega / spray.tick_rate,
             pivot=camera.to_pixel(camera.pivot),
         )
-        budget = max(round(ALL_DRAWN * min(ALL_DRAWN / seen, 1) ** 0.55), FEWEST_DRAWN)
+        budget = max(round(ALL_DRAWN * min(ALL_DRAWN / seen, 1) ** 0.7), FEWEST_DRAWN)
         limits = _lot_limits(counts, budget)
         made = room.share(
             drops.choose,

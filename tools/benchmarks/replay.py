@@ -39,8 +39,8 @@ def measure(bench: Bench) -> Iterator[Row]:
         mock.patch.object(journal, "journals_folder", lambda: Path(folder)),
     ):
         fountain = load_scene("fountain")
-        for name, seconds in (("fountain", 20), ("storm", 20)):
-            yield _recording(name, seconds // 2 if bench.quick else seconds)
+        for name in ("fountain", "storm"):
+            yield from _recording(name, 10 if bench.quick else 20)
         yield _seeking(fountain, minutes=1 if bench.quick else 10)
         if _PAGES.exists():
             yield _memory(fountain, minutes=12 if bench.quick else 60)
@@ -92,24 +92,28 @@ def _still_window(session: Session) -> Iterator[Window]:
         pygame.display.quit()
 
 
-def _recording(name: str, seconds: int) -> Row:
-    """The same play with and without a recording, frame about, so that noise falls on both."""
+def _recording(name: str, seconds: int) -> Iterator[Row]:
+    """The same play with and without a recording, frame about, so that noise falls on both.
+
+    The first stretch includes the first touch of the snapshots' memory, which a large scene feels.
+    """
     scene = load_scene(name)
     with contextlib.closing(Session(scene)) as session, _still_window(session) as window:
         players: list[Session | _Unrecorded] = [session, _Unrecorded(scene)]
-        spent: list[list[float]] = [[], []]
-        drawing = 0.0
-        for frame in range(seconds * _FRAME_RATE):
-            for side in (frame % 2, 1 - frame % 2):
+        frames = seconds * _FRAME_RATE
+        for first, stretch in ((0, "first"), (frames, "next")):
+            spent, drawing = [0.0, 0.0], 0.0
+            for frame in range(first, first + frames):
+                for side in (frame % 2, 1 - frame % 2):
+                    start = time.perf_counter()
+                    _play(players[side], frame)
+                    spent[side] += time.perf_counter() - start
                 start = time.perf_counter()
-                _play(players[side], frame)
-                spent[side].append(time.perf_counter() - start)
-            start = time.perf_counter()
-            window.frame([], 1 / _FRAME_RATE)
-            drawing += time.perf_counter() - start
-    recorded, plain = spent
-    share = 100 * (sum(recorded) - sum(plain)) / (sum(plain) + drawing)
-    return Row(f"Recording adds to a frame of {name}", share, "%", "under 3", share < 3)
+                window.frame([], 1 / _FRAME_RATE)
+                drawing += time.perf_counter() - start
+            share = 100 * (spent[0] - spent[1]) / (spent[1] + drawing)
+            what = f"Recording adds to a frame of {name}, {stretch} {seconds} s"
+            yield Row(what, share, "%", "under 3", share < 3)
 
 
 def _seeking(scene: Scene, minutes: int) -> Row:
