@@ -80,9 +80,10 @@ class DropletTable:
         """The live rows with their steps, which only drawing needs. From now on they are kept."""
         live = self.live()
         if not self.watched:
-            dry = live.state & WET == 0
-            np.divide(live.vx, self.clock.tick_rate, out=live.step_x, where=dry)
-            np.divide(live.vy, self.clock.tick_rate, out=live.step_y, where=dry)
+            # Liquid and newborns always note theirs.
+            unknown = (live.state & WET == 0) & (live.born <= self.clock.elapsed - 1)
+            np.divide(live.vx, self.clock.tick_rate, out=live.step_x, where=unknown)
+            np.divide(live.vy, self.clock.tick_rate, out=live.step_y, where=unknown)
             self.watched = True
         return live
 

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from game.lab import flight as flights
@@ -51,6 +51,7 @@ def test_the_apparent_forces_explain_the_curve_that_the_arm_sees():
 
 
 @settings(max_examples=12)
+@example(15, 0, 10)
 @given(st.floats(15, 165), st.floats(0, 0.003), st.sampled_from([10, 47, 120]))
 def test_the_exact_integrator_stays_on_the_closed_form_until_it_lands(angle, drag, tick_rate):
     forces = Forces(drag=drag, wind=(0.001, 0))
