@@ -87,7 +87,7 @@ def play(sim, moves):
             case 1:
                 sim.set("bowl", omega=number % 3)
             case 2:
-                sim.set("arm", arms=number % 4 + 1, mass=number / 1000)
+                sim.set("arm", arms=number % 4 + 1, mass=(number + 1) / 1000)
             case 3:
                 sim.remove("shelf") if "shelf" in sim.scene else sim.add(
                     wall((-1, 0.8), (1, 0.8), name="shelf")
