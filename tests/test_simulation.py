@@ -348,3 +348,9 @@ def test_the_step_for_drawing_is_the_last_ticks_move():
     sim.step()
     assert sim.columns().step_x == approx([0.05])
     assert sim.columns().step_y == approx([-G / 2 * ((121 / 120) ** 2 - 1)])
+
+
+def test_a_droplets_first_step_is_exact_even_if_nobody_was_watching():
+    sim = world(drop(0, 0), gravity=G)
+    sim.step()
+    assert sim.columns().step_y == approx([-G / 2 / 120**2])

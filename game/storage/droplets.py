@@ -64,6 +64,7 @@ class DropletTable:
         self.disturbed = False
         self.ending = False  # a droplet was drained or escaped in this tick
         self.watched = False  # until then, droplets in the clear do not note their step
+        self._released_at = -1  # the last tick before which droplets were added
         self._allocate(0)
 
     def __len__(self) -> int:
@@ -73,6 +74,10 @@ class DropletTable:
     def nbytes(self) -> int:
         return sum(column.nbytes for column in self.columns) + self.pools.records.nbytes
 
+    @property
+    def notes_steps(self) -> bool:
+        return self.watched or self._released_at == self.clock.elapsed
+
     def live(self) -> Columns:
         return self._cut(slice(len(self)))
 
@@ -80,8 +85,8 @@ class DropletTable:
         """The live rows with their steps, which only drawing needs. From now on they are kept."""
         live = self.live()
         if not self.watched:
-            # Liquid and newborns always note theirs.
-            unknown = (live.state & WET == 0) & (live.born <= self.clock.elapsed - 1)
+            # Liquid always notes its step, and so does any droplet in its first tick.
+            unknown = (live.state & WET == 0) & (live.born < self.clock.elapsed - 1)
             np.divide(live.vx, self.clock.tick_rate, out=live.step_x, where=unknown)
             np.divide(live.vy, self.clock.tick_rate, out=live.step_y, where=unknown)
             self.watched = True
@@ -132,6 +137,7 @@ class DropletTable:
             return
         self.reserve(first + count)
         self.expect(mass, mortal=False)
+        self._released_at = self.clock.elapsed
         new = self._cut(slice(first, first + count))
         new.x[:], new.y[:] = positions.T
         new.vx[:], new.vy[:] = velocities.T

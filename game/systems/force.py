@@ -34,7 +34,7 @@ class ForceSystem(esper.Processor):
         table.disturbed |= len(parts.movers.records) > 0
         table.wake()
         obstacles = (parts.surfaces, parts.movers.grid)
-        threads.share(fly, rows, table.columns, rows, table.watched, field, *obstacles)
+        threads.share(fly, rows, table.columns, rows, table.notes_steps, field, *obstacles)
 
 
 @inline
@@ -123,7 +123,7 @@ def _all_asleep(state: NDArray[np.uint8]) -> bool:
 def fly(
     drops: Columns,
     rows: int,
-    watched: bool,
+    notes_steps: bool,
     field: Field,
     surfaces: Surfaces,
     moving: Grid,
@@ -176,7 +176,7 @@ def fly(
             _move_wet(room, carried, box, dt)
         if wet or not steady:
             _move_each(room, laws, block, box, step.coast, dt)
-        elif watched:
+        elif notes_steps:
             for row in range(len(block.x)):
                 dx, dy = _move(block, row, room[row], ax, ay, step, box, dt)
                 block.step_x[row], block.step_y[row] = dx, dy
