@@ -46,6 +46,13 @@ class Columns(NamedTuple):
     state: NDArray[np.uint8]
 
 
+DTYPES: dict[str, type] = {
+    **dict.fromkeys(Columns._fields, np.float64),
+    **dict.fromkeys(("step_x", "step_y", "diameter"), np.float32),
+    **dict.fromkeys(("pool", "older", "newer", "contact"), np.int32),
+    "id": np.int64,
+    "state": np.uint8,
+}
 POOL = np.dtype([("count", np.int64), ("oldest", np.int64), ("newest", np.int64)])
 LEDGER = np.dtype(
     [

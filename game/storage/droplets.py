@@ -3,17 +3,16 @@
 import copy
 import math
 from dataclasses import dataclass, field
-from typing import Any, Self, cast, get_args, get_type_hints
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from game.components import ASLEEP, LEDGER, POOL, WET, Clock, Columns, Floats, Records
+from game.components import ASLEEP, DTYPES, LEDGER, POOL, WET, Clock, Columns, Floats, Records
 from game.numerics.rows import expire_pool
 
 _MOTION = Columns._fields[:4]
-_DTYPES = {name: get_args(get_args(hint)[1])[0] for name, hint in get_type_hints(Columns).items()}
-_ROW_BYTES = sum(np.dtype(dtype).itemsize for dtype in _DTYPES.values())
+_ROW_BYTES = sum(np.dtype(dtype).itemsize for dtype in DTYPES.values())
 
 Memory = NDArray[np.uint8]
 
@@ -196,7 +195,7 @@ class DropletTable:
         self._alive = self.ledger["alive"]
         # Side by side, so that Position.xy and Velocity.xy are views too.
         self._motion = empty(len(_MOTION) * capacity, np.float64).reshape(len(_MOTION), capacity)
-        others: list[Any] = [empty(capacity, _DTYPES[name]) for name in Columns._fields[4:]]
+        others: list[Any] = [empty(capacity, DTYPES[name]) for name in Columns._fields[4:]]
         self.columns = Columns(*self._motion, *others)
 
 
