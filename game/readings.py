@@ -74,8 +74,10 @@ def checksum(table: DropletTable) -> str:
 
 
 def solved() -> bool:
-    buckets = [gauge for _, gauge in by_name(Gauge) if gauge.goal is not None]
-    return bool(buckets) and all(gauge.counts.sum() >= gauge.goal for gauge in buckets)
+    full = [
+        gauge.counts.sum() >= gauge.goal for _, gauge in by_name(Gauge) if gauge.goal is not None
+    ]
+    return bool(full) and all(full)
 
 
 def summary(table: DropletTable, tick: int) -> dict[str, Any]:

@@ -37,8 +37,9 @@ def write_mp4(file: BinaryIO, pictures: Iterable[pygame.Surface], size: Size) ->
             # The short look-ahead bounds how many frames the encoder holds.
             options = {"crf": "19", "preset": "veryfast", "rc-lookahead": "8"}
             stream = container.add_stream("h264", FRAME_RATE, options)
-            stream.width, stream.height = size
-            stream.pix_fmt = "yuv420p"
+            codec = stream.codec_context
+            codec.width, codec.height = size
+            codec.pix_fmt = "yuv420p"
             codec = stream.codec_context
             codec.colorspace = codec.color_primaries = codec.color_trc = _BT_709
             for picture in pictures:
