@@ -40,7 +40,6 @@ def write_mp4(file: BinaryIO, pictures: Iterable[pygame.Surface], size: Size) ->
             codec = stream.codec_context
             codec.width, codec.height = size
             codec.pix_fmt = "yuv420p"
-            codec = stream.codec_context
             codec.colorspace = codec.color_primaries = codec.color_trc = _BT_709
             for picture in pictures:
                 pixels = np.frombuffer(pygame.image.tobytes(picture, "BGRA"), np.uint8)
