@@ -7,8 +7,7 @@ Since hits lie on the true path, a bounce with elasticity 1 keeps the energy.
 import math
 from typing import Any, NamedTuple
 
-from game.numerics.flight import Step, exact_step
-from game.numerics.functions import log
+from game.numerics.flight import Step, exact_step, time_to_stop
 from game.numerics.jit import inline
 from game.numerics.surfaces import (
     NOT_CAUGHT,
@@ -74,10 +73,7 @@ def _slide(surface: Any, speed: float, ax: float, ay: float, k: float) -> tuple[
     if speed == 0:
         return math.copysign(max(abs(driving) - grip, 0.0), driving), math.inf
     net = driving - math.copysign(grip, speed)
-    if net * speed >= 0:
-        return net, math.inf
-    undamped = -speed / net
-    return net, log(1 + k * undamped) / k if k * undamped > 1e-8 else undamped
+    return net, time_to_stop(speed, net, k)
 
 
 @inline

@@ -11,7 +11,7 @@ import numpy as np
 
 from game.components import Columns, Records
 from game.numerics.drag import drag_rate
-from game.numerics.functions import exp, polynomial
+from game.numerics.functions import exp, log, polynomial
 from game.numerics.jit import inline, kernel, routine
 from game.numerics.touch import between
 
@@ -63,6 +63,15 @@ def exact_step(k: float, span: float) -> Step:
     keep = exp(-z)
     gain = (1 - keep) / k
     return Step(keep, gain, gain, (span - gain) / k, 0.0)
+
+
+@inline
+def time_to_stop(v: float, a: float, k: float) -> float:
+    """Seconds until a speed `v` reaches zero; infinite unless `a` opposes it."""
+    if a * v >= 0:
+        return math.inf
+    undamped = -v / a
+    return log(1 + k * undamped) / k if k * undamped > 1e-8 else undamped
 
 
 @inline

@@ -7,8 +7,8 @@ import esper
 import numpy as np
 
 from game.components import Glide, Polyline, Records
-from game.numerics.flight import exact_step
-from game.numerics.functions import DEGREES, exp, log, sin_cos_degrees
+from game.numerics.flight import exact_step, time_to_stop
+from game.numerics.functions import DEGREES, exp, sin_cos_degrees
 from game.numerics.grid import build_grid
 from game.numerics.jit import inline, kernel
 from game.numerics.movers import NO_MOVERS, Movers, pose
@@ -50,10 +50,7 @@ def _driven(rotor: Any, emitter: Any, dt: float) -> tuple[float, float]:
         if omega == 0 and abs(drive) <= grip:
             break
         net = drive - math.copysign(grip, omega if omega != 0 else drive)
-        stops_in = math.inf
-        if net * omega < 0:
-            undamped = -omega / net
-            stops_in = log(1 + k * undamped) / k if k * undamped > 1e-8 else undamped
+        stops_in = time_to_stop(omega, net, k)
         step = exact_step(k, min(left, stops_in))
         turned += step.glide * omega + step.fall * net
         if stops_in > left:
