@@ -136,14 +136,10 @@ def render(
         raise InputError("--seed and --set change a scene; a replay is drawn as it was recorded")
     scene = None if _is_replay(source) else flags.read_scene(locate_scene(source), seed, changes)
     with long_work("Drawing") as progress:
-        from game.render.export import export_replay, export_scene
+        from game.render.export import export
 
-        if scene is None:
-            export_replay(
-                Path(source), output, seconds=span, size=pixels, theme=theme, progress=progress
-            )
-        else:
-            export_scene(scene, output, seconds=span, size=pixels, theme=theme, progress=progress)
+        drawn = Path(source) if scene is None else scene
+        export(drawn, output, seconds=span, size=pixels, theme=theme, progress=progress)
     say(f"wrote {output}")
 
 

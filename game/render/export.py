@@ -25,32 +25,6 @@ _WHOLE = 1000  # progress is counted in thousandths
 _PALETTE_SAMPLES = 16
 
 
-def export_scene(
-    scene: Scene,
-    output: Path,
-    *,
-    seconds: float | None = None,
-    size: Size | None = None,
-    theme: str = "dark",
-    progress: Progress | None = None,
-) -> None:
-    """The suffix of `output` picks the format. A PNG shows the last moment."""
-    _export(scene, Path(output), seconds, size, theme, progress)
-
-
-def export_replay(
-    path: Path,
-    output: Path,
-    *,
-    seconds: float | None = None,
-    size: Size | None = None,
-    theme: str = "dark",
-    progress: Progress | None = None,
-) -> None:
-    """As `export_scene`, with the recorded pointer and what the editor showed."""
-    _export(Path(path), Path(output), seconds, size, theme, progress)
-
-
 def save_picture(surface: pygame.Surface, path: Path) -> None:
     """As a PNG, whole or not at all."""
     with writing_whole(path) as file:
@@ -61,14 +35,19 @@ def _image(surface: pygame.Surface) -> Image.Image:
     return Image.frombytes("RGB", surface.get_size(), pygame.image.tobytes(surface, "RGB"))
 
 
-def _export(
+def export(
     source: Scene | Path,
     output: Path,
-    seconds: float | None,
-    size: Size | None,
-    theme: str,
-    progress: Progress | None,
+    *,
+    seconds: float | None = None,
+    size: Size | None = None,
+    theme: str = "dark",
+    progress: Progress | None = None,
 ) -> None:
+    """Draw a scene, or the replay at a path with its pointer and what the editor showed.
+
+    The suffix of `output` picks the format. A PNG shows the last moment.
+    """
     kind = output.suffix.lower()
     if kind not in SIZES:
         raise InputError(f"{output}: the name must end in .png, .gif or .mp4")

@@ -9,7 +9,7 @@ from PIL import Image, ImageSequence
 
 from game.editor.inputs import Action, Motion, Press, Release
 from game.errors import InputError
-from game.render.export import export_replay, export_scene
+from game.render.export import export
 from game.render.film import Film
 from game.render.gif import write_gif
 from game.render.palette import DARK
@@ -36,14 +36,14 @@ def front(picture):
 
 
 def test_a_png_shows_the_moment_asked_for(tmp_path):
-    export_scene(GLIDE, tmp_path / "a.PNG", seconds=1.25, size=SIZE)
+    export(GLIDE, tmp_path / "a.PNG", seconds=1.25, size=SIZE)
     with Image.open(tmp_path / "a.PNG") as picture:
         assert (picture.format, picture.size) == ("PNG", SIZE)
         assert front(picture) == pytest.approx(-3 + 4 * 1.25, abs=0.06)
 
 
 def test_a_gif_plays_in_real_time_and_loops(tmp_path):
-    export_scene(GLIDE, tmp_path / "a.gif", seconds=0.6, size=SIZE)
+    export(GLIDE, tmp_path / "a.gif", seconds=0.6, size=SIZE)
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.info["loop"] == 0
         frames = [
@@ -58,7 +58,7 @@ def test_a_gif_has_the_colours_of_water_that_comes_late(tmp_path):
     late = Spout(position=(0, -9), speed=16, angle_spread=5, color="#ff40c0")
     scene = Scene(world=World(bounds=(-8, -10, 8, 9)), items=[late])
     for name in ("a.gif", "a.png"):
-        export_scene(scene, tmp_path / name, seconds=1, size=SIZE)
+        export(scene, tmp_path / name, seconds=1, size=SIZE)
     with Image.open(tmp_path / "a.gif") as gif, Image.open(tmp_path / "a.png") as png:
         gif.seek(gif.n_frames - 1)
         error = np.abs(np.asarray(gif.convert("RGB"), int) - np.asarray(png, int))
@@ -83,7 +83,7 @@ def test_slack_shrinks_a_gif_and_leaves_no_ghost_once_the_picture_is_still():
 
 def test_an_mp4_plays_in_real_time_in_true_colour_at_an_even_size(tmp_path):
     av = pytest.importorskip("av")
-    export_scene(GLIDE, tmp_path / "a.mp4", seconds=0.5, size=(399, 199))
+    export(GLIDE, tmp_path / "a.mp4", seconds=0.5, size=(399, 199))
     with av.open(tmp_path / "a.mp4") as video:
         assert video.streams.video[0].average_rate == 60
         frames = [frame.to_ndarray(format="rgb24") for frame in video.decode(video=0)]
@@ -97,7 +97,7 @@ def test_an_mp4_plays_in_real_time_in_true_colour_at_an_even_size(tmp_path):
 def test_mp4_without_av_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "av", None)
     with pytest.raises(InputError, match="pip install av"):
-        export_scene(GLIDE, tmp_path / "a.mp4")
+        export(GLIDE, tmp_path / "a.mp4")
     assert not list(tmp_path.iterdir())
 
 
@@ -117,7 +117,7 @@ def test_mp4_without_av_says_what_to_install(tmp_path, monkeypatch):
 def test_a_bad_request_is_refused_before_any_work(tmp_path, name, options, cause):
     steps = []
     with pytest.raises(InputError, match=cause):
-        export_scene(GLIDE, tmp_path / name, progress=lambda *done: steps.append(done), **options)
+        export(GLIDE, tmp_path / name, progress=lambda *done: steps.append(done), **options)
     assert not steps
     assert not list(tmp_path.iterdir())
 
@@ -132,7 +132,7 @@ def test_an_interrupted_export_leaves_the_old_file(tmp_path, name):
         pytest.importorskip("av")
     (tmp_path / name).write_bytes(b"old")
     with pytest.raises(KeyboardInterrupt):
-        export_scene(GLIDE, tmp_path / name, seconds=0.4, size=(64, 36), progress=interrupt)
+        export(GLIDE, tmp_path / name, seconds=0.4, size=(64, 36), progress=interrupt)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
 
 
@@ -140,7 +140,7 @@ def test_an_interrupted_export_leaves_the_old_file(tmp_path, name):
 def test_progress_rises_to_its_total(tmp_path, name, seconds):
     shares = []
     report = lambda done, total: shares.append(done / total)  # noqa: E731
-    export_scene(GLIDE, tmp_path / name, seconds=seconds, size=(1, 1), progress=report)
+    export(GLIDE, tmp_path / name, seconds=seconds, size=(1, 1), progress=report)
     assert shares == sorted(shares)
     assert shares[-1] == 1
 
@@ -154,7 +154,7 @@ def test_a_replay_shows_what_the_player_drew_and_their_pointer(tmp_path):
     session.step()
     session.save(tmp_path / "a.replay")
     session.close()
-    export_replay(tmp_path / "a.replay", tmp_path / "a.png", size=SIZE)
+    export(tmp_path / "a.replay", tmp_path / "a.png", size=SIZE)
     with Image.open(tmp_path / "a.png") as picture:
         bright = np.asarray(picture)[..., 2].T > 190
     assert bright[125:275, 99:101].all()
@@ -166,7 +166,7 @@ def test_a_replay_shows_the_edits_of_its_last_tick(tmp_path):
     with sim.record(tmp_path / "a.replay"):
         sim.step(3)
         sim.add(Droplet(position=(2, 4.5), diameter=1, color="#ff2000"))
-    export_replay(tmp_path / "a.replay", tmp_path / "a.png", size=SIZE)
+    export(tmp_path / "a.replay", tmp_path / "a.png", size=SIZE)
     with Image.open(tmp_path / "a.png") as picture:
         assert front(picture) == pytest.approx(2, abs=0.06)
 
