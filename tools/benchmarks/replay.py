@@ -12,7 +12,6 @@ from unittest import mock
 
 import pygame
 
-from game import warmup
 from game.editor.editor import Editor
 from game.editor.inputs import Action, Input, Motion, Press, Release
 from game.replay import journal
@@ -32,8 +31,6 @@ _PAGES = Path("/proc/self/statm")  # Linux only, but tracemalloc misses large sn
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    for _, load in warmup.stages():  # else whichever side runs first is charged for the kernels
-        load()
     with (
         tempfile.TemporaryDirectory() as folder,
         mock.patch.object(journal, "journals_folder", lambda: Path(folder)),
