@@ -10,12 +10,13 @@ from game.errors import SceneError
 from game.scene.edits import Add, Edit, Remove, Set
 from game.scene.items import Plane, Wall
 from game.scene.params import Box, Vec, params_of, shown
-from game.scene.scene import SETTINGS, Scene
+from game.scene.scene import SETTINGS, Scene, free_names
 from game.scene.settings import Liquid, World
 from game.scene.table import Table
 
 BOX = "box"
 SURFACE = ("elasticity", "friction")  # what the sides of a box share
+_ADDED = "box-"  # starts the name of a plane that the switch added, which so outlasts saving
 
 
 def _sides(bounds: Box) -> dict[str, tuple[Vec, Vec]]:
@@ -116,10 +117,16 @@ def switch(bench: Bench, wanted: Switch) -> None:
 def _box_edits(scene: Scene, on: bool) -> list[Edit]:
     planes = _box_planes(scene)
     if not on:
-        return [Remove(plane.name) for plane in planes.values()]
+        box = box_of(scene)
+        return [Remove(name) for name in [each for each in box if each.startswith(_ADDED)] or box]
     surface = {key: getattr(plane, key) for plane in planes.values() for key in SURFACE}
     return [
-        Add(Plane(name="" if side in scene else side, point=point, normal=normal, **surface))
+        Add(Plane(name=_side_name(scene, side), point=point, normal=normal, **surface))
         for side, (point, normal) in _sides(scene.world.bounds).items()
         if side not in planes
     ]
+
+
+def _side_name(scene: Scene, side: str) -> str:
+    name = _ADDED + side
+    return next(free_names(name, scene)) if name in scene else name

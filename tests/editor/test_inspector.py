@@ -172,3 +172,19 @@ def test_controls_and_instruments_follow_a_new_name_and_undo():
     scene = player.send(Change(("jet",), "name", "tap")).scene
     assert (scene.controls, scene.lab.follow) == (("tap.speed", "forces.wind"), "tap")
     assert player.do("undo").scene == first
+
+
+@pytest.mark.parametrize("name", ["floor", "ground"])
+def test_the_box_takes_away_only_the_sides_that_it_added_even_after_reopening(name):
+    own = Plane(name=name, point=(0, 0), normal=(0, 1)), JET.changed({"name": "box-left"})
+    first = Player(*own).send(Switch("box", False))
+    assert first.edits == []
+    before = first.scene
+    reopened = Player(*first.send(Switch("box", True)).scene.items)
+    assert len(reopened.scene.of(Plane)) == 4
+    assert reopened.send(Switch("box", False)).scene == before
+
+
+def test_a_box_that_came_with_the_scene_goes_whole():
+    player = Player(*load_scene("fountain").items)
+    assert player.send(Switch("box", False)).scene.of(Plane) == []
