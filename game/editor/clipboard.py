@@ -10,7 +10,7 @@ from game.editor.transforms import Transform
 from game.errors import SceneError
 from game.scene.data import scene_to_data
 from game.scene.edits import Add, Edit
-from game.scene.items import Item, Water
+from game.scene.items import Item, Sprinkler, Wall, Water
 from game.scene.params import Vec
 from game.scene.reading import scene_from_text
 from game.scene.scene import Scene
@@ -32,6 +32,19 @@ def paste_of(text: str) -> Paste:
 def middle_of(items: Sequence[Item]) -> Vec:
     points = (point for item in items for point in picking.key_points(item))
     return geometry.centre(geometry.box_around(points))
+
+
+def as_seen(bench: Bench) -> tuple[Item, ...]:
+    """The selection, changed so that copies start at the angles that it has turned to."""
+    return tuple(_turned(item, picking.turn_of(bench.sim, item)) for item in bench.selected)
+
+
+def _turned(item: Item, degrees: float) -> Item:
+    if isinstance(item, Sprinkler) and degrees != item.angle % 360:
+        return item.changed({"angle": Transform().angle(degrees)})
+    if isinstance(item, Wall) and degrees:
+        return Transform(degrees=degrees, about=item.hub).of(item)
+    return item
 
 
 def add_copies(bench: Bench, items: Sequence[Item], shift: Vec) -> None:

@@ -33,7 +33,7 @@ def select_all(bench: Bench, _: Action) -> None:
 
 
 def duplicate(bench: Bench, _: Action) -> None:
-    if items := bench.selected:
+    if items := clipboard.as_seen(bench):
         step = snapping.grid_step(bench.state.scale)
         clipboard.add_copies(bench, items, (step, -step))
 

@@ -313,8 +313,8 @@ class Editor:
         self._hold(gesture=None, slider=None, pressed=False, refused=False)
 
     def _copy(self, action: Action) -> None:
-        if items := self._bench.selected:
-            self._hold(copied=tuple(items))
+        if items := clipboard.as_seen(self._bench):
+            self._hold(copied=items)
             if action.name == "cut":
                 commands.delete(self._bench, action)
             else:

@@ -186,3 +186,17 @@ def test_a_wall_that_has_turned_is_mirrored_as_it_is_seen(action, axis, pivot):
     image[:, axis] = image[:, axis].min() + image[:, axis].max() - image[:, axis]
     assert player.do(action).sim.wall_points("paddle") == pytest.approx(image, abs=1e-6)
     assert player.scene["paddle"].omega == -1
+
+
+@pytest.mark.parametrize("action", ["duplicate", "copy", "cut"])
+def test_copies_of_turning_things_start_as_those_are_seen(action):
+    gate = Wall(name="gate", points=[(3, 4), (5, 4)], pivot=(3, 4), omega=math.pi)
+    player = Player(PADDLE, gate, Sprinkler(position=(0, 7), angle=10)).wait(60)  # a quarter turn
+    player.do("select-all", action)
+    if action != "duplicate":
+        player.send(paste_of(player.editor.clipboard))
+    copies = [player.scene[name] for name in player.editor.selection]
+    (arm,) = (item for item in copies if isinstance(item, Sprinkler))
+    assert player.sim.rotor(arm.name).angle == pytest.approx(100)
+    about_hubs = [np.subtract(item.points, item.hub) for item in copies if isinstance(item, Wall)]
+    assert np.array(about_hubs) == pytest.approx(np.array([[(0, -1), (0, 1)], [(0, 0), (0, 2)]]))
