@@ -98,9 +98,10 @@ class Bench:
         self.apply([edit for item in items for edit in _edits_to(self.scene, item, ticks)])
 
     def become(self, scene: Scene, puzzle: Scene | None) -> None:
-        """Replaces the scene, and the puzzle being played, whatever the rules say."""
+        """Replaces the scene, and the puzzle being played, whatever the rules say. It ends the step."""
         self._open_step()
         self._arrive(Destination(edits_between(self.scene, scene), self.state.selection, puzzle))
+        self.commit()
 
     def commit(self) -> None:
         """Closes the open step."""
@@ -120,7 +121,6 @@ class Bench:
         if step := self.step:
             self.become(step.scene, step.state.puzzle)
             self.select(step.state.selection)
-            self.commit()
 
     def travel(self, move: tuple[History, Destination] | None) -> None:
         """Undoes or redoes. Walls jump to their places, so that no water is flung."""

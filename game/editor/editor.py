@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from game.editor import clipboard, commands, puzzles, settings, snapping
+from game.editor import clipboard, commands, puzzles, room, settings, snapping
 from game.editor.bench import Bench, BenchState, OpenStep
 from game.editor.hand import Hand, Notice
 from game.editor.inputs import (
@@ -69,7 +69,7 @@ class Editor:
                 self._tell(str(error))
             self._hold(refused=self._hand.gesture is not None)
         if self._hand.gesture is None and self._hand.slider is None:
-            self._bench.commit()
+            self._end_step()
 
     def before_tick(self) -> None:
         hose = self._hand.hose
@@ -230,6 +230,14 @@ class Editor:
         if self._hand.pointer:
             self._release(self._hand.pointer)
         self._hold(gesture=None, slider=None, pressed=False, refused=False)
+        self._end_step()
+
+    def _end_step(self) -> None:
+        try:
+            if room.make_room(self._bench):
+                self._tell("The world has grown, to keep the water in it", refusal=False)
+        except SceneError as error:
+            self._tell(f"The world cannot grow to keep the water in it: {error}")
         self._bench.commit()
 
     def _obey(self, event: Input) -> None:

@@ -38,6 +38,11 @@ def _box_planes(scene: Scene) -> dict[str, Plane]:
     return {side: facing[normal] for side, (_, normal) in sides if normal in facing}
 
 
+def closed_sides(scene: Scene) -> set[int]:
+    """The places in the world's bounds of the sides that a plane closes."""
+    return {("left", "floor", "right", "ceiling").index(side) for side in _box_planes(scene)}
+
+
 def box_of(scene: Scene) -> tuple[str, ...]:
     """The names of the four planes that close the world, or none if a side is open."""
     sides = {plane.name for plane in _box_planes(scene).values()}

@@ -1,8 +1,7 @@
 """Passes on what the other layers have to say, and warns of what slows or starves the water."""
 
-import math
-
-from game.scene.items import Sprinkler
+from game.editor.room import stranded
+from game.scene.scene import Scene
 from game.ui.shell import Shell
 
 _MOST_NAMED = 3
@@ -13,6 +12,7 @@ class Alerts:
         self._shell = shell
         self._told = False  # starved water is a notice once; the status bar goes on saying it
         self._jumps: int | None = None
+        self._stranded: tuple[Scene | None, list[str]] = None, []  # in that scene
         self.warning = ""
 
     def review(self) -> None:
@@ -24,7 +24,7 @@ class Alerts:
         if notice is not None and notice is not shell.heard:
             shell.heard = notice
             shell.notices.say(notice.text, "bad" if notice.refusal else "accent", topic="editor")
-        starved = list(filter(None, (self._full_pools(), self._long_arm())))
+        starved = list(filter(None, (self._full_pools(), self._outside())))
         if starved and not self._told:
             self._told = True
             shell.notices.say(starved[0], "warning")
@@ -35,19 +35,25 @@ class Alerts:
         words = f"This computer cannot keep up: time runs at {clock.kept:.0%} of the set speed."
         return words if clock.slow else ""
 
-    def _long_arm(self) -> str:
-        scene = self._shell.scene
-        left, bottom, right, top = scene.world.bounds
-        for arm in scene.of(Sprinkler):
-            x, y = arm.position
-            if arm.length / 2 > math.hypot(max(x - left, right - x), max(y - bottom, top - y)):
-                return f"The nozzles of {arm.name} are outside the world: widen its bounds."
-        return ""
+    def _outside(self) -> str:
+        shell = self._shell
+        if self._stranded[0] is not shell.scene and not shell.editor.busy:
+            self._stranded = shell.scene, stranded(shell.scene)
+        names = self._stranded[1]
+        return (
+            f"Water from {_listed(names)} starts outside the world: widen its bounds."
+            if names
+            else ""
+        )
 
     def _full_pools(self) -> str:
         names = list(self._shell.session.sim.full_pools())
         if not names:
             return ""
-        more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
         result = "the flow waits" if self._shell.scene.liquid else "the oldest droplets are reused"
-        return f"Pool full at {', '.join(names[:_MOST_NAMED])}{more}: {result}."
+        return f"Pool full at {_listed(names)}: {result}."
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

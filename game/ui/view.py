@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pygame
 
+from game.editor.geometry import inside
 from game.editor.inputs import Input
 from game.render.camera import Camera
 from game.render.overlay import draw_editor, draw_pointer
@@ -21,6 +22,10 @@ from game.ui.shell import Shell
 _ZOOM_A_NOTCH = 1.2
 
 
+def _holds(outer: Box, inner: Box) -> bool:
+    return inside(outer, inner[:2]) and inside(outer, inner[2:])
+
+
 class View:
     """Of one session. It is the lab's Host."""
 
@@ -31,7 +36,8 @@ class View:
         self.renderer = Renderer(PALETTES[shell.theme.name], shell.theme.scale)
         self.area = area  # in the window; the lab may take a part of it from the camera
         self.camera = Camera.fit(self.sim.scene.world.bounds, area.size)
-        self._fitted: Box | None = self.sim.scene.world.bounds  # None once the player moves it
+        self._bounds = self.sim.scene.world.bounds  # as last seen
+        self._fitted = True  # until the player moves the camera
         self._jumps = self.session.jumps
         self.lab = LabPanel(self)
 
@@ -63,23 +69,25 @@ class View:
         self.area = area
         self.renderer.palette, self.renderer.scale = PALETTES[theme.name], theme.scale
         size = self.lab.layout(area.move_to(topleft=(0, 0))).size
-        if self._fitted is not None:
-            self._fitted = self.sim.scene.world.bounds
-            self.camera = Camera.fit(self._fitted, size)
+        before, self._bounds = self._bounds, self.sim.scene.world.bounds
+        grew = not _holds(before, self._bounds)
+        self._fitted |= grew and not _holds(self.camera.visible, self._bounds)
+        if self._fitted:
+            self.camera = Camera.fit(self._bounds, size)
         elif size != self.camera.size:
             self.camera = self.camera.resized(size)
 
     def fit(self) -> None:
-        self._fitted = self.sim.scene.world.bounds
-        self.camera = Camera.fit(self._fitted, self.camera.size)
+        self._fitted = True
+        self.camera = Camera.fit(self.sim.scene.world.bounds, self.camera.size)
 
     def zoom(self, notches: float, pixel: Pixel) -> None:
-        self._fitted = None
+        self._fitted = False
         factor = _ZOOM_A_NOTCH ** min(max(notches, -50), 50)
         self.camera = self.camera.zoomed(factor, self.local(pixel))
 
     def pan(self, dx: int, dy: int) -> None:
-        self._fitted = None
+        self._fitted = False
         self.camera = self.camera.panned(dx, dy)
 
     def local(self, pixel: Pixel) -> Pixel:

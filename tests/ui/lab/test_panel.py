@@ -20,25 +20,27 @@ def click_a_droplet(player, nth=0):
     return f"{drops.source[nth]} #{drops.id[nth]}"
 
 
-def test_a_teacher_types_three_values_clicks_a_drop_and_reads_its_release(play):
-    player = play("lesson-spray")
+@pytest.mark.parametrize("scene", ["lesson-spray", "sprinkler"])
+def test_a_teacher_types_three_values_clicks_a_drop_and_reads_its_release(play, scene):
+    player = play(scene)
+    player.window.view.zoom(1, player.at((0, 0)))
     player.press("Scene")
     for label, value in [("Length", "1"), ("Omega", "2"), ("Speed", "3")]:
         player.enter(label, value)
     player.keys("R")
-    player.wait(0.5)
+    player.wait(0.4)
     player.keys(" ")
     assert click_a_droplet(player) in player.text()
     assert "Release speed 3.162 m/s Angle from radial 18.4°" in player.text()
     assert "Radial part 3.000 m/s Tangential part 1.000 m/s" in player.text()
 
 
-def test_an_arm_too_long_for_its_world_says_where_the_water_went(play):
+def test_a_world_narrowed_past_its_emitter_says_where_the_water_went(play):
     player = play("sprinkler")
     assert "outside the world" not in player.text()
-    player.shell.session.handle(Change(("arm",), "length", 1))
+    player.shell.session.handle(Change(("world",), "bounds", 0.1, index=0))
     player.wait(0.3)
-    assert "nozzles of arm are outside the world" in player.text()
+    assert "Water from arm starts outside the world" in player.text()
 
 
 def test_a_teacher_measures_the_ranges_and_exports_the_flights(play, tmp_path):
