@@ -53,10 +53,14 @@ class Shell:
 
     @property
     def hint(self) -> str:
-        if self.session.seeking is not None:
+        if self.session.seeking not in (None, self.session.tick):
             return f"Going to tick {self.session.seeking:,}…"
         if self.demonstration is not None:
             return "Pause, slow it down or drag the timeline to take a closer look"
+        if self.own.watching and not self.own.end:
+            return "This replay ends where it starts, at tick 0. Take over to play on from there"
+        if self.own.finished:
+            return f"The replay is over. {CONTROLS['pause'].key} plays it again, and an edit takes over"
         if self.own.watching:
             return "Watching a replay. An edit takes over from here, and leaves the file as it is"
         if self.own.in_past:

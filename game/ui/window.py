@@ -83,7 +83,8 @@ class Window:
         self.transport.advance(elapsed if moving else 0.0)
         ticked = time.perf_counter()
         self._since_refresh += elapsed
-        due = self._since_refresh >= _REFRESH or self._celebrating or not self.moving
+        idle = not self.transport.running and self.shell.session.seeking is None
+        due = self._since_refresh >= _REFRESH or self._celebrating or idle
         if self._outdated or due:
             self._refresh()
         arranged = time.perf_counter()

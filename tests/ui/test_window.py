@@ -3,6 +3,7 @@ import pytest
 
 from game.editor.controls import CONTROLS
 from game.render.thumbnails import Thumbnails
+from game.replay.reading import read_replay
 from game.replay.session import Session
 from game.replay.verify import verify
 from game.scene.catalog import bundled_scenes
@@ -263,3 +264,40 @@ def test_a_click_on_water_drops_the_selection_before_it_follows_a_droplet(play):
     for follows in (False, True):
         player.click(player.at((0, 3.5)))
         assert (player.shell.editor.selection, player.window.inspector.shows_lab) == ((), follows)
+
+
+def test_a_replay_of_no_ticks_says_so_and_can_be_taken_over(play, tmp_path):
+    session = Session.watch(Session(Scene(), journal=False).save(tmp_path / "empty.replay"))
+    session.begin_seek(0)
+    player = play(session)
+    for _ in range(3):
+        assert "ends where it starts" in player.text()
+        player.keys(" ")
+    player.press("Take over")
+    player.wait(0.1)
+    assert session.tick > 0
+
+
+def test_the_frame_that_ends_a_seek_no_longer_says_that_it_is_going(play):
+    player = play()
+    player.wait(0.1)
+    player.keys(" ")
+    player.frame(*key_events(","))
+    assert player.shell.session.seeking is None
+    assert "Going to" not in player.text()
+
+
+def test_after_rewinding_and_editing_the_record_holds_the_new_future_and_the_old_is_beside_it(
+    play, tmp_path
+):
+    player = play(record=tmp_path / "mine.replay")
+    player.wait(0.2)
+    player.draw_wall()
+    player.shell.session.seek(5)
+    player.keys("4")
+    player.click(player.at((0, 2)))
+    player.close()
+    for name, kinds in [("mine", [Spout]), ("mine-old-1", [Wall])]:
+        path = tmp_path / f"{name}.replay"
+        verify(path, input=True)
+        assert [type(item) for item in read_replay(path).last_scene.items] == kinds
