@@ -57,7 +57,7 @@ GROUPS: dict[str, tuple[Control, ...]] = {
         _edit("nudge-up", "Up", "Nudge up", "Further with Shift", repeats=True),
         _edit("nudge-down", "Down", "Nudge down", "Further with Shift", repeats=True),
         _edit("grid", "G", "Grid", "Show the grid and snap to it"),
-        _edit("finish", "Enter", "Finish", "End the wall being drawn"),
+        _edit("finish", "Enter", "Finish", "End the wall, or leave a solved puzzle"),
         _edit("cancel", "Esc", "Cancel", "Drop what is under way, or the selection"),
     ),
     "Time": (

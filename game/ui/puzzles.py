@@ -11,15 +11,15 @@ from game.errors import InputError
 from game.replay.session import Session
 from game.scene.catalog import bundled_puzzles
 from game.ui.clock import Clock
-from game.ui.dialogs.finish import Finish
 from game.ui.dialogs.gallery import Gallery
 from game.ui.filing import Filing
 from game.ui.kit.theme import Role
+from game.ui.panels.finish import Finish
 from game.ui.preferences import Progress
 from game.ui.rows import Buttons, Heading, Meter, Note, Push, Readout, Row
 from game.ui.shell import Shell
 
-_CARD_DELAY = 1.3  # s of celebration before the card covers it
+_FULL = "Every bucket is full"
 _MOST_BUCKETS = 12  # listed
 
 
@@ -43,7 +43,7 @@ class Puzzles:
         self._levels = list(bundled_puzzles().values())
         self._hinted: Session | None = None
         self._solved: Session | None = None  # while it stays solved
-        self._card: Finish | None = None  # waiting to be shown
+        self._verdict = _FULL
         self.since_solved: float | None = None  # s
 
     def pick(self) -> None:
@@ -63,22 +63,25 @@ class Puzzles:
         if self._shell.editor.authoring or self._shell.demonstration is not None:
             self._shell.notices.say(puzzle.hint, "warning")
 
-    def review(self, elapsed: float) -> None:
-        """Notice a puzzle being solved, and in a moment show the card."""
+    def review(self, elapsed: float) -> bool:
+        """Returns whether the puzzle has just been solved."""
         shell, status = self._shell, self._shell.editor.puzzle
         if status is None or not status.solved:
-            self._solved = self.since_solved = self._card = None
+            self._solved = self.since_solved = None
         elif self._solved is not shell.session or self.since_solved is None:
             self._solved, self.since_solved = shell.session, 0.0
-            self._card = (
-                None if shell.session.in_past or shell.session.watching else self._won(status)
-            )
+            self._verdict = _FULL if shell.session.in_past else self._won(status)
+            return True
         else:
             self.since_solved += elapsed
-            ready = self.since_solved > _CARD_DELAY and not shell.dialog and not shell.editor.busy
-            if self._card is not None and ready:
-                shell.open_dialog(self._card)
-                self._card = None
+        return False
+
+    def go_on(self) -> bool:
+        """To the next puzzle, if the player has solved this one. Returns whether they had."""
+        onward = None if self._shell.editor.busy else self._onward()
+        if onward is not None:
+            onward.press()
+        return onward is not None
 
     def rows(self) -> Iterator[Row]:
         shell = self._shell
@@ -92,6 +95,8 @@ class Puzzles:
         status = shell.editor.puzzle
         if status is None:
             return
+        if self.since_solved is not None:
+            yield Finish(status.score, self._verdict, self._onward(), self.since_solved)
         yield Heading("Fill every bucket")
         for bucket in buckets(shell.scene)[:_MOST_BUCKETS]:
             goal = bucket.goal or 1
@@ -102,7 +107,8 @@ class Puzzles:
         for label, allowance, unit in _allowances(status):
             left = f"{_amount(allowance.spare)} of {_amount(allowance.most)}{unit}"
             yield Meter(label, left, allowance.spare / (allowance.most or 1), "warning")
-        yield Readout("Score" if status.solved else "Score, if this solves it", f"{status.score:,}")
+        if not status.solved:
+            yield Readout("Score, if this solves it", f"{status.score:,}")
         if shell.demonstration is not None:
             return
         solution = self._solution()
@@ -116,8 +122,6 @@ class Puzzles:
         )
         if self._hinted is shell.own:
             yield Note(status.hint, "warning")
-        if status.solved:
-            yield Buttons((self._onward(),))
         if self._level() is None or not status.original:
             yield Buttons((Push("Edit this puzzle", author, key=CONTROLS["author"].key),))
 
@@ -134,15 +138,18 @@ class Puzzles:
         if solution := self._solution():
             self._shell.demonstration, self._shell.clock = Session.watch(solution), Clock()
 
-    def _onward(self, key: str = "") -> Push:
-        level = self._level()
+    def _onward(self) -> Push | None:
+        if self._solved is not self._shell.own or self._shell.own.watching:
+            return None
+        level, key = self._level(), CONTROLS["finish"].key
         later = self._levels[self._levels.index(level) + 1 :] if level else []
         if later:
             return Push("Next puzzle", partial(self._filing.open, later[0]), key=key, primary=True)
         return Push("All puzzles", self.pick, key=key, primary=True)
 
-    def _won(self, status: PuzzleStatus) -> Finish:
-        verdict, level = "Every bucket is full", self._level()
+    def _won(self, status: PuzzleStatus) -> str:
+        """Saves the score, and says how it compares."""
+        verdict, level = _FULL, self._level()
         if level is not None and status.original:
             progress = self._progress()
             best = progress.scores.get(level.stem)
@@ -153,15 +160,7 @@ class Puzzles:
                 progress.save()
             except InputError as error:
                 self._shell.notices.complain(error)
-        spare = [
-            (f"{label} left over", f"{_amount(allowance.spare)}{unit}")
-            for label, allowance, unit in _allowances(status)
-        ]
-        close = self._shell.close_dialog
-        return Finish(status.score, verdict, spare, self._onward("Enter"), close, self._card_age)
-
-    def _card_age(self) -> float:
-        return max((self.since_solved or 0.0) - _CARD_DELAY, 0.0)
+        return verdict
 
     def _progress(self) -> Progress:
         """Read afresh, since another window may have added to it."""

@@ -140,7 +140,8 @@ class Window:
             self.pointer.let_go()
         shell.notices.age(elapsed)
         self.filing.look_at_disk(elapsed)
-        self.puzzles.review(elapsed)
+        if self.puzzles.review(elapsed):
+            self.inspector.show_lab(False)
         self._alerts.review()
         self.inspector.follow_selection()
         self._stale |= self.desk.show(self._sheets(), elapsed)
@@ -233,6 +234,7 @@ class Window:
             "text-smaller": lambda: shell.resize_text(-1, self.screen.surface.size),
             "lab": lambda: self.inspector.show_lab(not self.inspector.shows_lab),
             "cancel": self._cancel,
+            "finish": self._finish,
             "copy": lambda: self._clipboard.copy("copy"),
             "cut": lambda: self._clipboard.copy("cut"),
             "paste": self._clipboard.paste,
@@ -260,6 +262,10 @@ class Window:
             self.shell.end_demonstration()
         else:
             self.shell.handle(Action("cancel"))
+
+    def _finish(self) -> None:
+        if not self.puzzles.go_on():
+            self.shell.handle(Action("finish"))
 
     def _hint(self) -> None:
         self.puzzles.hint()
