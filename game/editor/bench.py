@@ -98,7 +98,7 @@ class Bench:
         self.apply([edit for item in items for edit in _edits_to(self.scene, item, ticks)])
 
     def become(self, scene: Scene, puzzle: Scene | None) -> None:
-        """Replaces the scene, and the puzzle being played, whatever the rules say. It ends the step."""
+        """Replaces the scene and the puzzle being played, whatever the rules, and ends the step."""
         self._open_step()
         self._arrive(Destination(edits_between(self.scene, scene), self.state.selection, puzzle))
         self.commit()

@@ -25,12 +25,13 @@ def make_room(bench: Bench) -> bool:
     if before.items is scene.items or before.world.bounds != scene.world.bounds:
         return False
     bounds = list(scene.world.bounds)
-    known = {_outlets(source) for source in before.of(Source)}
+    earlier = {source.name: source for source in before.of(Source)}
+    known = set(map(_outlets, earlier.values()))
     for source in scene.of(Source):
         if _outlets(source) in known:
             continue
-        old = before[source.name] if source.name in before else None
-        meant = _open_sides_crossed(before, old) if isinstance(old, Source) else set()
+        old = earlier.get(source.name)
+        meant = _open_sides_crossed(before, old) if old else set()
         for side in _open_sides_crossed(scene, source) - meant:
             further = max if _OUTWARD[side] > 0 else min
             bounds[side] = further(bounds[side], _edge_beyond(scene, source, side))

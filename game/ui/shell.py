@@ -60,7 +60,8 @@ class Shell:
         if self.own.watching and not self.own.end:
             return "This replay ends where it starts, at tick 0. Take over to play on from there"
         if self.own.finished:
-            return f"The replay is over. {CONTROLS['pause'].key} plays it again, and an edit takes over"
+            pause = CONTROLS["pause"].key
+            return f"The replay is over. {pause} plays it again, and an edit takes over"
         if self.own.watching:
             return "Watching a replay. An edit takes over from here, and leaves the file as it is"
         if self.own.in_past:

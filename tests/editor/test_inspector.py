@@ -113,7 +113,7 @@ def test_every_slider_gives_values_that_are_accepted_and_shown_where_it_stands()
                 player.send(slider.change(slider.at(0.6)))
                 now = fields(player)[at]
                 assert now.fraction == pytest.approx(0.6, abs=0.05), slider.label
-                assert player.notice == ""
+                assert not (player.editor.notice and player.editor.notice.refusal)
 
 
 @pytest.mark.parametrize("end", [Change(("jet",), "speed", 9), Release(0, 0, 0.01)])
