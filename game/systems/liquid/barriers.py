@@ -1,10 +1,14 @@
 """Planes, fixed walls and moving walls as one list of segments, measured in cells."""
 
+import math
+
 import numpy as np
 
 from game.components import Floats, Records
+from game.numerics.flight import Field
 from game.numerics.movers import Movers
 from game.numerics.surfaces import Surfaces
+from game.systems.liquid.bowls import Bowls, bowls_among
 from game.systems.liquid.mesh import SEGMENT, Grid
 
 _SET_BACK = 1e-5  # cells; a droplet that rounding puts behind a plane is still in front of this
@@ -15,16 +19,31 @@ class Barriers:
         self._grid = grid
         self._source: Records | None = None
         self._fixed = np.zeros(0, SEGMENT)
+        self._bowls: Bowls | None = None
 
     def segments(self, surfaces: Surfaces, movers: Movers, dt: float) -> Records:
         """Where each is as the tick begins, which is where the droplets last met it."""
-        if surfaces.records is not self._source:
-            self._source = surfaces.records
-            planes, walls = np.split(surfaces.records, [surfaces.planes])
-            self._fixed = np.concatenate([self._planes(planes), self._walls(walls)])
+        self._follow(surfaces)
         if not len(movers.records):
             return self._fixed
         return np.concatenate([self._fixed, self._moving(movers.poses, dt)])
+
+    def bowls(self, surfaces: Surfaces, field: Field) -> Bowls | None:
+        """Those that the planes and fixed walls make. Without gravity there are none."""
+        gravity = math.sqrt(field.gravity_x * field.gravity_x + field.gravity_y * field.gravity_y)
+        if gravity == 0:
+            return None
+        self._follow(surfaces)
+        up = -field.gravity_x / gravity, -field.gravity_y / gravity
+        if self._bowls is None or (self._bowls.up_x, self._bowls.up_y) != up:
+            self._bowls = bowls_among(self._fixed, surfaces.planes, *up)
+        return self._bowls
+
+    def _follow(self, surfaces: Surfaces) -> None:
+        if surfaces.records is not self._source:
+            self._source, self._bowls = surfaces.records, None
+            planes, walls = np.split(surfaces.records, [surfaces.planes])
+            self._fixed = np.concatenate([self._planes(planes), self._walls(walls)])
 
     def _starting_at(self, x: Floats, y: Floats) -> Records:
         grid, segments = self._grid, np.zeros(len(x), SEGMENT)

@@ -7,12 +7,10 @@ import numpy as np
 from game.components import ASLEEP, NEWBORN, WET, Columns, Records
 from game.numerics.flight import Field, pull, steady_pull, step_of
 from game.numerics.jit import inline, kernel
-from game.systems.liquid.fill import DROPLET_AREA
 from game.systems.liquid.mesh import NONE, fetch_ahead
 
 _HELD_FROM = 0.45  # the fill round a droplet above which the water holds it
 _HELD_ASHORE_FROM = 0.25  # beside a wall, where it would else slide in and be pushed out for ever
-_COMPANY = 1.1 * DROPLET_AREA  # more water than one droplet alone can give a piece
 
 
 @inline
@@ -46,9 +44,6 @@ def gather(drops: Columns, field: Field, pieces: Records, sides: Records, places
         piece = pieces[index]
         ashore = piece.entry != NONE
         if piece.unknown == NONE and not _is_held(pieces, sides, place, ashore):
-            if ashore and piece.water > _COMPANY:
-                # A puddle too thin to flow lasts all the same, or a slow spout could not start one.
-                drops.expires[drop] += field.dt
             place.piece = NONE
             continue
         drops.state[drop] = drops.state[drop] & ~ASLEEP | WET

@@ -12,6 +12,7 @@ from game.scene.params import Box
 from game.storage.droplets import DropletTable
 from game.systems.liquid import fill, flow, mesh, poisson, pressure
 from game.systems.liquid.barriers import Barriers
+from game.systems.liquid.bowls import bowls_among, spare
 from game.systems.liquid.cells import BORDER, MOST_PER_DROPLET, chart_cells, list_cells
 from game.systems.liquid.gathering import gather
 from game.systems.liquid.mesh import Grid, Indices
@@ -52,14 +53,14 @@ class Solver:
 
     def __init__(self, bounds: Box, spacing: float) -> None:
         self.made_for = bounds, spacing
-        self._grid = grid_for(bounds, spacing)
-        self.barriers = Barriers(self._grid)
-        self._chart = np.zeros((self._grid.columns + self._grid.rows) * self._grid.rows, np.int32)
+        self.grid = grid_for(bounds, spacing)
+        self.barriers = Barriers(self.grid)
+        self._chart = np.zeros((self.grid.columns + self.grid.rows) * self.grid.rows, np.int32)
         self._scratch = mesh.Scratch()
 
     def step(self, drops: Columns, segments: Records, field: Field, number: int) -> None:
         """Leave each wet droplet's velocity in `vx, vy` and its drift in `step_x, step_y`."""
-        grid, chart, scratch, count = self._grid, self._chart, self._scratch, len(drops.x)
+        grid, chart, scratch, count = self.grid, self._chart, self._scratch, len(drops.x)
         homes = scratch.take("homes", np.int32, count)
         keys = scratch.take("keys", np.int32, min(MOST_PER_DROPLET * count, len(chart)) + 1)
         gravity = math.sqrt(field.gravity_x * field.gravity_x + field.gravity_y * field.gravity_y)
@@ -89,7 +90,7 @@ class Solver:
         threads.share(steer, count, drops, grid, tick, *cut[1:4], sides, places)
 
     def _cut(self, keys: Indices, segments: Records) -> _Mesh:
-        grid, chart, built = self._grid, self._chart, self._scratch.built
+        grid, chart, built = self.grid, self._chart, self._scratch.built
         cells = self._scratch.take("cells", mesh.CELL, len(keys))
         entries = built(
             "entries",
@@ -118,7 +119,7 @@ class Solver:
         couplings = take("couplings", mesh.COUPLING, len(links))
         bodies = self._scratch.zeros("bodies", float, len(pieces), 3)
         # A tick's fall is added to the reach, which keeps the shortest waves slower than a tick.
-        reach = _LEAST_REACH + gravity * dt * dt * self._grid.scale
+        reach = _LEAST_REACH + gravity * dt * dt * self.grid.scale
         fall = field.gravity_x * dt, field.gravity_y * dt
 
         count, speed = pressure.pose(
@@ -126,7 +127,7 @@ class Solver:
         )
         pressure.balance(pieces, values[0], values[1], bodies)
         poisson.factor(diagonal, couplings[:count], scale, work[0, 0])
-        rough = min(2 * speed * dt * self._grid.scale, 1.0)
+        rough = min(2 * speed * dt * self.grid.scale, 1.0)
         tolerances = tuple(
             low + (high - low) * rough * rough
             for low, high in zip(_STILL_TOLERANCES, _ROUGH_TOLERANCES, strict=True)
@@ -145,4 +146,6 @@ def rehearse() -> None:
     field = Field(
         0.0, -1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, np.zeros(0, FAN), (0.0,) * 4, 0.01, False
     )
-    Solver((-1, -1, 1, 1), 0.1).step(table.live(), np.zeros(0, mesh.SEGMENT), field, 0)
+    solver, segments = Solver((-1, -1, 1, 1), 0.1), np.zeros(0, mesh.SEGMENT)
+    solver.step(table.live(), segments, field, 0)
+    spare(table.live(), solver.grid, bowls_among(segments, 0, 0.0, 1.0), 0.0)

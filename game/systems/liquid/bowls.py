@@ -1,0 +1,155 @@
+"""Spares the droplets that are in a bowl, so that one fills however slowly they arrive.
+
+A point is in a bowl if a chain of barriers runs from its level on one side, underneath it, to its
+level on the other. Lengths are in cells, with y turned to point against gravity.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from game.components import WET, Columns, Floats, Records
+from game.numerics.jit import inline, kernel, routine
+from game.numerics.streams import uniform
+from game.systems.liquid.mesh import Grid
+
+_REPRIEVE = 0.1  # s until a spared droplet is looked at again
+_TOUCH = 1e-4  # cells; barriers this close are joined. It is more than planes are set back
+_ON_THE_FLOOR = 0.5  # cells
+_RUN = 32  # segments that share a bounding box
+
+# Barriers are joined in trees: each hangs from `parent` at every level from `joined` up.
+_BARRIER = np.dtype(
+    [
+        *((name, "f8") for name in ("x", "y", "dx", "dy", "joined", "rank")),
+        *((name, "i8") for name in ("parent", "seen")),
+    ]
+)
+_LEFT, _RIGHT, _WALL = 1, 2, 4  # bits of `seen`
+_ROOM = _LEFT | _RIGHT  # both sides are planes
+_BOWL = _ROOM | _WALL
+
+
+class Bowls(NamedTuple):
+    up_x: float
+    up_y: float
+    planes: int  # they come first
+    barriers: Records
+    boxes: Floats  # of each run: left, bottom, right, top
+
+
+def bowls_among(segments: Records, planes: int, up_x: float, up_y: float) -> Bowls:
+    barriers = np.zeros(len(segments), _BARRIER)
+    for x, y in (("x", "y"), ("dx", "dy")):
+        barriers[x] = segments[x] * up_y - segments[y] * up_x
+        barriers[y] = segments[x] * up_x + segments[y] * up_y
+    starts = np.column_stack([barriers["x"], barriers["y"]])
+    ends = starts + np.column_stack([barriers["dx"], barriers["dy"]])
+    runs = np.arange(0, len(barriers), _RUN)
+    low = np.minimum.reduceat(np.minimum(starts, ends), runs) - _TOUCH
+    high = np.maximum.reduceat(np.maximum(starts, ends), runs) + _TOUCH
+    bowls = Bowls(up_x, up_y, planes, barriers, np.hstack([low, high]))
+    join_barriers(bowls)
+    return bowls
+
+
+@inline
+def _root(barriers: Records, index: int, level: float) -> int:
+    """The same for all barriers that hang together at or below a level."""
+    while barriers[index].joined <= level:
+        index = barriers[index].parent
+    return index
+
+
+@inline
+def _join(barriers: Records, one: int, other: int, level: float) -> None:
+    """A higher joint that this one displaces is made again. Random ranks keep trees shallow."""
+    while level < math.inf:
+        one, other = _root(barriers, one, level), _root(barriers, other, level)
+        if one == other:
+            return
+        if barriers[one].rank > barriers[other].rank:
+            one, other = other, one
+        lower = barriers[one]
+        one, displaced = lower.parent, lower.joined
+        lower.parent, lower.joined = other, level
+        level = displaced
+
+
+@inline
+def _touches(wall: Any, x: float, y: float) -> bool:
+    x, y = x - wall.x, y - wall.y
+    along = (x * wall.dx + y * wall.dy) / (wall.dx * wall.dx + wall.dy * wall.dy + 1e-300)
+    along = min(max(along, 0.0), 1.0)
+    x, y = x - along * wall.dx, y - along * wall.dy
+    return bool(x * x + y * y < _TOUCH * _TOUCH)
+
+
+@routine
+def _joint(one: Any, other: Any) -> float:
+    """The lowest level at which two barriers meet, or infinity."""
+    level = math.inf
+    for ending, wall in ((one, other), (other, one)):
+        for end in range(2):
+            x, y = ending.x + end * ending.dx, ending.y + end * ending.dy
+            if _touches(wall, x, y):
+                level = min(level, y)
+    turn, x, y = one.dx * other.dy - one.dy * other.dx, other.x - one.x, other.y - one.y
+    along = (x * other.dy - y * other.dx) / turn
+    if 0 <= along <= 1 and _touches(other, one.x + along * one.dx, one.y + along * one.dy):
+        level = min(level, one.y + along * one.dy)
+    return level
+
+
+@inline
+def _overlaps(box: Floats, wall: Any) -> bool:
+    across = wall.x + min(wall.dx, 0.0) <= box[2] and wall.x + max(wall.dx, 0.0) >= box[0]
+    up = wall.y + min(wall.dy, 0.0) <= box[3] and wall.y + max(wall.dy, 0.0) >= box[1]
+    return bool(across and up)
+
+
+@kernel
+def join_barriers(bowls: Bowls) -> None:
+    barriers = bowls.barriers
+    for one in range(len(barriers)):
+        barriers[one].joined, barriers[one].rank = math.inf, uniform(np.uint64(0), one)
+        for run in range(one // _RUN + 1):
+            if _overlaps(bowls.boxes[run], barriers[one]):
+                for other in range(run * _RUN, min((run + 1) * _RUN, one)):
+                    _join(barriers, one, other, _joint(barriers[one], barriers[other]))
+
+
+@routine
+def _sides(bowls: Bowls, x: float, level: float) -> int:
+    """What holds a point in: _BOWL, _ROOM or nothing."""
+    barriers, found = bowls.barriers, 0
+    for marking in (True, False):  # the second pass leaves `seen` as zeros
+        for run in range(len(bowls.boxes)):
+            if not bowls.boxes[run, 1] <= level <= bowls.boxes[run, 3]:
+                continue
+            for index in range(run * _RUN, min((run + 1) * _RUN, len(barriers))):
+                wall = barriers[index]
+                if (wall.y > level) == (wall.y + wall.dy > level):
+                    continue
+                root = barriers[_root(barriers, index, level)]
+                side = _LEFT if wall.x + (level - wall.y) / wall.dy * wall.dx < x else _RIGHT
+                side |= _WALL if index >= bowls.planes else 0
+                root.seen = root.seen | side if marking else 0
+                if root.seen & _ROOM == _ROOM:
+                    found |= root.seen
+    return found
+
+
+@kernel
+def spare(drops: Columns, grid: Grid, bowls: Bowls, deadline: float) -> None:
+    """Put off the end of each droplet in a bowl that would expire by `deadline`."""
+    for drop in range(len(drops.x)):
+        if drops.expires[drop] > deadline or drops.state[drop] & WET:
+            continue
+        x, y = (drops.x[drop] - grid.left) * grid.scale, (drops.y[drop] - grid.bottom) * grid.scale
+        x, level = x * bowls.up_y - y * bowls.up_x, x * bowls.up_x + y * bowls.up_y + _TOUCH
+        sides = _sides(bowls, x, level)
+        # A room has no rim, so all its spray would last. Only that on its floor does.
+        if sides == _BOWL or (sides == _ROOM and not _sides(bowls, x, level - _ON_THE_FLOOR)):
+            drops.expires[drop] = deadline + _REPRIEVE
