@@ -1,6 +1,5 @@
 """What is wrong with a line of a replay that cannot be read."""
 
-import json
 import re
 
 import msgspec
@@ -11,9 +10,12 @@ from game.replay.lines import Header
 from game.simulation import PHYSICS
 
 RECORDED = re.compile(rb'\{\s*"tick"\s*:\s*\d+\s*,\s*"(input|edit|check)"')
+# As a recorder spells it, with no spaces, so that a line that a person began is not taken for one.
 _START_OF_RECORDED = re.compile(
-    rb'\{("(t(ic?k?)?("(:\s?(\d+(,\s?("(in?p?u?t?|ed?i?t?|ch?e?c?k?)?)?)?)?)?)?)?)?'
+    rb'\{"tick":\d+,"(input|edit|check)".*'
+    rb'|\{("(t(ic?k?)?("(:(\d+(,("(in?p?u?t?|ed?i?t?|ch?e?c?k?)?)?)?)?)?)?)?)?'
 )
+_START_OF_EXPECTATION = re.compile(r"""\{[^{]*?(?i:expect|min|max)("|'|”|’)\s*:""".encode())
 _HINTS = (
     ("[“”‘’]", 'use straight quotes, ", not curly ones'),
     (r"\{\s*'", 'use double quotes, "'),
@@ -26,9 +28,24 @@ _HINTS = (
 )
 
 
-def is_cut_off(line: bytes) -> bool:
-    """Whether a kill explains a damaged line. A person's slip in an expectation must not pass."""
-    return not line.endswith(b"\n") and _stops_short(line)
+def parted(line: bytes) -> tuple[bytes, bytes]:
+    """A recorded line that had no line break, and any expectation that was appended to it."""
+    found = _START_OF_EXPECTATION.search(line, 1)
+    if found and _START_OF_RECORDED.fullmatch(line, 0, found.start()):
+        return line[: found.start()], line[found.start() :]
+    return line, b""
+
+
+def stops_short(line: bytes) -> bool:
+    """Whether it is the start of a recorded line, and nothing else is wrong with it."""
+    line = line.strip()
+    if not _START_OF_RECORDED.fullmatch(line):
+        return False
+    try:
+        msgspec.json.decode(line.rstrip(b"+-.eE"), type=msgspec.Raw)  # it may stop inside a number
+    except (ValueError, RecursionError) as error:
+        return "truncated" in str(error)
+    return False
 
 
 def cause(line: bytes, error: Exception, header: Header | None) -> str:
@@ -42,16 +59,6 @@ def cause(line: bytes, error: Exception, header: Header | None) -> str:
         return said + ("; a newer release recorded this, so upgrade Spindrift" if newer else "")
     text = line.decode(errors="replace")
     hint = next((hint for pattern, hint in _HINTS if re.search(pattern, text)), "")
-    if not hint and _stops_short(line.strip()):
+    if not hint and stops_short(line):
         hint = "if a crash cut it off, delete the line"
     return f"this is not valid JSON; {hint or detail.removeprefix('JSON is malformed: ')}"
-
-
-def _stops_short(line: bytes) -> bool:
-    if b'"expect"' in line or not (RECORDED.match(line) or _START_OF_RECORDED.fullmatch(line)):
-        return False
-    try:
-        json.JSONDecoder().raw_decode(line.decode())
-    except (ValueError, RecursionError):
-        return True
-    return False

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +14,7 @@ from game import limits
 from game.components import Clock
 from game.errors import InputError
 from game.files import decode, read_limited
-from game.replay.damage import RECORDED, cause, is_cut_off
+from game.replay.damage import RECORDED, cause, parted, stops_short
 from game.replay.edits import Recorded, applicable
 from game.replay.lines import FORMAT, Check, Expect, Header, Line, read_expect, read_line
 from game.replay.marks import Marks
@@ -28,6 +29,8 @@ from game.storage.droplets import DropletTable
 SUFFIX = ".replay"
 
 _NO_HEADER = 'the first line, which holds "format" and the scene, is missing'
+_FAR_TICK = re.compile(rb'"tick"\s*:\s*\d{%d}' % len(str(limits.REPLAY_TICKS)))
+_KEYS = msgspec.json.Decoder(dict[str, msgspec.Raw])  # builds no values, which may be huge
 _NO_DROPLETS = DropletTable(Clock(tick_rate=1))
 
 
@@ -74,31 +77,31 @@ def read_replay(path: str | os.PathLike[str], *, salvage: bool = False) -> Repla
 def replay_from_bytes(data: bytes, origin: str, *, salvage: bool = False) -> Replay:
     # A power cut can leave zeros at the end of a file.
     text = decode(data).rstrip("\0").encode(errors="replace")
-    replay: Replay | None = None
-    header: Header | None = None
-    early: list[Expectation] = []  # those above the first line
-    for number, line in enumerate(io.BytesIO(text), 1):
-        line = _without_zeros(line)
+    lines = enumerate(map(_without_zeros, io.BytesIO(text)), 1)
+    replay = _opening(lines, origin)
+    if not salvage:
+        _refuse_far_ticks(text, replay)
+    cut: InputError | None = None  # what to say if the line that stops short was not the last
+    for number, line in lines:
         try:
             if not line.strip():
-                if replay is not None:
-                    replay.tape.append(b"\n")
-            elif replay is not None:
+                replay.tape.append(b"\n")
+            elif cut is None:
                 _take(replay, number, line)
-            elif line.lstrip().startswith(b"{") and _is_expectation(line):
-                early.append(_expectation(number, line))
+            elif _is_expectation(line):
+                replay.expectations.append(_expectation(number, line))
             else:
-                header = _header(line)
-                replay = _begin(origin, number, line, header)
-                replay.expectations += early
+                raise cut
         except (ValueError, RecursionError) as error:
-            if replay is None or not (salvage or (is_cut_off(line) and not replay.closed)):
-                raise InputError(f"{origin}, line {number}: {cause(line, error, header)}") from None
-            replay.cut_line = number
-            break
-    if replay is None:
-        lack = f", line {early[0].number}: {_NO_HEADER}" if early else ": the file is empty"
-        raise InputError(origin + lack)
+            if salvage:
+                replay.cut_line = number
+                break
+            refusal = _refusal(origin, number, line, error, replay.header)
+            if cut is not None:
+                raise (refusal if b"expect" in line else cut) from None
+            if not _mend(replay, number, line):
+                raise refusal from None
+            cut = refusal if replay.cut_line else None
     return replay
 
 
@@ -117,6 +120,62 @@ def find_replays(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
     return list(dict.fromkeys(found))
 
 
+def _refusal(
+    origin: str, number: int, line: bytes, error: Exception, header: Header | None = None
+) -> InputError:
+    return InputError(f"{origin}, line {number}: {cause(line, error, header)}")
+
+
+def _opening(lines: Iterable[tuple[int, bytes]], origin: str) -> Replay:
+    """Reads up to the header, which only expectations may stand above."""
+    early: list[Expectation] = []
+    for number, line in lines:
+        try:
+            if _is_expectation(line):
+                early.append(_expectation(number, line))
+            elif line.strip():
+                replay = _begin(origin, number, line, _header(line))
+                replay.expectations += early
+                return replay
+        except (ValueError, RecursionError) as error:
+            raise _refusal(origin, number, line, error) from None
+    lack = f", line {early[0].number}: {_NO_HEADER}" if early else ": the file is empty"
+    raise InputError(origin + lack)
+
+
+def _refuse_far_ticks(text: bytes, replay: Replay) -> None:
+    """Ticks rise, so one past the limit is at the end, and reading up to it could take minutes."""
+    for found in _FAR_TICK.finditer(text, replay.start.offset):
+        start = text.rfind(b"\n", 0, found.start()) + 1
+        line = text[start : text.find(b"\n", start) + 1 or None]
+        try:
+            read_expect(line) if _is_expectation(line) else read_line(line)
+        except InputError as error:
+            number = text.count(b"\n", 0, start) + 1
+            raise _refusal(replay.origin, number, line, error, replay.header) from None
+        except (ValueError, RecursionError):  # damaged or cut off, which is judged in its turn
+            return
+
+
+def _mend(replay: Replay, number: int, line: bytes) -> bool:
+    """Takes what it can of a line that a kill left unfinished. False if no kill explains it."""
+    recorded, appended = parted(line)
+    is_cut = stops_short(recorded) and not replay.closed
+    if not (is_cut or appended):
+        return False
+    part = recorded
+    try:
+        if is_cut:
+            replay.cut_line = number
+        else:
+            _take(replay, number, recorded)
+        if part := appended:
+            replay.expectations.append(_expectation(number, appended))
+    except (ValueError, RecursionError) as error:
+        raise _refusal(replay.origin, number, part, error, replay.header) from None
+    return True
+
+
 def _without_zeros(line: bytes) -> bytes:
     """Windows PowerShell's >> appends UTF-16, whatever the file holds already."""
     if b"\0" not in line:
@@ -128,12 +187,13 @@ def _without_zeros(line: bytes) -> bytes:
 def _header(line: bytes) -> Header:
     if not line.lstrip().startswith(b"{"):
         raise InputError("this is not a replay, which starts with a line of JSON")
-    fields = msgspec.json.decode(line)
+    fields = _KEYS.decode(line)
     if "format" not in fields:
         raise InputError(_NO_HEADER)
-    if isinstance(fields["format"], int) and fields["format"] > FORMAT:
+    format = msgspec.json.decode(fields["format"])
+    if isinstance(format, int) and format > FORMAT:
         raise InputError(
-            f"this replay has format {fields['format']}, and this Spindrift reads up to {FORMAT};"
+            f"this replay has format {format}, and this Spindrift reads up to {FORMAT};"
             " upgrade Spindrift"
         )
     return msgspec.json.decode(line, type=Header)
@@ -151,6 +211,8 @@ def _begin(origin: str, number: int, line: bytes, header: Header) -> Replay:
 
 def _take(replay: Replay, number: int, text: bytes) -> None:
     text = text.strip() + b"\n"
+    if not text.startswith(b"{"):
+        msgspec.json.decode(text)  # so that what is not JSON is refused as that
     if not RECORDED.match(text) and _is_expectation(text):
         replay.expectations.append(_expectation(number, text))
         replay.tape.append(b"\n")
@@ -164,8 +226,7 @@ def _expectation(number: int, text: bytes) -> Expectation:
 
 
 def _is_expectation(text: bytes) -> bool:
-    fields = msgspec.json.decode(text)
-    return isinstance(fields, dict) and "expect" in fields
+    return text.lstrip().startswith(b"{") and "expect" in _KEYS.decode(text)
 
 
 def _take_recorded(replay: Replay, line: Line) -> None:

@@ -55,6 +55,61 @@ def test_a_file_cut_in_any_line_verifies_both_ways_and_says_so(recording, tmp_pa
             assert f"line {count + 1} is cut off" in str(examine(path, input=input))
 
 
+EXPECT = b'{"tick": 5, "expect": "tick", "max": 4}\n'
+
+
+@pytest.mark.parametrize(
+    "added",
+    [EXPECT, b"\n" + EXPECT, bytes(9) + EXPECT, EXPECT.decode().encode("utf-16-le")],
+    ids=["joined", "below", "after zeros", "by PowerShell"],
+)
+def test_an_expectation_may_be_appended_to_a_file_cut_at_any_byte(recording, added):
+    last = recording.rindex(b'{"tick":')
+    starts = [recording.index(kind) - 10 for kind in (b'"input"', b'"edit"')] + [last]
+    for start in starts:
+        for length in range(start, recording.index(b"\n", start + 10) + 1, 3):
+            whole = replay_from_bytes(recording[:length], "cut")
+            replay = replay_from_bytes(recording[:length] + added + EXPECT, "cut")
+            assert [each.text for each in replay.expectations] == [EXPECT, EXPECT]
+            assert bytes(replay.tape).split() == bytes(whole.tape).split()
+            assert replay.cut_line == whole.cut_line
+
+
+def test_a_cut_file_goes_from_a_bug_to_a_test(recording, tmp_path):
+    (path := tmp_path / "cut.replay").write_bytes(recording[:-40] + EXPECT)
+    number = recording.count(b"\n")
+    with pytest.raises(ReplayMismatch, match=f"(?s)line {number}: .*actual 5.*{number} is cut off"):
+        examine(path)
+    path.write_bytes(EXPECT.replace(b"4", b"5") + recording[:-40] + b"\n")  # as an editor ends it
+    assert examine(path, update=True).updated
+    assert verify_both_ways(path).expectations == 1
+
+
+@pytest.mark.parametrize(
+    ("rest", "later", "cause"),
+    [
+        (b'\n{"tick":90,"edit":{"type":"restart"}}\n', 0, "delete the line"),
+        (EXPECT + b'{"tick":90,"edit":{"type":"restart"}}\n', 0, "joined"),
+        (b'\n{"tick":90,"edi', 0, "delete the line"),
+        (b"]]\n" + EXPECT, 0, "not valid JSON"),
+        ("{“expect”: “time”, “min”: 1}".encode(), 0, "straight quotes"),
+        (b'{"expcet": "time", "min": 1}', 0, "expcet"),
+        (b'\n{"expect": "time"}', 1, "needs min"),
+    ],
+)
+def test_a_cut_line_excuses_no_other_damage(recording, rest, later, cause):
+    start = recording[: recording.rindex(b',"digest"')]
+    number = start.count(b"\n") + 1 + later
+    with pytest.raises(InputError, match=f"^x.replay, line {number}: .*{cause}"):
+        replay_from_bytes(start + rest, "x.replay")
+
+
+def test_a_tick_past_the_limit_is_refused_before_the_lines_above_are_read(recording):
+    far = b'junk\n{"tick":100000001,"edit":{"type":"restart"}}\n'
+    with pytest.raises(InputError, match="limit is 100,000,000 ticks"):
+        replay_from_bytes(recording + far, "x.replay")
+
+
 def test_zeros_that_a_power_cut_leaves_are_ignored(recording):
     assert replay_from_bytes(recording[:-30] + bytes(500), "cut").checks == 4
 
