@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -10,6 +11,7 @@ from game.scene.items import DEFAULT_MASS, Sized
 from game.scene.params import Number, ParamError, clean_key, params_of, shown, suggestion
 from game.scene.scene import FORMAT, ITEMS, SETTINGS, ItemError, Scene
 from game.scene.table import Table
+from game.scene.usage import COUNTED_AS, excess
 
 
 class DataError(SceneError):
@@ -30,6 +32,7 @@ def scene_from_data(data: Any) -> Scene:
         _refuse_unknown_tables(top)
     top |= {table: _setting(table, top[table]) for table in SETTINGS if table in top}
     places = [(table, _entries(top.pop(table))) for table in ITEMS if table in top]
+    _refuse_too_many(places)
     items: list[tuple[Any, int]] = [
         (_part(table, values, index), index)
         for table, entries in places
@@ -137,6 +140,19 @@ def _refuse_unknown_tables(top: Mapping[str, Any]) -> None:
         homes = [table for table, kind in SETTINGS.items() if key in params_of(kind)]
         advice = f"it belongs under [{homes[0]}]" if homes else suggestion(key, known)
         raise ParamError(key, f"is not a key or a table of a scene; {advice}")
+
+
+def _refuse_too_many(places: list[tuple[str, list[Any]]]) -> None:
+    """Counts what it can before any item is made, since a replay's scene may list millions."""
+    used: Counter[str] = Counter()
+    for table, entries in places:
+        if table in COUNTED_AS:
+            used[COUNTED_AS[table]] += len(entries)
+        else:
+            lists = (each.get("points") for each in entries if isinstance(each, dict))
+            used["wall segments"] += sum(len(each) - 1 for each in lists if isinstance(each, list))
+        if passed := excess(used):
+            raise DataError(passed, table, len(entries) - 1)
 
 
 def _entries(value: Any) -> list[Any]:

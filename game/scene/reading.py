@@ -9,13 +9,15 @@ from typing import Any
 from game import limits
 from game.errors import InputError, SceneError
 from game.files import PathLike, decode, read_limited
+from game.scene.abridging import abridged
 from game.scene.catalog import bundled_puzzles, bundled_scenes
 from game.scene.data import DataError, scene_from_data
 from game.scene.mistakes import diagnose
 from game.scene.outline import Outline, outline
 from game.scene.params import clean_key, suggestion
 from game.scene.scene import Scene
-from game.scene.screening import Screening, refusal
+from game.scene.screening import Refusal, Screening
+from game.scene.usage import excess
 
 
 def load_scene(source: PathLike) -> Scene:
@@ -52,29 +54,41 @@ def scene_from_text(text: str, origin: str = "scene") -> Scene:
     """`origin` names the text in messages."""
     if "\0" in text:
         raise SceneError(f"{origin}: this is not a text file; a scene is plain text, in TOML")
-    places = outline(text, Screening(origin).is_hopeless)
-    data = _parse(places, origin)
+
+    def refusal(line: int, cause: str) -> SceneError:
+        return SceneError(f"{origin}, line {line}: {cause}" if line else f"{origin}: {cause}")
+
+    if short := abridged(text):
+        scene = _read("".join(short.pieces), lambda at, why: refusal(short.line_in_file(at), why))
+        if passed := excess(short.usage_in_all(scene)):
+            raise refusal(0, passed)
+    return _read(text, refusal)
+
+
+def _read(text: str, refusal: Refusal) -> Scene:
+    places = outline(text, Screening(refusal).is_hopeless)
+    data = _parse(places, refusal)
     try:
         scene = scene_from_data(data)
     except DataError as error:
-        raise refusal(origin, _line_of(places, error), str(error)) from None
+        raise refusal(_line_of(places, error), str(error)) from None
     assert places.whole, "a hopeless file was accepted"
     return scene
 
 
-def _parse(places: Outline, origin: str) -> dict[str, Any]:
+def _parse(places: Outline, refusal: Refusal) -> dict[str, Any]:
     try:
         return tomllib.loads(places.text())
     except tomllib.TOMLDecodeError as error:
         found = re.search(r"at line (\d+)", str(error))
         line = int(found[1]) if found else None
-        raise refusal(origin, *diagnose(places, line, str(error))) from None
+        raise refusal(*diagnose(places, line, str(error))) from None
     except RecursionError:
         deepest = max(places.entries(), key=lambda entry: len(re.findall(r"[\[{]", entry.value)))
-        raise refusal(origin, deepest.line, "brackets are nested too deeply") from None
+        raise refusal(deepest.line, "brackets are nested too deeply") from None
     except ValueError:  # Python refuses to read an integer of thousands of digits
         lines = (entry.line for entry in places.entries() if re.search(r"[\d_]{640}", entry.value))
-        raise refusal(origin, next(lines, 0), "a number has too many digits") from None
+        raise refusal(next(lines, 0), "a number has too many digits") from None
 
 
 def _line_of(places: Outline, error: DataError) -> int:

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections import Counter
+from collections.abc import Callable
 
 from game import limits
 from game.errors import SceneError
@@ -17,15 +18,14 @@ _MOST_NUMBERS = 2 * (limits.WALL_SEGMENTS + 1)  # in one value
 _LONGEST_TEXT = 2**17  # characters, with room for every one of a description to be escaped
 
 
-def refusal(origin: str, line: int, cause: str) -> SceneError:
-    return SceneError(f"{origin}, line {line}: {cause}" if line else f"{origin}: {cause}")
+Refusal = Callable[[int, str], SceneError]  # from a line, or 0 for none, and a cause
 
 
 class Screening:
     """Looks at each section of one file as it is outlined."""
 
-    def __init__(self, origin: str) -> None:
-        self._origin = origin
+    def __init__(self, refusal: Refusal) -> None:
+        self._refusal = refusal
         self._used: Counter[str] = Counter()
         self._items = 0
         self._tables = 0
@@ -70,11 +70,11 @@ class Screening:
             most = f"{_MOST_NUMBERS:,} numbers, those of the longest wall"
         else:
             return
-        raise refusal(self._origin, entry.line, f"{entry.key[:60]}: the limit is {most}")
+        raise self._refusal(entry.line, f"{entry.key[:60]}: the limit is {most}")
 
     def _check_dots(self, name: str, line: int) -> None:
         if name.count(".") > 8:  # tomllib's time and memory grow as the square of the dots
-            raise refusal(self._origin, line, "this name has too many dots")
+            raise self._refusal(line, "this name has too many dots")
 
     def _count(self, table: str, items: int, line: int) -> None:
         if table in COUNTED_AS:
@@ -83,7 +83,7 @@ class Screening:
     def _use(self, thing: str, amount: int, line: int) -> None:
         self._used[thing] += max(amount, 0)
         if passed := excess(self._used):
-            raise refusal(self._origin, line, passed)
+            raise self._refusal(line, passed)
 
 
 def _is_an_item(section: Section) -> bool:

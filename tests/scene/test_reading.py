@@ -1,5 +1,6 @@
 import codecs
 import json
+import tomllib
 
 import pytest
 from hypothesis import given, settings
@@ -165,6 +166,47 @@ def test_past_a_limit_the_refusal_names_it(text, limit):
 )
 def test_a_long_run_of_junk_is_refused_before_its_end_is_read(junk, cause):
     assert cause in refusal("".join(map(junk.format, range(1000))) + "not TOML")
+
+
+CROWD = "".join(
+    f'[[droplet]]  # {n}\nname = "d{n}"\nposition = [{n / 7}, -{n}]\n'
+    f"[[wall]]\nclosed = true\npoints = [\n  [0, {n / 3}],\n  [{'1, 1], [' * 48}2, 0],\n]\n"
+    for n in range(2000)
+)
+
+
+@pytest.mark.parametrize(
+    ("ending", "cause"),
+    [
+        ("[[droplet]]\nposition = [0, 1000001]", ", line 18002: droplet.position: 1000001 is out"),
+        ("[[droplet]]\nposition = [0, 05]", ", line 18002: position: '[0, 05]' has a leading"),
+        ('[[droplet]]\nname = "d1500"\nposition = [1, -1]', ", line 18002: name: two items"),
+        ('[[droplet]]\nname = "air"\nposition = [1, -1]', ", line 18002: name: 'air' is the name"),
+        ("[world]\ntick_rate = 9", ", line 18002: world.tick_rate: 9 is out of range"),
+        (SPOUT + "pool = 19_998_001", ": 20,000,001 pool slots: the limit is 20,000,000 in all"),
+        (wall_of(1), ": 100,001 wall segments: the limit is 100,000 in all"),
+    ],
+    ids=lambda value: value[-25:],
+)
+def test_a_mistake_late_in_a_huge_scene_is_found_without_parsing_it_all(monkeypatch, ending, cause):
+    parsed, loads = [], tomllib.loads
+    monkeypatch.setattr(tomllib, "loads", lambda text: parsed.append(len(text)) or loads(text))
+    assert refusal(CROWD + ending).startswith("garden.toml" + cause)
+    assert sum(parsed) < len(CROWD) / 50
+
+
+def test_a_huge_scene_keeps_every_item_and_tables_in_its_text_count_for_nothing():
+    drop = "[[droplet]]\nposition = [0, 1]\n"
+    hint = f'[puzzle]\nhint = """\n{drop * 3}"""\n'
+    scene = scene_from_text(drop * 2000 + hint + SPOUT + "pool = 19_998_000")
+    assert (scene.pool_slots, scene.puzzle.hint) == (limits.POOL_SLOTS, drop * 3)
+
+
+def test_too_many_items_in_a_replays_scene_are_refused_before_any_is_made():
+    with pytest.raises(SceneError, match="1,001 emitters"):
+        scene_from_data({"spout": [{}] * 1001})
+    with pytest.raises(SceneError, match="100,002 wall segments"):
+        scene_from_data({"wall": [{"points": [None] * 50_002}] * 2})
 
 
 def test_a_scene_at_the_limits_is_read():
