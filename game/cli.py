@@ -2,7 +2,6 @@
 
 import contextlib
 import difflib
-import io
 import json
 import os
 import sys
@@ -15,7 +14,15 @@ from typer import Argument, Option
 
 from game.commands import flags
 from game.commands.listing import listing
-from game.commands.terminal import BAD_INPUT, DIFFERS, complain, long_work, reporting, say
+from game.commands.terminal import (
+    BAD_INPUT,
+    DIFFERS,
+    complain,
+    long_work,
+    prepare_streams,
+    reporting,
+    say,
+)
 from game.errors import InputError, SceneError
 from game.files import writing_whole
 from game.scene.params import Choice
@@ -221,7 +228,6 @@ def _with_command(arguments: Sequence[str]) -> list[str]:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a console may lack ° or a name's letters
-            stream.reconfigure(errors="backslashreplace")
-    app(_with_command(sys.argv[1:] if arguments is None else arguments), prog_name="spindrift")
+    prepare_streams()
+    with reporting():  # --help and --version run outside any command
+        app(_with_command(sys.argv[1:] if arguments is None else arguments), prog_name="spindrift")

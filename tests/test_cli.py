@@ -39,6 +39,28 @@ def child(*arguments):
     return subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a shell and a full device")
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [("scenes >&- <&-", 0), ("run nil 2>&-", 2), ("run nil 2>/dev/full", 2), ("-h >/dev/full", 2)],
+)
+def test_a_closed_or_full_stream_gives_the_right_status_and_no_traceback(line, status):
+    command = f"{shlex.quote(sys.executable)} -m game {line}"
+    done = subprocess.run(command, shell=True, cwd=ROOT, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (status, "")
+    assert "Traceback" not in done.stderr
+
+
+def test_a_run_needs_no_standard_streams(spindrift, monkeypatch):
+    for name in ("stdout", "stderr"):
+        monkeypatch.setattr(sys, name, None)
+    Path("throw.toml").write_text(THROW)
+    assert spindrift("run throw.toml --ticks 1 --csv drop.csv")[0] == 0
+    assert len(Path("drop.csv").read_text().splitlines()) == 2
+    sys.stdout.close()
+    sys.stderr.close()
+
+
 @pytest.mark.parametrize("argument", ["--help", "scenes"])
 def test_help_and_the_list_load_neither_numba_nor_pygame(argument):
     command = [sys.executable, "-X", "importtime", "-m", "game", argument]

@@ -43,8 +43,9 @@ def _write_droplets(sim: Simulation, sheet: Sheet) -> None:
 
 
 def summary_text(summary: dict[str, Any], scene: Scene) -> str:
+    ticks = "1 tick" if summary["tick"] == 1 else f"{summary['tick']:,} ticks"
     rows = [
-        ("time", f"{summary['time']:g} s ({summary['tick']:,} ticks)"),
+        ("time", f"{summary['time']:g} s ({ticks})"),
         ("droplets", ", ".join(f"{n:,} {fate}" for fate, n in summary["counts"].items())),
     ]
     for name, drain in summary["drains"].items():

@@ -1,12 +1,13 @@
 """How commands speak: plain text, progress on a terminal, and the exit status."""
 
 import contextlib
+import io
 import os
 import re
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from typing import NoReturn
+from typing import NoReturn, TextIO
 
 from game.errors import InputError
 
@@ -14,6 +15,17 @@ DIFFERS, BAD_INPUT = 1, 2
 _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143  # as a shell reports those signals
 
 Progress = Callable[[int, int], None]  # done, and the total
+
+
+def prepare_streams() -> None:
+    """A stream may have been closed, and a console may lack ° or a name's letters."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        stream = getattr(sys, name)
+        if stream is None:  # in this order each gets its own descriptor back, so no file takes it
+            stream = open(os.devnull, mode, encoding="utf-8")  # noqa: PTH123, SIM115
+            setattr(sys, name, stream)
+        if mode == "w" and isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 def printable(text: str) -> str:
@@ -27,7 +39,10 @@ def say(text: str, *, aside: bool = False) -> None:
 
 
 def complain(error: object) -> None:
-    say(f"error: {error}", aside=True)
+    try:
+        say(f"error: {error}", aside=True)
+    except OSError:  # the exit status must still tell bad input from a replay that differs
+        _silence(sys.stderr)
 
 
 @contextlib.contextmanager
@@ -51,10 +66,14 @@ def reporting() -> Iterator[None]:
 
 
 def _abandon_output(status: int) -> NoReturn:
-    # Python flushes standard output as it exits, and would fail again aloud.
-    with contextlib.suppress(OSError, ValueError):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    _silence(sys.stdout)
     sys.exit(status)
+
+
+def _silence(stream: TextIO) -> None:
+    """Python flushes it as it exits, and would fail again aloud."""
+    with contextlib.suppress(OSError, ValueError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextlib.contextmanager
