@@ -73,6 +73,14 @@ def checksum(table: DropletTable) -> str:
     return hashlib.blake2b(" ".join(map(str, state)).encode(), digest_size=8).hexdigest()
 
 
+def writable_state(table: DropletTable) -> str:
+    """A hash of all that the public components let a program write."""
+    jets = [(each.rate, each.speed, each.on) for _, each in by_name(Emitter)]
+    state = hashlib.blake2b(f"{checksum(table)} {jets}".encode())
+    state.update(table.live().expires.tobytes())
+    return state.hexdigest()
+
+
 def solved() -> bool:
     full = [
         gauge.counts.sum() >= gauge.goal for _, gauge in by_name(Gauge) if gauge.goal is not None

@@ -54,7 +54,9 @@ class Simulation:
             raise SceneError(f"expected a Scene, as from game.load_scene, not {shown(scene)}")
         self._tick = 0
         self.restarts = 0
-        self.writes_by_hand = 0  # blocks of `ecs` that moved droplets while someone observed
+        self.writes_by_hand = 0  # times that a block of `ecs` changed the run under an observer
+        self._open_blocks = 0  # of `ecs`
+        self._seal: str | None = None  # the state as we left it, while such a block could change it
         self.observers: list[Observer] = []
         self.timings: dict[str, float] = {}
         self._world = OwnWorld()
@@ -95,6 +97,7 @@ class Simulation:
         if operator.index(ticks) < 0:
             raise ValueError(f"cannot step by {ticks} ticks: time only runs forwards")
         for _ in range(ticks):
+            self.notice_writes()
             if self.has_user_systems:
                 self._expect_writes()
             with self._world:
@@ -106,6 +109,7 @@ class Simulation:
                 self._tick += 1
                 self._entities.drop_ended_droplets()
                 self.timings |= schedule.run(after, dt)
+            self._renew_seal()
             for observer in tuple(self.observers):
                 observer.ticked()
 
@@ -143,23 +147,23 @@ class Simulation:
         with self._world:
             return readings.summary(self._entities.table, self._tick)
 
-    def entity(self, droplet: int) -> int:
+    def entity(self, id: int) -> int:
         """A live droplet's esper entity. Raises KeyError once the droplet has ended."""
         with self._world:
-            return self._entities.droplet(int(droplet))
+            return self._entities.droplet(operator.index(id))
 
     @contextlib.contextmanager
     def ecs(self) -> Iterator[None]:
         """Make this simulation esper's current world."""
-        history, before = self._history(), self.checksum() if self.observers else None
         with self._world:
-            self._expect_writes()
+            self._open_blocks += 1
+            self.notice_writes()
             try:
                 yield
             finally:
-                self._expect_writes()
-                if before and history == self._history() and before != self.checksum():
-                    self.writes_by_hand += 1
+                self.notice_writes()
+                self._open_blocks -= 1
+                self._seal = self._seal if self._open_blocks else None
 
     def record(self, path: str | os.PathLike[str]) -> contextlib.AbstractContextManager[Any]:
         """Write a replay of what happens inside the `with`. It must start at tick 0."""
@@ -171,6 +175,7 @@ class Simulation:
 
     def apply(self, edit: Edit) -> Edit:
         """Apply any edit and return its clean form. A refused one changes nothing."""
+        self.notice_writes()
         before, entities = self.scene, self._entities
         scene, edit = edits.apply(before, edit)
         if isinstance(edit, AddDroplets):
@@ -183,9 +188,19 @@ class Simulation:
             else:
                 entities.follow(scene, edit)
             schedule.follow(scene)
+        self._renew_seal()
         for observer in tuple(self.observers):
             observer.edited(edit)
         return edit
+
+    def notice_writes(self) -> None:
+        """Inside `ecs`, whatever differs from the last tick or edit was written by hand."""
+        if self._open_blocks:
+            self._expect_writes()
+            before = self._seal
+            self._renew_seal()
+            if before and self._seal and before != self._seal:
+                self.writes_by_hand += 1
 
     def looking(self) -> contextlib.AbstractContextManager[None]:
         """As `ecs`, for code that only reads: it leaves sleeping droplets asleep."""
@@ -201,6 +216,7 @@ class Simulation:
             self._entities.load(snapshot.scene, snapshot.saved)
             schedule.follow(snapshot.scene)
         self._tick, self.restarts = snapshot.tick, snapshot.restarts
+        self._renew_seal()
 
     @property
     def has_user_systems(self) -> bool:
@@ -286,9 +302,11 @@ class Simulation:
         with self._world:
             return probes.trace(self._entities.parts, position, velocity, seconds, mass)
 
-    def _history(self) -> tuple[object, ...]:
-        """Differs after any tick or edit."""
-        return self._tick, self.restarts, self.scene, self.counts.emitted
+    def _renew_seal(self) -> None:
+        self._seal = None
+        if self._open_blocks and self.observers:
+            with self._world:
+                self._seal = readings.writable_state(self._entities.table)
 
     def _expect_writes(self) -> None:
         """A user's code may write any column, so the systems can take no shortcut on trust."""

@@ -4,7 +4,7 @@ from typing import Any
 
 from game.errors import InputError
 from game.replay.reading import Expectation
-from game.scene.params import shown, suggestion
+from game.scene.params import clean_text, shown, suggestion
 
 
 def failure(expectation: Expectation, summary: dict[str, Any], origin: str) -> str | None:
@@ -27,7 +27,7 @@ def failure(expectation: Expectation, summary: dict[str, Any], origin: str) -> s
 def _number_at(path: str, summary: dict[str, Any]) -> float:
     value: Any = summary
     where = "the summary"
-    steps = path.split(".")
+    steps = clean_text(path).split(".")
     for depth, step in enumerate(steps, 1):
         inside = _inside(value)
         if step not in inside:

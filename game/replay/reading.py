@@ -121,7 +121,7 @@ def find_replays(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
 
 
 def _refusal(
-    origin: str, number: int, line: bytes, error: Exception, header: Header | None = None
+    origin: str, number: int, line: bytes, error: Exception, header: Header | None
 ) -> InputError:
     return InputError(f"{origin}, line {number}: {cause(line, error, header)}")
 
@@ -129,16 +129,18 @@ def _refusal(
 def _opening(lines: Iterable[tuple[int, bytes]], origin: str) -> Replay:
     """Reads up to the header, which only expectations may stand above."""
     early: list[Expectation] = []
+    header: Header | None = None
     for number, line in lines:
         try:
             if _is_expectation(line):
                 early.append(_expectation(number, line))
             elif line.strip():
-                replay = _begin(origin, number, line, _header(line))
+                header = _header(line)
+                replay = _begin(origin, number, line, header)
                 replay.expectations += early
                 return replay
         except (ValueError, RecursionError) as error:
-            raise _refusal(origin, number, line, error) from None
+            raise _refusal(origin, number, line, error, header) from None
     lack = f", line {early[0].number}: {_NO_HEADER}" if early else ": the file is empty"
     raise InputError(origin + lack)
 

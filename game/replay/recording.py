@@ -89,11 +89,13 @@ def record(sim: Simulation, path: str | os.PathLike[str]) -> Iterator[None]:
     script = _Script(sim, tape, place)
     sim.observers.append(script)
     try:
+        sim.notice_writes()
         yield
     except KeyboardInterrupt:  # it may come in the middle of a tick, where no check would hold
         script.refusal = "it was interrupted"
         raise
     finally:  # a block that fails is one worth replaying
+        sim.notice_writes()
         sim.observers.remove(script)
         script.finish()
         tape.close()
@@ -155,7 +157,7 @@ class _Script:
         if self._sim.has_user_systems:
             self.refusal = "a processor of your own was added, and no file holds it"
         elif self._sim.writes_by_hand != self._writes:
-            self.refusal = "droplets were changed inside sim.ecs(), and no file holds that"
+            self.refusal = "components were changed inside sim.ecs(), and no file holds that"
         elif self._sim.tick != self._tick:
             self.refusal = "a snapshot was restored"
         elif self._tick > limits.REPLAY_TICKS:

@@ -7,7 +7,7 @@ from typing import Any
 from game import limits
 from game.errors import SceneError
 from game.scene.items import Item, Wall
-from game.scene.params import Number, ParamError, Vec, shown
+from game.scene.params import Number, ParamError, Vec, clean_text, shown
 from game.scene.scene import ITEMS, SETTINGS, Scene
 from game.scene.table import Table
 
@@ -66,13 +66,16 @@ def apply(scene: Scene, edit: Edit) -> tuple[Scene, Edit]:
 
     Raises SceneError if it is refused.
     """
+    if isinstance(edit, Set | Move | Remove):
+        edit = replace(edit, target=_plain_name(edit.target))
     try:
         match edit:
             case Add():
                 return _add(scene, edit)
             case Set():
                 scene, part = _set(scene, edit.target, edit.values)
-                return scene, Set(edit.target, {key: getattr(part, key) for key in edit.values})
+                keys = map(_plain_name, edit.values)
+                return scene, Set(edit.target, {key: getattr(part, key) for key in keys})
             case Move():
                 return _move(scene, edit)
             case Remove():
@@ -100,6 +103,12 @@ def inverse(scene: Scene, edit: Edit) -> Edit | None:
             return Set(after.get("name", edit.target), old) if old else None
         case _:
             return None
+
+
+def _plain_name(name: object) -> str:
+    if not isinstance(name, str):
+        raise SceneError(f'expected a name such as "wall-1", not {shown(name)}')
+    return clean_text(name)
 
 
 def _add(scene: Scene, edit: Add) -> tuple[Scene, Edit]:

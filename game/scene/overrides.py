@@ -5,7 +5,7 @@ from typing import Any
 
 from game.errors import SceneError
 from game.scene import edits
-from game.scene.params import Bounds, Names, Param, Points, Vector, clean_key, params_of
+from game.scene.params import Bounds, Names, Param, Points, Vector, clean_key, clean_text, params_of
 from game.scene.scene import ITEMS, RESERVED_NAMES, SETTINGS, Scene
 from game.scene.spelling import unspell
 
@@ -16,7 +16,7 @@ def overridden(scene: Scene, assignment: str) -> Scene:
     The owner is an item, a table, which is added if the scene lacks it, or a kind of item for
     all of that kind. With no owner, the key is the scene's own.
     """
-    found = re.fullmatch(r"(?s)(?:([^.=]+)\.)?([^.=]+)=(.*)", assignment)
+    found = re.fullmatch(r"(?s)(?:([^.=]+)\.)?([^.=]+)=(.*)", clean_text(assignment))
     if not found:
         raise SceneError("expected NAME.KEY=VALUE, such as jet.speed=12")
     target, key, text = (found[1] or "scene").strip(), clean_key(found[2]), found[3].strip()
@@ -37,7 +37,7 @@ def _value(declared: Param, text: str) -> Any:
     if declared.unset and text.lower() in ("", "none", declared.unset):
         return None
     if not isinstance(declared.kind, Vector | Bounds | Points | Names):
-        spelled = unspell(text) if text.startswith(('"', "'")) or text == "inf" else None
+        spelled = unspell(text) if text.startswith(('"', "'")) else None
         return text if spelled is None else spelled
     listed = unspell(text)
     if isinstance(listed, list):

@@ -6,7 +6,6 @@ reference page all read that declaration.
 
 import dataclasses
 import difflib
-import math
 import numbers
 import re
 import unicodedata
@@ -57,6 +56,14 @@ def clean_key(key: str) -> str:
     return key.strip().lower().replace("-", "_").replace(" ", "_").replace("colour", "color")
 
 
+def clean_text(text: str) -> str:
+    """The one spelling of a name, which keys a random stream: ü as one character, not two.
+
+    It is also no subclass of str, such as an element of a numpy array, which no replay can hold.
+    """
+    return unicodedata.normalize("NFC", str.__str__(text))
+
+
 def _figure(value: float) -> str:
     return f"{int(value):,}" if abs(value) >= 1 and value == int(value) else f"{value:g}"
 
@@ -74,7 +81,7 @@ class Number:
         return f"{_figure(self.low)} to {_figure(self.high)} {self.unit}".rstrip()
 
     def read(self, value: Any) -> Any:
-        number = _parse_number(value) if isinstance(value, str) else value
+        number = _parse_number(value) if isinstance(value, str) else _unboxed(value)
         plain = type(number) is float or type(number) is int
         if not plain and (isinstance(number, bool) or not isinstance(number, numbers.Real)):
             raise SceneError(f"expected a number, not {shown(value)}")
@@ -86,6 +93,11 @@ class Number:
         if exact != int(exact):
             raise SceneError(f"expected a whole number, not {shown(value)}")
         return int(exact)
+
+
+def _unboxed(value: Any) -> Any:
+    """A numpy scalar as Python's own. In its own narrow type, a limit could overflow to inf."""
+    return value.item() if getattr(value, "shape", None) == () else value
 
 
 def _parse_number(text: str) -> float:
@@ -175,9 +187,8 @@ class Choice:
 @dataclass(frozen=True)
 class Flag:
     def read(self, value: Any) -> bool:
-        word = str(value).strip().lower() if isinstance(value, str | bool) else None
-        if word is None and getattr(value, "dtype", None) == "bool":
-            word = str(value).lower()
+        plain = _unboxed(value)
+        word = str(plain).strip().lower() if isinstance(plain, str | bool) else None
         if word not in ("true", "false"):
             raise SceneError(f"expected true or false, not {shown(value)}")
         return word == "true"
@@ -190,9 +201,9 @@ class Text:
     def read(self, value: Any) -> str:
         if not isinstance(value, str):
             raise SceneError(f"expected text in quotes, not {shown(value)}")
-        if len(value) > self.longest:
+        text = clean_text(value).replace("\r\n", "\n").replace("\r", "\n")
+        if len(text) > self.longest:
             raise SceneError(f"the limit is {self.longest:,} characters")
-        text = str(value).replace("\r\n", "\n").replace("\r", "\n")
         if re.search("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]", text):
             raise SceneError(f"{shown(value)} holds a control character")
         return text
@@ -236,7 +247,7 @@ class Param:
 
     def read(self, value: Any) -> Any:
         """The value in its one clean form, or a ParamError."""
-        endless = self.unset == "for ever" and isinstance(value, float) and value == math.inf
+        endless = self.unset == "for ever" and shown(_unboxed(value)).lower() in ("inf", "'inf'")
         if self.unset and (value is None or endless):
             return None
         try:

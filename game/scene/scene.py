@@ -28,6 +28,7 @@ from game.scene.params import (
     ParamError,
     Text,
     clean_key,
+    clean_text,
     param,
     params_of,
     shown,
@@ -184,7 +185,10 @@ class Scene(Table):
         return name in self._by_name
 
     def __getitem__(self, name: str) -> Item:
+        name = clean_text(name) if isinstance(name, str) else name
         if name not in self._by_name:
+            if name in SETTINGS:
+                raise SceneError(f"{name!r} is a table, scene.{name}, and not an item")
             nearest = suggestion(str(name), [*self._by_name, *SETTINGS])
             raise SceneError(f"nothing is named {shown(name)}; {nearest}")
         return self._by_name[name]

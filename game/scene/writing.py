@@ -19,7 +19,7 @@ from game.files import PathLike, decode, read_limited, write_whole
 from game.scene.data import given_values, plain, written_settings
 from game.scene.items import Item
 from game.scene.outline import Entry, Section, outline
-from game.scene.params import Param, params_of, shown
+from game.scene.params import Param, clean_text, params_of, shown
 from game.scene.scene import FORMAT, ITEMS, SETTINGS, Scene, free_names
 from game.scene.spelling import spell, unspell
 from game.scene.table import Table
@@ -133,7 +133,7 @@ def _place_items(
 def _name(section: Section) -> str:
     entry = section.entry("name")
     name = unspell(entry.value) if entry else ""
-    return name if isinstance(name, str) else ""
+    return clean_text(name) if isinstance(name, str) else ""
 
 
 def _matched(items: Sequence[Item], old: dict[str, Section]) -> dict[str, Section]:

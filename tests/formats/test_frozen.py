@@ -109,7 +109,7 @@ def test_no_public_name_goes():
         "Simulation.remove self name",
         "Simulation.add_droplets self positions velocities",
         "Simulation.record self path",
-        "Simulation.entity self droplet",
+        "Simulation.entity self id",
     ],
 )
 def test_arguments_keep_their_names_and_order(call):

@@ -11,6 +11,8 @@ from game.errors import InputError
 from game.replay.lines import digest_after
 from game.replay.reading import find_replays, read_replay, replay_from_bytes
 from game.replay.verify import ReplayMismatch, examine
+from game.scene.overrides import overridden
+from game.scene.reading import scene_from_text
 from tests.replay import plays
 from tests.replay.plays import append, verify_both_ways
 
@@ -32,6 +34,23 @@ def test_any_editor_may_save_it(tmp_path, encoding, ending):
     text = path.read_text() + '{"expect": "drains.Düse.count", "min": "0"}\n\n'
     path.write_bytes(text.replace("\n", ending).encode(encoding))
     assert verify_both_ways(path).expectations == 1
+
+
+def test_an_accent_stored_apart_from_its_letter_names_the_same_item(tmp_path):
+    one, two = "D\xfcse", "Du\u0308se"
+    text = '[[sprinkler]]\nname = "{}"\nposition = [0, 4]\nrate = 500\nangle_spread = 9\n'
+    sums = set()
+    for written, typed in ((one, two), (two, one), (two, two)):
+        scene = overridden(scene_from_text(text.format(written)), f"{typed}.speed=2")
+        sim = plays.Simulation(scene)
+        with sim.record(path := tmp_path / "accent.replay"):
+            sim.set(typed, omega=1)
+            sim.step(5)
+        append(path, f'{{"expect": "rotors.{typed}.omega", "min": 1, "max": 1}}')
+        assert examine(path).expectations == 1
+        assert sim.scene[typed].name == one
+        sums.add(sim.checksum())
+    assert len(sums) == 1
 
 
 def test_a_line_appended_by_windows_powershell_counts(scripted):

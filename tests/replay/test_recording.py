@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from game import limits
-from game.components import Velocity
+from game.components import Emitter, Lifetime, Velocity
 from game.errors import InputError
 from game.replay.playback import Playback
 from game.replay.verify import examine
@@ -145,6 +145,36 @@ def test_a_scene_is_not_overwritten_by_a_slip(sim, tmp_path):
 def test_a_file_that_cannot_be_written_says_so_at_once(sim, tmp_path):
     with pytest.raises(InputError, match="cannot write"), sim.record(tmp_path / "no" / "x.replay"):
         pytest.fail("the block ran")
+
+
+@pytest.mark.parametrize(
+    ("kind", "member"), [(Velocity, "x"), (Lifetime, "expires"), (Emitter, "rate")]
+)
+@pytest.mark.parametrize("then", [lambda sim: sim.step(10), Simulation.restart, lambda sim: None])
+def test_a_write_between_the_ticks_of_one_block_ends_a_recording(sim, path, kind, member, then):
+    with pytest.raises(InputError, match="changed inside"), sim.ecs(), sim.record(path):
+        sim.step(12)
+        setattr(esper.get_component(kind)[0][1], member, 3)
+        then(sim)
+    assert examine(path).ticks == 10
+
+
+def test_a_block_that_only_steps_and_edits_is_recorded(sim, path):
+    with sim.ecs(), sim.record(path), sim.ecs():
+        sim.step(5)
+        sim.set("jet", rate=3)
+        sim.step(5)
+    assert verify_both_ways(path).ticks == 10
+
+
+def test_names_from_a_numpy_array_are_recorded(sim, path):
+    jet, wall, key = np.array(["jet", "ramp", "speed"])
+    with sim.record(path):
+        sim.add(Wall(name=wall, points=[(0, 1), (1, 1)]))
+        sim.set(jet, **{key: 3})
+        sim.move(wall, [(0, 2), (1, 2)])
+        sim.remove(wall)
+    assert verify_both_ways(path).checks == 1
 
 
 def test_droplets_changed_by_hand_end_a_recording_and_a_look_does_not(tmp_path):

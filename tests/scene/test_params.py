@@ -47,6 +47,13 @@ def test_numpy_values_become_plain_ones():
     assert repr(wall) == repr(Wall(points=[(1, 0), (0, 1)], closed=True, friction=0.5, omega=2))
 
 
+def test_a_numpy_scalar_of_any_width_is_judged_by_its_value():
+    spout = Spout(position=(0, 0), speed=np.array(3.0), lifetime=np.float32("inf"))
+    assert repr(spout) == repr(Spout(position=(0, 0), speed=3, lifetime="inf"))
+    with pytest.raises(SceneError, match="out of range"):
+        Spout(position=(np.float16("inf"), 0))
+
+
 def test_an_endless_lifetime_is_for_ever():
     assert Spout(position=(0, 0), lifetime=math.inf).lifetime is None
 

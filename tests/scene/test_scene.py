@@ -99,3 +99,8 @@ def test_a_refused_edit_says_why_and_changes_nothing(edit, cause):
 def test_a_change_written_as_text(assignment, owner, key, value):
     timed = overridden(BOXED, "jet.lifetime=1")
     assert getattr(overridden(timed, assignment).part(owner), key) == value
+
+
+def test_a_table_asked_for_as_an_item_says_where_it_is():
+    with pytest.raises(SceneError, match=r"is a table, scene\.forces,"):
+        Scene()["forces"]
