@@ -119,3 +119,12 @@ def test_a_title_selects_its_item_and_a_swatch_colours_it(play):
     assert player.shell.editor.selection == ("jet",)
     player.click(player.beside("Colour", Swatch).move(30, 0).center)
     assert player.scene["jet"].color != jet()["jet"].color
+
+
+def test_the_scene_tab_leads_back_from_a_new_wall_and_leaves_the_tool_in_hand(play):
+    player = play()
+    player.draw_wall()
+    assert "Gravity y" not in player.text()
+    player.press("Scene")
+    assert "Gravity y" in player.text()
+    assert player.shell.tool == "wall"

@@ -16,7 +16,8 @@ from game.ui.kit.dials import Field, Slider, Switch
 from game.ui.kit.pane import Sheet
 from game.ui.kit.theme import Theme
 from game.ui.kit.widgets import Box, Button, Widget
-from game.ui.rows import Buttons, Choose, Heading, Push, Row, Toggle, Value, flow, stack
+from game.ui.panels.finish import Finish
+from game.ui.rows import Buttons, Choose, Heading, Push, Row, Toggle, Value, stack
 from game.ui.shell import Shell
 
 _ROOMY = 620  # pixels at scale 1; a lower panel sets its rows closer, to show a scene's controls
@@ -40,16 +41,27 @@ class Inspector:
 
     def tabs(self, theme: Theme, rect: pygame.Rect, actions: Actions) -> Sheet:
         editor = self._shell.editor
-        first = "Selection" if editor.selection else "Puzzle" if editor.locked else "Scene"
-        line = pygame.Rect(theme.px(12), theme.px(7), rect.width - theme.px(26), theme.px(28))
+        picked = bool(editor.selection) and not editor.locked  # a puzzle's tab shows both at once
+        first = "Puzzle" if editor.locked else "Scene"
+        show = self._show_scene if picked else partial(self.show_lab, False)
         buttons = [
-            Button(pygame.Rect(), partial(self.show_lab, False), first, on=not self.shows_lab),
+            Button(pygame.Rect(), show, first, on=not (self.shows_lab or picked)),
+            Button(
+                pygame.Rect(),
+                partial(self.show_lab, False),
+                "Selection",
+                on=picked and not self.shows_lab,
+                enabled=picked,
+            ),
             actions.button("lab", on=self.shows_lab),
         ]
-        buttons[1].press = partial(self.show_lab, True)
-        half = line.move_to(width=line.width // 2 - 2)
-        flow(theme, buttons[:1], half)
-        flow(theme, buttons[1:], half.move_to(right=line.right))
+        buttons[-1].press = partial(self.show_lab, True)
+        if editor.locked:
+            del buttons[1]
+        line = pygame.Rect(theme.px(12), theme.px(7), rect.width - theme.px(22), theme.px(28))
+        pitch = line.width // len(buttons)
+        for at, button in enumerate(buttons):
+            button.rect = line.move_to(left=line.left + at * pitch, width=pitch - theme.px(4))
         return Sheet("tabs", rect, [Box(pygame.Rect(0, 0, 1, rect.height), "line"), *buttons])
 
     def sheet(self, theme: Theme, rect: pygame.Rect, rows: list[Row]) -> Sheet:
@@ -57,7 +69,8 @@ class Inspector:
         placed, end = stack(theme, rows, area, tight=rect.height < theme.px(_ROOMY))
         length = end + theme.px(6)
         edge: Widget = Box(pygame.Rect(0, 0, 1, max(length, rect.height)), "line")
-        subject = self._shell.session, self.shows_lab or self._shell.editor.selection
+        solved = bool(rows) and isinstance(rows[0], Finish)  # which must not be scrolled away
+        subject = self._shell.session, self.shows_lab or self._shell.editor.selection, solved
         return Sheet("inspector", rect, [edge, *placed], length=length, subject=subject)
 
     def rows(self, actions: Actions) -> Iterator[Row]:
@@ -144,6 +157,10 @@ class Inspector:
 
     def _set(self, field: Parameter, value: Any) -> None:
         self._shell.handle(field.change(value))
+
+    def _show_scene(self) -> None:
+        self._select(())
+        self.show_lab(False)
 
     def _select(self, names: tuple[str, ...]) -> None:
         self._shell.handle(inputs.Select(names))
