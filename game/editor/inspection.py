@@ -16,7 +16,11 @@ from game.scene.table import Table
 _OPTIONAL_TABLES = ("air", "liquid", "puzzle")
 _SMALL_SCENE = 8.0  # m; in a smaller one, sliders of speed span less
 _FEW = 4  # emitters or planes; more are not listed one by one
-_FIRST_KEYS = ("on", "rate", "speed", "angle", "elasticity", "friction", "omega", "flow", "goal")
+_FIRST_KEYS = (
+    *("on", "rate", "speed", "angle", "elasticity", "friction", "omega", "flow", "goal"),
+    *("length", "arms", "nozzle_angle", "drive", "inertia", "friction_torque"),
+    *("width", "angle_spread", "speed_spread", "mass", "diameter", "diameter_spread"),
+)
 _LAST_KEYS = ("position", "point", "bounds", "pivot", "color", "name")
 _JET_DRIVE_KEYS = ("inertia", "friction_torque")
 _SIDES = ("left", "bottom", "right", "top")
@@ -100,7 +104,9 @@ def _opening_sections(scene: Scene) -> Iterator[Section]:
             yield replace(_box_section(scene), fields=fields)
         elif fields and parts[0] in scene:
             title = _title(scene[parts[0]].table, parts)
-            yield Section(f"All {title}" if len(parts) > 1 else title, fields, select=parts)
+            if len(parts) > 1:
+                title = f"All {title}" if len(parts) > 2 else title.replace("2", "Both", 1)
+            yield Section(title, fields, select=parts)
         elif fields:
             yield Section(target.capitalize(), fields)
     sources = scene.of(Source)
