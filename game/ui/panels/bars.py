@@ -18,7 +18,10 @@ _MENUS = {"File": ("Files", "Puzzles"), "Edit": ("Edit",), "View": ("View", "Lab
 
 def _toggle_menu(shell: Shell, actions: Actions, title: str, button: Button) -> None:
     def entries() -> list[Button]:
-        return [actions.button(row.action) for group in _MENUS[title] for row in GROUPS[group]]
+        listed = (row.action for group in _MENUS[title] for row in GROUPS[group])
+        return [
+            actions.button(action) for action in sorted(listed, key=lambda each: each == "quit")
+        ]
 
     again = isinstance(shell.dialog, Menu) and shell.dialog.title == title
     shell.open_dialog(None if again else Menu(title, button.rect, entries, shell.close_dialog))

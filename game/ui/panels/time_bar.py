@@ -73,7 +73,7 @@ def time_bar(
     reading = line.move_to(left=x, width=max(line.right - x, 0))
     tick = f"tick {session.tick:,}" + (f" of {session.end:,}" if session.in_past else "")
     seconds = f"{session.sim.time:,.2f} s"
-    choices = (f"{tick}  ·  {seconds}", seconds, "")
+    choices = (f"{tick}  ·  {seconds}", f"tick {session.tick:,}  ·  {seconds}", seconds, "")
     words = next(each for each in choices if paint.width_of(theme, each) <= reading.width)
     widgets: list[Widget] = [
         Box(pygame.Rect(0, 0, rect.width, 1), "line"),
