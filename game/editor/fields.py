@@ -101,4 +101,5 @@ def _number(text: str, kind: Number) -> float:
     except (ValueError, ZeroDivisionError):
         pass
     unit = f", in {kind.unit}" if kind.unit else ""
-    raise SceneError(f"{shown(text)} is not a number: type one such as 2.5 or 2,5{unit}")
+    example = "25" if kind.whole else "2.5 or 2,5"
+    raise SceneError(f"{shown(text)} is not a number: type one such as {example}{unit}")

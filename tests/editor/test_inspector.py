@@ -84,6 +84,7 @@ def test_typed_values_read_as_people_write_them(label, text, value):
         ("Speed", "", "type a number"),
         ("Speed", "pi/0", "not a number"),
         ("Pool", "2,5", "whole"),
+        ("Pool", "lots", "such as 25"),
         ("Colour", "blue", "#4fc3f7"),
     ],
 )
