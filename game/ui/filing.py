@@ -8,7 +8,7 @@ from pathlib import Path
 import platformdirs
 import pygame
 
-from game.editor.inputs import Blur, Reload
+from game.editor.inputs import Action, Blur, Reload
 from game.errors import InputError
 from game.render.export import save_picture
 from game.replay.journal import LostWork, lost_work
@@ -217,6 +217,8 @@ class Filing:
 
     def _restore(self, work: LostWork) -> None:
         self._begin(work.scene, work.source, unsaved=True)
+        if work.scene.puzzle is not None:  # only its maker has unsaved changes to one
+            self._shell.handle(Action("author"))
         work.forget()
         self._file.disown_if_newer(work.time)
 

@@ -184,3 +184,15 @@ def test_opening_a_replay_says_that_the_recording_ends(play, tmp_path):
     player = play(record=tmp_path / "mine.replay")
     player.frame(drop(player.shell.own.save(tmp_path / "other.replay")))
     assert "mine.replayendshere" in player.text().replace(" ", "")  # a long path wraps anywhere
+
+
+def test_a_half_made_puzzle_comes_back_unlocked(play):
+    crashed = play()
+    crashed.flip("Puzzle")
+    crashed.close(keep_work=True)
+    player = play()
+    player.window.filing.offer_lost_work()
+    player.frame(elapsed=0.2)
+    player.press("Restore")
+    assert player.shell.editor.authoring
+    assert player.shell.own.unsaved
