@@ -128,3 +128,11 @@ def test_the_scene_tab_leads_back_from_a_new_wall_and_leaves_the_tool_in_hand(pl
     player.press("Scene")
     assert "Gravity y" in player.text()
     assert player.shell.tool == "wall"
+
+
+def test_a_zoomed_view_shows_the_whole_world_once_it_has_grown(play):
+    player = play("sprinkler")
+    player.window.view.zoom(3, player.at((0, 0)))
+    player.enter("Length", "1")
+    left, bottom, right, top = player.window.view.camera.visible
+    assert max(left, bottom) < -2 and min(right, top) > 2

@@ -23,7 +23,6 @@ def click_a_droplet(player, nth=0):
 @pytest.mark.parametrize("scene", ["lesson-spray", "sprinkler"])
 def test_a_teacher_types_three_values_clicks_a_drop_and_reads_its_release(play, scene):
     player = play(scene)
-    player.window.view.zoom(1, player.at((0, 0)))
     player.press("Scene")
     for label, value in [("Length", "1"), ("Omega", "2"), ("Speed", "3")]:
         player.enter(label, value)
