@@ -47,7 +47,8 @@ def test_the_sprinkler_is_allains():
     assert (arm.arms, arm.pool, arm.diameter, arm.flow) == (2, 100, 0.008, "outward")
     assert (scene.world.bounds, scene.world.tick_rate) == ((-0.3, -0.3, 0.3, 0.3), 100)
     assert scene.forces.values() == {"gravity": (0, 0), "wind": (0, 0), "drag": 0}
-    assert [control.key for control in scene.live_controls()] == ["omega", "rate", "speed", "flow"]
+    keys = [control.key for control in scene.live_controls()]
+    assert keys == ["omega", "rate", "speed", "flow", "length"]
 
 
 def test_the_fountain_keeps_its_water_in_its_box_until_it_expires():
