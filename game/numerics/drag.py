@@ -11,31 +11,29 @@ _WATER_DENSITY = 1000.0  # kg/m³
 _SURFACE_TENSION = 0.0728  # N/m, water at 20 °C
 _FLATTEST = 0.642  # height over width; the law stops here, since real drops soon break up
 
+_Terms = tuple[float, float, float]
+
+
+@inline
+def _above(reynolds: float, low: float, terms: _Terms, below: _Terms) -> _Terms:
+    return terms if reynolds > low else below
+
 
 @inline
 def _sphere(reynolds: float) -> float:
     """The drag coefficient times the Reynolds number, which stays finite at rest.
 
-    The coefficient is a + b / Re + c / Re², by ranges; the slowest is Stokes's law.
+    The coefficient is a + b / Re + c / Re², by ranges. Nested branches would not vectorise.
     """
-    if reynolds <= 0.1:
-        return 24.0
-    if reynolds > 1000.0:
-        if reynolds <= 5000.0:
-            a, b, c = 0.357, 148.62, -47500.0
-        elif reynolds <= 10000.0:
-            a, b, c = 0.46, -490.546, 578700.0
-        else:
-            a, b, c = 0.5191, -1662.5, 5416700.0
-    elif reynolds > 100.0:
-        a, b, c = 0.3644, 98.33, -2778.0
-    elif reynolds > 10.0:
-        a, b, c = 0.6167, 46.5, -116.67
-    elif reynolds > 1.0:
-        a, b, c = 1.222, 29.1667, -3.8889
-    else:
-        a, b, c = 3.69, 22.73, 0.0903
-    return a * reynolds + b + c / reynolds
+    terms = (0.0, 24.0, 0.0)  # Stokes's law
+    terms = _above(reynolds, 0.1, (3.69, 22.73, 0.0903), terms)
+    terms = _above(reynolds, 1.0, (1.222, 29.1667, -3.8889), terms)
+    terms = _above(reynolds, 10.0, (0.6167, 46.5, -116.67), terms)
+    terms = _above(reynolds, 100.0, (0.3644, 98.33, -2778.0), terms)
+    terms = _above(reynolds, 1000.0, (0.357, 148.62, -47500.0), terms)
+    terms = _above(reynolds, 5000.0, (0.46, -490.546, 578700.0), terms)
+    a, b, c = _above(reynolds, 10000.0, (0.5191, -1662.5, 5416700.0), terms)
+    return a * reynolds + b + c / max(reynolds, 0.1)
 
 
 @inline
@@ -55,9 +53,7 @@ def drag_rate(diameter: float, speed: float, density: float, viscosity: float) -
 
     `density` and `viscosity` are the air's. Air of no density is a vacuum, and has no drag.
     """
-    if density == 0.0:
-        return 0.0
     flux = density * speed * diameter
     weber = flux * speed * (0.25 / _SURFACE_TENSION)
-    drag = _sphere(flux / viscosity) * _flattening(weber)
+    drag = _sphere(flux / viscosity) * _flattening(weber) * (density != 0)
     return (0.75 / _WATER_DENSITY) * viscosity * drag / (diameter * diameter)

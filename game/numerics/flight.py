@@ -5,7 +5,7 @@ air, and the damping `k` is drag per unit of mass.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,9 @@ from game.numerics.touch import between
 
 FAN = np.dtype([(name, float) for name in ("left", "bottom", "right", "top", "ax", "ay")])
 
+Pull = tuple[float, float, float]  # ax, ay and k
+
+HEAVY = 0.2  # from this k·t on, 1 − exp(−k·t) does not cancel
 _SERIES = tuple((-1) ** n / math.factorial(n + 2) for n in reversed(range(11)))
 _SHORT_SERIES = _SERIES[-6:]
 
@@ -51,15 +54,22 @@ class Step(NamedTuple):
 
 
 @inline
+def light_step(k: float, span: float) -> Step:
+    """The closed form as a series, for k·t below HEAVY."""
+    z = k * span
+    second = polynomial(z, _SHORT_SERIES) if z < 0.005 else polynomial(z, _SERIES)
+    first = 1 - z * second
+    return Step(1 - z * first, first * span, first * span, second * span * span, 0.0)
+
+
+@inline
 def exact_step(k: float, span: float) -> Step:
     """The closed form. With no damping it is v + a·t and v·t + a·t²/2."""
     z = k * span
     if z == 0:
         return Step(1.0, span, span, 0.5 * span * span, 0.0)
-    if z < 0.2:  # 1 − exp(−z) would cancel
-        second = polynomial(z, _SHORT_SERIES) if z < 0.005 else polynomial(z, _SERIES)
-        first = 1 - z * second
-        return Step(1 - z * first, first * span, first * span, second * span * span, 0.0)
+    if z < HEAVY:
+        return light_step(k, span)
     keep = exp(-z)
     gain = (1 - keep) / k
     return Step(keep, gain, gain, (span - gain) / k, 0.0)
@@ -100,8 +110,8 @@ def longest_path(vx: float, vy: float, ax: float, ay: float, span: float) -> flo
 
 
 @inline
-def steady_pull(field: Field, mass: float) -> tuple[float, float, float]:
-    """(ax, ay, k) from gravity, wind and drag, which are the same everywhere."""
+def steady_pull(field: Field, mass: float) -> Pull:
+    """From gravity, wind and drag, which are the same everywhere."""
     lightness = 1 / mass
     return (
         field.gravity_x + field.wind_x * lightness,
@@ -111,56 +121,62 @@ def steady_pull(field: Field, mass: float) -> tuple[float, float, float]:
 
 
 @inline
-def fan_pull(fans: Records, x: float, y: float, dx: float, dy: float) -> tuple[float, float]:
-    """Each fan counts for the share of a move inside it, so a stream does not split into bands."""
-    ax, ay = 0.0, 0.0
-    for index in range(len(fans)):
-        fan = fans[index]
-        if fan.left <= x + abs(dx) and x - abs(dx) <= fan.right:
-            enter_x, leave_x = between(x, dx, fan.left, fan.right)
-            enter_y, leave_y = between(y, dy, fan.bottom, fan.top)
-            share = max(min(min(leave_x, leave_y), 1.0) - max(max(enter_x, enter_y), 0.0), 0.0)
-            ax += fan.ax * share
-            ay += fan.ay * share
-    return ax, ay
-
-
-@routine
-def air_damping(
-    diameter: float, through_x: float, through_y: float, density: float, viscosity: float
-) -> float:
-    speed = math.sqrt(through_x * through_x + through_y * through_y)
-    return drag_rate(diameter, speed, density, viscosity)
+def fan_share(fan: Any, x: float, y: float, dx: float, dy: float) -> float:
+    """A fan counts for the share of a move inside it, so a stream does not split into bands."""
+    enter_x, leave_x = between(x, dx, fan.left, fan.right)
+    enter_y, leave_y = between(y, dy, fan.bottom, fan.top)
+    return max(min(min(leave_x, leave_y), 1.0) - max(max(enter_x, enter_y), 0.0), 0.0)
 
 
 @inline
+def fan_pull(fans: Records, x: float, y: float, dx: float, dy: float) -> tuple[float, float]:
+    ax, ay = 0.0, 0.0
+    for index in range(len(fans)):
+        fan = fans[index]
+        share = fan_share(fan, x, y, dx, dy)
+        ax += fan.ax * share
+        ay += fan.ay * share
+    return ax, ay
+
+
+@inline
+def air_damping(field: Field, diameter: float, vx: float, vy: float) -> float:
+    through_x, through_y = vx - field.air_x, vy - field.air_y
+    speed = math.sqrt(through_x * through_x + through_y * through_y)
+    return drag_rate(diameter, speed, field.air_density, field.air_viscosity)
+
+
+@inline
+def with_air(field: Field, diameter: float, vx: float, vy: float, other: Pull) -> Pull:
+    """Add the air's drag to the other forces."""
+    ax, ay, k = other
+    air = air_damping(field, diameter, vx, vy)
+    # Taking the drag at mid-tick makes the step second order. The guess is implicit, so it stays
+    # stable for mist, which reaches its terminal velocity within the tick. Euler's step takes
+    # the drag at the start.
+    half = 0.0 if field.euler else 0.5 * field.dt
+    slowed = 1 / (1 + (k + air) * half)
+    midway_x = (vx + (ax + air * field.air_x) * half) * slowed
+    midway_y = (vy + (ay + air * field.air_y) * half) * slowed
+    air = air_damping(field, diameter, midway_x, midway_y)
+    return ax + air * field.air_x, ay + air * field.air_y, k + air
+
+
+@routine
 def pull(
     field: Field, x: float, y: float, vx: float, vy: float, mass: float, diameter: float
-) -> tuple[float, float, float]:
-    """(ax, ay, k) on one droplet, held for the coming tick."""
+) -> Pull:
+    """The forces on one droplet, held for the coming tick."""
     ax, ay, k = steady_pull(field, mass)
     fan_x, fan_y = fan_pull(field.fans, x, y, vx * field.dt, vy * field.dt)
-    ax += fan_x
-    ay += fan_y
-    if field.air_density == 0:
-        return ax, ay, k
-    density, viscosity = field.air_density, field.air_viscosity
-    air = air_damping(diameter, vx - field.air_x, vy - field.air_y, density, viscosity)
-    if not field.euler:
-        # Taking the drag at mid-tick makes the step second order. The guess is implicit, so it
-        # stays stable for mist, which reaches its terminal velocity within the tick.
-        half = 0.5 * field.dt
-        slowed = 1 / (1 + (k + air) * half)
-        through_x = (vx + (ax + air * field.air_x) * half) * slowed - field.air_x
-        through_y = (vy + (ay + air * field.air_y) * half) * slowed - field.air_y
-        air = air_damping(diameter, through_x, through_y, density, viscosity)
-    return ax + air * field.air_x, ay + air * field.air_y, k + air
+    other = (ax + fan_x, ay + fan_y, k)
+    return with_air(field, diameter, vx, vy, other) if field.air_density else other
 
 
 @kernel
 def pull_at(
     field: Field, x: float, y: float, vx: float, vy: float, mass: float, diameter: float
-) -> tuple[float, float, float]:
+) -> Pull:
     """`pull`, for Python to call."""
     return pull(field, x, y, vx, vy, mass, diameter)
 
@@ -170,8 +186,7 @@ def forces_apart(field: Field, drops: Columns, row: int) -> tuple[tuple[float, f
     """Gravity, wind, drag, air and fans on one droplet now, in newtons."""
     mass, vx, vy = drops.mass[row], drops.vx[row], drops.vy[row]
     through_x, through_y = vx - field.air_x, vy - field.air_y
-    diameter = np.float64(drops.diameter[row])
-    air = air_damping(diameter, through_x, through_y, field.air_density, field.air_viscosity)
+    air = air_damping(field, np.float64(drops.diameter[row]), vx, vy)
     fan_x, fan_y = fan_pull(field.fans, drops.x[row], drops.y[row], 0.0, 0.0)
     return (
         (mass * field.gravity_x, mass * field.gravity_y),

@@ -1,40 +1,19 @@
 """Quick, safe tests of which droplets in a block may meet a slope, a drain or a wall in a tick."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from game.components import Floats, Records
 from game.numerics.flight import longest_path
 from game.numerics.grid import NEAR_CELLS, Grid, cell_at, clearance
 from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline
+from game.numerics.laws import Block, Laws
 from game.numerics.rows import BLOCK, RUN, list_flagged
 from game.numerics.surfaces import Surfaces, distance_along, height_above
 from game.numerics.touch import SKIN
-
-
-class Laws(NamedTuple):
-    """For each droplet of a block: its acceleration, and the terms of its Step."""
-
-    ax: Floats
-    ay: Floats
-    keep: Floats
-    gain: Floats
-    glide: Floats
-    fall: Floats
-
-
-class Block(NamedTuple):
-    x: Floats
-    y: Floats
-    vx: Floats
-    vy: Floats
-    step_x: NDArray[np.float32]
-    step_y: NDArray[np.float32]
-    state: NDArray[np.uint8]
 
 
 @inline

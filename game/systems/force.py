@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 
 from game.components import ASLEEP, HELD, WET, Columns, Floats
 from game.numerics import threads
-from game.numerics.flight import Field, Step, advance, pull, steady_pull, step_of
+from game.numerics.flight import Field, Step, advance, steady_pull, step_of
 from game.numerics.grid import Grid
 from game.numerics.intrinsics import on_stack
 from game.numerics.jit import inline, kernel
-from game.numerics.room import Block, Laws, find_room
+from game.numerics.laws import Block, Laws, find_laws, set_step
+from game.numerics.room import find_room
 from game.numerics.rows import BLOCK, any_flag, share_of
 from game.numerics.surfaces import Open, Surfaces
 from game.scene.params import Box
@@ -43,13 +44,6 @@ def _fenced(box: Open, fence: Box) -> Open:
     left, bottom = max(box.left, fence[0]), max(box.bottom, fence[1])
     right, top = min(box.right, fence[2]), min(box.top, fence[3])
     return Open(left, bottom, right, top, box.slippery and bottom == box.bottom, box.slopes)
-
-
-@inline
-def _set_law(laws: Laws, row: int, ax: float, ay: float, step: Step) -> None:
-    laws.ax[row], laws.ay[row] = ax, ay
-    laws.keep[row], laws.gain[row] = step.keep, step.gain
-    laws.glide[row], laws.fall[row] = step.glide, step.fall
 
 
 @inline
@@ -145,8 +139,8 @@ def fly(
     ax, ay, k = steady_pull(field, field.mass)
     step = step_of(field.euler, k if steady else 0.0, dt)
     for row in range(BLOCK):
-        room[row] = math.inf
-        _set_law(laws, row, ax, ay, step)
+        room[row], laws.ax[row], laws.ay[row] = math.inf, ax, ay
+        set_step(laws, row, step)
 
     obstacles = box.slopes + len(surfaces.drains) + len(surfaces.grid.entries) + len(moving.entries)
     first, last = share_of(rows, part, parts)
@@ -163,11 +157,8 @@ def fly(
         )
         if _all_asleep(block.state):
             continue
-        masses, diameters = drops.mass[cut], drops.diameter[cut]
-        for row in range(0 if steady else len(block.x)):
-            x, y, vx, vy = block.x[row], block.y[row], block.vx[row], block.vy[row]
-            own_x, own_y, k = pull(field, x, y, vx, vy, masses[row], np.float64(diameters[row]))
-            _set_law(laws, row, own_x, own_y, step_of(field.euler, k, dt))
+        if not steady:
+            find_laws(laws, block, drops.mass[cut], drops.diameter[cut], field)
         wet = any_flag(block.state, WET)
         carried = _with_drift(block, carried_x, carried_y) if wet else block
         if obstacles:

@@ -118,6 +118,40 @@ def test_the_quick_pass_gives_the_bits_of_the_exact_sweep(seed, integrator, tick
     assert run() == run(HoldAll())
 
 
+@given(
+    seed=st.integers(0, 2**32),
+    integrator=st.sampled_from(["exact", "euler"]),
+    drag=st.sampled_from([0, 1e-5]),
+    air=st.sampled_from([None, game.Air(velocity=(2, 1))]),
+    fans=st.integers(0, 3),
+)
+def test_the_quick_pass_finds_each_droplets_own_forces(seed, integrator, drag, air, fans):
+    def run(*extras):
+        random = np.random.default_rng(seed)
+        corners, pushes = random.uniform(-1, 0, (fans, 2)), random.normal(0, 30, (fans, 2))
+        sim = world(
+            *(
+                game.Fan(bounds=(*corner, *corner + 1), acceleration=push)
+                for corner, push in zip(corners, pushes, strict=True)
+            ),
+            # From mist that stops within a tick, to drops that flatten.
+            game.Spout(
+                position=(0, 0), rate=4000, diameter=5e-4, diameter_spread=1, angle_spread=90
+            ),
+            gravity=G,
+            drag=drag,
+            air=air,
+            integrator=integrator,
+        )
+        with sim.ecs():
+            for extra in extras:
+                esper.add_processor(extra, priority=310)
+        sim.step(30)
+        return sim.summary()
+
+    assert run() == run(HoldAll())
+
+
 def test_a_thin_fan_gives_the_same_push_wherever_a_tick_falls():
     fan = game.Fan(bounds=(1, -9, 1.01, 9), acceleration=(0, 1000))
     sim = world(fan, *(drop(x, 0, 10) for x in np.linspace(0, 0.1, 7)))
