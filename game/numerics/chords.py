@@ -21,6 +21,7 @@ from game.numerics.movers import (
     Movers,
     first_mover_hit,
 )
+from game.numerics.riding import dodge
 from game.numerics.surfaces import (
     NOT_CAUGHT,
     Hit,
@@ -53,10 +54,11 @@ def sweep_chords(
         if time <= 0:
             break
         spent = hits >= MOST_HITS
-        if spent and carrier >= 0:
-            drop = carried(movers, carrier, leg_of(drop, time, stage, done), time, setting.dt)
         leg = leg_of(drop, time, stage, done)
-        if spent and carrier < 0:
+        if spent and carrier >= 0:
+            drop = carried(movers, carrier, leg, time, setting.dt)
+            leg = dodge(movers, carrier, leg_of(drop, time, stage, done), ghost)
+        elif spent:
             leg = Leg(drop.x, drop.y, 0.0, 0.0, stage, done)
             drop = waiting(drop, setting, time) if hits == MOST_HITS else drop
         hit = first_hit_seldom(
@@ -64,7 +66,7 @@ def sweep_chords(
         )
         other = Hit(NEVER, -1, 0.0)
         if setting.near and not (spent and carrier >= 0):
-            other = first_mover_hit(movers, leg, ghost)
+            other = first_mover_hit(movers, leg, ghost, plain(-1))
 
         s = min(min(hit.s, other.s), 1.0)
         drop = placed(drop, (leg.x + leg.dx * s, leg.y + leg.dy * s))

@@ -15,11 +15,11 @@ from game.numerics.movers import (
     Leg,
     Movers,
     normal_of,
-    ride,
     shortfall,
     stroke_of,
     wall_velocity,
 )
+from game.numerics.riding import ride
 from game.numerics.surfaces import (
     Hit,
     Surfaces,

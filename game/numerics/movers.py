@@ -171,8 +171,8 @@ def _touch(stroke: Stroke, leg: Leg) -> tuple[float, float]:
 
 
 @routine
-def first_mover_hit(movers: Movers, leg: Leg, ghost: int) -> Hit:
-    """The earliest hit on any moving wall but `ghost`."""
+def first_mover_hit(movers: Movers, leg: Leg, ghost: int, skip: int) -> Hit:
+    """The earliest hit on a moving segment, but for `skip` and those of the wall `ghost`."""
     hit = Hit(NEVER, -1, 0.0)
     grid = movers.grid
     first = column_at(grid, leg.x + min(leg.dx, 0.0))
@@ -183,7 +183,7 @@ def first_mover_hit(movers: Movers, leg: Leg, ghost: int) -> Hit:
         start, stop = entries_between(grid, row, first, last)
         for entry in range(start, stop):
             index = plain(grid.entries[entry])
-            if index == previous or movers.records[index].wall == ghost:
+            if (index == previous) | (index == skip) | (movers.records[index].wall == ghost):
                 continue
             previous = index
             s, side = _touch(stroke_of(movers.poses, index, leg.stage, leg.done), leg)
@@ -209,19 +209,6 @@ def shortfall(stroke: Stroke, leg: Leg, side: float) -> float:
     # No straight leg stays clear of a segment that turns right round. It meets the droplet again.
     moves = abs(leg.dx) + abs(leg.dy) + abs(stroke.dx) + abs(stroke.dy) + abs(dex) + abs(dey)
     return min(needed, 2 * moves)
-
-
-@inline
-def ride(stroke: Stroke, x: float, y: float) -> tuple[float, float]:
-    """The move of a point that is carried with the segment, as if glued to it."""
-    square = stroke.ex * stroke.ex + stroke.ey * stroke.ey + 1e-300
-    rx, ry = x - stroke.x, y - stroke.y
-    along = (rx * stroke.ex + ry * stroke.ey) / square
-    across = (ry * stroke.ex - rx * stroke.ey) / square
-    return (
-        stroke.dx + along * stroke.dex - across * stroke.dey,
-        stroke.dy + along * stroke.dey + across * stroke.dex,
-    )
 
 
 @inline

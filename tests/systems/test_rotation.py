@@ -188,7 +188,7 @@ def test_nothing_leaks_from_a_shape_that_is_shaken_or_reshaped(
     sim.add_droplets(positions, velocities)
     for _ in range(12):
         if reshaped:
-            points = polygon * random.uniform(0.7, 1.4, (corners, 1))
+            points = polygon * random.uniform(0.3, 2, (corners, 1))
         else:
             points = np.column_stack(turned(polygon.T, random.uniform(-30, 30))) + random.normal(
                 size=2
@@ -196,6 +196,56 @@ def test_nothing_leaks_from_a_shape_that_is_shaken_or_reshaped(
         sim.apply(Move("jar", points, ticks=int(random.integers(1, 8))))
         sim.step(5)
     assert inside(sim.wall_points("jar"), sim.droplets().position).sum() == len(positions) > 0
+
+
+@both
+@pytest.mark.parametrize("elasticity", [0, 0.3, 1])
+@pytest.mark.parametrize("ticks", [4, 30])
+@pytest.mark.parametrize("pinch", ["reshaped", "two walls dragged", "two walls turning"])
+def test_a_v_that_is_pinched_keeps_the_water_in_its_tip(pinch, ticks, elasticity, integrator):
+    sim = world(gravity=G, integrator=integrator)
+    if pinch == "reshaped":
+        sim.add(wall((-9, 9), (0, 0), (9, 9), name="v", elasticity=elasticity))
+    else:
+        for name, side in (("left", -1), ("right", 1)):
+            sim.add(wall((0, 0), (9 * side, 9), name=name, pivot=(0, 0), elasticity=elasticity))
+    heights = np.geomspace(2e-7, 0.1, 20)
+    sim.add_droplets(np.column_stack([0 * heights, heights]), np.zeros((20, 2)))
+    sim.step(5)
+    if pinch == "reshaped":
+        sim.apply(Move("v", [(-0.1, 9), (0, 0), (0.1, 9)], ticks=ticks))
+    for name, side in () if pinch == "reshaped" else (("left", -1), ("right", 1)):
+        if pinch == "two walls dragged":
+            sim.apply(Move(name, [(0, 0), (0.1 * side, 9)], ticks=ticks))
+        else:
+            sim.set(name, omega=side * (math.pi / 4 - math.atan(0.1 / 9)) * 120 / ticks)
+    sim.step(ticks)
+    x, y = sim.droplets().position.T
+    assert len(x) == 20
+    assert (abs(x) < y * 0.1 / 9).all()
+
+
+@settings(max_examples=60)
+@given(**{name: values for name, values in shapes.items() if name != "corners"})
+def test_nothing_leaks_from_the_tip_of_a_sliver_that_is_spun_and_reshaped(
+    seed, elasticity, friction, integrator
+):
+    random = np.random.default_rng(seed)
+
+    def sliver():
+        (left, right), (one, other) = 10 ** random.uniform((-2.7, -1), (0.3, 0.5), (2, 2)).T
+        return np.array([(-left * one, one), (0, 0), (right * other, other)])
+
+    values = {"elasticity": elasticity, "friction": friction, "pivot": (0, 0)}
+    sim = world(wall(*sliver(), name="v", closed=True, **values), gravity=G, integrator=integrator)
+    heights = np.geomspace(1e-4, 0.05, 12)
+    sim.add_droplets(np.column_stack([0 * heights, heights]), np.zeros((12, 2)))
+    sim.step(30)
+    for ticks in random.integers(1, 30, 4):
+        sim.set("v", omega=random.choice([0.1, -3, 20, -100]))
+        sim.apply(Move("v", sliver() + random.normal(0, 0.2, 2), ticks=int(ticks)))
+        sim.step(ticks)
+    assert inside(sim.wall_points("v"), sim.droplets().position).sum() == 12
 
 
 @pytest.mark.parametrize(("start", "end"), [(1, -1), (1, 0), (0, 1)])
