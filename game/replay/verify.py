@@ -168,7 +168,7 @@ def _refuse_nothing_to_compare(replay: Replay, loose: bool) -> None:
 def _notes(replay: Replay, input: bool, loose: bool) -> list[str]:
     header, notes = replay.header, []
     if replay.cut_line is not None:
-        notes.append(f"line {replay.cut_line} is cut off, and was left out")
+        notes.append(f"line {replay.cut_line} is cut off, and its recorded part was left out")
     if input and header.editor < REVISION:
         notes.append(
             f"recorded with an older editor (revision {header.editor}, now {REVISION}), so its"

@@ -11,14 +11,16 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from game.scene.items import Droplet, Wall
-from game.scene.outline import STRING
+from game.scene.outline import LONG_STRING, STRING, UNCLOSED
 from game.scene.scene import RESERVED_NAMES, Scene
 from game.scene.usage import usage
 
 _FEWEST = 5_000  # brackets; a file with fewer is read in full in a blink
 
 _ANY_HEADING = r"[ \t]*+\[\[?[ \t]*+[A-Za-z][\w -]*+\]"
-_SECTION = re.compile(rf"""(?:[^"'#\n]++|\n(?!{_ANY_HEADING})|{STRING}|#.*+|["'])*+\n?""")
+# Long quotes that never close take the rest of the text, or each would search all of it.
+_QUOTED = rf"""{LONG_STRING}|(?:"{{3}}|'{{3}})[\s\S]*+|{STRING}|{UNCLOSED}"""
+_SECTION = re.compile(rf"""(?:[^"'#\n]++|\n(?!{_ANY_HEADING})|{_QUOTED}|#.*+)*+\n?""")
 _HEADING = re.compile(r"(?i)[ \t]*\[+[ \t]*(wall|droplet)[ \t]*\]")
 _NAME = re.compile(r"""\nname *= *["']([\w -]{1,100})["']""")
 _IN_LIST = r"\s*+-?{}(?:\.\d++)?(?:e-\d++)?(?=\s*[],])"

@@ -15,12 +15,11 @@ from game.scene.scene import ITEMS, SETTINGS
 
 LONG_SECTION = 500  # keys; far more than a scene has, even with every table in dotted keys
 
-STRING = (
+LONG_STRING = (
     r'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{3,5}'
     r"|'''(?:[^']++|'(?!''))*+'{3,5}"
-    r'|"(?:[^"\\\n]++|\\.)*+"'
-    r"|'[^'\n]*+'"
 )
+STRING = LONG_STRING + r"""|"(?:[^"\\\n]++|\\.)*+"|'[^'\n]*+'"""
 # Takes the rest of the line, so that a search does not start again at each later quote.
 UNCLOSED = r"""["'].*+"""
 _BLANK = r"(?:[^\S\n]|\u200b)*+"  # text pasted from a web page brings spaces of every width
