@@ -33,7 +33,7 @@ def contact(entry: int, entries: Records, segments: Records, x: float, y: float)
         entry = entries[entry].next
         squared = wall.dx * wall.dx + wall.dy * wall.dy
         along = ((x - wall.x) * wall.dx + (y - wall.y) * wall.dy) / squared
-        if 0 <= along <= 1:
+        if 0 <= along <= 1 and not wall.gate:
             length = math.sqrt(squared)
             height = (wall.dx * (y - wall.y) - wall.dy * (x - wall.x)) / length
             up_x, up_y = -wall.dy / length, wall.dx / length

@@ -1,4 +1,4 @@
-"""Planes, fixed walls and moving walls as one list of segments, measured in cells."""
+"""Planes, fixed walls, their gates and moving walls as one list of segments, measured in cells."""
 
 import math
 
@@ -9,6 +9,7 @@ from game.numerics.flight import Field
 from game.numerics.movers import Movers
 from game.numerics.surfaces import Surfaces
 from game.systems.liquid.bowls import Bowls, bowls_among
+from game.systems.liquid.gates import gates_among
 from game.systems.liquid.mesh import SEGMENT, Grid
 
 _SET_BACK = 1e-5  # cells; a droplet that rounding puts behind a plane is still in front of this
@@ -18,15 +19,15 @@ class Barriers:
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
         self._source: Records | None = None
-        self._fixed = np.zeros(0, SEGMENT)
+        self._fixed = self._gated = np.zeros(0, SEGMENT)
         self._bowls: Bowls | None = None
 
     def segments(self, surfaces: Surfaces, movers: Movers, dt: float) -> Records:
         """Where each is as the tick begins, which is where the droplets last met it."""
         self._follow(surfaces)
         if not len(movers.records):
-            return self._fixed
-        return np.concatenate([self._fixed, self._moving(movers.poses, dt)])
+            return self._gated
+        return np.concatenate([self._gated, self._moving(movers.poses, dt)])
 
     def bowls(self, surfaces: Surfaces, field: Field) -> Bowls | None:
         """Those that the planes and fixed walls make. Without gravity there are none."""
@@ -44,6 +45,7 @@ class Barriers:
             self._source, self._bowls = surfaces.records, None
             planes, walls = np.split(surfaces.records, [surfaces.planes])
             self._fixed = np.concatenate([self._planes(planes), self._walls(walls)])
+            self._gated = np.concatenate([self._fixed, gates_among(self._fixed)])
 
     def _starting_at(self, x: Floats, y: Floats) -> Records:
         grid, segments = self._grid, np.zeros(len(x), SEGMENT)

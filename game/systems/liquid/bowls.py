@@ -13,11 +13,10 @@ from game.components import WET, Columns, Floats, Records
 from game.numerics.jit import inline, kernel, routine
 from game.numerics.streams import uniform
 from game.systems.liquid.mesh import Grid
+from game.systems.liquid.runs import RUN, TOUCH, boxes_of, overlaps, touches
 
 _REPRIEVE = 0.1  # s until a spared droplet is looked at again
-_TOUCH = 1e-4  # cells; barriers this close are joined. It is more than planes are set back
 _ON_THE_FLOOR = 0.5  # cells
-_RUN = 32  # segments that share a bounding box
 
 # Barriers are joined in trees: each hangs from `parent` at every level from `joined` up.
 _BARRIER = np.dtype(
@@ -36,7 +35,7 @@ class Bowls(NamedTuple):
     up_y: float
     planes: int  # they come first
     barriers: Records
-    boxes: Floats  # of each run: left, bottom, right, top
+    boxes: Floats
 
 
 def bowls_among(segments: Records, planes: int, up_x: float, up_y: float) -> Bowls:
@@ -44,12 +43,7 @@ def bowls_among(segments: Records, planes: int, up_x: float, up_y: float) -> Bow
     for x, y in (("x", "y"), ("dx", "dy")):
         barriers[x] = segments[x] * up_y - segments[y] * up_x
         barriers[y] = segments[x] * up_x + segments[y] * up_y
-    starts = np.column_stack([barriers["x"], barriers["y"]])
-    ends = starts + np.column_stack([barriers["dx"], barriers["dy"]])
-    runs = np.arange(0, len(barriers), _RUN)
-    low = np.minimum.reduceat(np.minimum(starts, ends), runs) - _TOUCH
-    high = np.maximum.reduceat(np.maximum(starts, ends), runs) + _TOUCH
-    bowls = Bowls(up_x, up_y, planes, barriers, np.hstack([low, high]))
+    bowls = Bowls(up_x, up_y, planes, barriers, boxes_of(barriers))
     join_barriers(bowls)
     return bowls
 
@@ -77,15 +71,6 @@ def _join(barriers: Records, one: int, other: int, level: float) -> None:
         level = displaced
 
 
-@inline
-def _touches(wall: Any, x: float, y: float) -> bool:
-    x, y = x - wall.x, y - wall.y
-    along = (x * wall.dx + y * wall.dy) / (wall.dx * wall.dx + wall.dy * wall.dy + 1e-300)
-    along = min(max(along, 0.0), 1.0)
-    x, y = x - along * wall.dx, y - along * wall.dy
-    return bool(x * x + y * y < _TOUCH * _TOUCH)
-
-
 @routine
 def _joint(one: Any, other: Any) -> float:
     """The lowest level at which two barriers meet, or infinity."""
@@ -93,31 +78,26 @@ def _joint(one: Any, other: Any) -> float:
     for ending, wall in ((one, other), (other, one)):
         for end in range(2):
             x, y = ending.x + end * ending.dx, ending.y + end * ending.dy
-            if _touches(wall, x, y):
+            if touches(wall, x, y):
                 level = min(level, y)
     turn, x, y = one.dx * other.dy - one.dy * other.dx, other.x - one.x, other.y - one.y
     along = (x * other.dy - y * other.dx) / turn
-    if 0 <= along <= 1 and _touches(other, one.x + along * one.dx, one.y + along * one.dy):
+    if 0 <= along <= 1 and touches(other, one.x + along * one.dx, one.y + along * one.dy):
         level = min(level, one.y + along * one.dy)
     return level
-
-
-@inline
-def _overlaps(box: Floats, wall: Any) -> bool:
-    across = wall.x + min(wall.dx, 0.0) <= box[2] and wall.x + max(wall.dx, 0.0) >= box[0]
-    up = wall.y + min(wall.dy, 0.0) <= box[3] and wall.y + max(wall.dy, 0.0) >= box[1]
-    return bool(across and up)
 
 
 @kernel
 def join_barriers(bowls: Bowls) -> None:
     barriers = bowls.barriers
     for one in range(len(barriers)):
-        barriers[one].joined, barriers[one].rank = math.inf, uniform(np.uint64(0), one)
-        for run in range(one // _RUN + 1):
-            if _overlaps(bowls.boxes[run], barriers[one]):
-                for other in range(run * _RUN, min((run + 1) * _RUN, one)):
-                    _join(barriers, one, other, _joint(barriers[one], barriers[other]))
+        wall = barriers[one]
+        wall.joined, wall.rank = math.inf, uniform(np.uint64(0), one)
+        left, bottom = wall.x + min(wall.dx, 0.0), wall.y + min(wall.dy, 0.0)
+        for run in range(one // RUN + 1):
+            if overlaps(bowls.boxes[run], left, bottom, left + abs(wall.dx), bottom + abs(wall.dy)):
+                for other in range(run * RUN, min((run + 1) * RUN, one)):
+                    _join(barriers, one, other, _joint(wall, barriers[other]))
 
 
 @routine
@@ -128,7 +108,7 @@ def _sides(bowls: Bowls, x: float, level: float) -> int:
         for run in range(len(bowls.boxes)):
             if not bowls.boxes[run, 1] <= level <= bowls.boxes[run, 3]:
                 continue
-            for index in range(run * _RUN, min((run + 1) * _RUN, len(barriers))):
+            for index in range(run * RUN, min((run + 1) * RUN, len(barriers))):
                 wall = barriers[index]
                 if (wall.y > level) == (wall.y + wall.dy > level):
                     continue
@@ -148,7 +128,7 @@ def spare(drops: Columns, grid: Grid, bowls: Bowls, deadline: float) -> None:
         if drops.expires[drop] > deadline or drops.state[drop] & WET:
             continue
         x, y = (drops.x[drop] - grid.left) * grid.scale, (drops.y[drop] - grid.bottom) * grid.scale
-        x, level = x * bowls.up_y - y * bowls.up_x, x * bowls.up_x + y * bowls.up_y + _TOUCH
+        x, level = x * bowls.up_y - y * bowls.up_x, x * bowls.up_x + y * bowls.up_y + TOUCH
         sides = _sides(bowls, x, level)
         # A room has no rim, so all its spray would last. Only that on its floor does.
         if sides == _BOWL or (sides == _ROOM and not _sides(bowls, x, level - _ON_THE_FLOOR)):

@@ -7,6 +7,7 @@ import numpy as np
 from game.components import ASLEEP, NEWBORN, WET, Columns, Records
 from game.numerics.flight import Field, pull, steady_pull, step_of
 from game.numerics.jit import inline, kernel
+from game.systems.liquid.gates import between_sides
 from game.systems.liquid.mesh import NONE, fetch_ahead
 
 _HELD_FROM = 0.45  # the fill round a droplet above which the water holds it
@@ -60,7 +61,8 @@ def gather(drops: Columns, field: Field, pieces: Records, sides: Records, places
             step = step_of(field.euler, k, field.dt)
             vx, vy = step.keep * vx + step.gain * ax, step.keep * vy + step.gain * ay
         drops.vx[drop], drops.vy[drop] = vx, vy
-        _weigh(sides[index, 0], 1.0 - place.x, vx)
-        _weigh(sides[index, 1], place.x, vx)
-        _weigh(sides[index, 2], 1.0 - place.y, vy)
-        _weigh(sides[index, 3], place.y, vy)
+        x, y = between_sides(piece, place)
+        _weigh(sides[index, 0], 1.0 - x, vx)
+        _weigh(sides[index, 1], x, vx)
+        _weigh(sides[index, 2], 1.0 - y, vy)
+        _weigh(sides[index, 3], y, vy)

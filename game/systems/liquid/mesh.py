@@ -1,7 +1,8 @@
 """The mesh that the liquid is solved on. It is built afresh each tick, only where water is.
 
 Square *cells* are cut by walls into *pieces*, each with a pressure of its own. A *link* joins two
-pieces across the open part of a cell's edge. Lengths are in cells and velocities in m/s.
+pieces across the open part of a cell's edge, or across a *gate* that spans a gap in a wall.
+Lengths are in cells and velocities in m/s.
 """
 
 from collections.abc import Callable
@@ -43,8 +44,10 @@ def _record(**fields: Any) -> np.dtype[Any]:
     return np.dtype(list(fields.items()), align=True)
 
 
-# A wall segment from (x, y) to (x + dx, y + dy), and the velocity of its two ends.
-SEGMENT = _record(x="f8", y="f8", dx="f8", dy="f8", u="f8", v="f8", end_u="f8", end_v="f8")
+# A wall segment or a gate, from (x, y) to (x + dx, y + dy), and the velocity of its two ends.
+SEGMENT = _record(
+    x="f8", y="f8", dx="f8", dy="f8", u="f8", v="f8", end_u="f8", end_v="f8", gate="?"
+)
 
 # One entry of a cell's list of nearby segments.
 ENTRY = _record(segment="i4", next="i4")
@@ -57,6 +60,8 @@ CELL = _record(
     stop="i4",
     shut_x="i8",  # the samples that a wall parts from the next one to the right
     shut_y="i8",  # and from the next one up
+    gate_x="i8",  # the same for gates
+    gate_y="i8",
 )
 
 # Single precision from here on, because the passes over droplets wait on memory.
@@ -75,6 +80,7 @@ PIECE = _record(
     droplet="i4",  # the head of its list of wet droplets
     body="i4",  # towards the first piece of the same body of water
     lanes="u4",  # bit 8 · side + lane: which lines of samples are open, on sides that walls cut
+    gated="?",  # a gate parts it from another piece of its cell
     rim="?",  # a cell beside it is not in the mesh
     shore="?",  # it is air, or linked to air
     near="?",  # it is linked to water
@@ -103,6 +109,7 @@ LINK = _record(
     axis="u4",
     open="f4",  # the share of a cell's edge that it spans
     flow="f4",  # the droplets' velocity across it
+    borne="f4",  # the change in `flow` that needs no difference of pressure
     reach="f4",  # from one known pressure to the other; 0 if both pieces are air
 )
 

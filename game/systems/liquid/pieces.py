@@ -72,35 +72,44 @@ def _flood(seed: int, open_x: int, open_y: int) -> int:
     return reached
 
 
+@inline
+def _mark_crossings(cell: Any, entries: Records, segments: Records) -> None:
+    cell.shut_x = cell.shut_y = cell.gate_x = cell.gate_y = 0
+    entry = cell.entry
+    while entry != NONE:
+        wall, entry = segments[entries[entry].segment], entries[entry].next
+        across = up = 0
+        for line in range(2 * SAMPLES):
+            axis = line // SAMPLES
+            sample, _ = _crossing(cell, wall, axis, line % SAMPLES)
+            if sample != NONE:
+                across, up = across | (1 - axis) << sample, up | axis << sample
+        if wall.gate:
+            cell.gate_x, cell.gate_y = cell.gate_x | across, cell.gate_y | up
+        else:
+            cell.shut_x, cell.shut_y = cell.shut_x | across, cell.shut_y | up
+
+
 @kernel
 def cut_cells(cells: Records, entries: Records, segments: Records, pieces: Records) -> int:
     """Returns how many pieces there are, even if `pieces` is too short for them."""
     count = 0
     for cell in cells:
-        cell.shut_x = cell.shut_y = 0
-        entry = cell.entry
-        while entry != NONE:
-            for line in range(2 * SAMPLES):
-                axis = line // SAMPLES
-                sample, _ = _crossing(cell, segments[entries[entry].segment], axis, line % SAMPLES)
-                if sample != NONE and axis == 0:
-                    cell.shut_x |= 1 << sample
-                elif sample != NONE:
-                    cell.shut_y |= 1 << sample
-            entry = entries[entry].next
+        _mark_crossings(cell, entries, segments)
         cell.first = count
         rest = ALL
         while rest:
             samples = ALL
-            if cell.shut_x | cell.shut_y:
-                open_x, open_y = ~cell.shut_x & _NOT_LAST_COLUMN, ~cell.shut_y & _NOT_LAST_ROW
+            if cell.entry != NONE:
+                open_x = ~(cell.shut_x | cell.gate_x) & _NOT_LAST_COLUMN
+                open_y = ~(cell.shut_y | cell.gate_y) & _NOT_LAST_ROW
                 samples = _flood(rest & -rest, open_x, open_y)
             rest &= ~samples
             if count < len(pieces):
                 piece = pieces[count]
                 piece.samples, piece.entry, piece.droplet = samples, cell.entry, NONE
                 piece.outflow = piece.wall_u = piece.wall_v = 0.0
-                piece.lanes = 0
+                piece.lanes, piece.gated = 0, False
             count += 1
         cell.stop = count
     return count
@@ -147,14 +156,46 @@ def _link_lanes(
     return count
 
 
+@inline
+def _lanes_across(cell: Any, axis: int, low: int, high: int) -> int:
+    """How many lines of samples run from one set to another through a gate inside the cell."""
+    if axis:
+        samples = cell.gate_y & ~cell.shut_y & _NOT_LAST_ROW & low & high >> SAMPLES
+    else:
+        samples = cell.gate_x & ~cell.shut_x & _NOT_LAST_COLUMN & low & high >> 1
+    lanes = 0
+    while samples:
+        samples, lanes = samples & samples - 1, lanes + 1
+    return lanes
+
+
+@routine
+def _link_gates(cell: Any, pieces: Records, links: Records, count: int) -> int:
+    """Link the pieces of one cell. Returns the new count."""
+    for one in range(cell.first, cell.stop):
+        for other in range(one + 1, cell.stop):
+            for way in range(4):
+                axis, (low, high) = way & 1, (one, other) if way < 2 else (other, one)
+                lanes = _lanes_across(cell, axis, pieces[low].samples, pieces[high].samples)
+                if lanes:
+                    pieces[low].gated = pieces[high].gated = True
+                    if count < len(links):
+                        link = links[count]
+                        link.low, link.high, link.axis, link.open = low, high, axis, lanes / SAMPLES
+                    count += 1
+    return count
+
+
 @kernel
 def link_pieces(grid: Grid, chart: Indices, cells: Records, pieces: Records, links: Records) -> int:
     """Returns how many links there are, even if `links` is too short for them.
 
-    Every link into a piece comes before every link out of it.
+    A piece's links to earlier pieces come before its links to later ones.
     """
     count = 0
     for cell in cells:
+        if cell.gate_x | cell.gate_y:
+            count = _link_gates(cell, pieces, links, plain(count))
         rim = _cell_beside(grid, chart, cell, 0, -1) == NONE
         rim |= _cell_beside(grid, chart, cell, 1, -1) == NONE
         for axis in range(2):

@@ -69,12 +69,18 @@ def pose(
         if low.unknown == NONE and high.unknown == NONE:
             continue
         link.flow = _carried(sides, link, fall[link.axis])
-        low.outflow += link.open * link.flow
-        high.outflow -= link.open * link.flow
-        if low.unknown != NONE and high.unknown != NONE:
+        under_water = low.unknown != NONE and high.unknown != NONE
+        # The pieces of one cell have their pressures at the same depth, with no weight between.
+        link.borne = (
+            -fall[link.axis] if under_water and low.gated and low.entry == high.entry else 0.0
+        )
+        low.outflow += link.open * (link.flow + link.borne)
+        high.outflow -= link.open * (link.flow + link.borne)
+        if under_water:
             link.reach = 1.0
             pair = couplings[count]
-            pair.low, pair.high, pair.weight = low.unknown, high.unknown, link.open
+            pair.low, pair.high = min(low.unknown, high.unknown), max(low.unknown, high.unknown)
+            pair.weight = link.open
             count, speeds = count + 1, speeds + abs(link.flow - fall[link.axis])
             diagonal[low.unknown] += link.open
             diagonal[high.unknown] += link.open
@@ -149,7 +155,7 @@ def press(
     for link in links:
         if link.reach > 0:
             low, high = pieces[link.low], pieces[link.high]
-            change = (low.pressure - high.pressure) / link.reach
+            change = (low.pressure - high.pressure) / link.reach + link.borne
             drift = (low.crowding - high.crowding) / link.reach
             _add(sides[link.low, 2 * link.axis + 1], link.open, link.flow + change, change, drift)
             _add(sides[link.high, 2 * link.axis], link.open, link.flow + change, change, drift)

@@ -14,6 +14,7 @@ from game.systems.liquid import fill, flow, mesh, poisson, pressure
 from game.systems.liquid.barriers import Barriers
 from game.systems.liquid.bowls import bowls_among, spare
 from game.systems.liquid.cells import BORDER, MOST_PER_DROPLET, chart_cells, list_cells
+from game.systems.liquid.gates import gates_among
 from game.systems.liquid.gathering import gather
 from game.systems.liquid.mesh import Grid, Indices
 from game.systems.liquid.pieces import cut_cells, link_pieces, push_by_walls
@@ -147,5 +148,5 @@ def rehearse() -> None:
         0.0, -1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, np.zeros(0, FAN), (0.0,) * 4, 0.01, False
     )
     solver, segments = Solver((-1, -1, 1, 1), 0.1), np.zeros(0, mesh.SEGMENT)
-    solver.step(table.live(), segments, field, 0)
+    solver.step(table.live(), gates_among(segments), field, 0)
     spare(table.live(), solver.grid, bowls_among(segments, 0, 0.0, 1.0), 0.0)

@@ -11,6 +11,7 @@ from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline, kernel
 from game.numerics.streams import uniform
 from game.systems.liquid.banks import Contact, apart, contact, funnel
+from game.systems.liquid.gates import aim, between_sides
 from game.systems.liquid.mesh import NONE, Grid, fetch_ahead
 
 # Rates, a second.
@@ -83,10 +84,10 @@ def _capped(vx: float, vy: float) -> tuple[float, float]:
 
 
 @inline
-def _read_mesh(block: Block, at: int, place: Any, sides: Records) -> None:
-    own = sides[np.uint32(place.piece)]
-    block.u[at], block.change_u[at], block.drift_x[at] = _between(own[0], own[1], place.x, place.y)
-    block.v[at], block.change_v[at], block.drift_y[at] = _between(own[2], own[3], place.y, place.x)
+def _read_mesh(block: Block, at: int, place: Any, piece: Any, sides: Records) -> None:
+    own, (x, y) = sides[np.uint32(place.piece)], between_sides(piece, place)
+    block.u[at], block.change_u[at], block.drift_x[at] = _between(own[0], own[1], x, y)
+    block.v[at], block.change_v[at], block.drift_y[at] = _between(own[2], own[3], y, x)
 
 
 @inline
@@ -168,8 +169,8 @@ def steer(
         for at in range(len(run)):
             fetch_ahead(run, at, pieces, sides)
             if run[at].piece != NONE:
-                _read_mesh(block, at, run[at], sides)
                 piece = pieces[np.uint32(run[at].piece)]
+                _read_mesh(block, at, run[at], piece, sides)
                 pressed[np.uint32(count)] = at
                 count += (piece.entry != NONE) | (_crowd(piece) > 0)
         _follow_mesh(block, tick, drops.vx[first:stop], drops.vy[first:stop])
@@ -182,7 +183,12 @@ def steer(
                 off_x, off_y = apart(places, drop, piece.droplet)
                 block.drift_x[at] += wall.out_x + off_x
                 block.drift_y[at] += wall.out_y + off_y
-                if piece.lanes:
+                pace = tick.dt * grid.scale
+                move = block.u[at] * pace, block.v[at] * pace
+                add_x, add_y = aim(piece.entry, entries, segments, x, y, *move)
+                block.u[at] += add_x / pace
+                block.v[at] += add_y / pace
+                if piece.lanes and not piece.gated:
                     place, own = run[at], sides[run[at].piece]
                     block.v[at] += funnel(piece, own, plain(0), place.x, place.y)
                     block.u[at] += funnel(piece, own, plain(1), place.y, place.x)

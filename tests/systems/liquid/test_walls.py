@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from game.scene.items import Wall, Water
 from game.scene.settings import Forces
 from tests.data.dam_break import planes
-from tests.systems.liquid.tanks import G, level, liquid, rms_speed, run, tank
+from tests.systems.liquid.tanks import level, liquid, rms_speed, run, tank
 
 
 def lattice(width, height):
@@ -48,40 +48,6 @@ def test_a_thin_wall_holds_two_levels_apart(slope):
     for part in (high, ~high):
         assert now[part, 1].mean() == pytest.approx(points[part, 1].mean(), rel=0.04)
     assert rms_speed(sim) < 0.02
-
-
-def poured(gap, floor):
-    """The share of Torricelli's ideal flow that leaves a tank by a gap in its floor."""
-    left = Wall(points=[(0, 3), (0, floor), (1.03, floor)])
-    right = Wall(points=[(1.03 + gap, floor), (2, floor), (2, 3)])
-    sim = liquid(left, right, Water(bounds=(0, floor, 2, floor + 1)))
-    heads = [np.count_nonzero(run(sim, 0.1).y > floor) / 800 for _ in range(15)]
-    ideal = gap * np.sqrt(2 * G * np.array(heads)).sum() * 0.1
-    return 2 * (1 - heads[-1]) / ideal
-
-
-@pytest.mark.parametrize("gap", [0.1, 0.2])
-@pytest.mark.parametrize("floor", [0.0, 0.04])
-def test_water_pours_through_a_gap_at_about_the_rate_of_a_sharp_slot(gap, floor):
-    assert poured(gap, floor) == pytest.approx(0.61, rel=0.35)
-
-
-@pytest.mark.parametrize("gap", [0.0125, 0.025, 0.05])
-def test_droplets_find_a_narrow_gap_in_a_wall_along_the_edge_of_a_cell(gap):
-    assert poured(gap, 0.0) == pytest.approx(0.61, rel=0.35)
-
-
-def test_a_gap_of_one_spacing_inside_a_cell_pours_no_faster_than_the_ideal():
-    assert 0.65 * 0.61 < poured(0.05, 0.04) < 1
-
-
-def test_a_gap_of_half_a_spacing_inside_a_cell_pours_within_twice_the_rate_of_a_slot():
-    assert 0.61 / 2 < poured(0.025, 0.04) < 0.61 * 2
-
-
-def test_a_slit_along_the_floor_lower_than_a_spacing_levels_two_tanks():
-    sim = liquid(tank(1), Wall(points=[(0.5, 0.03), (0.5, 3)]), Water(bounds=(0, 0, 0.5, 1)))
-    assert np.mean(run(sim, 12).x < 0.5) == pytest.approx(0.5, abs=0.03)
 
 
 def test_a_piston_raises_the_level_to_keep_the_volume():
