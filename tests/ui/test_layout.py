@@ -4,7 +4,8 @@ import pygame
 import pytest
 
 from game.render.thumbnails import Thumbnails
-from game.scene.catalog import bundled_puzzles
+from game.scene.catalog import bundled_puzzles, bundled_scenes
+from game.scene.reading import load_scene
 from game.ui.kit import paint
 from game.ui.kit.dials import Field, Slider
 from game.ui.kit.pane import Layer
@@ -55,6 +56,18 @@ def test_nothing_is_clipped_or_overlaps(play, monkeypatch, size, text_size):
     player.window.filing.open(next(iter(bundled_puzzles().values())))
     player.keys("/")
     assert not list(faults(player))
+
+
+@pytest.mark.parametrize(
+    ("key", "paths"), [("Ctrl+G", bundled_scenes), ("Ctrl+P", bundled_puzzles)]
+)
+def test_a_picker_shows_every_description_whole(play, monkeypatch, key, paths):
+    monkeypatch.setattr(Thumbnails, "get", lambda self, path: None)
+    player = play("fountain", (1024, 640))
+    player.keys(key)
+    shown = " ".join(label.text for _, label in player.widgets(Label))
+    for path in paths().values():
+        assert load_scene(path).description in shown
 
 
 def test_the_check_sees_a_label_that_is_cut_off(play):

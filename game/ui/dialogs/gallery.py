@@ -96,18 +96,28 @@ class Gallery(Dialog):
         body.height = rect.bottom - theme.px(10) - body.top
         room = rect.width - 2 * pad + gap
         self._columns = max(room // theme.px(_TILE), 1)
-        tile = pygame.Rect(0, 0, room // self._columns - gap, 0)
-        tile.height = picture_frame(theme, tile).bottom + theme.px(82)
-        places = [
-            tile.move(column * (tile.width + gap), row * (tile.height + gap))
-            for row, column in (divmod(number, self._columns) for number in range(len(self._paths)))
-        ]
-        widgets = [each for at, place in enumerate(places) for each in self._tile(theme, at, place)]
+        places: list[pygame.Rect] = []
+        widgets: list[Widget] = []
+        for first in range(0, len(self._paths), self._columns):
+            top = places[-1].bottom + gap if places else 0
+            row = self._row(theme, first, top, room // self._columns, gap)
+            places += [each.rect for each in row if isinstance(each, Tile)]
+            widgets += row
         tiles = Sheet("list", body, widgets, "card", Layer.LIST, subject=self._title)
         tiles.length = places[-1].bottom + gap if places else 0
         tiles.focus = None if self._chosen is None else places[self._chosen]
-        top = card(rect, heading(theme, rect, self._title, self._close))
-        return [veil(window, self._close), top, tiles]
+        head = card(rect, heading(theme, rect, self._title, self._close))
+        return [veil(window, self._close), head, tiles]
+
+    def _row(self, theme: Theme, first: int, top: int, pitch: int, gap: int) -> list[Widget]:
+        """Its tiles are all as tall as the one with the most to say."""
+        numbers = range(len(self._paths))[first : first + self._columns]
+        places = [pygame.Rect((at - first) * pitch, top, pitch - gap, 0) for at in numbers]
+        widgets = [each for at in numbers for each in self._tile(theme, at, places[at - first])]
+        bottom = max(each.rect.bottom for each in widgets) + theme.px(10)
+        for place in places:
+            place.height = bottom - top
+        return widgets
 
     def _tile(self, theme: Theme, number: int, rect: pygame.Rect) -> list[Widget]:
         path, frame = self._paths[number], picture_frame(theme, rect)
@@ -115,9 +125,7 @@ class Gallery(Dialog):
         picture, pick = self._picture(path, frame.size), partial(self._pick, path)
         line = frame.inflate(-theme.px(8), 0)
         line = line.move_to(top=frame.bottom + theme.px(6), height=paint.line_height(theme))
-        widgets: list[Widget] = [
-            Tile(rect, pick, path, picture, number == self._chosen, help=description)
-        ]
+        widgets: list[Widget] = [Tile(rect, pick, path, picture, number == self._chosen)]
         width = line.width
         if self._scores is not None:
             title = f"{number + 1}. {title}"
@@ -127,10 +135,9 @@ class Gallery(Dialog):
                 mark = line.move_to(width=theme.px(18), right=words.left - theme.px(3))
                 widgets += [Label(words, score, "good"), Icon(mark, "check", "good")]
                 line.width = mark.left - line.left
-        name = paragraph(theme, title, line.topleft, line.width, "text", bold=True, most=2)
+        name = paragraph(theme, title, line.topleft, line.width, "text", bold=True)
         under = name[-1].rect.move(0, theme.px(2)).bottomleft
-        rest = paragraph(theme, description, under, width, size=SMALL, most=4 - len(name))
-        return widgets + name + rest
+        return widgets + name + paragraph(theme, description, under, width, size=SMALL)
 
     def _picture(self, path: Path, size: tuple[int, int]) -> pygame.Surface | None:
         if path not in self._scaled or self._scaled[path].size != size:
