@@ -1,6 +1,7 @@
 """The whole of a tick: which systems run, and in what order."""
 
 import inspect
+import sys
 import time
 from collections.abc import Sequence
 
@@ -14,8 +15,17 @@ from game.systems.liquid.system import LiquidSystem
 from game.systems.recycle import RecycleSystem
 from game.systems.rotation import RotationSystem
 
+
+class _Refusal(esper.Processor):
+    """Stops `esper.process()`, which would run the systems without the clock or the recording."""
+
+    def process(self, *args: object, **keywords: object) -> None:
+        raise RuntimeError("esper.process() cannot run a simulation: call sim.step() instead")
+
+
 # esper runs the highest priority first, so a user's processor, at 0, sees the finished tick.
 PRIORITIES: dict[type[esper.Processor], int] = {
+    _Refusal: sys.maxsize,
     RotationSystem: 500,
     EmissionSystem: 400,
     LiquidSystem: 350,  # only while the scene has liquid
@@ -40,7 +50,7 @@ def follow(scene: Scene) -> None:
 
 
 def length(scene: Scene) -> int:
-    """How many of our systems a scene runs."""
+    """How many processors of ours a scene has."""
     return len(PRIORITIES) - (scene.liquid is None)
 
 
@@ -58,8 +68,9 @@ def _takes_dt(processor: esper.Processor) -> bool:
 
 def halves(processors: Sequence[esper.Processor]) -> tuple[list[esper.Processor], ...]:
     """The processors that make a tick, and a user's that come after it is finished."""
+    processors = [one for one in processors if not isinstance(one, _Refusal)]
     end = max((at + 1 for at, one in enumerate(processors) if is_ours(one)), default=0)
-    return list(processors[:end]), list(processors[end:])
+    return processors[:end], processors[end:]
 
 
 def run(processors: Sequence[esper.Processor], dt: float) -> dict[str, float]:

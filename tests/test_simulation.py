@@ -354,3 +354,12 @@ def test_a_droplets_first_step_is_exact_even_if_nobody_was_watching():
     sim = world(drop(0, 0), gravity=G)
     sim.step()
     assert sim.columns().step_y == approx([-G / 2 / 120**2])
+
+
+def test_esper_s_own_loop_is_refused_before_it_moves_anything():
+    sim = game.Simulation(game.load_scene("fountain"))
+    sim.step(10)
+    before = sim.checksum()
+    with sim.ecs(), pytest.raises(RuntimeError, match=r"call sim\.step\(\)"):
+        esper.process(1 / 60)
+    assert sim.checksum() == before
