@@ -1,4 +1,4 @@
-"""How cost and memory grow with droplets, wall segments and emitters."""
+"""How cost and memory grow with droplets, wall segments, emitters and costly parts."""
 
 import itertools
 import tracemalloc
@@ -23,6 +23,18 @@ def _dragging(sim: game.Simulation, kind: type[Move] | type[Set], ticks: int) ->
         sim.step()
 
     return seconds_each(drag, ticks)
+
+
+def _costly_parts(ticks: int) -> Iterator[Row]:
+    parts = {
+        "a 2 m paddle": game.Wall(points=[(7, 4.5), (9, 4.5)], omega=2),
+        "a 2 × 3 m fan": game.Fan(bounds=(7, 0, 9, 3), acceleration=(0, 20)),
+        "air": game.Air(),
+    }
+    for name, part in parts.items():
+        plain = seconds_each(workloads.flight().step, ticks)
+        cost = seconds_each(workloads.flight_with(part).step, ticks)
+        yield Row(f"flight with {name}, against none", cost / plain, "× a tick")
 
 
 def _memory(ticks: int) -> Iterator[Row]:
@@ -56,4 +68,5 @@ def measure(bench: Bench) -> Iterator[Row]:
     for kind, name in ((Move, "running"), (Set, "paused")):
         cost = _dragging(workloads.spray(10_000, pieces=100), kind, 30) / bench.numpy_step
         yield Row(f"dragging a wall among 20,000 segments, {name}", cost, "numpy steps")
+    yield from _costly_parts(ticks)
     yield from _memory(ticks)

@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import pygame
 
@@ -56,10 +57,14 @@ def _screen() -> Screen:
     return screen
 
 
-def _play(
-    scene: str, ticks: int, seconds: float, paused: bool = False
-) -> tuple[list[float], float]:
-    """From that tick on: the length of each frame, and the percentage of a core that was used."""
+class _Played(NamedTuple):
+    frames: list[float]  # s each
+    core: float  # the percentage of one that was used
+    pace: float  # simulated time, as a percentage of real time
+
+
+def _play(scene: str, ticks: int, seconds: float, paused: bool = False) -> _Played:
+    """From that tick on."""
     with tempfile.TemporaryDirectory() as folder, contextlib.closing(_screen()) as screen:
         session = Session(load_scene(scene), record=Path(folder) / "run.replay")
         for _ in range(ticks):
@@ -68,9 +73,10 @@ def _play(
         window.frames, window.shell.clock.paused = [], paused
         window.frame(pygame.event.get(), 0.0)
         window.frames, window.seconds, window.shell.leaving = [], seconds, False
-        start = time.process_time()
+        start, simulated = time.process_time(), session.sim.time
         run(window)
-        return window.frames, 100 * (time.process_time() - start) / sum(window.frames)
+        core, pace = time.process_time() - start, session.sim.time - simulated
+        return _Played(window.frames, *(100 * each / sum(window.frames) for each in (core, pace)))
 
 
 def _launch(**environment: str) -> float:
@@ -82,11 +88,14 @@ def _launch(**environment: str) -> float:
 
 def measure(bench: Bench) -> Iterator[Row]:
     seconds = 2.0 if bench.quick else 6.0
-    yield at_most("sprinkler, in the window", _play("sprinkler", 9, seconds)[1], "% of a core", 25)
-    yield at_most("A paused window", _play("sprinkler", 9, seconds, True)[1], "% of a core", 3)
-    frames, _ = _play("storm", 300, seconds)
+    yield at_most(
+        "sprinkler, in the window", _play("sprinkler", 9, seconds).core, "% of a core", 25
+    )
+    yield at_most("A paused window", _play("sprinkler", 9, seconds, True).core, "% of a core", 3)
+    frames, _, pace = _play("storm", 300, seconds)
     yield at_least("storm, in the window", len(frames) / sum(frames), "frames/s", 60)
     yield Row("storm, the longest frame", 1e3 * max(frames), "ms")
+    yield Row("storm, simulated time", pace, "% of real")
     with tempfile.TemporaryDirectory() as empty:
         yield at_most(
             "The first launch, to the first frame", _launch(NUMBA_CACHE_DIR=empty), "s", 20

@@ -8,6 +8,7 @@ import numpy as np
 import game
 from game.components import Floats
 from game.scene.items import Item
+from game.scene.table import Table
 
 MILLION = 1_000_000
 TICKS = 240
@@ -77,6 +78,12 @@ def _filled(sim: game.Simulation, count: int) -> game.Simulation:
 
 def flight(count: int = MILLION) -> game.Simulation:
     return _filled(boxed(1, breeze=True), count)
+
+
+def flight_with(part: Table, count: int = MILLION) -> game.Simulation:
+    sim = flight(count)
+    sim.add(part)
+    return sim
 
 
 def spray(count: int = MILLION, pieces: int = 1) -> game.Simulation:
