@@ -11,6 +11,7 @@ from game.numerics.surfaces import Surfaces
 from game.systems.liquid.bowls import Bowls, bowls_among
 from game.systems.liquid.gates import gates_among
 from game.systems.liquid.mesh import SEGMENT, Grid
+from game.systems.liquid.runs import gathered
 
 _SET_BACK = 1e-5  # cells; a droplet that rounding puts behind a plane is still in front of this
 
@@ -44,7 +45,7 @@ class Barriers:
         if surfaces.records is not self._source:
             self._source, self._bowls = surfaces.records, None
             planes, walls = np.split(surfaces.records, [surfaces.planes])
-            self._fixed = np.concatenate([self._planes(planes), self._walls(walls)])
+            self._fixed = np.concatenate([self._planes(planes), gathered(self._walls(walls))])
             self._gated = np.concatenate([self._fixed, gates_among(self._fixed)])
 
     def _starting_at(self, x: Floats, y: Floats) -> Records:

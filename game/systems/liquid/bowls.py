@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from game.components import WET, Columns, Floats, Records
+from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel, routine
 from game.numerics.streams import uniform
 from game.systems.liquid.mesh import Grid
@@ -101,24 +102,41 @@ def join_barriers(bowls: Bowls) -> None:
 
 
 @routine
-def _sides(bowls: Bowls, x: float, level: float) -> int:
-    """What holds a point in: _BOWL, _ROOM or nothing."""
+def _sides(bowls: Bowls, x: float, level: float, marking: bool) -> int:
+    """What holds a point in: _BOWL, _ROOM or nothing. Marks `seen`, or else clears those marks."""
     barriers, found = bowls.barriers, 0
-    for marking in (True, False):  # the second pass leaves `seen` as zeros
-        for run in range(len(bowls.boxes)):
-            if not bowls.boxes[run, 1] <= level <= bowls.boxes[run, 3]:
+    for run in range(len(bowls.boxes)):
+        if not bowls.boxes[run, 1] <= level <= bowls.boxes[run, 3]:
+            continue
+        for index in range(run * RUN, min((run + 1) * RUN, len(barriers))):
+            wall = barriers[index]
+            if (wall.y > level) == (wall.y + wall.dy > level):
                 continue
-            for index in range(run * RUN, min((run + 1) * RUN, len(barriers))):
-                wall = barriers[index]
-                if (wall.y > level) == (wall.y + wall.dy > level):
-                    continue
-                root = barriers[_root(barriers, index, level)]
-                side = _LEFT if wall.x + (level - wall.y) / wall.dy * wall.dx < x else _RIGHT
-                side |= _WALL if index >= bowls.planes else 0
-                root.seen = root.seen | side if marking else 0
-                if root.seen & _ROOM == _ROOM:
-                    found |= root.seen
+            root = barriers[_root(barriers, index, level)]
+            side = _LEFT if wall.x + (level - wall.y) / wall.dy * wall.dx < x else _RIGHT
+            side |= _WALL if index >= bowls.planes else 0
+            root.seen = root.seen | side if marking else 0
+            if root.seen & _ROOM == _ROOM:
+                found |= root.seen
     return found
+
+
+@routine
+def _on_its_floor(bowls: Bowls, x: float, level: float) -> bool:
+    """Whether a barrier that is joined to the marked room lies just beneath a point."""
+    barriers = bowls.barriers
+    for run in range(len(bowls.boxes)):
+        if not overlaps(bowls.boxes[run], x, level - _ON_THE_FLOOR, x, level):
+            continue
+        for index in range(run * RUN, min((run + 1) * RUN, len(barriers))):
+            wall = barriers[index]
+            if (wall.x > x) == (wall.x + wall.dx > x):
+                continue
+            height = level - wall.y - (x - wall.x) / wall.dx * wall.dy
+            root = barriers[_root(barriers, index, level)]
+            if 0 <= height <= _ON_THE_FLOOR and root.seen & _ROOM == _ROOM:
+                return True
+    return False
 
 
 @kernel
@@ -129,7 +147,8 @@ def spare(drops: Columns, grid: Grid, bowls: Bowls, deadline: float) -> None:
             continue
         x, y = (drops.x[drop] - grid.left) * grid.scale, (drops.y[drop] - grid.bottom) * grid.scale
         x, level = x * bowls.up_y - y * bowls.up_x, x * bowls.up_x + y * bowls.up_y + TOUCH
-        sides = _sides(bowls, x, level)
+        sides = _sides(bowls, x, level, plain(True))
         # A room has no rim, so all its spray would last. Only that on its floor does.
-        if sides == _BOWL or (sides == _ROOM and not _sides(bowls, x, level - _ON_THE_FLOOR)):
+        if sides == _BOWL or (sides == _ROOM and _on_its_floor(bowls, x, level)):
             drops.expires[drop] = deadline + _REPRIEVE
+        _sides(bowls, x, level, plain(False))

@@ -1,5 +1,6 @@
-"""Finds the segments near a place: consecutive ones lie together, so each run has one box."""
+"""Finds the segments near a place: they are put in runs that lie together, each with one box."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,16 @@ from game.numerics.jit import inline
 
 TOUCH = 1e-4  # cells; barriers this close are joined. It is more than planes are set back
 RUN = 32  # segments
+
+
+def gathered(segments: Records) -> Records:
+    """In strips, and from left to right in each. The segments of one wall stay in their order."""
+    x, y, index = segments["x"], segments["y"], np.arange(len(segments))
+    jumps = np.abs(x - np.roll(x + segments["dx"], 1)) + np.abs(y - np.roll(y + segments["dy"], 1))
+    first = np.maximum.accumulate(np.where(jumps > TOUCH, index, 0))  # of each one's wall
+    upwards = np.argsort(y[first], kind="stable")
+    strips = index // (math.isqrt(len(segments) * RUN) + 1)
+    return segments[upwards[np.lexsort((x[first][upwards], strips))]]
 
 
 def boxes_of(segments: Records) -> Floats:

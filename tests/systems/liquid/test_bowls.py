@@ -84,6 +84,19 @@ def test_a_room_of_planes_keeps_what_is_on_its_floor_but_not_its_spray():
     assert spared(liquid(*planes(2, 3)), [(0.5, 0.01), (1.5, 0.2), (1, 2)]) == [True, False, False]
 
 
+@pytest.mark.parametrize(
+    ("floor", "kept"),
+    [
+        (Plane(point=(0, 0.5), normal=(0, 1)), True),
+        (Wall(points=[(0, 0.5), (2, 0.5)]), True),
+        (Wall(points=[(0.5, 0.5), (1.5, 0.5)]), False),
+    ],
+    ids=["a plane", "a wall right across", "a loose shelf"],
+)
+def test_a_raised_floor_in_a_room_is_its_floor(floor, kept):
+    assert spared(liquid(*planes(2, 3), floor), [(1, 0.51), (1.5, 0.8)]) == [kept, False]
+
+
 @pytest.mark.parametrize("degrees", [0, 37, 90, 180])
 def test_a_bowl_reaches_up_to_its_lower_rim_whichever_way_is_down(degrees):
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
