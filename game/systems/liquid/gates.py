@@ -1,4 +1,4 @@
-"""Gates: segments that span the narrow gaps at the ends of fixed walls. Lengths are in cells.
+"""Gates: segments that span the narrow gaps at fixed walls' ends and corners. Lengths are in cells.
 
 A cell with a gap inside it would be all one piece, as if it had no wall. A gate cuts the cell as a
 wall does, but the pieces are linked across it, so the pressure feels how narrow the gap is.
@@ -16,6 +16,7 @@ from game.systems.liquid.mesh import NONE, SAMPLES, SEGMENT
 from game.systems.liquid.runs import RUN, TOUCH, boxes_of, overlaps, touches, way_to
 
 _WIDEST = 2.1  # the cells themselves resolve a wider gap
+_GENTLE = 0.5  # the tangent of the sharpest bend that is not a corner
 _MARGIN = 0.1  # inside a gate's ends, where droplets are aimed
 
 
@@ -24,26 +25,38 @@ def gates_among(segments: Records) -> Records:
     return gates[: find_gates(segments, boxes_of(segments), gates)].copy()
 
 
+@inline
+def _runs_on(one: Any, other: Any) -> bool:
+    """Whether the second segment carries on from the end of the first with no corner."""
+    along, across = one.dx * other.dx + one.dy * other.dy, one.dx * other.dy - one.dy * other.dx
+    return bool(abs(across) <= _GENTLE * along) and touches(other, one.x + one.dx, one.y + one.dy)
+
+
 @routine
-def _gap_ahead(
-    segments: Records, boxes: Floats, own: int, x: float, y: float, sign: int
-) -> tuple[float, float]:
-    """From a segment's end to the nearest barrier beyond it: zeros if joined, or none is near."""
-    if 0 <= own + sign < len(segments) and touches(segments[own + sign], x, y):
-        return 0.0, 0.0
-    wall, least, gap_x, gap_y = segments[own], _WIDEST * _WIDEST, 0.0, 0.0
-    behind = -TOUCH * math.sqrt(wall.dx * wall.dx + wall.dy * wall.dy)
+def _juts(segments: Records, boxes: Floats, x: float, y: float, dx: float, dy: float) -> bool:
+    """Whether every barrier that meets at a point stays behind it, seen from a direction."""
+    for run in range(len(boxes)):
+        if not overlaps(boxes[run], x, y, x, y):
+            continue
+        for wall in segments[run * RUN : (run + 1) * RUN]:
+            start, along = (wall.x - x) * dx + (wall.y - y) * dy, wall.dx * dx + wall.dy * dy
+            length = math.sqrt(wall.dx * wall.dx + wall.dy * wall.dy)
+            if max(start, start + along) > TOUCH * length and touches(wall, x, y):
+                return False
+    return True
+
+
+@routine
+def _gap_from(segments: Records, boxes: Floats, x: float, y: float) -> tuple[float, float]:
+    """From an end or a corner to the nearest barrier that it juts towards: zeros if none."""
+    least, gap_x, gap_y = _WIDEST * _WIDEST, 0.0, 0.0
     for run in range(len(boxes)):
         if not overlaps(boxes[run], x - _WIDEST, y - _WIDEST, x + _WIDEST, y + _WIDEST):
             continue
-        for other in range(run * RUN, min((run + 1) * RUN, len(segments))):
-            dx, dy = way_to(segments[other], x, y)
+        for wall in segments[run * RUN : (run + 1) * RUN]:
+            dx, dy = way_to(wall, x, y)
             squared = dx * dx + dy * dy
-            if other == own or squared >= least:
-                continue
-            if squared < TOUCH * TOUCH:
-                return 0.0, 0.0
-            if sign * (dx * wall.dx + dy * wall.dy) > behind:
+            if TOUCH * TOUCH <= squared < least and _juts(segments, boxes, x, y, dx, dy):
                 least, gap_x, gap_y = squared, dx, dy
     return gap_x, gap_y
 
@@ -54,8 +67,11 @@ def find_gates(segments: Records, boxes: Floats, gates: Records) -> int:
     for own in range(len(segments)):
         wall = segments[own]
         for end in range(2):
+            joint = own + end
+            if 0 < joint < len(segments) and _runs_on(segments[joint - 1], segments[joint]):
+                continue
             x, y = wall.x + end * wall.dx, wall.y + end * wall.dy
-            dx, dy = _gap_ahead(segments, boxes, own, x, y, 2 * end - 1)
+            dx, dy = _gap_from(segments, boxes, x, y)
             if dx != 0 or dy != 0:
                 gate = gates[count]
                 gate.x, gate.y, gate.dx, gate.dy, gate.gate = x, y, dx, dy, True

@@ -51,11 +51,12 @@ def test_a_gap_pours_like_a_sharp_slot_wherever_it_lies_on_the_grid(spacings, ea
     assert np.mean(shares) == pytest.approx(SLOT, rel=mean)
 
 
-def poured(gap, floor):
+def poured(gap, floor, lips=False, copies=1):
     """The share of Torricelli's ideal flow that leaves a tank by a gap in its level floor."""
-    left = Wall(points=[(0, 3), (0, floor), (1.03, floor)])
-    right = Wall(points=[(1.03 + gap, floor), (2, floor), (2, 3)])
-    sim = liquid(left, right, Water(bounds=(0, floor, 2, floor + 1)))
+    left = [(0, 3), (0, floor), (1.03, floor)] + [(0.73, floor - 0.3)] * lips
+    right = [(1.33 + gap, floor - 0.3)] * lips + [(1.03 + gap, floor), (2, floor), (2, 3)]
+    walls = [Wall(points=points) for points in [left, right] * copies]
+    sim = liquid(*walls, Water(bounds=(0, floor, 2, floor + 1)))
     heads = [np.count_nonzero(run(sim, 0.1).y > floor) / 800 for _ in range(15)]
     ideal = gap * np.sqrt(2 * G * np.array(heads)).sum() * 0.1
     return 2 * (1 - heads[-1]) / ideal
@@ -65,6 +66,12 @@ def poured(gap, floor):
 @pytest.mark.parametrize("floor", [0.0, 0.04], ids=["along an edge", "inside a cell"])
 def test_a_tank_drains_through_a_slot_in_its_floor_at_torricellis_rate(gap, floor):
     assert poured(gap, floor) == pytest.approx(SLOT, rel=0.35)
+
+
+@pytest.mark.parametrize("gap", [0.025, 0.05])
+@pytest.mark.parametrize("form", [{"lips": True}, {"copies": 2}], ids=str)
+def test_so_does_one_between_two_corners_or_between_walls_drawn_twice(gap, form):
+    assert poured(gap, 0.04, **form) == pytest.approx(SLOT, rel=0.35)
 
 
 def test_droplets_find_a_gap_of_a_quarter_spacing_along_the_edge_of_a_cell():
