@@ -56,6 +56,18 @@ def _beside(
     yield Row(*lead) if must is None else at_least(*lead, must)
 
 
+def _spray(ticks: int, rounds: int) -> Iterator[Row]:
+    """We and pymunk take turns, and the round with the median ratio is shown."""
+    turns = [
+        (*_timed("spray", workloads.spray(), ticks), _peer(peers.pymunk_spray, _FEW, ticks))
+        for _ in range(rounds)
+    ]
+    turns.sort(key=lambda turn: (turn[2] or 1) / turn[0])
+    ours, rows, theirs = turns[rounds // 2]
+    yield from rows
+    yield from _beside("spray", "pymunk", theirs, ours, 25)
+
+
 def _leaks(ticks: int) -> Iterator[Row]:
     for speed in (10, 100, 1000):
         sim = workloads.leak(speed)
@@ -88,9 +100,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield from _beside("flight", "esper objects", _peer(peers.esper_flight, _FEW, ticks), flight)
     yield from _beside("flight", "Warp", _peer(peers.warp_flight, MILLION, ticks), flight)
 
-    spray, rows = _timed("spray", workloads.spray(), ticks)
-    yield from rows
-    yield from _beside("spray", "pymunk", _peer(peers.pymunk_spray, _FEW, ticks), spray, 25)
+    yield from _spray(ticks, 1 if bench.quick else 5)
 
     rest, rows = _timed("rest", workloads.rest(), ticks)
     yield from rows

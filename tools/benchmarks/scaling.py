@@ -1,6 +1,7 @@
 """How cost and memory grow with droplets, wall segments, emitters and costly parts."""
 
 import itertools
+import sys
 import tracemalloc
 from collections.abc import Iterator
 
@@ -37,15 +38,20 @@ def _costly_parts(ticks: int) -> Iterator[Row]:
         yield Row(f"flight with {name}, against none", cost / plain, "× a tick")
 
 
+def _bytes_held() -> int:
+    sys._clear_type_cache()  # Python's own, of fixed size, which slowly fills with numba's look-ups
+    return tracemalloc.get_traced_memory()[0]
+
+
 def _memory(ticks: int) -> Iterator[Row]:
     spout = game.Spout(position=(8, 1), rate=2 * MILLION, angle_spread=20, pool=MILLION)
     tracemalloc.start()
     try:
         sim = workloads.boxed(0.5, [spout])
         sim.step(70)
-        full = tracemalloc.get_traced_memory()[0]
+        full = _bytes_held()
         sim.step(ticks)
-        later = tracemalloc.get_traced_memory()[0]
+        later = _bytes_held()
     finally:
         tracemalloc.stop()
     yield at_most("memory with a full pool", full / MILLION, "bytes a slot", 100)
