@@ -36,9 +36,10 @@ class Grid(NamedTuple):
 
 @inline
 def _cell(offset: float, per_metre: float, count: int) -> int:
+    """By way of 32 bits, since only AVX-512 turns several floats into 64-bit integers at once."""
     place = offset * per_metre
     place = place if place > 0 else 0.0  # NaN lands here too
-    return int(place if place < count - 1 else count - 1.0)
+    return int(np.int32(place if place < count - 1 else count - 1.0))
 
 
 @inline

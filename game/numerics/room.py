@@ -75,12 +75,15 @@ def _mind_walls(room: Floats, laws: Laws, block: Block, surfaces: Surfaces, dt: 
     for start in range(0, len(block.x), RUN):
         stop = min(start + RUN, len(block.x))
         count = list_flagged(doubts, start, stop, plain(1), doubtful, count)
+    ones, others = on_stack(BLOCK, np.int16), on_stack(BLOCK, np.int16)
+    for index in range(count):  # a loop of its own, so that the cache misses overlap
+        near = grid.near[cells[np.uint64(doubtful[index])] if len(grid.near) > 1 else np.uint32(0)]
+        ones[index], others[index] = near[0], near[1]
     for index in range(count):
         at = np.uint64(doubtful[index])
-        near = grid.near[cells[at] if len(grid.near) > 1 else np.uint32(0)]
-        clear = (near[1] >= 0) & (reaches[at] < NEAR_CELLS)
-        for slot in range(2):
-            clear &= _passes(surfaces.records[np.uint32(max(near[slot], 0))], laws, block, at, dt)
+        clear = (others[index] >= 0) & (reaches[at] < NEAR_CELLS)
+        for segment in (ones[index], others[index]):
+            clear &= _passes(surfaces.records[np.uint32(max(segment, 0))], laws, block, at, dt)
         room[at] = min(room[at], np.float64(clear))
 
 
