@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from game.commands.terminal import Progress
+from game.scene.params import counted
 from game.scene.scene import Scene
 from game.sheets import Cell, Sheet
 from game.simulation import Simulation
@@ -43,9 +44,8 @@ def _write_droplets(sim: Simulation, sheet: Sheet) -> None:
 
 
 def summary_text(summary: dict[str, Any], scene: Scene) -> str:
-    ticks = "1 tick" if summary["tick"] == 1 else f"{summary['tick']:,} ticks"
     rows = [
-        ("time", f"{summary['time']:g} s ({ticks})"),
+        ("time", f"{summary['time']:g} s ({counted(summary['tick'], 'tick')})"),
         ("droplets", ", ".join(f"{n:,} {fate}" for fate, n in summary["counts"].items())),
     ]
     for name, drain in summary["drains"].items():

@@ -16,6 +16,7 @@ from game.replay.findings import Findings, ReplayMismatch
 from game.replay.player import Diverged, Player
 from game.replay.reading import Expectation, Replay, read_replay, replay_from_bytes
 from game.replay.restamping import Progress, restamped
+from game.scene.params import counted
 from game.simulation import PHYSICS, Simulation
 
 __all__ = ["ReplayMismatch", "Report", "examine", "verify"]
@@ -35,8 +36,8 @@ class Report:
 
     def __str__(self) -> str:
         counts = {"check": self.checks, "input": self.inputs, "expectation": self.expectations}
-        compared = [_counted(count, thing) for thing, count in counts.items() if count]
-        figures = ", ".join([_counted(self.ticks, "tick"), *compared])
+        compared = [counted(count, thing) for thing, count in counts.items() if count]
+        figures = ", ".join([counted(self.ticks, "tick"), *compared])
         verdict = "updated" if self.updated else "ok"
         return "; ".join([f"{self.path}: {verdict} ({figures})", *self.notes])
 
@@ -185,10 +186,6 @@ def _notes(replay: Replay, input: bool, loose: bool) -> list[str]:
             f" and {checks.LOOSE_DROPLETS} droplets"
         )
     if not replay.closed:
-        rest = f", so its last {_counted(replay.unchecked, 'edit')} went unchecked"
+        rest = f", so its last {counted(replay.unchecked, 'edit')} went unchecked"
         notes.append(f"it has no closing check, as after a crash{rest if replay.unchecked else ''}")
     return notes
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"

@@ -51,6 +51,10 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f"choose from {', '.join(words[:30])}" if words else "there are none"
 
 
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
 def clean_key(key: str) -> str:
     """The one spelling of a key or a table's name."""
     return key.strip().lower().replace("-", "_").replace(" ", "_").replace("colour", "color")

@@ -5,6 +5,7 @@ from functools import partial
 import pygame
 
 from game.editor.controls import CONTROLS, GROUPS, TOOLS
+from game.scene.params import counted
 from game.ui.actions import Actions
 from game.ui.dialogs.menu import Menu
 from game.ui.kit import paint
@@ -88,7 +89,7 @@ def status_bar(theme: Theme, rect: pygame.Rect, shell: Shell, hint: str, warning
     hint = warning or hint
     room = line.width - min(paint.width_of(theme, hint), line.width * 3 // 4) - theme.px(24)
     others = {"emitted": counts.emitted, **ended}
-    alive = "1 droplet" if counts.alive == 1 else f"{counts.alive:,} droplets"
+    alive = counted(counts.alive, "droplet")
     shown = [alive, *(f"{n:,} {key}" for key, n in others.items() if n)]
     while len(shown) > 1 and paint.width_of(theme, "  ·  ".join(shown)) > room:
         shown.pop()
