@@ -42,6 +42,11 @@ class Field(NamedTuple):
     euler: bool
     mass: float = math.nan  # a mass for which steady_pull serves every droplet, if there is one
 
+    @property
+    def gravity(self) -> float:
+        """Its strength. Only Python can ask, not a kernel."""
+        return math.sqrt(self.gravity_x * self.gravity_x + self.gravity_y * self.gravity_y)
+
 
 class Step(NamedTuple):
     """Over one span of time, v' = keep·v + gain·a, and the move is glide·v + fall·a + coast·v'."""

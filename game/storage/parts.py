@@ -148,7 +148,7 @@ class Parts:
         mass = table.one_mass if field.wind_x or field.wind_y or field.drag else 1.0
         if mass is None or field.air_density or len(field.fans):
             return field
-        return Field._make((*field[:-1], mass))
+        return field._replace(mass=mass)
 
     @functools.cached_property
     def surfaces(self) -> Surfaces:

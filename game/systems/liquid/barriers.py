@@ -1,7 +1,5 @@
 """Planes, fixed walls, their gates and moving walls as one list of segments, measured in cells."""
 
-import math
-
 import numpy as np
 
 from game.components import Floats, Records
@@ -32,7 +30,7 @@ class Barriers:
 
     def bowls(self, surfaces: Surfaces, field: Field) -> Bowls | None:
         """Those that the planes and fixed walls make. Without gravity there are none."""
-        gravity = math.sqrt(field.gravity_x * field.gravity_x + field.gravity_y * field.gravity_y)
+        gravity = field.gravity
         if gravity == 0:
             return None
         self._follow(surfaces)

@@ -97,12 +97,12 @@ def cut_cells(cells: Records, entries: Records, segments: Records, pieces: Recor
     for cell in cells:
         _mark_crossings(cell, entries, segments)
         cell.first = count
+        cut_x, cut_y = cell.shut_x | cell.gate_x, cell.shut_y | cell.gate_y
         rest = ALL
         while rest:
             samples = ALL
-            if cell.entry != NONE:
-                open_x = ~(cell.shut_x | cell.gate_x) & _NOT_LAST_COLUMN
-                open_y = ~(cell.shut_y | cell.gate_y) & _NOT_LAST_ROW
+            if cut_x | cut_y:
+                open_x, open_y = ~cut_x & _NOT_LAST_COLUMN, ~cut_y & _NOT_LAST_ROW
                 samples = _flood(rest & -rest, open_x, open_y)
             rest &= ~samples
             if count < len(pieces):

@@ -64,7 +64,7 @@ class Solver:
         grid, chart, scratch, count = self.grid, self._chart, self._scratch, len(drops.x)
         homes = scratch.take("homes", np.int32, count)
         keys = scratch.take("keys", np.int32, min(MOST_PER_DROPLET * count, len(chart)) + 1)
-        gravity = math.sqrt(field.gravity_x * field.gravity_x + field.gravity_y * field.gravity_y)
+        gravity = field.gravity
         slow = 4 * gravity / grid.scale  # the squared speed of a fall through two cells
         keys = keys[: list_cells(grid, drops, slow, chart, homes, keys)]
         if not len(keys):
