@@ -48,17 +48,12 @@ def stranded(scene: Scene) -> list[str]:
 
 def _is_stranded(scene: Scene, source: Source) -> bool:
     bounds, box, gravity = scene.world.bounds, _outlets(source), scene.forces.gravity
-    beyond = {
-        side
-        for side, outward in enumerate(_OUTWARD)
-        if outward * (box[side - 2] - bounds[side]) > 0 and outward * gravity[side % 2] >= 0
-    }
+    no_return = {side for side, outward in enumerate(_OUTWARD) if outward * gravity[side % 2] >= 0}
+    beyond = {side for side in no_return if _OUTWARD[side] * (box[side - 2] - bounds[side]) > 0}
     if isinstance(source, Sprinkler):
         gaps = (geometry.distance(corner, source.position) for corner in geometry.corners(bounds))
         if source.length / 2 > max(gaps):
-            beyond = {
-                side for side, outward in enumerate(_OUTWARD) if outward * gravity[side % 2] >= 0
-            }
+            beyond = no_return
     return bool(beyond and beyond - settings.closed_sides(scene))
 
 
