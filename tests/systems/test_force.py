@@ -85,6 +85,15 @@ class HoldAll(esper.Processor):
         the(DropletTable).live().state[:] |= HELD
 
 
+def summary_after(ticks, sim, extras):
+    """With those processors running just before ForceSystem."""
+    with sim.ecs():
+        for extra in extras:
+            esper.add_processor(extra, priority=310)
+    sim.step(ticks)
+    return sim.summary()
+
+
 @given(
     seed=st.integers(0, 2**32),
     integrator=st.sampled_from(["exact", "euler"]),
@@ -109,11 +118,7 @@ def test_the_quick_pass_gives_the_bits_of_the_exact_sweep(seed, integrator, tick
             tick_rate=tick_rate,
         )
         sim.add_droplets(random.uniform((-4, 0), (4, 5), (600, 2)), random.normal(0, 4, (600, 2)))
-        with sim.ecs():
-            for extra in extras:
-                esper.add_processor(extra, priority=310)
-        sim.step(40)
-        return sim.summary()
+        return summary_after(40, sim, extras)
 
     assert run() == run(HoldAll())
 
@@ -143,11 +148,7 @@ def test_the_quick_pass_finds_each_droplets_own_forces(seed, integrator, drag, a
             air=air,
             integrator=integrator,
         )
-        with sim.ecs():
-            for extra in extras:
-                esper.add_processor(extra, priority=310)
-        sim.step(30)
-        return sim.summary()
+        return summary_after(30, sim, extras)
 
     assert run() == run(HoldAll())
 

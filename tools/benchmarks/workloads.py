@@ -80,8 +80,8 @@ def flight(count: int = MILLION) -> game.Simulation:
     return _filled(boxed(1, breeze=True), count)
 
 
-def flight_with(part: Table, count: int = MILLION) -> game.Simulation:
-    sim = flight(count)
+def flight_with(part: Table) -> game.Simulation:
+    sim = flight()
     sim.add(part)
     return sim
 
