@@ -7,18 +7,18 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from game.base.errors import SceneError
     from game.components import Emitter, Lifetime, Position, Velocity
-    from game.errors import SceneError
+    from game.engine.simulation import Simulation
     from game.replay.verify import ReplayMismatch, verify
     from game.scene.items import Drain, Droplet, Fan, Plane, Spout, Sprinkler, Wall, Water
     from game.scene.reading import load_scene
     from game.scene.scene import Scene
     from game.scene.settings import Air, Forces, Liquid, Puzzle, World
     from game.scene.writing import save_scene
-    from game.simulation import Simulation
-    from game.systems.collision import CollisionSystem
+    from game.systems.collision.system import CollisionSystem
     from game.systems.emission import EmissionSystem
-    from game.systems.force import ForceSystem
+    from game.systems.force.system import ForceSystem
     from game.systems.recycle import RecycleSystem
     from game.systems.rotation import RotationSystem
 
@@ -32,17 +32,17 @@ __all__ = [
 
 _HOMES = {
     "components": "Emitter Lifetime Position Velocity",
-    "errors": "SceneError",
+    "base.errors": "SceneError",
     "replay.verify": "ReplayMismatch verify",
     "scene.items": "Drain Droplet Fan Plane Spout Sprinkler Wall Water",
     "scene.reading": "load_scene",
     "scene.scene": "Scene",
     "scene.settings": "Air Forces Liquid Puzzle World",
     "scene.writing": "save_scene",
-    "simulation": "Simulation",
-    "systems.collision": "CollisionSystem",
+    "engine.simulation": "Simulation",
+    "systems.collision.system": "CollisionSystem",
     "systems.emission": "EmissionSystem",
-    "systems.force": "ForceSystem",
+    "systems.force.system": "ForceSystem",
     "systems.recycle": "RecycleSystem",
     "systems.rotation": "RotationSystem",
 }

@@ -5,7 +5,7 @@ import sys
 
 def main() -> None:
     try:
-        from game import cli  # takes long enough for a Ctrl+C to land in it
+        from game.commands import cli  # takes long enough for a Ctrl+C to land in it
 
         cli.main()
     except KeyboardInterrupt:

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from game import limits
+from game.base import limits
 
 Floats = NDArray[np.float64]
 Records = NDArray[Any]

@@ -12,8 +12,8 @@ import pytest
 from PIL import Image
 
 import game
-from game import cli
 from game.__main__ import main as start
+from game.commands import cli
 from game.scene.catalog import bundled_puzzles, bundled_scenes
 
 ROOT = Path(__file__).parents[1]

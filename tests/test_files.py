@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game.errors import InputError
-from game.files import WriteError, decode, read_limited, write_whole, writing_whole
-from game.sheets import Sheet
+from game.base.errors import InputError
+from game.base.files import WriteError, decode, read_limited, write_whole, writing_whole
+from game.base.spreadsheet import CsvWriter
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and devices")
 
@@ -106,6 +106,6 @@ def test_windows_1252_is_not_latin_1():
 )
 def test_a_sheet_keeps_numbers_as_numbers_and_text_as_text(options, expected):
     file = io.BytesIO()
-    sheet = Sheet(file, "abcd", **options)
+    sheet = CsvWriter(file, "abcd", **options)
     sheet.write([(-0.1, 3, "=1+1", None), (1e-7, "x,1.5", "@x", float("nan"))])
     assert file.getvalue().decode() == expected

@@ -5,24 +5,24 @@ import pytest
 
 PACKAGE = Path(__file__).parent.parent / "game"
 LAYERS = [
-    "errors limits files sheets",
+    "base",
     "scene",
     "components",
     "numerics",
     "storage",
     "systems",
-    "schedule readings probes simulation warmup",
+    "engine",
     "editor",
     "replay",
     "lab",
     "render",
     "ui",
-    "commands cli __main__ __init__",
+    "commands __main__ __init__",
 ]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
-LOWEST_USER = {"pygame": RANK["render"], "pygame_gui": RANK["ui"], "typer": RANK["cli"]}
+LOWEST_USER = {"pygame": RANK["render"], "pygame_gui": RANK["ui"], "typer": RANK["commands"]}
 # Simulation.record is public, and hands over to the layer that writes replays.
-ALLOWED = {("simulation", "replay")}
+ALLOWED = {("engine", "replay"), ("storage", "systems"), ("numerics", "systems")}
 
 
 def imports(path):

@@ -15,7 +15,7 @@ from types import ModuleType
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from game import warmup
+from game.engine import warmup
 from game.numerics import threads
 from tools import benchmarks
 from tools.benchmarks.report import Bench, Row

@@ -14,7 +14,7 @@ def main() -> None:
     from game.lab.instruments import Instruments
     from game.render.camera import Camera
     from game.render.export import save_picture
-    from game.render.lab.stage import Stage
+    from game.render.lab.compositor import Compositor
     from game.render.palette import DARK
     from game.render.pixels import new_surface
     from game.render.renderer import Renderer
@@ -25,11 +25,11 @@ def main() -> None:
     sim, lab = session.sim, Instruments(session.sim, session.retrace)
     while sim.time < SECONDS:
         session.step()
-    surface, stage = new_surface(SIZE), Stage(lab)
-    ground = stage.layout(surface.get_rect(), SCALE).ground
+    surface, compositor = new_surface(SIZE), Compositor(lab)
+    ground = compositor.layout(surface.get_rect(), SCALE).ground
     camera = Camera.fit(sim.scene.world.bounds, ground.size)
     Renderer(DARK, SCALE).draw(surface.subsurface(ground), sim, camera)
-    stage.draw(surface, camera, 1.0, DARK, SCALE)
+    compositor.draw(surface, camera, 1.0, DARK, SCALE)
     save_picture(surface, ROOT / "docs" / "lab.png")
 
 

@@ -45,7 +45,7 @@ class ReplayTest(pytest.Item):
             warnings.warn_explicit(note, UserWarning, str(path), 0)  # 1 would quote the scene
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
-        from game.errors import InputError
+        from game.base.errors import InputError
         from game.replay.verify import ReplayMismatch
 
         if isinstance(excinfo.value, ReplayMismatch | InputError):

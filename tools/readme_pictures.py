@@ -16,7 +16,7 @@ sys.path.insert(0, str(ROOT))
 
 import pygame  # noqa: E402
 
-from game.files import write_whole  # noqa: E402
+from game.base.files import write_whole  # noqa: E402
 from game.render import gif  # noqa: E402
 from game.render.film import Film  # noqa: E402
 from game.render.palette import DARK  # noqa: E402

@@ -1,1 +1,1 @@
-"""What the commands of `game.cli` do, apart from reading their flags."""
+"""The command line: `cli` reads the flags, and the other modules do the work."""

@@ -11,8 +11,8 @@ from typing import Annotated, Any
 
 import typer
 
-from game import limits
-from game.errors import InputError, SceneError
+from game.base import limits
+from game.base.errors import InputError, SceneError
 from game.scene.overrides import overridden
 from game.scene.params import Number, shown
 from game.scene.reading import load_scene

@@ -4,17 +4,17 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
+from game.base.spreadsheet import Cell, CsvWriter
 from game.commands.terminal import Progress
+from game.engine.simulation import Simulation
 from game.scene.params import counted
 from game.scene.scene import Scene
-from game.sheets import Cell, Sheet
-from game.simulation import Simulation
 
 _BATCH = 20_000  # rows turned into text at a time, so that memory stays flat
 
 
 def run_scene(
-    scene: Scene, ticks: int, sheet: Sheet | None, every: int | None, progress: Progress
+    scene: Scene, ticks: int, sheet: CsvWriter | None, every: int | None, progress: Progress
 ) -> dict[str, Any]:
     """Returns the summary. `sheet` gets the droplets every so many ticks, or else at the end."""
     sim = Simulation(scene)
@@ -28,7 +28,7 @@ def run_scene(
     return sim.summary()
 
 
-def _write_droplets(sim: Simulation, sheet: Sheet) -> None:
+def _write_droplets(sim: Simulation, sheet: CsvWriter) -> None:
     drops = sim.droplets()
     for start in range(0, len(drops.id), _BATCH):
         batch = slice(start, start + _BATCH)

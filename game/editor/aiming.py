@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from game import limits
+from game.base import limits
 from game.editor import geometry, proportions, snapping
-from game.editor.bench import Bench
+from game.editor.context import EditContext
 from game.editor.geometry import minus, norm, plus, polar, to_figures
 from game.editor.inputs import Pointer
-from game.editor.overlay import Label
+from game.editor.overlay import Annotation
 from game.scene.items import Droplet, Fan, Item, Plane, Spout, Sprinkler
 from game.scene.params import Vec
 from game.scene.scene import Scene
@@ -37,20 +37,20 @@ def tip(scene: Scene, item: Aimed, scale: float) -> Vec:
     return plus(base(item), polar(_STUB * scale + amount / _per_metre(scene, item), angle))
 
 
-def aimed(bench: Bench, item: Aimed, pointer: Pointer) -> Aimed:
+def aimed(context: EditContext, item: Aimed, pointer: Pointer) -> Aimed:
     """The item with its arrow ending at the pointer."""
     arrow = minus(snapping.where(pointer), base(item))
     angle = snapping.angle_for(pointer, geometry.heading(arrow))
     length = max(norm(arrow) - _STUB * pointer.scale, 0)
-    amount = min(to_figures(length * _per_metre(bench.scene, item), 3), limits.SPEED)
+    amount = min(to_figures(length * _per_metre(context.scene, item), 3), limits.SPEED)
     match item:
         case Spout():
             return item.changed({"angle": angle, "speed": amount})
         case Sprinkler():
             return item.changed({"angle": angle, "length": to_figures(2 * norm(arrow), 3)})
         case Fan():
-            if bench.state.puzzle:
-                amount = min(amount, proportions.fan_strength(bench.state.puzzle))
+            if context.state.puzzle:
+                amount = min(amount, proportions.fan_strength(context.state.puzzle))
             return item.changed({"acceleration": geometry.tidy(polar(amount, angle))})
         case Plane():
             return item.changed({"normal": geometry.tidy(polar(1.0, angle))})
@@ -58,22 +58,22 @@ def aimed(bench: Bench, item: Aimed, pointer: Pointer) -> Aimed:
             return item.changed({"velocity": geometry.tidy(polar(amount, angle))})
 
 
-def label(item: Aimed, at: Vec) -> Label:
+def label(item: Aimed, at: Vec) -> Annotation:
     amount, angle = _reading(item)
     unit = {Sprinkler: "m", Fan: "m/s²"}.get(type(item), "m/s")
     size = "" if isinstance(item, Plane) else f"{amount:.3g} {unit}  "
-    return Label(at, f"{size}{angle:.1f}°")
+    return Annotation(at, f"{size}{angle:.1f}°")
 
 
-def paths(bench: Bench, item: Item) -> tuple[NDArray[np.float64], ...]:
+def paths(context: EditContext, item: Item) -> tuple[NDArray[np.float64], ...]:
     """The way that a droplet would take from each of an item's outlets, bounces included."""
     if not isinstance(item, Spout | Sprinkler | Droplet):
         return ()
-    seconds = min(_PATH_SECONDS, _PATH_TICKS / bench.scene.world.tick_rate)
+    seconds = min(_PATH_SECONDS, _PATH_TICKS / context.scene.world.tick_rate)
     if not isinstance(item, Droplet) and item.lifetime is not None:
         seconds = min(seconds, item.lifetime)
     return tuple(
-        bench.sim.trace(position, velocity, seconds, item.drop_mass)
+        context.sim.trace(position, velocity, seconds, item.drop_mass)
         for position, velocity in _launches(item)
     )
 

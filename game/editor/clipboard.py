@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from game.base.errors import SceneError
 from game.editor import geometry, picking, proportions
-from game.editor.bench import Bench
+from game.editor.context import EditContext
 from game.editor.inputs import Paste
 from game.editor.transforms import Transform
-from game.errors import SceneError
 from game.scene.data import scene_to_data
 from game.scene.edits import Add, Edit
 from game.scene.items import Item, Sprinkler, Wall, Water
@@ -34,9 +34,9 @@ def middle_of(items: Sequence[Item]) -> Vec:
     return geometry.centre(geometry.box_around(points))
 
 
-def as_seen(bench: Bench) -> tuple[Item, ...]:
+def as_seen(context: EditContext) -> tuple[Item, ...]:
     """The selection, changed so that copies start at the angles that it has turned to."""
-    return tuple(_turned(item, picking.turn_of(bench.sim, item)) for item in bench.selected)
+    return tuple(_turned(item, picking.turn_of(context.sim, item)) for item in context.selected)
 
 
 def _turned(item: Item, degrees: float) -> Item:
@@ -47,9 +47,9 @@ def _turned(item: Item, degrees: float) -> Item:
     return item
 
 
-def add_copies(bench: Bench, items: Sequence[Item], shift: Vec) -> None:
+def add_copies(context: EditContext, items: Sequence[Item], shift: Vec) -> None:
     """Adds them and selects them. A name that is taken gives way to a numbered one."""
-    before = bench.scene
+    before = context.scene
     copies = [Transform(shift).of(item) for item in items]
     copies.sort(key=lambda item: item.name in before)  # a new number must not take a kept name
     edits: list[Edit] = [
@@ -57,5 +57,5 @@ def add_copies(bench: Bench, items: Sequence[Item], shift: Vec) -> None:
     ]
     if before.liquid is None and any(isinstance(item, Water) for item in items):
         edits.insert(0, Add(proportions.fitting_liquid(before)))
-    bench.apply(edits)
-    bench.select(item.name for item in bench.scene.items if item.name not in before)
+    context.apply(edits)
+    context.select(item.name for item in context.scene.items if item.name not in before)

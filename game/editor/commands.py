@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
+from game.base.errors import SceneError
 from game.editor import clipboard, geometry, picking, puzzles, snapping
-from game.editor.bench import Bench
+from game.editor.context import EditContext
 from game.editor.inputs import Action, Pointer
 from game.editor.transforms import Transform
-from game.errors import SceneError
 from game.scene.edits import Remove
 from game.scene.items import Item, Wall
 from game.scene.params import Vec
@@ -16,82 +16,82 @@ from game.scene.scene import Scene
 _FAR_NUDGE = 10  # times the usual
 
 
-def undo(bench: Bench, _: Action) -> None:
-    bench.travel(bench.state.history.undo())
+def undo(context: EditContext, _: Action) -> None:
+    context.travel(context.state.history.undo())
 
 
-def redo(bench: Bench, _: Action) -> None:
-    bench.travel(bench.state.history.redo())
+def redo(context: EditContext, _: Action) -> None:
+    context.travel(context.state.history.redo())
 
 
-def delete(bench: Bench, _: Action) -> None:
-    bench.apply([Remove(item.name) for item in bench.selected])
+def delete(context: EditContext, _: Action) -> None:
+    context.apply([Remove(item.name) for item in context.selected])
 
 
-def select_all(bench: Bench, _: Action) -> None:
-    bench.select(item.name for item in bench.scene.items)
+def select_all(context: EditContext, _: Action) -> None:
+    context.select(item.name for item in context.scene.items)
 
 
-def duplicate(bench: Bench, _: Action) -> None:
-    if items := clipboard.as_seen(bench):
-        step = snapping.grid_step(bench.state.scale)
-        clipboard.add_copies(bench, items, (step, -step))
+def duplicate(context: EditContext, _: Action) -> None:
+    if items := clipboard.as_seen(context):
+        step = snapping.grid_step(context.state.scale)
+        clipboard.add_copies(context, items, (step, -step))
 
 
-def mirror(degrees: float, bench: Bench, _: Action) -> None:
-    if items := bench.selected:
-        about = geometry.centre(bench.picker.frame(bench.state.selection))
+def mirror(degrees: float, context: EditContext, _: Action) -> None:
+    if items := context.selected:
+        about = geometry.centre(context.picker.frame(context.state.selection))
         mirrored = Transform(degrees=degrees, mirrored=True, about=about)
-        bench.put([_as_shown(bench, mirrored.of(item)) for item in items])
+        context.put([_as_shown(context, mirrored.of(item)) for item in items])
 
 
-def _as_shown(bench: Bench, image: Item) -> Item:
+def _as_shown(context: EditContext, image: Item) -> Item:
     """A wall keeps the angle that it has turned through, where its mirror image has the reverse."""
-    if isinstance(image, Wall) and (turn := picking.turn_of(bench.sim, image)):
+    if isinstance(image, Wall) and (turn := picking.turn_of(context.sim, image)):
         return Transform(degrees=-2 * turn, about=image.hub).of(image)
     return image
 
 
-def nudge(direction: Vec, bench: Bench, action: Action) -> None:
+def nudge(direction: Vec, context: EditContext, action: Action) -> None:
     """By about a pixel, or by a square of the grid."""
-    scale = bench.state.scale
-    step = snapping.grid_step(scale) if bench.state.grid else geometry.round_step(scale)
+    scale = context.state.scale
+    step = snapping.grid_step(scale) if context.state.grid else geometry.round_step(scale)
     shift = geometry.scaled(direction, step * (_FAR_NUDGE if action.shift else 1))
-    bench.put(map(Transform(shift).of, bench.selected), sweep=True)
+    context.put(map(Transform(shift).of, context.selected), sweep=True)
 
 
-def author(bench: Bench, _: Action) -> None:
+def author(context: EditContext, _: Action) -> None:
     """From playing a puzzle to changing it, without the player's parts, or back."""
-    if puzzle := bench.state.puzzle:
-        bench.become(puzzle, None)
-    elif bench.scene.puzzle is None:
+    if puzzle := context.state.puzzle:
+        context.become(puzzle, None)
+    elif context.scene.puzzle is None:
         raise SceneError("This scene is not a puzzle: switch Puzzle on in the inspector")
-    elif not puzzles.buckets(bench.scene):
+    elif not puzzles.buckets(context.scene):
         raise SceneError("A puzzle needs a bucket: add a drain and give it a goal")
     else:
-        bench.become(bench.scene, bench.scene)
+        context.become(context.scene, context.scene)
 
 
-def paste(bench: Bench, copied: Scene, pointer: Pointer | None) -> None:
+def paste(context: EditContext, copied: Scene, pointer: Pointer | None) -> None:
     """Around the pointer. With that off the scene, in place, or beside an original there."""
     items = copied.items
     if not items:
         return
-    step = snapping.grid_step(bench.state.scale)
-    shift = (step, -step) if any(item.name in bench.scene for item in items) else geometry.ORIGIN
+    step = snapping.grid_step(context.state.scale)
+    shift = (step, -step) if any(item.name in context.scene for item in items) else geometry.ORIGIN
     if pointer:
         offset = geometry.minus(snapping.where(pointer), clipboard.middle_of(items))
-        shift = snapping.place(bench, pointer, offset)
-    clipboard.add_copies(bench, items, shift)
+        shift = snapping.place(context, pointer, offset)
+    clipboard.add_copies(context, items, shift)
 
 
-def reload(bench: Bench, scene: Scene) -> None:
+def reload(context: EditContext, scene: Scene) -> None:
     """A puzzle that was being played is played afresh."""
-    if scene != (bench.state.puzzle or bench.scene):
-        bench.become(scene, scene if scene.puzzle and bench.state.puzzle else None)
+    if scene != (context.state.puzzle or context.scene):
+        context.become(scene, scene if scene.puzzle and context.state.puzzle else None)
 
 
-COMMANDS: dict[str, Callable[[Bench, Action], None]] = {
+COMMANDS: dict[str, Callable[[EditContext, Action], None]] = {
     "undo": undo,
     "redo": redo,
     "delete": delete,

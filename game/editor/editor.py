@@ -4,14 +4,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from game.editor import clipboard, commands, puzzles, room, settings, snapping
-from game.editor.bench import Bench, BenchState, OpenStep
-from game.editor.hand import Hand, Notice
+from game.base.errors import SceneError
+from game.editor import clipboard, commands, puzzles, settings, snapping, world_fit
+from game.editor.context import ContextState, EditContext, OpenStep
 from game.editor.inputs import (
     Action,
     Blur,
     Change,
-    Clock,
     Input,
     Leave,
     Motion,
@@ -21,27 +20,26 @@ from game.editor.inputs import (
     Release,
     Reload,
     Select,
+    Speed,
     Switch,
 )
+from game.editor.interaction import Interaction, Message
 from game.editor.overlay import Overlay
 from game.editor.puzzles import PuzzleStatus
 from game.editor.tools.hose import Spray
-from game.editor.tools.kit import KIT
-from game.errors import SceneError
+from game.editor.tools.registry import KIT
 from game.scene.data import scene_from_data
 from game.scene.items import Item
 from game.scene.scene import Scene
 
 if TYPE_CHECKING:
-    from game.simulation import Simulation
-
-__all__ = ["Editor", "EditorState", "Notice"]
+    from game.engine.simulation import Simulation
 
 
 @dataclass(frozen=True)
 class EditorState:
-    hand: Hand
-    bench: BenchState
+    interaction: Interaction
+    context: ContextState
     step: OpenStep | None
 
 
@@ -51,8 +49,8 @@ class Editor:
     def __init__(self, sim: "Simulation") -> None:
         self.sim = sim
         self._opened = sim.scene
-        self._bench = Bench(sim)
-        self._hand = Hand()
+        self._context = EditContext(sim)
+        self._interaction = Interaction()
         self._clipboard: tuple[tuple[Item, ...], str] = ((), "")
         if sim.scene.puzzle:
             self._hold(tool=next(filter(self.allows, ("wall", "fan", "select"))))
@@ -65,14 +63,14 @@ class Editor:
             else:
                 self._obey(event)
         except SceneError as error:
-            if not (isinstance(event, Motion) and self._hand.refused):
+            if not (isinstance(event, Motion) and self._interaction.refused):
                 self._tell(str(error))
-            self._hold(refused=self._hand.gesture is not None)
-        if self._hand.gesture is None and self._hand.slider is None:
+            self._hold(refused=self._interaction.gesture is not None)
+        if self._interaction.gesture is None and self._interaction.slider is None:
             self._end_step()
 
     def before_tick(self) -> None:
-        hose = self._hand.hose
+        hose = self._interaction.hose
         if not self._spraying:
             if hose.sprayed_from:
                 self._hold(hose=replace(hose, sprayed_from=None))
@@ -80,61 +78,69 @@ class Editor:
         hose, droplets = hose.spray(self.sim.scene, self.sim.tick)
         self._hold(hose=hose)
         try:
-            if droplets and not self._bench.state.puzzle:
+            if droplets and not self._context.state.puzzle:
                 self.sim.apply(droplets)
         except SceneError as error:
             self._tell(str(error))
             self.handle(Blur())
 
     def snapshot(self) -> EditorState:
-        return EditorState(self._hand, self._bench.state, self._bench.step)
+        return EditorState(self._interaction, self._context.state, self._context.step)
 
     def restore(self, state: EditorState) -> None:
-        self._hand, self._bench.state, self._bench.step = state.hand, state.bench, state.step
+        self._interaction, self._context.state, self._context.step = (
+            state.interaction,
+            state.context,
+            state.step,
+        )
 
     @property
     def tool(self) -> str:
-        return self._hand.tool
+        return self._interaction.tool
 
     @property
     def selection(self) -> tuple[str, ...]:
-        return tuple(item.name for item in self._bench.selected)
+        return tuple(item.name for item in self._context.selected)
 
     @property
     def grid(self) -> bool:
-        return self._bench.state.grid
+        return self._context.state.grid
 
     @property
     def speed(self) -> float:
-        return self._bench.state.speed
+        return self._context.state.speed
 
     @property
     def can_undo(self) -> bool:
-        return self._bench.state.history.done is not None or self._bench.step is not None
+        return self._context.state.history.done is not None or self._context.step is not None
 
     @property
     def can_redo(self) -> bool:
-        return self._bench.state.history.undone is not None
+        return self._context.state.history.undone is not None
 
     @property
     def busy(self) -> bool:
         """Whether something is under way that Blur would end."""
-        hand = self._hand
-        return hand.pressed or hand.hose_key or bool(hand.gesture or hand.slider)
+        interaction = self._interaction
+        return (
+            interaction.pressed
+            or interaction.hose_key
+            or bool(interaction.gesture or interaction.slider)
+        )
 
     @property
     def hint(self) -> str:
         """One line on what the pointer does now."""
-        return (self._hand.gesture or KIT[self.tool]).hint
+        return (self._interaction.gesture or KIT[self.tool]).hint
 
     @property
-    def notice(self) -> Notice | None:
-        return self._hand.notice
+    def notice(self) -> Message | None:
+        return self._interaction.notice
 
     @property
     def clipboard(self) -> str:
         """What was last copied, as the text of a scene file."""
-        copied = self._hand.copied
+        copied = self._interaction.copied
         if self._clipboard[0] is not copied:
             self._clipboard = copied, clipboard.text_of(copied) if copied else ""
         return self._clipboard[1]
@@ -142,120 +148,122 @@ class Editor:
     @property
     def document(self) -> Scene:
         """The scene to save. That of a puzzle being played lacks the player's parts."""
-        return self._bench.state.puzzle or self.sim.scene
+        return self._context.state.puzzle or self.sim.scene
 
     @property
     def authoring(self) -> bool:
-        return self.sim.scene.puzzle is not None and self._bench.state.puzzle is None
+        return self.sim.scene.puzzle is not None and self._context.state.puzzle is None
 
     @property
     def locked(self) -> frozenset[str]:
-        puzzle = self._bench.state.puzzle
+        puzzle = self._context.state.puzzle
         return frozenset(item.name for item in puzzle.items) if puzzle else frozenset()
 
     @property
     def puzzle(self) -> PuzzleStatus | None:
         """How the puzzle being played stands."""
-        puzzle = self._bench.state.puzzle
+        puzzle = self._context.state.puzzle
         if puzzle is None:
             return None
         status = puzzles.status(puzzle, self.sim.scene)
         return replace(status, solved=self.sim.solved, original=puzzle == self._opened)
 
     def allows(self, tool: str) -> bool:
-        puzzle = self._bench.state.puzzle
+        puzzle = self._context.state.puzzle
         return not (puzzle and puzzles.refusal_of(puzzle, tool))
 
     def overlay(self) -> Overlay:
-        hand, bench = self._hand, self._bench
-        pointer = hand.pointer
+        interaction, context = self._interaction, self._context
+        pointer = interaction.pointer
         overlay = Overlay(
             pointer=snapping.where(pointer) if pointer else None,
-            pressed=hand.pressed,
-            grid=snapping.grid_step(bench.state.scale) if self.grid else None,
+            pressed=interaction.pressed,
+            grid=snapping.grid_step(context.state.scale) if self.grid else None,
             selection=self.selection,
-            refused=hand.refused,
+            refused=interaction.refused,
         )
-        if pointer and (hand.hose_key or hand.tool == "hose"):
+        if pointer and (interaction.hose_key or interaction.tool == "hose"):
             mouth = snapping.where(pointer)
-            overlay = replace(overlay, hose=(hand.hose.tail(mouth, pointer.scale), mouth))
+            overlay = replace(overlay, hose=(interaction.hose.tail(mouth, pointer.scale), mouth))
         with suppress(SceneError):  # a preview past the limits is not shown
-            if hand.gesture and pointer:
-                return hand.gesture.draw(bench, pointer, overlay)
-            return KIT[hand.tool].draw(bench, pointer, overlay)
+            if interaction.gesture and pointer:
+                return interaction.gesture.draw(context, pointer, overlay)
+            return KIT[interaction.tool].draw(context, pointer, overlay)
         return overlay
 
     @property
     def _spraying(self) -> bool:
-        hand = self._hand
-        return hand.pointer is not None and (hand.hose_key or isinstance(hand.gesture, Spray))
+        interaction = self._interaction
+        return interaction.pointer is not None and (
+            interaction.hose_key or isinstance(interaction.gesture, Spray)
+        )
 
     def _hold(self, **fields: Any) -> None:
-        self._hand = replace(self._hand, **fields)
+        self._interaction = replace(self._interaction, **fields)
 
     def _tell(self, text: str, *, refusal: bool = True) -> None:
-        last = self._hand.notice
-        self._hold(notice=Notice(text, last.serial + 1 if last else 1, refusal))
+        last = self._interaction.notice
+        self._hold(notice=Message(text, last.serial + 1 if last else 1, refusal))
 
     def _point(self, pointer: Pointer) -> None:
-        bench = self._bench
-        if isinstance(pointer, Press) and (self._hand.pressed or self._hand.slider):
+        context = self._context
+        if isinstance(pointer, Press) and (self._interaction.pressed or self._interaction.slider):
             self._let_go()  # the release was lost
-        bench.state = replace(bench.state, scale=pointer.scale)
-        self._hold(pointer=pointer, hose=self._hand.hose.following(pointer))
-        gesture = self._hand.gesture
+        context.state = replace(context.state, scale=pointer.scale)
+        self._hold(pointer=pointer, hose=self._interaction.hose.following(pointer))
+        gesture = self._interaction.gesture
         if isinstance(pointer, Press):
             self._hold(pressed=True)
-            self._hold(gesture=gesture or KIT[self.tool].press(bench, pointer))
+            self._hold(gesture=gesture or KIT[self.tool].press(context, pointer))
         elif isinstance(pointer, Release):
             self._hold(slider=None)
             self._release(pointer)
         elif gesture:
-            self._hold(gesture=gesture.moved(bench, pointer), refused=False)
+            self._hold(gesture=gesture.moved(context, pointer), refused=False)
 
     def _release(self, pointer: Pointer) -> None:
-        gesture, pressed = self._hand.gesture, self._hand.pressed
+        gesture, pressed = self._interaction.gesture, self._interaction.pressed
         self._hold(pressed=False, refused=False)
         if gesture is None or not pressed:
             return
         try:
-            following = gesture.moved(self._bench, pointer).released(self._bench, pointer)
+            following = gesture.moved(self._context, pointer).released(self._context, pointer)
         except SceneError as error:
             self._tell(str(error))
-            following = gesture.refused(self._bench)
+            following = gesture.refused(self._context)
         self._hold(gesture=following)
 
     def _let_go(self) -> None:
         """Ends whatever is under way, and keeps what it has made."""
-        if self._hand.pointer:
-            self._release(self._hand.pointer)
+        if self._interaction.pointer:
+            self._release(self._interaction.pointer)
         self._hold(gesture=None, slider=None, pressed=False, refused=False)
         self._end_step()
 
     def _end_step(self) -> None:
         try:
-            if room.make_room(self._bench):
+            if world_fit.make_room(self._context):
                 self._tell("The world has grown, to keep the water in it", refusal=False)
         except SceneError as error:
             self._tell(f"The world cannot grow to keep the water in it: {error}")
-        self._bench.commit()
+        self._context.commit()
 
     def _obey(self, event: Input) -> None:
-        bench = self._bench
+        context = self._context
         match event:
-            case Clock():
-                bench.state = replace(bench.state, speed=event.speed)
+            case Speed():
+                context.state = replace(context.state, speed=event.speed)
             case Leave():
-                if not self._hand.pressed:
-                    self._hold(pointer=None, hose=replace(self._hand.hose, mouth=None))
+                if not self._interaction.pressed:
+                    self._hold(pointer=None, hose=replace(self._interaction.hose, mouth=None))
             case Action():
                 self._act(event)
             case Change():
                 slider = (event.targets, event.key, event.index)
-                if slider != self._hand.slider:
+                if slider != self._interaction.slider:
                     self._let_go()
                 self._hold(slider=slider if event.held else None)
-                settings.change(bench, event)
+                settings.change(context, event)
             case _:
                 self._let_go()
                 self._obey_at_rest(event)
@@ -265,22 +273,24 @@ class Editor:
             case Blur():
                 self._hold(hose_key=False)
             case Select():
-                self._bench.select(event.names)
+                self._context.select(event.names)
             case Switch():
-                settings.switch(self._bench, event)
+                settings.switch(self._context, event)
             case Paste():
-                commands.paste(self._bench, scene_from_data(event.scene), self._hand.pointer)
+                commands.paste(
+                    self._context, scene_from_data(event.scene), self._interaction.pointer
+                )
                 self._hold(tool="select")
             case Reload():
-                commands.reload(self._bench, scene_from_data(event.scene))
+                commands.reload(self._context, scene_from_data(event.scene))
 
     def _act(self, action: Action) -> None:
-        bench, gesture = self._bench, self._hand.gesture
+        context, gesture = self._context, self._interaction.gesture
         match action.name:
             case "restart":
                 self.sim.restart()
             case "grid":
-                bench.state = replace(bench.state, grid=not bench.state.grid)
+                context.state = replace(context.state, grid=not context.state.grid)
             case "hose-on":
                 self._require("hose")
                 self._hold(hose_key=True)
@@ -289,7 +299,7 @@ class Editor:
             case "cancel":
                 self._cancel()
             case "undo" | "delete" if gesture:
-                self._hold(gesture=gesture.backed(bench), pressed=False, refused=False)
+                self._hold(gesture=gesture.backed(context), pressed=False, refused=False)
             case "finish":
                 self._let_go()
             case "copy" | "cut":
@@ -301,29 +311,29 @@ class Editor:
                 self._hold(tool=name)
             case name if name in commands.COMMANDS:
                 self._let_go()
-                commands.COMMANDS[name](bench, action)
+                commands.COMMANDS[name](context, action)
                 if name == "select-all" or not self.allows(self.tool):
                     self._hold(tool="select")
 
     def _require(self, tool: str) -> None:
-        puzzle = self._bench.state.puzzle
+        puzzle = self._context.state.puzzle
         if refusal := puzzle and puzzles.refusal_of(puzzle, tool):
             raise SceneError(refusal)
 
     def _cancel(self) -> None:
-        hand = self._hand
-        if hand.gesture:
-            hand.gesture.cancelled(self._bench)
-        elif hand.slider:
-            self._bench.abandon()
+        interaction = self._interaction
+        if interaction.gesture:
+            interaction.gesture.cancelled(self._context)
+        elif interaction.slider:
+            self._context.abandon()
         else:
-            self._bench.select(())
+            self._context.select(())
         self._hold(gesture=None, slider=None, pressed=False, refused=False)
 
     def _copy(self, action: Action) -> None:
-        if items := clipboard.as_seen(self._bench):
+        if items := clipboard.as_seen(self._context):
             self._hold(copied=items)
             if action.name == "cut":
-                commands.delete(self._bench, action)
+                commands.delete(self._context, action)
             else:
                 self._tell(f"Copied {len(items)} item{'s' * (len(items) > 1)}", refusal=False)

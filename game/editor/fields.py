@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from game.base.errors import SceneError
 from game.editor.geometry import decimals_for, to_figures
 from game.editor.inputs import Change
-from game.errors import SceneError
 from game.scene.params import Choice, Color, Flag, Number, Param, Text, shown
 
 Simple = Number | Choice | Flag | Text | Color
@@ -19,7 +19,7 @@ _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
 @dataclass(frozen=True)
-class Field:
+class InspectorField:
     targets: tuple[str, ...]  # the items or the table that it sets
     key: str
     index: int | None  # which number of a vector or a box

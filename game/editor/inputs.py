@@ -1,7 +1,7 @@
 """What a player does, in terms that do not depend on the window, the keyboard or the clock.
 
 Replays hold these as JSON, such as {"type": "press", "x": 1.5, "y": 2.0, "scale": 0.0125}, so a
-name here never changes, and a new field needs a default. Given the same scene, ticks and inputs,
+tag here never changes, and a new field needs a default. Given the same scene, ticks and inputs,
 the editor makes the same edits.
 """
 
@@ -60,7 +60,7 @@ class Action(_Input, frozen=True):
     shift: bool = False
 
 
-class Clock(_Input, frozen=True):
+class Speed(_Input, frozen=True, tag="clock"):
     """How fast time runs from now on: 1 at first, 0 when paused. Dragged walls keep pace."""
 
     speed: Annotated[float, Meta(ge=0, le=1e3)]
@@ -112,7 +112,7 @@ Input = (
     | Leave
     | Blur
     | Action
-    | Clock
+    | Speed
     | Select
     | Change
     | Switch

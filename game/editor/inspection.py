@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from game.editor import proportions, settings
 from game.editor.editor import Editor
-from game.editor.fields import Field, Simple
+from game.editor.fields import InspectorField, Simple
 from game.editor.geometry import to_figures
 from game.scene.items import Fan, Plane, Source, Sprinkler, Wall
 from game.scene.params import Bounds, Number, Vector, params_of
@@ -29,7 +29,7 @@ _SIDES = ("left", "bottom", "right", "top")
 @dataclass(frozen=True)
 class Section:
     title: str
-    fields: tuple[Field, ...]
+    fields: tuple[InspectorField, ...]
     switch: str | None = None  # the name for a Switch input, if it can be turned off
     on: bool = True
     select: tuple[str, ...] = ()  # the items that a click on its title selects
@@ -145,7 +145,7 @@ def _optional_section(scene: Scene, name: str) -> Section:
 
 def _fields(
     scene: Scene, targets: tuple[str, ...], keys: Iterable[str] | None = None
-) -> tuple[Field, ...]:
+) -> tuple[InspectorField, ...]:
     parts = [scene.part(name) for name in targets]
     declared = params_of(type(parts[0]))
     fields = []
@@ -164,7 +164,9 @@ def _fields(
             slider = _slider(scene, targets[0], kind, at) if isinstance(kind, Number) else None
             mixed = any(value != own[0] for value in own)
             fields.append(
-                Field(targets, param.key, at, label + suffix, param, kind, own[0], mixed, slider)
+                InspectorField(
+                    targets, param.key, at, label + suffix, param, kind, own[0], mixed, slider
+                )
             )
     return tuple(fields)
 

@@ -24,7 +24,7 @@ class Handle:
 
 
 @dataclass(frozen=True)
-class Label:
+class Annotation:
     """A reading beside the pointer, such as "2.40 m  30°"."""
 
     position: Vec
@@ -50,7 +50,7 @@ class Overlay:
     stroke: Sequence[Vec] = ()  # the part of a wall that is not yet in the scene
     ghost: Item | None = None  # what a click or a release would place
     refused: bool = False  # the stroke or the ghost is over budget
-    label: Label | None = None
+    label: Annotation | None = None
     snap: Vec | None = None  # the wall's end that the pointer has snapped to
     aims: tuple[NDArray[np.float64], ...] = ()  # dotted paths of water, each (n, 2)
     eraser: Circle | None = None

@@ -14,7 +14,7 @@ from game.scene.params import Box, Vec
 from game.scene.scene import Scene
 
 if TYPE_CHECKING:
-    from game.simulation import Simulation
+    from game.engine.simulation import Simulation
 
 Region = Drain | Fan | Water
 Array = NDArray[np.float64]

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from game import limits
+from game.base import limits
 from game.editor.geometry import norm, to_figures
 from game.scene.items import Source
 from game.scene.params import params_of

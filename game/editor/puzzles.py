@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from game.base.errors import SceneError
 from game.editor import proportions
 from game.editor.geometry import norm, outline, path_length, to_figures
-from game.errors import SceneError
 from game.scene import edits
 from game.scene.edits import Add, AddDroplets, Edit, Move, Remove, Restart, Set
 from game.scene.items import Drain, Droplet, Fan, Item, Wall, Water

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from game.base.errors import SceneError
 from game.editor import proportions
-from game.editor.bench import Bench
+from game.editor.context import EditContext
 from game.editor.differences import changed_values
 from game.editor.inputs import Change, Switch
-from game.errors import SceneError
 from game.scene.edits import Add, Edit, Remove, Set
 from game.scene.items import Plane, Wall
 from game.scene.params import Box, Vec, params_of, shown
@@ -54,8 +54,8 @@ def value_in_effect(part: Table, key: str) -> Any:
     return part.hub if isinstance(part, Wall) and key == "pivot" else getattr(part, key)
 
 
-def change(bench: Bench, wanted: Change) -> None:
-    scene = bench.scene
+def change(context: EditContext, wanted: Change) -> None:
+    scene = context.scene
     edits: list[Edit] = []
     for target in dict.fromkeys(wanted.targets):
         part = scene.part(target)
@@ -66,12 +66,12 @@ def change(bench: Bench, wanted: Change) -> None:
                 edits += _box_following(scene, changed.bounds)
             elif "name" in values:
                 edits += _names_following(scene, target, values["name"])
-    bench.apply(edits)
+    context.apply(edits)
     if wanted.key == "name":
         renamed = (
-            wanted.value if name in wanted.targets else name for name in bench.state.selection
+            wanted.value if name in wanted.targets else name for name in context.state.selection
         )
-        bench.select(renamed if edits else bench.state.selection)
+        context.select(renamed if edits else context.state.selection)
 
 
 def _whole_value(part: Table, wanted: Change) -> Any:
@@ -106,17 +106,19 @@ def _box_following(scene: Scene, bounds: Box) -> list[Edit]:
     return edits
 
 
-def switch(bench: Bench, wanted: Switch) -> None:
-    scene = bench.scene
+def switch(context: EditContext, wanted: Switch) -> None:
+    scene = context.scene
     if wanted.name == BOX:
-        bench.apply(_box_edits(scene, wanted.on))
+        context.apply(_box_edits(scene, wanted.on))
     elif wanted.name not in SETTINGS:
         raise SceneError(f"there is no switch named {shown(wanted.name)}")
     elif wanted.on and getattr(scene, wanted.name) is None:
         liquid = wanted.name == Liquid.table
-        bench.apply([Add(proportions.fitting_liquid(scene) if liquid else SETTINGS[wanted.name]())])
+        context.apply(
+            [Add(proportions.fitting_liquid(scene) if liquid else SETTINGS[wanted.name]())]
+        )
     elif not wanted.on and getattr(scene, wanted.name) is not None:
-        bench.apply([Remove(wanted.name)])
+        context.apply([Remove(wanted.name)])
 
 
 def _box_edits(scene: Scene, on: bool) -> list[Edit]:

@@ -4,7 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from game.editor import geometry
-from game.editor.bench import Bench
+from game.editor.context import EditContext
 from game.editor.geometry import minus, plus, tidy
 from game.editor.inputs import Pointer
 from game.scene.params import Vec
@@ -58,27 +58,29 @@ def at_round_angle(offset: Vec, scale: float) -> Vec:
     return geometry.scaled(direction, length)
 
 
-def place(bench: Bench, pointer: Pointer, point: Vec | None = None) -> Vec:
+def place(context: EditContext, pointer: Pointer, point: Vec | None = None) -> Vec:
     """Where the pointer, or a point that it carries, puts something that joins no wall."""
     point = point or where(pointer)
-    if bench.state.grid and not pointer.ctrl:
+    if context.state.grid and not pointer.ctrl:
         return to_grid(point, pointer.scale)
     return to_pixel(point, pointer.scale)
 
 
-def join(bench: Bench, pointer: Pointer, point: Vec, skip: Container[str] = ()) -> Vec | None:
+def join(
+    context: EditContext, pointer: Pointer, point: Vec, skip: Container[str] = ()
+) -> Vec | None:
     """The end of a wall that a point snaps to."""
     if pointer.ctrl:
         return None
-    return bench.picker.corner_near(bench.settled_scene, point, REACH * pointer.scale, skip)
+    return context.picker.corner_near(context.settled_scene, point, REACH * pointer.scale, skip)
 
 
 def wall_point(
-    bench: Bench, pointer: Pointer, previous: Vec | None = None, skip: Container[str] = ()
+    context: EditContext, pointer: Pointer, previous: Vec | None = None, skip: Container[str] = ()
 ) -> Spot:
     """Where the pointer puts a point of a wall, which follows `previous`."""
     if pointer.shift and previous is not None:
         offset = at_round_angle(minus(where(pointer), previous), pointer.scale)
         return Spot(tidy(plus(previous, offset)))
-    end = join(bench, pointer, where(pointer), skip)
-    return Spot(place(bench, pointer)) if end is None else Spot(end, joined=True)
+    end = join(context, pointer, where(pointer), skip)
+    return Spot(place(context, pointer)) if end is None else Spot(end, joined=True)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.base.files import writing_whole
+from game.base.spreadsheet import Cell, CsvWriter
 from game.components import Floats
-from game.files import writing_whole
 from game.lab.flight import Flight, Samples, gaps, speeds
 from game.lab.flow import FlowMeter, gauge_edges
 from game.scene.items import Drain
-from game.sheets import Cell, Sheet
 
 
 class Figures(NamedTuple):
@@ -89,4 +89,4 @@ def write_csv(path: Path, figures: Figures, *, semicolons: bool = False) -> None
     """Marked as UTF-8 only if a name needs it, since the mark trips some scripts."""
     bom = not all(cell.isascii() for row in figures.rows for cell in row if isinstance(cell, str))
     with writing_whole(path) as file:
-        Sheet(file, figures.header, semicolons=semicolons, bom=bom).write(figures.rows)
+        CsvWriter(file, figures.header, semicolons=semicolons, bom=bom).write(figures.rows)

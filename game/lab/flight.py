@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Floats
+from game.engine.simulation import Simulation
 from game.lab.closed_form import Law, Motion, Prediction
-from game.lab.frame import Frame, frame_of
 from game.lab.landing import find_landing
 from game.lab.reading import Size, free_flight, push_between, read, same_velocity
 from game.lab.release import Split, find_release, split
+from game.lab.rotating_frame import RotatingFrame, frame_of
 from game.lab.units import fixed
 from game.scene.params import Vec
-from game.simulation import Simulation
 
 MOST_SAMPLES = 2**16  # past this the older half is forgotten, so a droplet at rest fills no memory
 
@@ -124,7 +124,9 @@ class Flight:
                 self._samples["push"][self._count - 1] = push
             self._before = now
 
-    def _watch_for_landing(self, sim: Simulation, frame: Frame | None, now: Motion | None) -> None:
+    def _watch_for_landing(
+        self, sim: Simulation, frame: RotatingFrame | None, now: Motion | None
+    ) -> None:
         seconds = 1 / sim.scene.world.tick_rate
         law = Law.of(sim.scene.forces, self.size.mass)
         self.prediction.continue_under(law, sim.time - seconds - self._born)
@@ -135,7 +137,9 @@ class Flight:
                 self.landing = self._samples[self._count - 1].copy()
             self._free = False
 
-    def _add(self, sim: Simulation, frame: Frame | None, motion: Motion, ago: float) -> None:
+    def _add(
+        self, sim: Simulation, frame: RotatingFrame | None, motion: Motion, ago: float
+    ) -> None:
         if self._count == MOST_SAMPLES:
             self._count //= 2
             self._samples[: self._count] = self._samples[self._count : MOST_SAMPLES]

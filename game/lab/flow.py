@@ -5,8 +5,8 @@ from collections import deque
 import numpy as np
 
 from game.components import Floats
+from game.engine.simulation import Simulation
 from game.scene.items import Drain
-from game.simulation import Simulation
 
 SAMPLES_A_SECOND = 10
 WINDOW_SECONDS = 1.0  # droplets arrive one at a time, so a flow is always a mean

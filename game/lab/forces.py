@@ -3,9 +3,9 @@
 import math
 
 from game.components import WET
+from game.engine.simulation import Simulation
 from game.lab.flight import Flight
 from game.scene.params import Vec
-from game.simulation import Simulation
 
 _JOSTLE = 0.25  # s; water and moving walls push in knocks, which are averaged over this time
 _ROUNDING = 1e-6  # of the whole push

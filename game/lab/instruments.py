@@ -2,17 +2,17 @@
 
 from typing import Any
 
+from game.engine.simulation import Simulation
 from game.lab.export import Figures, drain_figures, flight_figures
 from game.lab.flight import Flight, Samples
 from game.lab.flow import FlowMeter
-from game.lab.frame import Frame, frame_of
 from game.lab.plots import Plot, drain_plots, flight_plots
+from game.lab.rotating_frame import RotatingFrame, frame_of
 from game.lab.ruler import Mark, RulerTool, flight_marks
 from game.lab.tracker import Retrace, Tracker
 from game.scene.edits import Edit
 from game.scene.items import Drain
 from game.scene.lab import Lab
-from game.simulation import Simulation
 
 
 class Instruments:
@@ -75,7 +75,7 @@ class Instruments:
         flows = self._meter.series()[2].tolist() if self._meter else None
         return flows[-1] if flows else None
 
-    def frame(self) -> Frame | None:
+    def frame(self) -> RotatingFrame | None:
         """The arm that the second view rides on."""
         followed = self.tracker.followed
         return frame_of(self.sim, followed.sprinkler if followed else self.switches.follow)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from game.components import Floats
+from game.engine.simulation import Simulation
 from game.lab.closed_form import Law, Motion
 from game.scene.items import Drain, Plane, Wall
 from game.scene.params import Box
-from game.simulation import Simulation
 
 _CHORDS = 32  # of one tick's arc; even at 10 ticks a second they stray from it by 0.01 mm
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import esper
 
 from game.components import Position, Velocity
+from game.engine.simulation import Simulation
 from game.lab.closed_form import Law, Motion
 from game.scene.params import Vec
-from game.simulation import Simulation
 
 
 class Size(NamedTuple):

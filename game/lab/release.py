@@ -3,11 +3,11 @@
 import math
 from typing import NamedTuple
 
+from game.engine.simulation import Simulation
 from game.lab.closed_form import Law, Motion
 from game.lab.reading import Size, held_law, same_velocity
 from game.lab.units import fixed
 from game.scene.params import Vec
-from game.simulation import Simulation
 
 _FORGOTTEN = 10.0  # drag rate × time, past which the velocity says too little about the start
 _MOST_GUESSES = 60

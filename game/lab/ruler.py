@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.engine.simulation import Simulation
 from game.lab.flight import Flight, before_bounce
 from game.scene.items import Sized, Wall
 from game.scene.params import Vec
-from game.simulation import Simulation
 
 _ANGLE_STEP = 15  # degrees
 _SAME_POINT = 5e-5  # m

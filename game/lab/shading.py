@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from game.components import Floats
+from game.engine.simulation import Simulation
 from game.scene.items import Source
-from game.simulation import Simulation
 
 
 class Shading(NamedTuple):

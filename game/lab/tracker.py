@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from game.engine.simulation import Simulation
 from game.lab.flight import Flight
 from game.lab.forces import jostle_ticks
 from game.scene.items import Droplet, Item, Source
-from game.simulation import Simulation
 
 # Gives another simulation at each tick until now, from the one asked for or an earlier one.
 Retrace = Callable[[int], Iterator[Simulation]]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Floats
-from game.numerics.flight import (
+from game.numerics.integrators import (
     HEAVY,
     Field,
     Step,

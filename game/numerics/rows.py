@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from game.components import Columns, Floats, Records
 from game.numerics.intrinsics import flag_bits, lowest_bit, prefetch
 from game.numerics.jit import inline, kernel
-from game.numerics.streams import mix
+from game.numerics.rng import mix
 
 BLOCK = 512  # rows; a block's columns fit the first-level cache together
 RUN = 64  # rows whose flags are read at once

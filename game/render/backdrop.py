@@ -10,9 +10,9 @@ import pygame
 
 from game.render import draw, text
 from game.render.camera import Camera, Size
+from game.render.context import DrawContext
 from game.render.palette import Palette, Rgb, faded, mix
 from game.render.pixels import new_surface
-from game.render.stage import Stage
 from game.scene.items import Plane
 from game.scene.params import Box, Vec
 
@@ -27,17 +27,19 @@ class Backdrop:
         self._picture_of: object = None
         self._sky_of: object = None
 
-    def draw(self, stage: Stage, bounds: Box, planes: Sequence[Plane], grid: float | None) -> None:
-        size = stage.surface.get_size()
-        if self._sky_of != (size, stage.palette):
-            self._sky_of = size, stage.palette
-            self._sky, self._picture = _sky(size, stage.palette), new_surface(size)
-        shown = size, stage.camera, stage.palette, stage.scale, bounds, planes, grid
+    def draw(
+        self, context: DrawContext, bounds: Box, planes: Sequence[Plane], grid: float | None
+    ) -> None:
+        size = context.surface.get_size()
+        if self._sky_of != (size, context.palette):
+            self._sky_of = size, context.palette
+            self._sky, self._picture = _sky(size, context.palette), new_surface(size)
+        shown = size, context.camera, context.palette, context.scale, bounds, planes, grid
         if self._picture_of != shown:
             self._picture_of = shown
             self._picture.blit(self._sky, (0, 0))
-            _paint(replace(stage, surface=self._picture), bounds, planes, grid)
-        stage.surface.blit(self._picture, (0, 0))
+            _paint(replace(context, surface=self._picture), bounds, planes, grid)
+        context.surface.blit(self._picture, (0, 0))
 
 
 def _sky(size: Size, palette: Palette) -> pygame.Surface:
@@ -50,35 +52,39 @@ def _sky(size: Size, palette: Palette) -> pygame.Surface:
     return pygame.transform.smoothscale(small, size)
 
 
-def _paint(stage: Stage, bounds: Box, planes: Sequence[Plane], grid: float | None) -> None:
-    palette = stage.palette
+def _paint(context: DrawContext, bounds: Box, planes: Sequence[Plane], grid: float | None) -> None:
+    palette = context.palette
     left, bottom, right, top = bounds
     edges = [((left, bottom), (1, 0)), ((left, bottom), (0, 1))]
     edges += [((right, top), (-1, 0)), ((right, top), (0, -1))]
-    _fill_behind(stage, edges, palette.outside)
+    _fill_behind(context, edges, palette.outside)
     if grid:
-        _draw_grid(stage, grid)
-    stage.outline(bounds, palette.border)
-    faces = _fill_behind(stage, [(each.point, each.unit_normal) for each in planes], palette.solid)
+        _draw_grid(context, grid)
+    context.outline(bounds, palette.border)
+    faces = _fill_behind(
+        context, [(each.point, each.unit_normal) for each in planes], palette.solid
+    )
     for start, end, (x, y) in faces:
         # Short slanted strokes mark the solid side, as in a textbook's figure.
-        length, step = math.dist(start, end), 11 * stage.scale
+        length, step = math.dist(start, end), 11 * context.scale
         feet = np.linspace(start, end, max(round(length / step), 1) + 1)
-        slant = np.array((y - x, -x - y)) * 7 * stage.scale
+        slant = np.array((y - x, -x - y)) * 7 * context.scale
         hatches = np.concatenate((feet, feet + slant), axis=1)
-        draw.segments(stage.surface, hatches, faded(palette.metal, 0.22), stage.scale)
+        draw.segments(context.surface, hatches, faded(palette.metal, 0.22), context.scale)
     lines = [(*start, *end) for start, end, _ in faces]
-    draw.segments(stage.surface, lines, mix(palette.metal, palette.solid, 0.25), 2 * stage.scale)
+    draw.segments(
+        context.surface, lines, mix(palette.metal, palette.solid, 0.25), 2 * context.scale
+    )
 
 
 def _fill_behind(
-    stage: Stage, sides: Sequence[tuple[Vec, Vec]], color: Rgb
+    context: DrawContext, sides: Sequence[tuple[Vec, Vec]], color: Rgb
 ) -> list[tuple[Vec, Vec, Vec]]:
     """Fill what lies behind any of the lines, each a point and a normal.
 
     Returns the faces that bound what is left open, in pixels: start, end and normal.
     """
-    width, height = stage.surface.get_size()
+    width, height = context.surface.get_size()
     # Each corner carries the normal of the face that starts at it; the view's own have none.
     view = [
         (-20.0, -20.0),
@@ -88,7 +94,7 @@ def _fill_behind(
     ]
     corners: list[tuple[Vec, Vec | None]] = [(corner, None) for corner in view]
     for point, facing in sides:
-        (x, y), normal = stage.camera.to_pixel(point), stage.camera.direction(facing)
+        (x, y), normal = context.camera.to_pixel(point), context.camera.direction(facing)
         depths = [(at[0] - x) * normal[0] + (at[1] - y) * normal[1] for at, _ in corners]
         kept: list[tuple[Vec, Vec | None]] = []
         behind = []
@@ -108,24 +114,24 @@ def _fill_behind(
                 kept.append((crossing, normal if here >= 0 else face))
                 behind.append(crossing)
         if len(behind) > 2:
-            pygame.draw.polygon(stage.surface, color, behind)
+            pygame.draw.polygon(context.surface, color, behind)
         corners = kept
     pairs = itertools.pairwise(corners + corners[:1])
     return [(start, end, face) for (start, face), (end, _) in pairs if face]
 
 
-def _draw_grid(stage: Stage, spacing: float) -> None:
-    while spacing * stage.camera.scale < _CLOSEST_LINES * stage.scale:
+def _draw_grid(context: DrawContext, spacing: float) -> None:
+    while spacing * context.camera.scale < _CLOSEST_LINES * context.scale:
         spacing *= 5
-    left, bottom, right, top = stage.camera.visible
+    left, bottom, right, top = context.camera.visible
     for step, opacity in ((spacing, 0.09), (5 * spacing, 0.12)):
         xs = range(math.ceil(left / step), math.floor(right / step) + 1)
         ys = range(math.ceil(bottom / step), math.floor(top / step) + 1)
         lines = [(x * step, bottom, x * step, top) for x in xs]
         lines += [(left, y * step, right, y * step) for y in ys]
         # On the middle of a pixel, a line one pixel wide is sharp.
-        ends = np.floor(stage.camera.to_pixels(lines)) + 0.5
-        draw.segments(stage.surface, ends, faded(stage.palette.grid, opacity))
+        ends = np.floor(context.camera.to_pixels(lines)) + 0.5
+        draw.segments(context.surface, ends, faded(context.palette.grid, opacity))
 
 
 def scale_bar_length(camera: Camera, longest: float) -> float:
@@ -135,15 +141,17 @@ def scale_bar_length(camera: Camera, longest: float) -> float:
     return max((step * decade for step in (2, 5) if step * decade <= most), default=decade)
 
 
-def draw_scale_bar(stage: Stage) -> None:
-    scale, color = stage.scale, stage.palette.muted
-    length = scale_bar_length(stage.camera, 130 * scale)
-    left, y = round(16 * scale) + 0.5, round(stage.surface.get_height() - 11 * scale) + 0.5
-    right, tick = left + length * stage.camera.scale, y - 5 * scale
+def draw_scale_bar(context: DrawContext) -> None:
+    scale, color = context.scale, context.palette.muted
+    length = scale_bar_length(context.camera, 130 * scale)
+    left, y = round(16 * scale) + 0.5, round(context.surface.get_height() - 11 * scale) + 0.5
+    right, tick = left + length * context.camera.scale, y - 5 * scale
     words = text.metres(length)
     width = right - left + text.measure(words, 12 * scale)[0] + 21 * scale
     backing = left - 7 * scale, y - 12 * scale, width, 19 * scale
-    draw.box(stage.surface, backing, faded(stage.palette.outside, 0.75), 5 * scale)
-    draw.polyline(stage.surface, [(left, tick), (left, y), (right, y), (right, tick)], color, scale)
+    draw.box(context.surface, backing, faded(context.palette.outside, 0.75), 5 * scale)
+    draw.polyline(
+        context.surface, [(left, tick), (left, y), (right, y), (right, tick)], color, scale
+    )
     at = right + 7 * scale, y - 3 * scale
-    text.write(stage.surface, words, at, color, 12 * scale, anchor="midleft")
+    text.write(context.surface, words, at, color, 12 * scale, anchor="midleft")

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from game import limits
+from game.base import limits
 from game.scene.params import Box, Vec
 
 Size = tuple[int, int]

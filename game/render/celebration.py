@@ -3,11 +3,11 @@
 import numpy as np
 import pygame
 
+from game.engine.simulation import Simulation
 from game.render import draw
 from game.render.camera import Camera
 from game.render.palette import Palette, faded
 from game.scene.items import Drain
-from game.simulation import Simulation
 
 SECONDS = 3.0
 _SPARKS = 150  # from each bucket

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel
-from game.render.mist import Droplets, Glare, View, pixel_of
+from game.render.mist import DrawnDroplets, Glare, Projection, pixel_of
 from game.render.pixels import OPAQUE, Pixels
 
 # A sprite is one drop as it will be painted, in pixels. Its tail is measured from its centre.
@@ -24,7 +24,7 @@ _GLINT = float32(0.3)  # radii from the centre, each way
 _LANES = 16
 
 
-class Look(NamedTuple):
+class DropStyle(NamedTuple):
     least_radius: float  # pixels
     opacity: float
     shutter: float  # a tail is the drop's path over so many ticks
@@ -41,9 +41,9 @@ def _lot(droplet: Any) -> Any:
 
 @kernel
 def choose(
-    drops: Droplets,
-    view: View,
-    look: Look,
+    drops: DrawnDroplets,
+    view: Projection,
+    look: DropStyle,
     colors: NDArray[np.int64],
     limits: NDArray[int32],
     chosen: NDArray[int32],

@@ -7,9 +7,9 @@ from pathlib import Path
 import pygame
 from PIL import Image
 
-from game import limits
-from game.errors import InputError
-from game.files import writing_whole
+from game.base import limits
+from game.base.errors import InputError
+from game.base.files import writing_whole
 from game.render import gif, mp4
 from game.render.camera import Size
 from game.render.film import Film

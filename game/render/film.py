@@ -5,16 +5,16 @@ from pathlib import Path
 
 import pygame
 
+from game.engine.simulation import Simulation
 from game.render.camera import Camera, Size
 from game.render.celebration import draw_celebration
+from game.render.context import DrawContext
 from game.render.overlay import draw_overlay, draw_pointer, own_parts
 from game.render.palette import Palette
 from game.render.pixels import new_surface
 from game.render.renderer import Renderer
-from game.render.stage import Stage
 from game.replay.playback import Playback
 from game.scene.scene import Scene
-from game.simulation import Simulation
 
 _ROUNDING = 1e-6  # of a tick
 
@@ -82,7 +82,7 @@ class Film:
         editor, pointer = self._playback.editor, self._playback.pointer
         overlay, palette, scale = editor.overlay(), renderer.palette, renderer.scale
         renderer.draw(surface, sim, camera, alpha, grid=overlay.grid, own=own_parts(editor))
-        draw_overlay(Stage(surface, camera, palette, scale, alpha), sim, overlay)
+        draw_overlay(DrawContext(surface, camera, palette, scale, alpha), sim, overlay)
         if self._solved_at is not None:
             draw_celebration(surface, sim, camera, self._shown - self._solved_at, palette, scale)
         if pointer is not None:

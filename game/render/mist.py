@@ -25,7 +25,7 @@ _EVEN_SUMS = 0x0000FFFF0000FFFF
 _BRIGHT_AT = 9.0  # the depth at which water has turned half as bright as it gets
 
 
-class Droplets(NamedTuple):
+class DrawnDroplets(NamedTuple):
     x: NDArray[np.float64]
     y: NDArray[np.float64]
     step_x: NDArray[float32]
@@ -36,7 +36,7 @@ class Droplets(NamedTuple):
     tile: NDArray[int32]  # written by `gather`
 
 
-class View(NamedTuple):
+class Projection(NamedTuple):
     matrix: tuple[float, float, float, float, float, float]
     scale: float  # pixels a metre
     lag: float  # the share of the last tick's step that has yet to be shown
@@ -45,7 +45,7 @@ class View(NamedTuple):
     tiles_across: int
 
 
-class Counts(NamedTuple):
+class Histogram(NamedTuple):
     """Each thread has a row of its own in each array."""
 
     cells: NDArray[np.int64]
@@ -61,7 +61,7 @@ class Glare(NamedTuple):
     brightens: bool  # on a light sky it deepens instead
 
 
-class Shading(NamedTuple):
+class MistStyle(NamedTuple):
     gain: float  # depth of water for each droplet in a cell
     glare: Glare
     halo: NDArray[np.uint32]  # shows through the mist; premultiplied, on every fourth line of cells
@@ -82,14 +82,14 @@ def inks(colors: NDArray[np.int64]) -> NDArray[np.int64]:
 
 
 @inline
-def pixel_of(view: View, x: Any, y: Any, step_x: Any, step_y: Any) -> tuple[float, float]:
+def pixel_of(view: Projection, x: Any, y: Any, step_x: Any, step_y: Any) -> tuple[float, float]:
     a, b, c, d, e, f = view.matrix
     x, y = x - view.lag * step_x, y - view.lag * step_y
     return a * x + b * y + c, d * x + e * y + f
 
 
 @inline
-def _place(drops: Droplets, view: View, start: int, stop: int, placed: Any) -> None:
+def _place(drops: DrawnDroplets, view: Projection, start: int, stop: int, placed: Any) -> None:
     """The tile and the cell of each droplet in a block. A large one may lie outside the view."""
     right, bottom = float32(view.width), float32(view.height)
     across, half_scale = int32(view.tiles_across), float32(view.scale / 2)
@@ -109,7 +109,7 @@ def _place(drops: Droplets, view: View, start: int, stop: int, placed: Any) -> N
 
 
 @inline
-def _fetch(drops: Droplets, row: int) -> None:
+def _fetch(drops: DrawnDroplets, row: int) -> None:
     """Start loading a group of rows."""
     for half in (row, row + _GROUP // 2):
         prefetch(drops.x, half)
@@ -122,7 +122,12 @@ def _fetch(drops: Droplets, row: int) -> None:
 
 @kernel
 def gather(
-    drops: Droplets, view: View, ink: NDArray[np.int64], counts: Counts, part: int, parts: int
+    drops: DrawnDroplets,
+    view: Projection,
+    ink: NDArray[np.int64],
+    counts: Histogram,
+    part: int,
+    parts: int,
 ) -> None:
     """Find each droplet's tile and count it there. With any `ink`, add that to its cell."""
     cells, tiles, placed = counts.cells[part], counts.tiles[part], counts.placed[part]
@@ -179,7 +184,7 @@ def _sum_down(cells: Any, start: int, across: int, even: Any, odd: Any) -> None:
 
 
 @inline
-def _tone(even: Any, odd: Any, shading: Shading, toned: Any) -> None:
+def _tone(even: Any, odd: Any, shading: MistStyle, toned: Any) -> None:
     """Weights 1, 2, 1 along the line, and then the colour of water that deep.
 
     Its opacity is depth / (1 + depth), which rises at every depth and so never goes flat.
@@ -232,7 +237,7 @@ def shade(
     pixels: Pixels,
     cells: NDArray[np.int64],
     spans: NDArray[np.int64],
-    shading: Shading,
+    shading: MistStyle,
     lines: Lines,
     part: int,
     parts: int,

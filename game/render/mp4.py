@@ -7,7 +7,7 @@ from typing import BinaryIO
 import numpy as np
 import pygame
 
-from game.errors import InputError
+from game.base.errors import InputError
 from game.render.camera import Size
 
 FRAME_RATE = 60

@@ -8,13 +8,13 @@ import pygame
 
 from game.editor.editor import Editor
 from game.editor.overlay import Handle, Overlay
+from game.engine.simulation import Simulation
 from game.render import draw, emitters, text, walls
 from game.render.camera import Camera
+from game.render.context import DrawContext
 from game.render.palette import BLACK, WHITE, Palette, Rgb, faded
-from game.render.stage import Stage
 from game.scene.items import Drain, Fan, Item, Plane, Sized, Spout, Sprinkler, Wall, Water
 from game.scene.params import Vec
-from game.simulation import Simulation
 
 _ARROW = np.array([(0, 0), (0, 17), (4, 13.4), (7, 20), (9.8, 18.8), (7, 12.4), (12.2, 12.2)])
 
@@ -34,11 +34,16 @@ def draw_editor(
     palette: Palette,
     scale: float = 1.0,
 ) -> None:
-    draw_overlay(Stage(surface, camera, palette, scale, alpha), editor.sim, editor.overlay())
+    draw_overlay(DrawContext(surface, camera, palette, scale, alpha), editor.sim, editor.overlay())
 
 
-def draw_overlay(stage: Stage, sim: Simulation, overlay: Overlay) -> None:
-    surface, camera, palette, scale = stage.surface, stage.camera, stage.palette, stage.scale
+def draw_overlay(context: DrawContext, sim: Simulation, overlay: Overlay) -> None:
+    surface, camera, palette, scale = (
+        context.surface,
+        context.camera,
+        context.palette,
+        context.scale,
+    )
     scene = sim.scene
     for path in overlay.aims:
         points = camera.to_pixels(path)
@@ -47,16 +52,18 @@ def draw_overlay(stage: Stage, sim: Simulation, overlay: Overlay) -> None:
     if overlay.hover is not None and overlay.hover in scene:
         erasing = overlay.eraser is not None
         _mark(
-            stage, sim, [scene[overlay.hover]], palette.danger if erasing else palette.accent, 0.5
+            context, sim, [scene[overlay.hover]], palette.danger if erasing else palette.accent, 0.5
         )
-    _mark(stage, sim, (scene[name] for name in overlay.selection if name in scene), palette.accent)
+    _mark(
+        context, sim, (scene[name] for name in overlay.selection if name in scene), palette.accent
+    )
     if overlay.frame:
-        stage.outline(overlay.frame, faded(palette.accent, 0.55), dashed=True)
+        context.outline(overlay.frame, faded(palette.accent, 0.55), dashed=True)
     if overlay.marquee:
-        stage.fill(overlay.marquee, faded(palette.accent, 0.12))
-        stage.outline(overlay.marquee, palette.accent)
-    _draw_preview(stage, sim, overlay)
-    _draw_handles(stage, overlay.handles)
+        context.fill(overlay.marquee, faded(palette.accent, 0.12))
+        context.outline(overlay.marquee, palette.accent)
+    _draw_preview(context, sim, overlay)
+    _draw_handles(context, overlay.handles)
     if overlay.snap:
         draw.ring(surface, camera.to_pixel(overlay.snap), 8 * scale, palette.good, 2 * scale)
         draw.disc(surface, camera.to_pixel(overlay.snap), 2.5 * scale, palette.good)
@@ -68,7 +75,7 @@ def draw_overlay(stage: Stage, sim: Simulation, overlay: Overlay) -> None:
         draw.disc(surface, center, radius, faded(palette.danger, 0.14))
         draw.ring(surface, center, radius, palette.danger, 1.4 * scale)
     if overlay.hose:
-        _draw_hose(stage, *overlay.hose)
+        _draw_hose(context, *overlay.hose)
     if overlay.label:
         x, y = camera.to_pixel(overlay.label.position)
         at, color = (x + 16 * scale, y - 10 * scale), palette.danger if overlay.refused else None
@@ -77,22 +84,22 @@ def draw_overlay(stage: Stage, sim: Simulation, overlay: Overlay) -> None:
 
 
 def _mark(
-    stage: Stage, sim: Simulation, items: Iterable[Item], color: Rgb, strength: float = 1.0
+    context: DrawContext, sim: Simulation, items: Iterable[Item], color: Rgb, strength: float = 1.0
 ) -> None:
     """Light up items in their own shapes."""
-    surface, camera, scale = stage.surface, stage.camera, stage.scale
+    surface, camera, scale = context.surface, context.camera, context.scale
     displaced, line = sim.displaced_walls(), faded(color, strength)
     ends: list[tuple[float, ...]] = []
     for item in items:
         if isinstance(item, Wall) and item.name in displaced:
-            ends += draw.joined(sim.wall_points(item.name, stage.alpha), item.closed).tolist()
+            ends += draw.joined(sim.wall_points(item.name, context.alpha), item.closed).tolist()
         elif isinstance(item, Wall):
             ends += walls.wall_segments(item)
         elif isinstance(item, Plane):
             ends.append(_across_view(camera, item))
         elif isinstance(item, Drain | Fan | Water):
-            stage.fill(item.bounds, faded(color, 0.1 * strength))
-            stage.outline(item.bounds, line, 2)
+            context.fill(item.bounds, faded(color, 0.1 * strength))
+            context.outline(item.bounds, line, 2)
         elif isinstance(item, Sized):
             center = camera.to_pixel(item.position)
             draw.disc(surface, center, 21 * scale, faded(color, 0.13 * strength))
@@ -103,9 +110,9 @@ def _mark(
     if ends:
         segments = np.array(ends)
         if len(segments) < 2_000:  # beyond this the glows run together, and are slow
-            stage.stroke(segments, faded(color, 0.4 * strength), 12)
-            stage.stroke(segments, faded(stage.palette.outside, 0.8 * strength), 7.5)
-        stage.stroke(segments, line, walls.WIDTH + 0.5)
+            context.stroke(segments, faded(color, 0.4 * strength), 12)
+            context.stroke(segments, faded(context.palette.outside, 0.8 * strength), 7.5)
+        context.stroke(segments, line, walls.WIDTH + 0.5)
 
 
 def _across_view(camera: Camera, plane: Plane) -> tuple[float, ...]:
@@ -115,39 +122,39 @@ def _across_view(camera: Camera, plane: Plane) -> tuple[float, ...]:
     return x - normal_y * reach, y + normal_x * reach, x + normal_y * reach, y - normal_x * reach
 
 
-def _draw_preview(stage: Stage, sim: Simulation, overlay: Overlay) -> None:
-    color = stage.palette.danger if overlay.refused else stage.palette.accent
+def _draw_preview(context: DrawContext, sim: Simulation, overlay: Overlay) -> None:
+    color = context.palette.danger if overlay.refused else context.palette.accent
     if len(overlay.stroke):
-        points = stage.camera.to_pixels(overlay.stroke)
-        draw.polyline(stage.surface, points, faded(color, 0.85), walls.WIDTH * stage.scale)
-        draw.dots(stage.surface, points[[0, -1]], 4 * stage.scale, color)
+        points = context.camera.to_pixels(overlay.stroke)
+        draw.polyline(context.surface, points, faded(color, 0.85), walls.WIDTH * context.scale)
+        draw.dots(context.surface, points[[0, -1]], 4 * context.scale, color)
     ghost = overlay.ghost
     if ghost is None:
         return
     if isinstance(ghost, Spout):
-        emitters.draw_spouts(stage, [ghost])
+        emitters.draw_spouts(context, [ghost])
     elif isinstance(ghost, Sprinkler):
-        emitters.draw_sprinklers(stage, [(ghost, ghost.angle)])
-    _mark(stage, sim, [ghost], color, 0.8)
+        emitters.draw_sprinklers(context, [(ghost, ghost.angle)])
+    _mark(context, sim, [ghost], color, 0.8)
 
 
-def _draw_handles(stage: Stage, handles: tuple[Handle, ...]) -> None:
-    surface, palette, scale = stage.surface, stage.palette, stage.scale
+def _draw_handles(context: DrawContext, handles: tuple[Handle, ...]) -> None:
+    surface, palette, scale = context.surface, context.palette, context.scale
     stems = [(*handle.stem, *handle.position) for handle in handles if handle.stem]
-    stage.stroke(stems, faded(palette.accent, 0.8), 1.3)
+    context.stroke(stems, faded(palette.accent, 0.8), 1.3)
     # A freehand wall has hundreds of points, so plain ones are drawn together.
-    points = stage.camera.to_pixels([each.position for each in handles if each.kind == "point"])
+    points = context.camera.to_pixels([each.position for each in handles if each.kind == "point"])
     draw.dots(surface, points, 4.8 * scale, palette.accent)
     draw.dots(surface, points, 3.2 * scale, WHITE)
     for handle in handles:
         if handle.hot or handle.kind != "point":
-            _draw_handle(stage, handle)
+            _draw_handle(context, handle)
 
 
-def _draw_handle(stage: Stage, handle: Handle) -> None:
-    surface, accent = stage.surface, stage.palette.accent
-    size = stage.scale * (1.3 if handle.hot else 1)
-    x, y = center = stage.camera.to_pixel(handle.position)
+def _draw_handle(context: DrawContext, handle: Handle) -> None:
+    surface, accent = context.surface, context.palette.accent
+    size = context.scale * (1.3 if handle.hot else 1)
+    x, y = center = context.camera.to_pixel(handle.position)
     if handle.hot:
         draw.disc(surface, center, 10 * size, faded(accent, 0.25))
     if handle.kind == "corner":
@@ -167,15 +174,19 @@ def _draw_handle(stage: Stage, handle: Handle) -> None:
         draw.disc(surface, center, radius - 1.8 * size, WHITE)
 
 
-def _draw_hose(stage: Stage, tail: Vec, mouth: Vec) -> None:
-    start, end = stage.camera.to_pixels([tail, mouth])
+def _draw_hose(context: DrawContext, tail: Vec, mouth: Vec) -> None:
+    start, end = context.camera.to_pixels([tail, mouth])
     length = math.dist(start, end)
     heading = (end - start) / length if length else np.array((0.0, 1.0))
-    grip = end - heading * max(length, 26 * stage.scale)
+    grip = end - heading * max(length, 26 * context.scale)
     draw.line(
-        stage.surface, tuple(grip), tuple(end - heading * 9), stage.palette.good, 6 * stage.scale
+        context.surface,
+        tuple(grip),
+        tuple(end - heading * 9),
+        context.palette.good,
+        6 * context.scale,
     )
-    emitters.draw_nozzles(stage, end[None], heading[None], [stage.palette.accent])
+    emitters.draw_nozzles(context, end[None], heading[None], [context.palette.accent])
 
 
 def draw_pointer(

@@ -5,17 +5,17 @@ from collections.abc import Collection
 import numpy as np
 import pygame
 
+from game.engine.simulation import Simulation
 from game.render import emitters, regions
 from game.render.backdrop import Backdrop, draw_scale_bar
 from game.render.camera import Camera
+from game.render.context import DrawContext, ItemsByKind
 from game.render.liquid.layer import LiquidLayer
 from game.render.palette import DARK, Palette, Rgb, packed
-from game.render.stage import Cast, Stage
 from game.render.walls import WallLayer
 from game.render.water import Coloring, Spray, Sprites, WaterLayer, ramp_colors
 from game.scene.items import WATER_COLOR, Drain, Droplet, Fan, Plane, Spout, Sprinkler, Wall
 from game.scene.scene import Scene
-from game.simulation import Simulation
 
 
 class Renderer:
@@ -24,7 +24,7 @@ class Renderer:
     def __init__(self, palette: Palette = DARK, scale: float = 1.0) -> None:
         self.palette = palette
         self.scale = scale  # of lines and text; 1 suits 14 pixel text
-        self._cast = Cast(Scene())
+        self._cast = ItemsByKind(Scene())
         self._backdrop = Backdrop()
         self._water = WaterLayer()
         self._liquid = LiquidLayer()
@@ -51,32 +51,37 @@ class Renderer:
         if not surface.get_width() or not surface.get_height():
             return
         if self._cast.scene is not sim.scene:
-            self._cast = Cast(sim.scene)
-        stage, cast = Stage(surface, camera, self.palette, self.scale, alpha, captions), self._cast
+            self._cast = ItemsByKind(sim.scene)
+        context, items = (
+            DrawContext(surface, camera, self.palette, self.scale, alpha, captions),
+            self._cast,
+        )
         world = sim.scene.world
-        self._backdrop.draw(stage, world.bounds, cast.of(Plane), grid)
-        for fan in cast.of(Fan):
+        self._backdrop.draw(context, world.bounds, items.of(Plane), grid)
+        for fan in items.of(Fan):
             color = self.palette.own if fan.name in own else self.palette.fan
-            regions.draw_fan(stage, fan, sim.time - (1 - alpha) / world.tick_rate, color)
-        emitters.draw_droplet_starts(stage, cast.of(Droplet))
-        sprites = self._draw_water(stage, sim, coloring)
-        self._walls.draw(stage, sim, cast.of(Wall), frozenset(own))
+            regions.draw_fan(context, fan, sim.time - (1 - alpha) / world.tick_rate, color)
+        emitters.draw_droplet_starts(context, items.of(Droplet))
+        sprites = self._draw_water(context, sim, coloring)
+        self._walls.draw(context, sim, items.of(Wall), frozenset(own))
         self._water.draw_drops(surface, sprites, self.palette)
-        self._walls.draw_again(stage)
-        for drain in cast.of(Drain):
-            regions.draw_drain(stage, drain, sim.drain_bins(drain.name), self._caught_color())
+        self._walls.draw_again(context)
+        for drain in items.of(Drain):
+            regions.draw_drain(context, drain, sim.drain_bins(drain.name), self._caught_color())
         if scale_bar:
-            draw_scale_bar(stage)
-        emitters.draw_spouts(stage, cast.of(Spout))
-        rotors = ((each, sim.rotor(each.name)) for each in cast.of(Sprinkler))
+            draw_scale_bar(context)
+        emitters.draw_spouts(context, items.of(Spout))
+        rotors = ((each, sim.rotor(each.name)) for each in items.of(Sprinkler))
         turned = ((each, rotor.angle - (1 - alpha) * rotor.turn) for each, rotor in rotors if rotor)
-        emitters.draw_sprinklers(stage, turned)
+        emitters.draw_sprinklers(context, turned)
 
-    def _draw_water(self, stage: Stage, sim: Simulation, coloring: Coloring | None) -> Sprites:
+    def _draw_water(
+        self, context: DrawContext, sim: Simulation, coloring: Coloring | None
+    ) -> Sprites:
         """All but the drops that go over the walls, which it returns."""
         columns, palette = sim.columns(), self.palette
         if coloring is None:
-            covered = self._liquid.draw(stage, sim, self._cast) if sim.scene.liquid else None
+            covered = self._liquid.draw(context, sim, self._cast) if sim.scene.liquid else None
             shades = columns.pool if covered is None else np.where(covered, -1, columns.pool)
             colors = np.array(
                 [packed(palette.water(color)) for color in sim.pools.colors], np.int64
@@ -85,7 +90,7 @@ class Renderer:
             shades, colors = coloring.shades(), ramp_colors(palette)
         spray = Spray(columns, shades, colors, sim.scene.world.tick_rate)
         return self._water.draw_mist(
-            stage.surface, spray, stage.camera, stage.alpha, palette, self.scale
+            context.surface, spray, context.camera, context.alpha, palette, self.scale
         )
 
     def _caught_color(self) -> Rgb:

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pygame
 
-from game.errors import InputError
+from game.base.errors import InputError
+from game.engine.simulation import Simulation
 from game.render.camera import Camera, Size
 from game.render.export import save_picture
 from game.render.palette import PALETTES, Palette
@@ -17,7 +18,6 @@ from game.render.pixels import new_surface
 from game.render.renderer import Renderer
 from game.scene.reading import load_scene
 from game.scene.scene import Scene
-from game.simulation import Simulation
 
 _SECONDS = 6.0  # of a scene's run, by when its water has spread and its gauges show
 _LIQUID_SECONDS = 1.2  # while it still splashes

@@ -7,14 +7,14 @@ from itertools import compress
 
 import numpy as np
 
+from game.engine.simulation import Simulation
 from game.render import draw
+from game.render.context import DrawContext
 from game.render.palette import Palette, Rgb, faded
 from game.render.pixels import pixels_of
-from game.render.stage import Stage
 from game.render.stencil import Floats, Stencil
 from game.scene.items import Wall
 from game.scene.scene import Scene
-from game.simulation import Simulation
 
 WIDTH = 4.0  # pixels
 SPRINGY = 0.8  # a wall this elastic has a colour of its own
@@ -75,20 +75,20 @@ class _Sheet:
             self._segments, self._owners = self._segments[kept], self._owners[kept]
             self._cut_for = None
 
-    def draw(self, stage: Stage, opacity: float) -> None:
+    def draw(self, context: DrawContext, opacity: float) -> None:
         if not self.walls:
             return
-        with pixels_of(stage.surface) as pixels:
-            view = stage.camera, stage.scale, len(pixels.data), pixels[1:]
+        with pixels_of(context.surface) as pixels:
+            view = context.camera, context.scale, len(pixels.data), pixels[1:]
             if self._cut_for != view:
                 self._cut_for = view
-                ends = stage.camera.to_pixels(self._segments).reshape(-1, 4)
+                ends = context.camera.to_pixels(self._segments).reshape(-1, 4)
                 finishes = self._owners[:, 1]
                 for finish in {*np.flatnonzero(np.bincount(finishes)).tolist(), *self._stencils}:
                     stencil = self._stencils.setdefault(finish, Stencil())
-                    stencil.cut_segments(pixels, ends[finishes == finish], WIDTH * stage.scale)
+                    stencil.cut_segments(pixels, ends[finishes == finish], WIDTH * context.scale)
             for finish, stencil in sorted(self._stencils.items()):
-                stencil.paint(pixels, faded(_colors(stage.palette)[finish], opacity))
+                stencil.paint(pixels, faded(_colors(context.palette)[finish], opacity))
 
 
 class WallLayer:
@@ -105,7 +105,7 @@ class WallLayer:
         self._moving: dict[int, Floats] = {}  # the segments of displaced walls, by finish
 
     def draw(
-        self, stage: Stage, sim: Simulation, walls: Sequence[Wall], own: frozenset[str]
+        self, context: DrawContext, sim: Simulation, walls: Sequence[Wall], own: frozenset[str]
     ) -> None:
         displaced = sim.displaced_walls()
         if own != self._own:
@@ -113,20 +113,20 @@ class WallLayer:
             self._turning = []
         if walls is not self._walls or displaced != self._displaced:
             self._follow(sim.scene, walls, displaced)
-        self._moving = self._displaced_segments(sim, stage.alpha)
-        self._paint(stage, 1.0)
+        self._moving = self._displaced_segments(sim, context.alpha)
+        self._paint(context, 1.0)
 
-    def draw_again(self, stage: Stage) -> None:
+    def draw_again(self, context: DrawContext) -> None:
         """Thinly, over the drops. Water slides on a wall's very line, and would hide it."""
-        self._paint(stage, 0.6)
+        self._paint(context, 0.6)
         for wall in self._turning:
-            _draw_pivot(stage, wall)
+            _draw_pivot(context, wall)
 
-    def _paint(self, stage: Stage, opacity: float) -> None:
-        self._settled.draw(stage, opacity)
-        self._fresh.draw(stage, opacity)
+    def _paint(self, context: DrawContext, opacity: float) -> None:
+        self._settled.draw(context, opacity)
+        self._fresh.draw(context, opacity)
         for finish, ends in self._moving.items():
-            stage.stroke(ends, faded(_colors(stage.palette)[finish], opacity), WIDTH)
+            context.stroke(ends, faded(_colors(context.palette)[finish], opacity), WIDTH)
 
     def _follow(self, scene: Scene, walls: Sequence[Wall], displaced: frozenset[str]) -> None:
         gone, come = _differences(self._walls, walls)
@@ -154,13 +154,13 @@ class WallLayer:
         return {finish: np.concatenate(parts) for finish, parts in sorted(strokes.items())}
 
 
-def _draw_pivot(stage: Stage, wall: Wall) -> None:
+def _draw_pivot(context: DrawContext, wall: Wall) -> None:
     """A pin, with an arrow round it that shows which way the wall turns."""
     hub = wall.hub
-    if not stage.shows((*hub, *hub)):
+    if not context.shows((*hub, *hub)):
         return
-    surface, palette, scale = stage.surface, stage.palette, stage.scale
-    center, way = stage.camera.to_pixel(hub), math.copysign(1, wall.omega)
+    surface, palette, scale = context.surface, context.palette, context.scale
+    center, way = context.camera.to_pixel(hub), math.copysign(1, wall.omega)
     draw.disc(surface, center, 6.5 * scale, palette.metal)
     draw.disc(surface, center, 2.6 * scale, palette.outside)
     path = draw.arc_points(center, 13 * scale, 90 - 65 * way, 90 + 40 * way)

@@ -116,7 +116,7 @@ class _Room:
         self.across, self.down = (math.ceil(side / mist.TILE) + 2 for side in size)
         tiles, line = self.across * self.down, self.across * 8
         self.threads = max(min(threads.available(), _MOST_CELLS // (tiles * 64)), 1)
-        self.counts = mist.Counts(
+        self.counts = mist.Histogram(
             np.zeros((self.threads, tiles * 64), np.int64),
             np.zeros((self.threads, tiles), np.int32),
             np.zeros((self.threads, mist.BLOCK + mist.LOOK_AHEAD), np.int32),
@@ -159,17 +159,19 @@ class WaterLayer:
         if len(self._tiles) < rows:
             self._tiles = np.empty(2 * rows, np.int32)
         room, c = self._room, spray.columns
-        droplets = mist.Droplets(
+        droplets = mist.DrawnDroplets(
             c.x, c.y, c.step_x, c.step_y, c.diameter, c.id, spray.shades, self._tiles
         )
-        view = mist.View(camera.matrix, float(camera.scale), 1.0 - alpha, *room.size, room.across)
+        view = mist.Projection(
+            camera.matrix, float(camera.scale), 1.0 - alpha, *room.size, room.across
+        )
         ink = mist.inks(spray.colors if rows > MIST_FROM else spray.colors[:0])
         parts = len(room.share(mist.gather, rows, droplets, view, ink, room.counts))
         counts = room.counts.tiles[:parts].sum(axis=0, dtype=np.int64)
         seen = int(counts.sum())
         if not seen:
             return _NO_SPRITES
-        look = drops.Look(
+        look = drops.DropStyle(
             least_radius=scale
             * _by_count(seen, (200, 3_000, 20_000, 500_000), (2.3, 1.35, 0.85, 0.7)),
             opacity=_by_count(seen, (200, 20_000, 500_000), (1.0, 0.65, 0.7)),
@@ -212,7 +214,7 @@ class WaterLayer:
         glow = _by_count(seen, (MIST_FROM, 1_000, 50_000, 300_000), (0.0, 0.42, 0.42, 0.0))
         glow *= 1.0 if palette.dark else 0.5
         light = halo(sprites, room.across, room.down, glow) if glow else room.no_halo
-        shading = mist.Shading(gain, _glare(palette), light)
+        shading = mist.MistStyle(gain, _glare(palette), light)
         spans = _wet_spans(counts.reshape(room.down, room.across))
         cells = room.counts.cells[:parts]
         room.share(mist.shade, seen, pixels, cells, spans, shading, room.lines)

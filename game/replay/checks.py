@@ -1,7 +1,7 @@
 """Taking a check of a simulation, and saying how a simulation differs from one."""
 
+from game.engine.simulation import Simulation
 from game.replay.lines import Check, Sample
-from game.simulation import Simulation
 
 _SAMPLES = 5
 _FIELDS = (("x", "m"), ("y", "m"), ("vx", "m/s"), ("vy", "m/s"))

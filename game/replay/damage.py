@@ -4,10 +4,10 @@ import re
 
 import msgspec
 
+from game.base.errors import InputError
 from game.editor.inputs import REVISION
-from game.errors import InputError
+from game.engine.simulation import PHYSICS
 from game.replay.lines import Header
-from game.simulation import PHYSICS
 
 RECORDED = re.compile(rb'\{\s*"tick"\s*:\s*\d+\s*,\s*"(input|edit|check)"')
 # As a recorder spells it, with no spaces, so that a line that a person began is not taken for one.

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from game.errors import InputError
+from game.base.errors import InputError
 from game.replay.reading import Expectation
 from game.scene.params import clean_text, shown, suggestion
 

@@ -4,13 +4,13 @@ import os
 import shlex
 import subprocess
 
+from game.engine.simulation import Simulation
 from game.replay import checks
-from game.replay.edits import Recorded
+from game.replay.cursor import Cursor
+from game.replay.edits import RecordedEdit
 from game.replay.lines import Check, as_json
-from game.replay.place import Place
 from game.replay.player import Diverged
 from game.replay.reading import Expectation
-from game.simulation import Simulation
 
 _QUOTED = 300  # characters of a line
 _EXPECTATIONS_SHOWN = 10
@@ -31,7 +31,7 @@ class Findings:
         self._differences: dict[str, list[str]] = {}  # the first of each kind
         self._failed: list[tuple[int, Expectation, str]] = []
 
-    def check(self, check: Check | None, place: Place) -> None:
+    def check(self, check: Check | None, cursor: Cursor) -> None:
         """Compares a check, which `place` follows, or notes that there is none where one is due.
 
         It goes on after the first bad one, since a difference may take time to reach the counts
@@ -39,14 +39,14 @@ class Findings:
         """
         if check is None:
             self._differ(
-                "missing", f"the check that belongs before line {place.number + 1} is gone"
+                "missing", f"the check that belongs before line {cursor.number + 1} is gone"
             )
             return
         summary = self._sim.summary()
-        if check.digest != place.digest:
+        if check.digest != cursor.digest:
             self._differ(
                 "digest",
-                f"the scene or an edit was changed after the check on line {place.number} was"
+                f"the scene or an edit was changed after the check on line {cursor.number} was"
                 " written; if you meant it, verify with --update",
             )
         counts = checks.count_differences(check, summary["counts"], exact=self._exact)
@@ -62,7 +62,7 @@ class Findings:
     def diverged(self, how: Diverged) -> None:
         expected, cause = how.expected, how.cause
         held = "no edit"
-        if expected is not None and isinstance(expected.body, Recorded):
+        if expected is not None and isinstance(expected.body, RecordedEdit):
             held = _quoted(expected.text)
         self._differ(
             "input",

@@ -16,7 +16,7 @@ from pathlib import Path
 import msgspec
 import platformdirs
 
-from game.errors import InputError
+from game.base.errors import InputError
 from game.replay.reading import SUFFIX, read_replay
 from game.scene.scene import Scene
 

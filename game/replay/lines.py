@@ -9,9 +9,9 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from game import limits
+from game.base import limits
+from game.base.errors import InputError
 from game.editor.inputs import Input
-from game.errors import InputError
 from game.replay.edits import RecordedEdit
 
 FORMAT = 1

@@ -7,14 +7,14 @@ from typing import Self
 
 from game.editor.editor import Editor
 from game.editor.inputs import REVISION
+from game.engine.simulation import PHYSICS, Simulation
 from game.replay import checks
+from game.replay.cursor import Cursor, PointerState
+from game.replay.keyframes import Keyframe
 from game.replay.lines import Check
-from game.replay.moments import Moment
-from game.replay.place import Place, Pointer
+from game.replay.log import Log
 from game.replay.player import Diverged, Player
 from game.replay.reading import Replay, read_replay
-from game.replay.tape import Tape
-from game.simulation import PHYSICS, Simulation
 from game.storage.droplets import Memory
 
 
@@ -24,17 +24,17 @@ class Playback:
     The edits are what happened, though. Once inputs make other ones, they only move the pointer.
     """
 
-    def __init__(self, sim: Simulation, tape: Tape, start: Place, origin: str = "") -> None:
+    def __init__(self, sim: Simulation, log: Log, start: Cursor, origin: str = "") -> None:
         self.sim = sim
         self.editor = Editor(sim)
-        self.tape = tape
+        self.log = log
         self.end = 0  # the last tick of the recording
         self.first_difference: int | None = None  # the tick of a check that this run failed
         self._checked_to = -1  # the last tick up to which today's engine wrote the checks
         self._taken: dict[int, Check] | None = None  # today's checks of a file that is watched
-        self._player = Player(sim, self.editor, tape, start, origin)
-        self.first = self.moment()
-        self.latest: Callable[[int], Moment] = lambda tick: self.first  # to start again from
+        self._player = Player(sim, self.editor, log, start, origin)
+        self.first = self.keyframe()
+        self.latest: Callable[[int], Keyframe] = lambda tick: self.first  # to start again from
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Self:
@@ -42,7 +42,7 @@ class Playback:
 
     @classmethod
     def of(cls, replay: Replay) -> Self:
-        playback = cls(Simulation(replay.scene), replay.tape, replay.start, replay.origin)
+        playback = cls(Simulation(replay.scene), replay.log, replay.start, replay.origin)
         playback.end = replay.horizon
         playback._player.on_check = playback._compare
         if replay.header.physics == PHYSICS:
@@ -53,12 +53,12 @@ class Playback:
         return playback
 
     @property
-    def place(self) -> Place:
-        return self._player.place
+    def cursor(self) -> Cursor:
+        return self._player.cursor
 
     @property
-    def pointer(self) -> Pointer | None:
-        return self.place.pointer
+    def pointer(self) -> PointerState | None:
+        return self.cursor.pointer
 
     @property
     def follows_inputs(self) -> bool:
@@ -78,27 +78,27 @@ class Playback:
         """Each with its tick, and with no digest."""
         return [each for each in (self._taken or {}).items() if each[0] <= self.sim.tick]
 
-    def adopt(self, editor: Editor, start: Place) -> None:
+    def adopt(self, editor: Editor, start: Cursor) -> None:
         """From now on the tape is this editor's own work, so there is nothing to doubt in it."""
         self.editor, self._taken = editor, None
-        self.first = replace(self.first, place=start)
-        self._player = Player(self.sim, editor, self.tape, start)
+        self.first = replace(self.first, cursor=start)
+        self._player = Player(self.sim, editor, self.log, start)
 
-    def moment(self, memory: Memory | None = None) -> Moment:
-        return Moment(self.sim.snapshot(memory), self.editor.snapshot(), self.place, memory)
+    def keyframe(self, memory: Memory | None = None) -> Keyframe:
+        return Keyframe(self.sim.snapshot(memory), self.editor.snapshot(), self.cursor, memory)
 
-    def restore(self, moment: Moment) -> None:
-        self.sim.restore(moment.snapshot)
-        self.editor.restore((moment if self.follows_inputs else self.first).editor)
-        self._player.go_to(moment.place)
+    def restore(self, keyframe: Keyframe) -> None:
+        self.sim.restore(keyframe.snapshot)
+        self.editor.restore((keyframe if self.follows_inputs else self.first).editor)
+        self._player.go_to(keyframe.cursor)
         try:
             self._player.catch_up()
         except Diverged:
-            self._follow_edits(moment.tick)
+            self._follow_edits(keyframe.tick)
 
-    def go_to(self, place: Place) -> None:
+    def go_to(self, cursor: Cursor) -> None:
         """For one who has brought the simulation and the editor to that place already."""
-        self._player.go_to(place)
+        self._player.go_to(cursor)
 
     def step(self) -> None:
         tick = self.sim.tick + 1
@@ -121,7 +121,7 @@ class Playback:
     def _compare(self, check: Check | None) -> None:
         if self.first_difference is None and (
             check is None
-            or check.digest != self.place.digest
+            or check.digest != self.cursor.digest
             or check.checksum != self.sim.checksum()
         ):
             self.first_difference = self.sim.tick

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 import msgspec
 
+from game.base.errors import InputError, SceneError
 from game.editor.editor import Editor
-from game.errors import InputError, SceneError
+from game.engine.simulation import Simulation
 from game.replay import checks
-from game.replay.edits import Recorded, RecordedEdit, applicable, recorded
+from game.replay.cursor import Cursor
+from game.replay.edits import RecordedEdit, applicable, recorded
 from game.replay.lines import Check, Line, as_json, read_line
-from game.replay.place import Place
-from game.replay.tape import Tape
+from game.replay.log import Log
 from game.scene.edits import Edit
-from game.simulation import Simulation
 
 
 class Diverged(Exception):
@@ -35,25 +35,25 @@ class Player:
     """
 
     def __init__(
-        self, sim: Simulation, editor: Editor | None, tape: Tape, place: Place, origin: str = ""
+        self, sim: Simulation, editor: Editor | None, log: Log, cursor: Cursor, origin: str = ""
     ) -> None:
         self.sim = sim
         self.editor = editor
         self.on_check: Callable[[Check | None], None] = lambda check: None  # None: it is missing
-        self._tape = tape
+        self._log = log
         self._origin = origin
         self._last_input: Line | None = None
-        self.go_to(place)
+        self.go_to(cursor)
 
-    def go_to(self, place: Place) -> None:
-        self.place = place
+    def go_to(self, cursor: Cursor) -> None:
+        self.cursor = cursor
         self._next: Line | None = None
 
     def peek(self) -> Line | None:
         """The next line, or None at the end."""
-        while self._next is None and (text := self._tape.line_at(self.place.offset)):
+        while self._next is None and (text := self._log.line_at(self.cursor.offset)):
             if text == b"\n":
-                self.place = self.place.after_blank()
+                self.cursor = self.cursor.after_blank()
             else:
                 self._next = read_line(text)
         return self._next
@@ -62,12 +62,12 @@ class Player:
         """Plays this tick's lines, up to any edits that the editor makes as the next one starts."""
         while (line := self.peek()) is not None and line.tick <= self.sim.tick:
             body = line.body
-            if isinstance(body, Recorded) and self.editor is not None and not body.script:
+            if isinstance(body, RecordedEdit) and self.editor is not None and not body.script:
                 return
-            self.go_to(self.place.after(line))
+            self.go_to(self.cursor.after(line))
             if isinstance(body, Check):
                 self.on_check(body)
-            elif isinstance(body, Recorded):
+            elif isinstance(body, RecordedEdit):
                 self._apply(body)
             elif self.editor is not None:
                 self._last_input = line
@@ -83,7 +83,7 @@ class Player:
         self._match(made)
         self.catch_up()
         if (line := self.peek()) is not None and line.tick <= self.sim.tick:
-            raise Diverged(self.place.number + 1, line, None, self._last_input)
+            raise Diverged(self.cursor.number + 1, line, None, self._last_input)
 
     def tick(self) -> None:
         self.sim.step(1)
@@ -96,14 +96,14 @@ class Player:
         try:
             self.sim.apply(applicable(edit))
         except SceneError as error:
-            raise InputError(f"{self._origin}, line {self.place.number}: {error}") from None
+            raise InputError(f"{self._origin}, line {self.cursor.number}: {error}") from None
 
     def _match(self, made: list[Edit]) -> None:
         for edit in map(recorded, made):
             line = self.peek()
             if line is None or line.tick != self.sim.tick or not _says(line, edit):
-                raise Diverged(self.place.number + 1, line, edit, self._last_input)
-            self.go_to(self.place.after(line))
+                raise Diverged(self.cursor.number + 1, line, edit, self._last_input)
+            self.go_to(self.cursor.after(line))
 
 
 def _says(line: Line, edit: RecordedEdit) -> bool:

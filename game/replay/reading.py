@@ -10,16 +10,16 @@ from typing import NamedTuple
 
 import msgspec
 
-from game import limits
+from game.base import limits
+from game.base.errors import InputError
+from game.base.files import decode, read_limited
 from game.components import Clock
-from game.errors import InputError
-from game.files import decode, read_limited
+from game.replay.cursor import Cursor
 from game.replay.damage import RECORDED, cause, parted, stops_short
-from game.replay.edits import Recorded, applicable
+from game.replay.edits import RecordedEdit, applicable
 from game.replay.lines import FORMAT, Check, Expect, Header, Line, read_expect, read_line
+from game.replay.log import Log
 from game.replay.marks import Marks
-from game.replay.place import Place
-from game.replay.tape import Tape
 from game.scene import edits
 from game.scene.data import scene_from_data
 from game.scene.scene import Scene
@@ -46,8 +46,8 @@ class Replay:
     header: Header
     scene: Scene
     last_scene: Scene  # after every edit
-    tape: Tape  # the header and the recorded lines. Other lines are blank, so numbers hold
-    start: Place
+    log: Log  # the header and the recorded lines. Other lines are blank, so numbers hold
+    start: Cursor
     expectations: list[Expectation] = field(default_factory=list)
     marks: Marks = field(default_factory=Marks)
     last_tick: int = 0  # of a recorded line
@@ -85,7 +85,7 @@ def replay_from_bytes(data: bytes, origin: str, *, salvage: bool = False) -> Rep
     for number, line in lines:
         try:
             if not line.strip():
-                replay.tape.append(b"\n")
+                replay.log.append(b"\n")
             elif cut is None:
                 _take(replay, number, line)
             elif _is_expectation(line):
@@ -207,8 +207,8 @@ def _begin(origin: str, number: int, line: bytes, header: Header) -> Replay:
         raise InputError("the scene is not a JSON object")
     scene = scene_from_data(data)
     first = b"\n" * (number - 1) + line.strip() + b"\n"
-    start = Place.after_header(first, bytes(header.scene))
-    return Replay(origin, header, scene, scene, Tape(first), start)
+    start = Cursor.after_header(first, bytes(header.scene))
+    return Replay(origin, header, scene, scene, Log(first), start)
 
 
 def _take(replay: Replay, number: int, text: bytes) -> None:
@@ -217,10 +217,10 @@ def _take(replay: Replay, number: int, text: bytes) -> None:
         msgspec.json.decode(text)  # so that what is not JSON is refused as that
     if not RECORDED.match(text) and _is_expectation(text):
         replay.expectations.append(_expectation(number, text))
-        replay.tape.append(b"\n")
+        replay.log.append(b"\n")
     else:
         _take_recorded(replay, read_line(text))
-        replay.tape.append(text)
+        replay.log.append(text)
 
 
 def _expectation(number: int, text: bytes) -> Expectation:
@@ -234,7 +234,7 @@ def _is_expectation(text: bytes) -> bool:
 def _take_recorded(replay: Replay, line: Line) -> None:
     if line.tick < replay.last_tick:
         raise InputError(f"tick {line.tick} follows tick {replay.last_tick}; ticks never go back")
-    if isinstance(line.body, Recorded):
+    if isinstance(line.body, RecordedEdit):
         replay.last_scene, edit = edits.apply(replay.last_scene, applicable(line.body))
         if isinstance(edit, edits.AddDroplets):
             loose.checked(edit, _NO_DROPLETS, replay.last_scene.pool_slots)

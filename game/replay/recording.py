@@ -5,20 +5,20 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from game import limits
+from game.base import limits
+from game.base.errors import InputError
+from game.base.files import write_error
 from game.editor.inputs import REVISION, Input
-from game.errors import InputError
-from game.files import write_error
+from game.engine.simulation import PHYSICS, Simulation
 from game.replay import checks
+from game.replay.cursor import Cursor
 from game.replay.edits import recorded
 from game.replay.lines import Line, as_json, check_line, edit_line, header_line, input_line
-from game.replay.place import Place
+from game.replay.log import Log
 from game.replay.reading import SUFFIX
-from game.replay.tape import Tape
 from game.scene.data import scene_to_data
 from game.scene.edits import Edit
 from game.scene.scene import Scene
-from game.simulation import PHYSICS, Simulation
 
 _ROOM_FOR_A_CHECK = 4096  # bytes
 
@@ -26,14 +26,14 @@ _ROOM_FOR_A_CHECK = 4096  # bytes
 class Recorder:
     """Turns what happens to a simulation into lines, from a given place on."""
 
-    def __init__(self, sim: Simulation, tape: Tape, place: Place) -> None:
+    def __init__(self, sim: Simulation, log: Log, cursor: Cursor) -> None:
         self.sim = sim
-        self.place = place
-        self.tape = tape
+        self.cursor = cursor
+        self.log = log
 
     def write(self, line: Line, *, can_wait: bool = False) -> None:
-        self.tape.append(line.text, can_wait=can_wait)
-        self.place = self.place.after(line)
+        self.log.append(line.text, can_wait=can_wait)
+        self.cursor = self.cursor.after(line)
 
     def input(self, input: Input, *, can_wait: bool) -> None:
         self.write(input_line(self.sim.tick, input), can_wait=can_wait)
@@ -43,29 +43,29 @@ class Recorder:
 
     def check_if_due(self) -> None:
         if checks.is_due(self.sim):
-            self.write(check_line(self.sim.tick, checks.take(self.sim, self.place.digest)))
+            self.write(check_line(self.sim.tick, checks.take(self.sim, self.cursor.digest)))
 
     def closing(self) -> bytes:
         """The line that would end the recording now."""
-        return check_line(self.sim.tick, checks.take(self.sim, self.place.digest, end=True)).text
+        return check_line(self.sim.tick, checks.take(self.sim, self.cursor.digest, end=True)).text
 
 
-def opening(scene: Scene) -> tuple[bytes, Place]:
+def opening(scene: Scene) -> tuple[bytes, Cursor]:
     """The first line of a recording, and the place after it."""
     text = as_json(scene_to_data(scene))
     header = header_line(PHYSICS, REVISION, text)
-    return header, Place.after_header(header, text)
+    return header, Cursor.after_header(header, text)
 
 
-def open_output(path: Path) -> Tape:
+def open_output(path: Path) -> Log:
     """An empty tape in a file that a person named."""
     refuse_to_overwrite(path)
-    tape = Tape()
+    log = Log()
     try:
-        tape.store_in(path, readable=False)
+        log.store_in(path, readable=False)
     except OSError as error:
         raise write_error(path, error) from None
-    return tape
+    return log
 
 
 def refuse_to_overwrite(path: Path) -> None:
@@ -83,10 +83,10 @@ def record(sim: Simulation, path: str | os.PathLike[str]) -> Iterator[None]:
     """Records the edits and ticks of a block. The simulation must be as its scene starts."""
     _refuse_user_systems(sim)
     _make_fresh(sim)
-    header, place = opening(sim.scene)
-    tape = open_output(Path(path))
-    tape.append(header)
-    script = _Script(sim, tape, place)
+    header, cursor = opening(sim.scene)
+    log = open_output(Path(path))
+    log.append(header)
+    script = _Script(sim, log, cursor)
     sim.observers.append(script)
     try:
         sim.notice_writes()
@@ -98,11 +98,11 @@ def record(sim: Simulation, path: str | os.PathLike[str]) -> Iterator[None]:
         sim.notice_writes()
         sim.observers.remove(script)
         script.finish()
-        tape.close()
+        log.close()
     if script.refusal is not None:
         raise InputError(f"{path}: the recording stopped early: {script.refusal}")
-    if tape.fault is not None:
-        raise write_error(tape.path, tape.fault)
+    if log.fault is not None:
+        raise write_error(log.path, log.fault)
 
 
 def _refuse_user_systems(sim: Simulation) -> None:
@@ -129,11 +129,11 @@ def _make_fresh(sim: Simulation) -> None:
 class _Script:
     """Observes a simulation that a program drives. It stops at what a replay could not repeat."""
 
-    def __init__(self, sim: Simulation, tape: Tape, place: Place) -> None:
+    def __init__(self, sim: Simulation, log: Log, cursor: Cursor) -> None:
         self.refusal: str | None = None
         self._sim = sim
-        self._tape = tape
-        self._recorder = Recorder(sim, tape, place)
+        self._log = log
+        self._recorder = Recorder(sim, log, cursor)
         self._tick = 0
         self._writes = sim.writes_by_hand
 
@@ -149,7 +149,7 @@ class _Script:
 
     def finish(self) -> None:
         if self._goes_on():
-            self._tape.append(self._recorder.closing())
+            self._log.append(self._recorder.closing())
 
     def _goes_on(self, size: int = 0) -> bool:
         if self.refusal is not None:
@@ -162,6 +162,6 @@ class _Script:
             self.refusal = "a snapshot was restored"
         elif self._tick > limits.REPLAY_TICKS:
             self.refusal = f"the limit is {limits.REPLAY_TICKS:,} ticks"
-        elif len(self._tape) + size + _ROOM_FOR_A_CHECK > limits.REPLAY_BYTES:
+        elif len(self._log) + size + _ROOM_FOR_A_CHECK > limits.REPLAY_BYTES:
             self.refusal = f"the limit is {limits.REPLAY_BYTES // 2**20} MB"
         return self.refusal is None

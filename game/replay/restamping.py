@@ -8,17 +8,17 @@ from collections.abc import Callable, Iterable, Iterator
 import msgspec
 from msgspec.structs import replace
 
+from game.base.errors import InputError, SceneError
 from game.editor.editor import Editor
 from game.editor.inputs import REVISION
-from game.errors import InputError, SceneError
-from game.replay.edits import Recorded, applicable
+from game.engine.simulation import PHYSICS, Simulation
+from game.replay.cursor import Cursor
+from game.replay.edits import RecordedEdit, applicable
 from game.replay.lines import Check, Header, Line, check_line, edit_line, header_line, read_line
-from game.replay.place import Place
+from game.replay.log import Log
 from game.replay.player import Edits
 from game.replay.reading import Replay
 from game.replay.recording import Recorder
-from game.replay.tape import Tape
-from game.simulation import PHYSICS, Simulation
 
 Progress = Callable[[int, int], None]  # told the tick, and the last one
 
@@ -30,7 +30,7 @@ def restamped(replay: Replay, *, input: bool = False, progress: Progress | None 
     """
     run = _Run(replay, input, progress)
     expectations = deque(replay.expectations)
-    for number, line in _lines(replay.tape, replay.start):
+    for number, line in _lines(replay.log, replay.start):
         while expectations and expectations[0].number < number:
             run.output.append(expectations.popleft().text)
         try:
@@ -44,8 +44,8 @@ def restamped(replay: Replay, *, input: bool = False, progress: Progress | None 
 
 
 def rerecorded(
-    tape: Tape, start: Place, taken: Iterable[tuple[int, Check]], untrusted: int
-) -> tuple[bytes, Place, Place]:
+    log: Log, start: Cursor, taken: Iterable[tuple[int, Check]], untrusted: int
+) -> tuple[bytes, Cursor, Cursor]:
     """Another release's recording as this one would have written it, to go on from.
 
     It runs nothing: `taken` are the checks that fell due as it played, by tick. The inputs of the
@@ -53,27 +53,27 @@ def rerecorded(
     at its start and its end.
     """
     lines = []
-    for number, line in _lines(tape, start):
-        if isinstance(line.body, Recorded) and number <= untrusted:
+    for number, line in _lines(log, start):
+        if isinstance(line.body, RecordedEdit) and number <= untrusted:
             lines.append(edit_line(line.tick, replace(line.body, script=True)))
         elif not isinstance(line.body, Check) and number > untrusted:
             lines.append(line)
-    first = next(text for text in io.BytesIO(bytes(tape)) if text.strip())
+    first = next(text for text in io.BytesIO(bytes(log)) if text.strip())
     scene = bytes(msgspec.json.decode(first, type=Header).scene)
     texts = [header_line(PHYSICS, REVISION, scene)]
-    start = place = Place.after_header(texts[0], scene)
+    start = cursor = Cursor.after_header(texts[0], scene)
     due = (Line(tick, check, b"") for tick, check in taken)
     for line in heapq.merge(due, lines, key=lambda each: each.tick):  # a tick's check comes first
         if isinstance(line.body, Check):
-            line = check_line(line.tick, replace(line.body, digest=place.digest))
+            line = check_line(line.tick, replace(line.body, digest=cursor.digest))
         texts.append(line.text)
-        place = place.after(line)
-    return b"".join(texts), start, place
+        cursor = cursor.after(line)
+    return b"".join(texts), start, cursor
 
 
-def _lines(tape: Tape, start: Place) -> Iterator[tuple[int, Line]]:
+def _lines(log: Log, start: Cursor) -> Iterator[tuple[int, Line]]:
     offset, number = start.offset, start.number
-    while text := tape.line_at(offset):
+    while text := log.line_at(offset):
         offset, number = offset + len(text), number + 1
         if text != b"\n":
             yield number, read_line(text)
@@ -83,17 +83,17 @@ class _Run:
     def __init__(self, replay: Replay, input: bool, progress: Progress | None) -> None:
         scene = bytes(replay.header.scene)
         header = header_line(PHYSICS, REVISION if input else replay.header.editor, scene)
-        self.output = Tape(header)
+        self.output = Log(header)
         self._sim = Simulation(replay.scene)
         self._editor = Editor(self._sim) if input else None
         self._progress = progress
         self._end = replay.end
-        self.recorder = Recorder(self._sim, self.output, Place.after_header(header, scene))
+        self.recorder = Recorder(self._sim, self.output, Cursor.after_header(header, scene))
 
     def play(self, line: Line) -> None:
         self.advance(line.tick)
         body, editor = line.body, self._editor
-        if isinstance(body, Recorded):
+        if isinstance(body, RecordedEdit):
             if editor is None or body.script:
                 self._sim.apply(applicable(body))
                 self.recorder.write(line)

@@ -10,22 +10,22 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from game import limits
+from game.base import limits
+from game.base.errors import InputError
+from game.base.files import write_error, writing_whole
 from game.editor.editor import Editor
 from game.editor.inputs import Input
-from game.errors import InputError
-from game.files import write_error, writing_whole
+from game.engine.simulation import Simulation
+from game.replay.cursor import PointerState
 from game.replay.journal import Journal, Work, replays_folder
+from game.replay.keyframes import BUDGET
 from game.replay.lines import as_read_back
-from game.replay.moments import BUDGET
-from game.replay.place import Pointer
+from game.replay.log import Log
 from game.replay.playback import Playback
 from game.replay.reading import SUFFIX, Replay, read_replay
 from game.replay.recording import open_output, opening, refuse_to_overwrite
-from game.replay.tape import Tape
 from game.replay.timeline import Timeline
 from game.scene.scene import Scene
-from game.simulation import Simulation
 
 # A recording ends short of its limit by what one input can add: a pasted scene, and its edits.
 _FULL_BYTES = limits.REPLAY_BYTES - 3 * limits.SCENE_BYTES
@@ -85,13 +85,13 @@ class Session:
 
     def close(self, *, keep_work: bool = False) -> None:
         """Ends the recording. With `keep_work`, the next launch offers back what is unsaved."""
-        timeline, tape = self._timeline, self._tape
+        timeline, log = self._timeline, self._log
         if timeline not in timeline.sim.observers:
             return
         timeline.sim.observers.remove(timeline)
         try:
             if not self._torn:
-                tape.append(timeline.closing())
+                log.append(timeline.closing())
         finally:
             for each in self._tapes():
                 each.close()
@@ -144,13 +144,13 @@ class Session:
         return self._timeline.marks
 
     @property
-    def pointer(self) -> Pointer | None:
+    def pointer(self) -> PointerState | None:
         """The recorded pointer, while the recording plays."""
         return self._timeline.playback.pointer if self.in_past else None
 
     @property
     def snapshot_bytes(self) -> int:
-        return self._timeline.moments.nbytes
+        return self._timeline.keyframes.nbytes
 
     def handle(self, input: Input) -> None:
         if (clean := as_read_back(input)) is not None:
@@ -200,18 +200,18 @@ class Session:
         return notices
 
     @property
-    def _tape(self) -> Tape:
-        return self._timeline.playback.tape
+    def _log(self) -> Log:
+        return self._timeline.playback.log
 
-    def _tapes(self) -> list[Tape]:
-        return [tape for tape in (self._tape, self._tape.copy) if tape is not None]
+    def _tapes(self) -> list[Log]:
+        return [log for log in (self._log, self._log.copy) if log is not None]
 
     def _begin(self, sim: Simulation) -> None:
         header, start = opening(sim.scene)
-        tape = Tape()
-        tape.copy = None if self._record is None else open_output(self._record)
-        tape.append(header)
-        self._timeline = Timeline(Playback(sim, tape, start), None, self._budget)
+        log = Log()
+        log.copy = None if self._record is None else open_output(self._record)
+        log.append(header)
+        self._timeline = Timeline(Playback(sim, log, start), None, self._budget)
         self._timeline.before_branch = self._before_branch
         self._open_journal()
 
@@ -220,14 +220,14 @@ class Session:
             return
         try:
             self._journal = Journal()
-            self._tape.store_in(self._journal.path)
+            self._log.store_in(self._journal.path)
         except OSError as error:
             self._say(f"A crash would lose unsaved work: {write_error(error.filename, error)}")
 
     def _before_branch(self) -> None:
         if self.watching:  # the file holds the old future
             self._open_journal()
-        elif (beside := self._record or self._tape.path) is not None:
+        elif (beside := self._record or self._log.path) is not None:
             self._keep_beside(beside, "The old future")
 
     def _keep_beside(self, path: Path, what: str) -> None:
@@ -264,7 +264,7 @@ class Session:
             self.unsaved = self.editor.document != self._saved
             self._note_work()
         self._report_faults()
-        if len(self._tape) > _FULL_BYTES or self.tick >= limits.REPLAY_TICKS:
+        if len(self._log) > _FULL_BYTES or self.tick >= limits.REPLAY_TICKS:
             self._start_afresh()
 
     def _note_work(self) -> None:
@@ -278,7 +278,7 @@ class Session:
     def _start_afresh(self) -> None:
         """A full recording ends and another begins. That can only be at the start of a scene."""
         old, scene = self._timeline, self.editor.document
-        if (beside := self._record or self._tape.path) is not None:
+        if (beside := self._record or self._log.path) is not None:
             self._keep_beside(beside, "The recording reached its limit, so the scene restarts. It")
         self.close()
         self.sim.restore(Simulation(scene).snapshot())
@@ -292,9 +292,9 @@ class Session:
         self._note_work()
 
     def _report_faults(self) -> None:
-        for tape in self._tapes():
-            if tape.fault is not None:
-                self._say(f"The recording is in memory only: {write_error(tape.path, tape.fault)}")
+        for log in self._tapes():
+            if log.fault is not None:
+                self._say(f"The recording is in memory only: {write_error(log.path, log.fault)}")
 
     def _say(self, notice: str) -> None:
         """Once only, for what would be noticed on every frame."""

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 from game.editor.editor import Editor
-from game.editor.inputs import Blur, Clock, Input, Leave, Motion, starts_something
+from game.editor.inputs import Blur, Input, Leave, Motion, Speed, starts_something
+from game.engine.simulation import Simulation
+from game.replay.cursor import Cursor
+from game.replay.keyframes import BUDGET, Keyframes
+from game.replay.log import Log
 from game.replay.marks import Marks
-from game.replay.moments import BUDGET, Moments
-from game.replay.place import Place
 from game.replay.playback import Playback
 from game.replay.player import Player
 from game.replay.recording import Recorder
 from game.replay.restamping import rerecorded
-from game.replay.tape import Tape
 from game.scene.edits import Edit
-from game.simulation import Simulation
 
 _RUN_UP = 30  # ticks before a seek's target at which a snapshot is left, for the next step back
 
@@ -30,7 +30,7 @@ class _Draft:
 
     editor: Editor
     tick: int
-    start: Place
+    start: Cursor
     recorder: Recorder
 
 
@@ -50,9 +50,9 @@ class Timeline:
         self.speed = 1.0  # of the window's clock, which the editor is told when it matters
         self.before_branch: Callable[[], None] = lambda: None  # the last chance to keep the future
         self._budget = budget
-        self.moments = Moments(playback.first, budget)
-        playback.latest = lambda tick: self.moments.latest(tick)
-        self._recorder = None if self.watching else self._recorder_at(playback.place)
+        self.keyframes = Keyframes(playback.first, budget)
+        playback.latest = lambda tick: self.keyframes.latest(tick)
+        self._recorder = None if self.watching else self._recorder_at(playback.cursor)
         self._closing = b""  # of the tape, while in the past
         self._draft: _Draft | None = None
         self._spare = Editor(self.sim)  # for drafts; made now, as an editor notes what it opened
@@ -75,16 +75,16 @@ class Timeline:
 
     def contents(self) -> Iterator[bytes]:
         """The whole recording as a file, wherever in it we are."""
-        yield from self.playback.tape.chunks()
+        yield from self.playback.log.chunks()
         yield self.closing()
 
     def closing(self) -> bytes:
         return self._closing if self._recorder is None else self._recorder.closing()
 
     def handle(self, input: Input) -> None:
-        if isinstance(input, Clock):
+        if isinstance(input, Speed):
             self.speed = input.speed
-            self.playback.tape.flush()
+            self.playback.log.flush()
         elif self.seeking is not None:
             self._waiting.append(input)
         else:
@@ -137,12 +137,12 @@ class Timeline:
         deadline = time.perf_counter() + seconds
         self._draft = None
         self.jumps += 1
-        moment = self.moments.latest(target)
-        if not moment.tick <= self.sim.tick <= target:
-            self._as("tape", lambda: self.playback.restore(moment))
+        keyframe = self.keyframes.latest(target)
+        if not keyframe.tick <= self.sim.tick <= target:
+            self._as("tape", lambda: self.playback.restore(keyframe))
         while self.sim.tick < target:
             self._as("tape", self.playback.step)
-            self._keep_moment(now=self.sim.tick == target - _RUN_UP >= moment.tick + 2 * _RUN_UP)
+            self._keep_moment(now=self.sim.tick == target - _RUN_UP >= keyframe.tick + 2 * _RUN_UP)
             if self.sim.tick < target and time.perf_counter() >= deadline:
                 return
         self.seeking = None
@@ -154,10 +154,10 @@ class Timeline:
 
         It starts at the last snapshot before `first_tick`, so the caller can see the cost at once.
         """
-        moment, last = self.moments.latest(first_tick - 1), self.sim.tick
-        sim = Simulation(moment.snapshot.scene)
-        sim.restore(moment.snapshot)
-        player = Player(sim, None, self.playback.tape, moment.place)
+        keyframe, last = self.keyframes.latest(first_tick - 1), self.sim.tick
+        sim = Simulation(keyframe.snapshot.scene)
+        sim.restore(keyframe.snapshot)
+        player = Player(sim, None, self.playback.log, keyframe.cursor)
         while True:
             yield sim
             if sim.tick >= last:
@@ -186,8 +186,8 @@ class Timeline:
             self._author = "script"
 
     def _feed(self, input: Input) -> None:
-        if self.editor.speed != self.speed and not isinstance(input, Clock):
-            self._feed(Clock(self.speed))
+        if self.editor.speed != self.speed and not isinstance(input, Speed):
+            self._feed(Speed(self.speed))
         recorder = self._recorder if self._draft is None else self._draft.recorder
         assert recorder is not None
         # While time runs, a check soon takes the pointer's motion to the disk with it.
@@ -200,9 +200,9 @@ class Timeline:
             self.handle(input)
 
     def _begin_draft(self) -> None:
-        editor, start = self._spare, self.playback.place
+        editor, start = self._spare, self.playback.cursor
         editor.restore(self.playback.editor.snapshot())
-        self._draft = _Draft(editor, self.sim.tick, start, Recorder(self.sim, Tape(), start))
+        self._draft = _Draft(editor, self.sim.tick, start, Recorder(self.sim, Log(), start))
         if editor.busy:  # with a recorded drag, which is not in this player's hand
             self._feed(Blur())
         if self._hover is not None:
@@ -216,34 +216,36 @@ class Timeline:
         """Makes now the end of the tape."""
         if self._recorder is not None:
             return self._recorder
-        playback, draft, tape = self.playback, self._draft, self.playback.tape
+        playback, draft, log = self.playback, self._draft, self.playback.log
         if self.watching or self.sim.tick < self.end:
             self.before_branch()
-        tick, fork = (self.sim.tick, playback.place) if draft is None else (draft.tick, draft.start)
-        start, place = playback.first.place, fork if draft is None else draft.recorder.place
-        tape.cut(fork.offset)
-        tape.append(b"" if draft is None else bytes(draft.recorder.tape))
+        tick, fork = (
+            (self.sim.tick, playback.cursor) if draft is None else (draft.tick, draft.start)
+        )
+        start, cursor = playback.first.cursor, fork if draft is None else draft.recorder.cursor
+        log.cut(fork.offset)
+        log.append(b"" if draft is None else bytes(draft.recorder.log))
         foreign = self.watching and not playback.verifies
         if foreign:
             untrusted = 0 if playback.follows_inputs else fork.number
-            data, start, place = rerecorded(tape, start, playback.checks_so_far(), untrusted)
-            tape.cut(0)
-            tape.append(data)
+            data, start, cursor = rerecorded(log, start, playback.checks_so_far(), untrusted)
+            log.cut(0)
+            log.append(data)
         if draft is not None:
             self._spare = playback.editor
         playback.adopt(self.editor, start)
         if foreign:
-            self.moments = Moments(playback.first, self._budget)
-        self.moments.cut(tick, fork)
+            self.keyframes = Keyframes(playback.first, self._budget)
+        self.keyframes.cut(tick, fork)
         self.marks.cut(tick)
         self.watching, self.seeking, self._draft = False, None, None
-        self._recorder = self._recorder_at(place)
+        self._recorder = self._recorder_at(cursor)
         return self._recorder
 
-    def _recorder_at(self, place: Place) -> Recorder:
-        return Recorder(self.sim, self.playback.tape, place)
+    def _recorder_at(self, cursor: Cursor) -> Recorder:
+        return Recorder(self.sim, self.playback.log, cursor)
 
     def _keep_moment(self, *, now: bool = False) -> None:
         if self._recorder is not None:
-            self.playback.go_to(self._recorder.place)
-        self.moments.offer(self.sim, self.playback.moment, now=now)
+            self.playback.go_to(self._recorder.cursor)
+        self.keyframes.offer(self.sim, self.playback.keyframe, now=now)

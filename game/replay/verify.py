@@ -6,10 +6,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from game.base.errors import InputError
+from game.base.files import write_whole
 from game.editor.editor import Editor
 from game.editor.inputs import REVISION
-from game.errors import InputError
-from game.files import write_whole
+from game.engine.simulation import PHYSICS, Simulation
 from game.replay import checks
 from game.replay.expectations import failure
 from game.replay.findings import Findings, ReplayMismatch
@@ -17,7 +18,6 @@ from game.replay.player import Diverged, Player
 from game.replay.reading import Expectation, Replay, read_replay, replay_from_bytes
 from game.replay.restamping import Progress, restamped
 from game.scene.params import counted
-from game.simulation import PHYSICS, Simulation
 
 __all__ = ["ReplayMismatch", "Report", "examine", "verify"]
 
@@ -103,9 +103,9 @@ def _run(replay: Replay, follows_inputs: bool, loose: bool, progress: Progress |
     sim = Simulation(replay.scene)
     findings = Findings(sim, replay.origin, exact=replay.header.physics == PHYSICS)
     editor = Editor(sim) if follows_inputs else None
-    player = Player(sim, editor, replay.tape, replay.start, replay.origin)
+    player = Player(sim, editor, replay.log, replay.start, replay.origin)
     if replay.checks and not loose:
-        player.on_check = lambda check: findings.check(check, player.place)
+        player.on_check = lambda check: findings.check(check, player.cursor)
     end, horizon = replay.end, replay.horizon
     due: dict[int, list[Expectation]] = defaultdict(list)
     for each in replay.expectations:
@@ -144,7 +144,7 @@ def _update(
 
 
 def _recorded_lines(replay: Replay) -> list[bytes]:
-    return [line for line in bytes(replay.tape).split(b"\n") if line]
+    return [line for line in bytes(replay.log).split(b"\n") if line]
 
 
 def _refuse_newer(replay: Replay, what: str, recorded: int, ours: int) -> None:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from game.files import PathLike
+from game.base.files import PathLike
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the assets inside the package; a checkout has them beside it.

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from game.errors import SceneError
+from game.base.errors import SceneError
 from game.scene.items import DEFAULT_MASS, Sized
 from game.scene.params import Number, ParamError, clean_key, params_of, shown, suggestion
 from game.scene.scene import FORMAT, ITEMS, SETTINGS, ItemError, Scene

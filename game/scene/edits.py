@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from game import limits
-from game.errors import SceneError
+from game.base import limits
+from game.base.errors import SceneError
 from game.scene.items import Item, Wall
 from game.scene.params import Number, ParamError, Vec, clean_text, shown
 from game.scene.scene import ITEMS, SETTINGS, Scene

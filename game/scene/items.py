@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from game import limits
+from game.base import limits
 from game.scene.params import (
     Bounds,
     Box,

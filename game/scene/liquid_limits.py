@@ -1,7 +1,7 @@
 """How many droplets a body of water holds, and how fine a world's liquid may be."""
 
-from game import limits
-from game.errors import SceneError
+from game.base import limits
+from game.base.errors import SceneError
 from game.scene.items import Water
 from game.scene.settings import Liquid, World
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from game.errors import SceneError
+from game.base.errors import SceneError
 from game.scene import edits
 from game.scene.params import Bounds, Names, Param, Points, Vector, clean_key, clean_text, params_of
 from game.scene.scene import ITEMS, RESERVED_NAMES, SETTINGS, Scene

@@ -13,8 +13,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, dataclass
 from typing import Any
 
-from game import limits
-from game.errors import SceneError
+from game.base import limits
+from game.base.errors import SceneError
 
 Vec = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, bottom, right, top

@@ -6,9 +6,9 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from game import limits
-from game.errors import InputError, SceneError
-from game.files import PathLike, decode, read_limited
+from game.base import limits
+from game.base.errors import InputError, SceneError
+from game.base.files import PathLike, decode, read_limited
 from game.scene.abridging import abridged
 from game.scene.catalog import bundled_puzzles, bundled_scenes
 from game.scene.data import DataError, scene_from_data

@@ -8,7 +8,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self, TypeVar
 
-from game.errors import SceneError
+from game.base.errors import SceneError
 from game.scene.items import (
     Drain,
     Droplet,
@@ -67,7 +67,7 @@ class ItemError(ParamError):
         return super().__str__() if self.key else self.cause
 
 
-class Control(NamedTuple):
+class ShownParam(NamedTuple):
     """A parameter that a scene shows when it opens. One widget sets it on all of `parts`."""
 
     target: str  # as written: an item, a table, or a kind of item for every one of that kind
@@ -215,10 +215,10 @@ class Scene(Table):
         table = target in SETTINGS and getattr(self, target) is not None
         return (target,) if table or target == self.table or target in self else ()
 
-    def live_controls(self) -> list[Control]:
+    def live_controls(self) -> list[ShownParam]:
         """The entries of `controls` whose owners are in the scene now."""
         split = (entry.rpartition(".") for entry in self.controls)
-        controls = (Control(target, key, self.parts_named(target)) for target, _, key in split)
+        controls = (ShownParam(target, key, self.parts_named(target)) for target, _, key in split)
         return [
             control
             for control in controls

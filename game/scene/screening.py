@@ -4,8 +4,8 @@ import tomllib
 from collections import Counter
 from collections.abc import Callable
 
-from game import limits
-from game.errors import SceneError
+from game.base import limits
+from game.base.errors import SceneError
 from game.scene.data import part_from_data
 from game.scene.outline import LONG_SECTION, Entry, Section
 from game.scene.params import Text, params_of

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from game import limits
+from game.base import limits
 from game.scene.params import Bounds, Box, Choice, Number, Text, Vec, Vector, param
 from game.scene.table import Table
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from game import limits
+from game.base import limits
 from game.scene.items import Item, Source, Wall
 
 _MOST = {

@@ -13,9 +13,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from game import limits
-from game.errors import InputError, SceneError
-from game.files import PathLike, decode, read_limited, write_whole
+from game.base import limits
+from game.base.errors import InputError, SceneError
+from game.base.files import PathLike, decode, read_limited, write_whole
 from game.scene.data import given_values, plain, written_settings
 from game.scene.items import Item
 from game.scene.outline import Entry, Section, outline

@@ -15,7 +15,7 @@ import numpy as np
 
 from game.components import Blower, Boundary, Emitter, Gauge, Glide, Polyline, Rotor
 from game.numerics.functions import log
-from game.numerics.streams import stream_key
+from game.numerics.rng import stream_key
 from game.scene.items import Drain, Droplet, Fan, Item, Plane, Source, Spout, Sprinkler, Wall, Water
 from game.scene.scene import Scene
 from game.storage.droplets import DropletTable

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from game import limits
+from game.base import limits
+from game.base.errors import SceneError
 from game.components import Floats
-from game.errors import SceneError
 from game.scene.edits import AddDroplets
 from game.scene.items import Droplet
 from game.storage.droplets import DropletTable

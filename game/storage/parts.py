@@ -20,15 +20,15 @@ from game.components import (
     Records,
     Rotor,
 )
-from game.numerics.flight import FAN, Field
-from game.numerics.grid import Grid
-from game.numerics.movers import MOVER, NO_MOVERS
-from game.numerics.surfaces import DRAIN, Surfaces
+from game.numerics.integrators import FAN, Field
 from game.scene.params import Box
 from game.scene.scene import Scene
 from game.scene.settings import World
 from game.storage import walls
 from game.storage.droplets import DropletTable
+from game.systems.collision.grid import Grid
+from game.systems.collision.kinematic import MOVER, NO_MOVERS
+from game.systems.collision.static import DRAIN, Surfaces
 
 
 class _Named(Protocol):

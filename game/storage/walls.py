@@ -8,11 +8,11 @@ import numpy as np
 
 from game.components import Boundary, Floats, Glide, Polyline, Records
 from game.numerics.functions import sin_cos_degrees
-from game.numerics.grid import Grid, build_grid, with_near
-from game.numerics.movers import MOVER
-from game.numerics.surfaces import SURFACE, Open
-from game.numerics.touch import SKIN
 from game.scene.params import Box, Vec
+from game.systems.collision.grid import Grid, build_grid, with_near
+from game.systems.collision.kinematic import MOVER
+from game.systems.collision.static import SURFACE, Open
+from game.systems.collision.time_of_impact import SKIN
 
 _SHORTEST = 0.01 * SKIN  # m; the neighbours of a shorter segment reach across it
 _CELLS_PER_SEGMENT = 600

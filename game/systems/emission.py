@@ -7,13 +7,13 @@ import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from game import limits
+from game.base import limits
 from game.components import NEWBORN, Columns, Records
 from game.numerics.functions import exp, sin_cos_degrees
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel
+from game.numerics.rng import normals, uniform
 from game.numerics.rows import link, remove, unlink
-from game.numerics.streams import normals, uniform
 from game.storage.droplets import DropletTable
 from game.storage.parts import Parts
 from game.storage.world import the

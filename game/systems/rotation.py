@@ -7,13 +7,13 @@ import esper
 import numpy as np
 
 from game.components import Glide, Polyline, Records
-from game.numerics.flight import exact_step, time_to_stop
 from game.numerics.functions import DEGREES, exp, sin_cos_degrees
-from game.numerics.grid import build_grid
+from game.numerics.integrators import exact_step, time_to_stop
 from game.numerics.jit import inline, kernel
-from game.numerics.movers import NO_MOVERS, Movers, pose
 from game.storage.parts import Parts
 from game.storage.world import the
+from game.systems.collision.grid import build_grid
+from game.systems.collision.kinematic import NO_MOVERS, Movers, pose
 
 _STAGE_DEGREES = 6.0  # the most a wall turns in a stage; its chords then sag by 0.14% of the radius
 _MOST_POSES = 2_000_000  # past this many segments × stages, stages grow to the next size

@@ -6,11 +6,11 @@ from typing import Any
 
 import pygame
 
+from game.base.errors import InputError
 from game.editor.controls import CONTROLS, TOOLS
 from game.editor.inputs import Action
-from game.errors import InputError
-from game.ui.kit.widgets import Button
 from game.ui.shell import Shell
+from game.ui.widgets.basic import Button
 
 _NEED_A_SELECTION = ("cut", "copy", "duplicate", "delete", "mirror", "flip", "nudge")
 

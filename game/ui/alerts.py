@@ -1,6 +1,6 @@
 """Passes on what the other layers have to say, and warns of what slows or starves the water."""
 
-from game.editor.room import stranded
+from game.editor.world_fit import stranded
 from game.scene.scene import Scene
 from game.ui.shell import Shell
 

@@ -4,9 +4,9 @@ import contextlib
 
 import pygame
 
+from game.base.errors import SceneError
 from game.editor.clipboard import paste_of
 from game.editor.inputs import Action
-from game.errors import SceneError
 from game.ui.shell import Shell
 
 

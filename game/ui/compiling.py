@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from game import warmup
+from game.engine import warmup
 from game.numerics import jit, threads
 from game.render import mist
 from game.render.warmup import warm_up

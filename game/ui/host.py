@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Protocol
 
 from game.editor.inputs import Input
+from game.engine.simulation import Simulation
 from game.render.camera import Camera
 from game.render.palette import Palette
 from game.render.renderer import Renderer
-from game.simulation import Simulation
 
 
 class Host(Protocol):

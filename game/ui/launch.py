@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from game.errors import InputError
+from game.base.errors import InputError
 from game.scene.scene import Scene
 from game.ui.loading import Stage, wait_for
 from game.ui.preferences import Settings
@@ -28,7 +28,7 @@ def play(scene: Scene, path: Path | None = None, record: Path | None = None) -> 
         from game.ui.window import Window
 
         window = Window(screen, Session(scene, source=path, record=record), settings)
-        window.filing.offer_lost_work()
+        window.file_commands.offer_lost_work()
         return window
 
     _open(begin)
@@ -50,7 +50,7 @@ def watch(path: Path, tick: int = 0) -> None:
         session = Session(read.pop())
         session.begin_seek(tick)
         window = Window(screen, session, settings)
-        window.filing.replay, window.shell.clock.paused = path, tick > 0
+        window.file_commands.replay, window.shell.clock.paused = path, tick > 0
         if tick > session.end:
             window.shell.notices.say(f"The recording ends at tick {session.end:,}", "warning")
         return window

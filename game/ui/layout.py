@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import pygame
 
-from game.ui.kit.theme import Theme
-from game.ui.kit.widgets import Pixel
+from game.ui.widgets.basic import Pixel
+from game.ui.widgets.theme import Theme
 
 SMALLEST = (812, 508)  # the least room that the panels fit in, at scale 1
 _ROOMY = (1440, 810)  # from here up, everything grows with the window

@@ -8,11 +8,11 @@ import pygame
 
 from game.render.icon import icon
 from game.ui.keys import control_of
-from game.ui.kit import paint
-from game.ui.kit.theme import HUGE, Theme
 from game.ui.layout import scale_for
 from game.ui.preferences import Settings
 from game.ui.screen import TITLE, Screen
+from game.ui.widgets import paint
+from game.ui.widgets.theme import HUGE, Theme
 
 Stage = tuple[str, Callable[[], object]]
 

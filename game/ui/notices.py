@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import pygame
 
-from game.ui.kit import paint
-from game.ui.kit.pane import Layer, Sheet
-from game.ui.kit.theme import Role, Theme
-from game.ui.kit.widgets import Button, Widget, line_up, paragraph
 from game.ui.rows import Push
+from game.ui.widgets import paint
+from game.ui.widgets.basic import Button, Widget, line_up, paragraph
+from game.ui.widgets.panel import Layer, Panel
+from game.ui.widgets.theme import Role, Theme
 
 _MOST = 3
 _LEAST_SECONDS = 2.5
@@ -61,17 +61,17 @@ class Notices:
             notice.left -= elapsed
         self.shown = [notice for notice in self.shown if notice.left > 0]
 
-    def sheets(self, theme: Theme, view: pygame.Rect) -> list[Sheet]:
-        sheets, bottom = [], view.bottom - theme.px(12)
+    def panels(self, theme: Theme, view: pygame.Rect) -> list[Panel]:
+        panels, bottom = [], view.bottom - theme.px(12)
         for number, notice in enumerate(reversed(self.shown)):
             widgets, rect = self._card(theme, notice, min(view.width - theme.px(24), theme.px(560)))
             rect.midbottom = view.centerx, bottom
             bottom = rect.top - theme.px(6)
             name = f"notice {number}"
-            sheets.append(
-                Sheet(name, rect, widgets, "card", Layer.NOTICE, notice.role, solid=False)
+            panels.append(
+                Panel(name, rect, widgets, "card", Layer.NOTICE, notice.role, solid=False)
             )
-        return sheets
+        return panels
 
     def _card(self, theme: Theme, notice: Notice, most: int) -> tuple[list[Widget], pygame.Rect]:
         pad = theme.px(12)

@@ -6,8 +6,8 @@ from typing import Annotated, ClassVar, Literal, Self
 import msgspec
 import platformdirs
 
-from game.errors import InputError
-from game.files import decode, read_limited, write_whole
+from game.base.errors import InputError
+from game.base.files import decode, read_limited, write_whole
 
 FORMAT = 1
 TEXT_SIZES = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0)

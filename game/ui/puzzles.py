@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from game.base.errors import InputError
 from game.editor.controls import CONTROLS
 from game.editor.inputs import Action
 from game.editor.puzzles import Allowance, PuzzleStatus, buckets
-from game.errors import InputError
 from game.replay.session import Session
 from game.scene.catalog import bundled_puzzles
-from game.ui.clock import Clock
+from game.ui.accumulator import Accumulator
 from game.ui.dialogs.gallery import Gallery
-from game.ui.filing import Filing
-from game.ui.kit.theme import Role
+from game.ui.file_commands import FileCommands
 from game.ui.panels.finish import Finish
 from game.ui.preferences import Progress
 from game.ui.rows import Buttons, Heading, Meter, Note, Push, Readout, Row
 from game.ui.shell import Shell
+from game.ui.widgets.theme import Role
 
 _FULL = "Every bucket is full"
 _MOST_BUCKETS = 12  # listed
@@ -37,9 +37,9 @@ def _amount(value: float | None) -> str:
 
 
 class Puzzles:
-    def __init__(self, shell: Shell, filing: Filing) -> None:
+    def __init__(self, shell: Shell, file_commands: FileCommands) -> None:
         self._shell = shell
-        self._filing = filing
+        self._file_commands = file_commands
         self._levels = list(bundled_puzzles().values())
         self._hinted: Session | None = None
         self._solved: Session | None = None  # while it stays solved
@@ -52,7 +52,7 @@ class Puzzles:
         title = f"Puzzles  ·  {len(scores)} of {len(self._levels)} solved"
         theme, close = self._shell.theme, self._shell.close_dialog
         self._shell.open_dialog(
-            Gallery(title, self._levels, theme, self._filing.open, close, scores)
+            Gallery(title, self._levels, theme, self._file_commands.open, close, scores)
         )
 
     def hint(self) -> None:
@@ -136,7 +136,7 @@ class Puzzles:
 
     def _show_me(self) -> None:
         if solution := self._solution():
-            self._shell.demonstration, self._shell.clock = Session.watch(solution), Clock()
+            self._shell.demonstration, self._shell.clock = Session.watch(solution), Accumulator()
 
     def _onward(self) -> Push | None:
         if self._solved is not self._shell.own or self._shell.own.watching:
@@ -144,7 +144,9 @@ class Puzzles:
         level, key = self._level(), CONTROLS["finish"].key
         later = self._levels[self._levels.index(level) + 1 :] if level else []
         if later:
-            return Push("Next puzzle", partial(self._filing.open, later[0]), key=key, primary=True)
+            return Push(
+                "Next puzzle", partial(self._file_commands.open, later[0]), key=key, primary=True
+            )
         return Push("All puzzles", self.pick, key=key, primary=True)
 
     def _won(self, status: PuzzleStatus) -> str:

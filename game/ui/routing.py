@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pygame
 
+from game.base.errors import InputError
 from game.editor.controls import Control
-from game.errors import InputError
 from game.ui.actions import Actions
-from game.ui.filing import Filing
+from game.ui.file_commands import FileCommands
 from game.ui.keys import control_of, key_name
-from game.ui.kit.desk import Desk
-from game.ui.pointer import Pointer
+from game.ui.mouse import Mouse
 from game.ui.shell import Shell
+from game.ui.widgets.root import UiRoot
 
 _MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
 _EVEN_WHEN_TYPING = ("save", "save-as", "quit", "open", "new", "help", "fullscreen", "save-replay")
@@ -19,22 +19,22 @@ _EVEN_IN_A_DIALOG = ("quit", "fullscreen")
 
 
 class Router:
-    def __init__(self, shell: Shell, actions: Actions, filing: Filing) -> None:
+    def __init__(self, shell: Shell, actions: Actions, file_commands: FileCommands) -> None:
         self._shell = shell
         self._actions = actions
-        self._filing = filing
+        self._file_commands = file_commands
         self._down: dict[int, Control | None] = {}  # by scancode: what each held key did
         self._spent = False  # the last key was a shortcut, so its character is not typed
 
-    def route(self, event: pygame.Event, desk: Desk, pointer: Pointer) -> None:
+    def route(self, event: pygame.Event, root: UiRoot, pointer: Mouse) -> None:
         try:
-            self._route(event, desk, pointer)
+            self._route(event, root, pointer)
         except InputError as error:
             self._shell.notices.complain(error)
 
-    def _route(self, event: pygame.Event, desk: Desk, pointer: Pointer) -> None:
+    def _route(self, event: pygame.Event, root: UiRoot, pointer: Mouse) -> None:
         if event.type in _MOUSE:
-            if not pointer.captured and desk.take(event):
+            if not pointer.captured and root.take(event):
                 pointer.over = False
             else:
                 pointer.take(event)
@@ -42,27 +42,27 @@ class Router:
             pointer.modifiers = event.mod
             pointer.catch_up()
             if event.type == pygame.KEYDOWN:
-                self._key_down(event, desk)
+                self._key_down(event, root)
             else:
                 self._spent = False
                 self._key_up(event.scancode)
         elif event.type == pygame.TEXTINPUT and not self._spent:
-            desk.take(event)
+            root.take(event)
         elif event.type == pygame.WINDOWFOCUSLOST:
-            desk.let_go()
+            root.let_go()
             pointer.let_go()
             self._down.clear()
-        elif event.type == pygame.WINDOWLEAVE and not (pointer.captured or desk.held):
-            desk.let_go()
+        elif event.type == pygame.WINDOWLEAVE and not (pointer.captured or root.held):
+            root.let_go()
             pointer.over = False
         elif event.type == pygame.DROPFILE:
-            desk.leave_field()
-            self._filing.open(Path(event.file))
+            root.leave_field()
+            self._file_commands.open(Path(event.file))
         elif event.type == pygame.QUIT:
-            desk.leave_field()
-            self._filing.leave()
+            root.leave_field()
+            self._file_commands.leave()
 
-    def _key_down(self, event: pygame.Event, desk: Desk) -> None:
+    def _key_down(self, event: pygame.Event, root: UiRoot) -> None:
         repeated = event.scancode in self._down
         self._spent = self._down.setdefault(event.scancode, None) is not None
         control, name, dialog = control_of(event), key_name(event), self._shell.dialog
@@ -70,8 +70,8 @@ class Router:
         if repeated and name in ("Enter", "Esc"):  # or it would answer the next question too
             return
         if action in (_EVEN_IN_A_DIALOG if dialog else _EVEN_WHEN_TYPING):
-            desk.leave_field()
-        elif desk.take(event):
+            root.leave_field()
+        elif root.take(event):
             return
         elif dialog is not None and name == "Esc":
             dialog.cancel()
@@ -80,11 +80,11 @@ class Router:
             dialog.key(name)
             return
         if name == "Tab" and not event.mod & pygame.KMOD_ALT:
-            desk.tab(desk.panes["inspector"], backwards=shift)
+            root.tab(root.elements["inspector"], backwards=shift)
         elif control is not None and (control.repeats or not repeated):
-            if name == "Esc" and desk.held is not None:
+            if name == "Esc" and root.held is not None:
                 self._actions.run(action)
-                desk.let_go()
+                root.let_go()
                 return
             if dialog is not None and not dialog.holds_time:
                 self._shell.close_dialog()

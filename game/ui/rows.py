@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import pygame
 
-from game.ui.kit import paint
-from game.ui.kit.dials import Field, Slider, Swatch, Switch
-from game.ui.kit.theme import BODY, SMALL, Role, Theme
-from game.ui.kit.widgets import Box, Button, Label, Link, Widget, paragraph
+from game.ui.widgets import paint
+from game.ui.widgets.basic import Box, Button, Link, TextLabel, Widget, paragraph
+from game.ui.widgets.theme import BODY, SMALL, Role, Theme
+from game.ui.widgets.values import Slider, Swatch, Switch, TextField
 
 _LABEL_WIDTH = 108  # at scale 1
 _FIELD_WIDTH = 96
@@ -56,7 +56,7 @@ class Heading(Row):
         words = line.move_to(width=width, height=theme.px(19), bottom=line.bottom)
         start = min(words.right + theme.px(8), end)
         rule = pygame.Rect(start, words.centery + 1, end - start, 1)
-        label: Widget = Label(words, self.text, "accent", bold=True)
+        label: Widget = TextLabel(words, self.text, "accent", bold=True)
         if self.switch is not None:
             self.switch.rect = words.move_to(width=line.width)
             return [label, Box(rule, "line"), self.switch]
@@ -88,7 +88,7 @@ class Readout(Row):
             value.top = line.bottom
         else:
             line.width -= width
-        return [Label(line, self.label, "soft"), Label(value, self.value)]
+        return [TextLabel(line, self.label, "soft"), TextLabel(value, self.value)]
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class Toggle(Row):
 
     def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
         return [
-            Label(line.move_to(width=line.width - theme.px(40)), self.label, "soft"),
+            TextLabel(line.move_to(width=line.width - theme.px(40)), self.label, "soft"),
             Switch(line, self.on, self.change, help=self.help, enabled=self.enabled),
         ]
 
@@ -138,7 +138,7 @@ class Choose(Row):
         rest = line.move_to(width=line.width - label.width, right=line.right)
         if sum(button.natural_width(theme) + theme.px(4) for button in buttons) > rest.width:
             label, rest = line, line.move_to(top=line.bottom)
-        return [Label(label, self.label, "soft", help=self.help), *flow(theme, buttons, rest)]
+        return [TextLabel(label, self.label, "soft", help=self.help), *flow(theme, buttons, rest)]
 
     def _button(self, option: str) -> Button:
         return Button(
@@ -219,7 +219,7 @@ class Value(Row):
     """A label and a field, with a slider or a row of colours between them if there is one."""
 
     label: str
-    field: Field
+    field: TextField
     slider: Slider | None = None
     colors: bool = False
 
@@ -231,7 +231,7 @@ class Value(Row):
     def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
         label, middle, self.field.rect = _columns(theme, line)
         size = BODY if paint.width_of(theme, self.label) < label.width - 2 else SMALL
-        widgets: list[Widget] = [Label(label, self.label, "soft", size, help=self.field.help)]
+        widgets: list[Widget] = [TextLabel(label, self.label, "soft", size, help=self.field.help)]
         if self.slider is not None:
             self.slider.rect = middle
             widgets.append(self.slider)

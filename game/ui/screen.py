@@ -5,10 +5,10 @@ import sys
 
 import pygame
 
-from game.errors import InputError
+from game.base.errors import InputError
 from game.render.icon import icon
-from game.ui.kit.widgets import Pixel
 from game.ui.layout import SMALLEST
+from game.ui.widgets.basic import Pixel
 
 TITLE = "Spindrift"
 _USUAL = (1280, 760)

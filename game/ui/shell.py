@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass, field
 
+from game.base.errors import InputError
 from game.editor.controls import CONTROLS
-from game.editor.editor import Editor, Notice
-from game.editor.inputs import Action, Input, starts_something
-from game.editor.inputs import Clock as ClockInput
-from game.errors import InputError
+from game.editor.editor import Editor
+from game.editor.inputs import Action, Input, Speed, starts_something
+from game.editor.interaction import Message
 from game.replay.session import Session
 from game.scene.scene import Scene
-from game.ui.clock import Clock
+from game.ui.accumulator import Accumulator
 from game.ui.dialogs.dialog import Dialog
-from game.ui.kit.theme import Theme
-from game.ui.kit.widgets import Pixel
 from game.ui.layout import scale_for
 from game.ui.notices import Notices
 from game.ui.preferences import TEXT_SIZES, Settings
+from game.ui.widgets.basic import Pixel
+from game.ui.widgets.theme import Theme
 
 
 @dataclass
@@ -23,11 +23,11 @@ class Shell:
     own: Session  # the player's
     settings: Settings
     demonstration: Session | None = None  # shown instead while it lasts, and only watched
-    clock: Clock = field(default_factory=Clock)
+    clock: Accumulator = field(default_factory=Accumulator)
     notices: Notices = field(default_factory=Notices)
     dialog: Dialog | None = None
     theme: Theme = field(default_factory=Theme)
-    heard: Notice | None = None  # the editor's last notice that the player has been shown
+    heard: Message | None = None  # the editor's last notice that the player has been shown
     leaving: bool = False
     _picked: tuple[Session, str] | None = None  # the tool that the player last had there
 
@@ -76,7 +76,7 @@ class Shell:
             return
         own, tool = self.own, self.tool
         # The session records the speed only when the editor has not heard it yet.
-        own.handle(ClockInput(0.0 if self.clock.paused else self.clock.speed))
+        own.handle(Speed(0.0 if self.clock.paused else self.clock.speed))
         deliberate = starts_something(given)
         if deliberate and tool != own.editor.tool and own.editor.allows(tool):
             own.handle(Action(tool))
@@ -97,7 +97,7 @@ class Shell:
     def end_demonstration(self) -> None:
         if self.demonstration is not None:
             self.demonstration.close()
-            self.demonstration, self.clock = None, Clock()
+            self.demonstration, self.clock = None, Accumulator()
 
     def switch_theme(self) -> None:
         self.settings.theme = "light" if self.settings.theme == "dark" else "dark"

@@ -16,26 +16,26 @@ from game.ui.alerts import Alerts
 from game.ui.clipboard import Clipboard
 from game.ui.dialogs.gallery import Gallery
 from game.ui.dialogs.help import Help
-from game.ui.filing import Filing
-from game.ui.kit.desk import Desk
-from game.ui.kit.dials import Field
-from game.ui.kit.pane import Sheet
-from game.ui.kit.theme import Theme
+from game.ui.file_commands import FileCommands
 from game.ui.layout import Layout, scale_for
 from game.ui.loading import wait_for
+from game.ui.mouse import Mouse
 from game.ui.panels.bars import menu_bar, status_bar, tool_bar
 from game.ui.panels.caption import Caption
 from game.ui.panels.inspector import Inspector
 from game.ui.panels.time_bar import time_bar
 from game.ui.panels.timings import Timings
-from game.ui.pointer import Pointer
 from game.ui.preferences import Settings
 from game.ui.puzzles import Puzzles
 from game.ui.routing import Router
 from game.ui.screen import Screen
 from game.ui.shell import Shell
 from game.ui.transport import Transport
-from game.ui.view import View
+from game.ui.viewport import Viewport
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.root import UiRoot
+from game.ui.widgets.theme import Theme
+from game.ui.widgets.values import TextField
 
 _REFRESH = 1 / 8  # s between fresh read-outs, when the player does nothing
 _LAB_ACTIONS = ("ruler", "pin", "two_views", "color_by", "export")
@@ -45,16 +45,16 @@ class Window:
     def __init__(self, screen: Screen, session: Session, settings: Settings) -> None:
         self.screen = screen
         self.shell = shell = Shell(session, settings)
-        self.filing = Filing(shell)
+        self.file_commands = FileCommands(shell)
         self.transport = Transport(shell)
-        self.puzzles = Puzzles(shell, self.filing)
+        self.puzzles = Puzzles(shell, self.file_commands)
         self.inspector = Inspector(shell)
         self.timings = Timings()
         self._clipboard = Clipboard(shell)
         lit = {"grid": lambda: shell.editor.grid, "stats": lambda: self.timings.shown}
         self.actions = Actions(shell, self._own_actions(), self._offer_to_lab, lit)
-        self._router = Router(shell, self.actions, self.filing)
-        self.desk = self._new_desk()
+        self._router = Router(shell, self.actions, self.file_commands)
+        self.root = self._new_desk()
         self._look_at_session()
         self._liquid_ready = False
         self._since_refresh = 0.0  # s
@@ -70,7 +70,7 @@ class Window:
 
     def frame(self, events: Iterable[pygame.Event], elapsed: float) -> None:
         start = time.perf_counter()
-        if self.screen.surface.size != self.desk.size:
+        if self.screen.surface.size != self.root.size:
             self._refresh()
         self.pointer.since_press += elapsed
         moving, touched = self.moving, self._take(events)
@@ -105,7 +105,7 @@ class Window:
         touched = False
         for event in events:
             touched, was_in_view = True, self.pointer.in_view
-            self._router.route(event, self.desk, self.pointer)
+            self._router.route(event, self.root, self.pointer)
             if event.type in (pygame.MOUSEBUTTONUP, pygame.KEYDOWN, pygame.DROPFILE, pygame.QUIT):
                 self._refresh()  # the next event may be meant for what this one opened
             elif not (event.type == pygame.MOUSEMOTION and was_in_view and self.pointer.in_view):
@@ -129,29 +129,29 @@ class Window:
         shell, size = self.shell, self.screen.surface.size
         elapsed, self._since_refresh, self._outdated = self._since_refresh, 0.0, False
         if self._theme() != shell.theme:
-            self.desk.close()
-            self.desk = self._new_desk()
-        if size != self.desk.size:
-            self.desk.resize(size)
+            self.root.close()
+            self.root = self._new_desk()
+        if size != self.root.size:
+            self.root.resize(size)
         if shell.session is not self.view.session:
             self.view.lab.close()
             self._look_at_session()
         if shell.dialog is not None and self.pointer.in_view:
             self.pointer.let_go()
         shell.notices.age(elapsed)
-        self.filing.look_at_disk(elapsed)
+        self.file_commands.look_at_disk(elapsed)
         if self.puzzles.review(elapsed):
             self.inspector.show_lab(False)
         self._alerts.review()
         self.inspector.follow_selection()
-        self._stale |= self.desk.show(self._sheets(), elapsed)
+        self._stale |= self.root.show(self._sheets(), elapsed)
         self.screen.point_with(self._cursor())
 
-    def _sheets(self) -> list[Sheet]:
+    def _sheets(self) -> list[Panel]:
         shell, theme, actions = self.shell, self.shell.theme, self.actions
         window = self.screen.surface.get_rect()
         layout = Layout.of(window.size, theme)
-        captions = self._caption.sheets(layout.middle)
+        captions = self._caption.panels(layout.middle)
         top = captions[0].rect.bottom if captions else layout.middle.top
         area = layout.middle.move_to(top=top, height=max(layout.middle.bottom - top, 1))
         self.view.arrange(theme, area)
@@ -161,16 +161,16 @@ class Window:
             rows = [*self.puzzles.rows(), *self.inspector.rows(actions)]
         hint = self.view.lab.hint or shell.hint
         return [
-            menu_bar(theme, layout.menu, shell, actions, self.filing.name),
+            menu_bar(theme, layout.menu, shell, actions, self.file_commands.name),
             tool_bar(theme, layout.tools, actions),
             self.inspector.tabs(theme, layout.tabs, actions),
-            self.inspector.sheet(theme, layout.inspector, rows),
+            self.inspector.panel(theme, layout.inspector, rows),
             time_bar(theme, layout.time, shell, actions, self.transport),
             status_bar(theme, layout.status, shell, hint, self._alerts.warning),
             *captions,
-            *self.timings.sheets(theme, area, self.view.sim),
-            *shell.notices.sheets(theme, area),
-            *(shell.dialog.sheets(theme, window) if shell.dialog else ()),
+            *self.timings.panels(theme, area, self.view.sim),
+            *shell.notices.panels(theme, area),
+            *(shell.dialog.panels(theme, window) if shell.dialog else ()),
         ]
 
     def _draw(self) -> None:
@@ -182,7 +182,7 @@ class Window:
             celebration.draw_celebration(
                 picture, view.sim, view.camera, seconds, view.palette, view.scale
             )
-        self.desk.draw(surface)
+        self.root.draw(surface)
         self.screen.show()
         self._stale = False
 
@@ -196,28 +196,28 @@ class Window:
             return pygame.SYSTEM_CURSOR_SIZEALL
         if self.pointer.over and self.shell.tool != "select":
             return pygame.SYSTEM_CURSOR_CROSSHAIR
-        typable = isinstance(self.desk.hovered, Field) and self.desk.hovered.enabled
+        typable = isinstance(self.root.hovered, TextField) and self.root.hovered.enabled
         return pygame.SYSTEM_CURSOR_IBEAM if typable else pygame.SYSTEM_CURSOR_ARROW
 
     def _theme(self) -> Theme:
         settings = self.shell.settings
         return Theme(settings.theme, scale_for(self.screen.surface.size, settings.text_size))
 
-    def _new_desk(self) -> Desk:
+    def _new_desk(self) -> UiRoot:
         self.shell.theme = self._theme()
-        return Desk(self.shell.theme, self.screen.surface.size, self.shell.notices.complain)
+        return UiRoot(self.shell.theme, self.screen.surface.size, self.shell.notices.complain)
 
     def _look_at_session(self) -> None:
         shell = self.shell
         area = Layout.of(self.screen.surface.size, shell.theme).middle
-        self.view = View(shell, self.filing, area)
-        self.pointer = Pointer(shell, self.view, lambda: self.inspector.show_lab(True))
+        self.view = Viewport(shell, self.file_commands, area)
+        self.pointer = Mouse(shell, self.view, lambda: self.inspector.show_lab(True))
         self.inspector.show_lab(self.view.lab.wants_tab)
         self._alerts = Alerts(shell)
         self._caption = Caption(shell)
 
     def _own_actions(self) -> dict[str, Callable[[], object]]:
-        shell, filing, transport = self.shell, self.filing, self.transport
+        shell, file_commands, transport = self.shell, self.file_commands, self.transport
         return {
             "pause": transport.toggle_pause,
             "step": transport.step,
@@ -226,7 +226,7 @@ class Window:
             "faster": lambda: shell.clock.change_speed(1),
             "fit": lambda: self.view.fit(),
             "help": lambda: shell.open_dialog(Help(shell.close_dialog)),
-            "screenshot": lambda: filing.save_picture(self.view.photograph(transport.alpha)),
+            "screenshot": lambda: file_commands.save_picture(self.view.photograph(transport.alpha)),
             "stats": self.timings.toggle,
             "fullscreen": self.screen.toggle_full,
             "theme": shell.switch_theme,
@@ -238,13 +238,13 @@ class Window:
             "copy": lambda: self._clipboard.copy("copy"),
             "cut": lambda: self._clipboard.copy("cut"),
             "paste": self._clipboard.paste,
-            "new": filing.new,
-            "open": filing.ask_open,
+            "new": file_commands.new,
+            "open": file_commands.ask_open,
             "gallery": self._gallery,
-            "save": filing.save,
-            "save-as": filing.save_as,
-            "save-replay": filing.save_replay,
-            "quit": filing.leave,
+            "save": file_commands.save,
+            "save-as": file_commands.save_as,
+            "save-replay": file_commands.save_replay,
+            "quit": file_commands.leave,
             "puzzles": self.puzzles.pick,
             "hint": self._hint,
         }
@@ -274,5 +274,5 @@ class Window:
     def _gallery(self) -> None:
         shell, paths = self.shell, list(bundled_scenes().values())
         shell.open_dialog(
-            Gallery("Gallery", paths, shell.theme, self.filing.open, shell.close_dialog)
+            Gallery("Gallery", paths, shell.theme, self.file_commands.open, shell.close_dialog)
         )

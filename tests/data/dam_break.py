@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from game.engine.simulation import Simulation
 from game.scene.items import Plane, Water
 from game.scene.scene import Scene
 from game.scene.settings import Liquid, World
-from game.simulation import Simulation
 
 TICK_RATE = 120
 TIME_UNIT = math.sqrt(1 / (2 * 9.81))  # s for each unit of T, with a column 1 m wide

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from game.engine.simulation import Simulation
 from game.scene.items import Droplet, Sprinkler
 from game.scene.scene import Scene
 from game.scene.settings import Air, Forces, World
-from game.simulation import Simulation
 
 MASS_FLOW, JET_SPEED, RADIUS = 1.0, 16.67, 0.2  # kg/s, m/s, m
 

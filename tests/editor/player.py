@@ -2,10 +2,10 @@
 
 from game.editor.editor import Editor
 from game.editor.inputs import Action, Motion, Press, Release
+from game.engine.simulation import Simulation
 from game.scene.items import Wall
 from game.scene.scene import Scene
 from game.scene.settings import Forces
-from game.simulation import Simulation
 
 PIXEL = 0.01  # m
 WEIGHTLESS = Forces(gravity=(0, 0))

@@ -6,11 +6,11 @@ import pytest
 
 from game.editor import puzzles
 from game.editor.editor import Editor
+from game.engine.simulation import Simulation
 from game.replay.playback import Playback
 from game.replay.verify import verify
 from game.scene.catalog import bundled_puzzles
 from game.scene.reading import load_scene, scene_from_text
-from game.simulation import Simulation
 from tools.puzzle_solutions import SCALE, SOLUTIONS, inputs, wall
 
 PATHS = list(bundled_puzzles().values())

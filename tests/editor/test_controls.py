@@ -3,7 +3,7 @@ import sys
 from collections import Counter
 
 from game.editor.controls import CONTROLS, GROUPS, TOOLS, control_for
-from game.editor.tools.kit import KIT
+from game.editor.tools.registry import KIT
 from tools import controls_page
 
 

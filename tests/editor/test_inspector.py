@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from game.base.errors import SceneError
 from game.editor.inputs import Change, Release, Select, Switch
 from game.editor.inspection import sections
-from game.errors import SceneError
 from game.scene.items import Drain, Droplet, Fan, Plane, Spout, Sprinkler, Wall
 from game.scene.lab import Lab
 from game.scene.reading import load_scene

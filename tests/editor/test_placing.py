@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from game.editor.inputs import Blur, Clock
+from game.editor.inputs import Blur, Speed
 from game.scene.items import Spout, Wall
 from game.scene.settings import World
 from tests.editor.player import WEIGHTLESS, Player
@@ -12,7 +12,7 @@ from tests.editor.player import WEIGHTLESS, Player
 def test_a_hundred_clicks_make_a_hundred_spouts_paused_or_not():
     player = Player().do("spout")
     for click in range(100):
-        player.send(Clock(click % 2)).click((click / 20, 1))
+        player.send(Speed(click % 2)).click((click / 20, 1))
     assert len(player.scene.of(Spout)) == 100
 
 

@@ -5,9 +5,9 @@ import math
 import numpy as np
 import pytest
 
+from game.base.errors import SceneError
 from game.editor.clipboard import paste_of
-from game.editor.inputs import Change, Clock, Select
-from game.errors import SceneError
+from game.editor.inputs import Change, Select, Speed
 from game.scene.edits import Move, Set
 from game.scene.items import Drain, Fan, Plane, Spout, Sprinkler, Wall
 from tests.editor.player import WEIGHTLESS, Player
@@ -151,7 +151,7 @@ def test_a_bowl_carries_its_water_and_undo_flings_none():
 
 @pytest.mark.parametrize(("speed", "kind"), [(0, Set), (1, Move)])
 def test_a_wall_sweeps_only_while_time_runs(speed, kind):
-    player = Player(SHELF).send(Clock(speed)).drag((1, 1), (1, 3))
+    player = Player(SHELF).send(Speed(speed)).drag((1, 1), (1, 3))
     assert [type(edit) for edit in player.edits] == [kind]
 
 
@@ -163,7 +163,7 @@ def test_a_turned_wall_is_picked_where_it_is_now(omega):
 
 
 def test_a_turning_walls_point_and_pivot_follow_the_pointer():
-    player = Player(PADDLE).wait(60).send(Clock(0), Select(("paddle",))).drag((0, 5), (0, 6))
+    player = Player(PADDLE).wait(60).send(Speed(0), Select(("paddle",))).drag((0, 5), (0, 6))
     assert player.sim.wall_points("paddle") == pytest.approx(np.array([(0, 3), (0, 6)]))
     player.drag(player.handle("pivot"), (0.5, 5), (0, 5.5))
     assert player.scene["paddle"].pivot == (0, 5.5)

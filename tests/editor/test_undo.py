@@ -10,7 +10,6 @@ from game.editor.inputs import (
     Action,
     Blur,
     Change,
-    Clock,
     Input,
     Leave,
     Motion,
@@ -19,6 +18,7 @@ from game.editor.inputs import (
     Release,
     Reload,
     Select,
+    Speed,
     Switch,
 )
 from game.scene.data import scene_to_data
@@ -51,7 +51,7 @@ _single = st.one_of(
     _press,
     _motion,
     st.builds(Release, **_at),
-    st.sampled_from([Blur(), Leave(), Clock(0), Clock(2), Paste(OTHER), Reload(OTHER)]),
+    st.sampled_from([Blur(), Leave(), Speed(0), Speed(2), Paste(OTHER), Reload(OTHER)]),
     st.sampled_from([Paste({"wall": 3}), Reload({"format": 99})]),
     st.builds(Select, st.lists(_names, max_size=3).map(tuple)),
     st.builds(Switch, st.sampled_from(["box", "air", "puzzle", "world", "no"]), st.booleans()),

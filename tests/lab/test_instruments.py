@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from game.editor.inputs import Action
+from game.engine.simulation import Simulation
 from game.lab import tracker
 from game.lab.forces import forces_on
 from game.lab.shading import Shader
 from game.scene.items import Drain, Droplet, Spout
 from game.scene.lab import Lab
 from game.scene.reading import load_scene
-from game.simulation import Simulation
 from tests.lab.rig import Rig, spin, throw
 
 

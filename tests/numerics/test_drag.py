@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game.numerics.drag import drag_rate
 from game.numerics.jit import kernel
+from game.systems.force.drag import drag_rate
 
 DENSITY, VISCOSITY = 1.204, 1.82e-5
 

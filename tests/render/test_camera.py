@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game import limits
+from game.base import limits
 from game.render.camera import SCALES, Camera
 
 CAMERA = Camera.fit((-8, 0, 8, 9), (1280, 720), margin=0)

@@ -7,8 +7,9 @@ import pygame
 import pytest
 from PIL import Image, ImageSequence
 
+from game.base.errors import InputError
 from game.editor.inputs import Action, Motion, Press, Release
-from game.errors import InputError
+from game.engine.simulation import Simulation
 from game.render.export import export
 from game.render.film import Film
 from game.render.gif import write_gif
@@ -17,7 +18,6 @@ from game.replay.session import Session
 from game.scene.items import Droplet, Spout
 from game.scene.scene import Scene
 from game.scene.settings import Forces, World
-from game.simulation import Simulation
 from tests.render.pictures import black, centroid, levels
 
 SIZE = (400, 200)

@@ -6,10 +6,10 @@ import pytest
 
 from game.numerics import threads
 from game.render.camera import Camera
+from game.render.context import DrawContext, ItemsByKind
 from game.render.liquid.layer import LiquidLayer, warm_up
 from game.render.palette import DARK
 from game.render.pixels import new_surface
-from game.render.stage import Cast, Stage
 from game.scene.items import Wall, Water
 from game.scene.settings import Forces
 from game.systems import liquid as liquid_system
@@ -22,7 +22,9 @@ VIEW = Camera((1, 0.5), 150, (360, 240))
 def picture(sim, camera=VIEW, layer=None):
     """The liquid alone on black, as [x, y, channel], and the rows that it covered."""
     surface = new_surface(camera.size)
-    covered = (layer or LiquidLayer()).draw(Stage(surface, camera, DARK, 1.0), sim, Cast(sim.scene))
+    covered = (layer or LiquidLayer()).draw(
+        DrawContext(surface, camera, DARK, 1.0), sim, ItemsByKind(sim.scene)
+    )
     return pygame.surfarray.array3d(surface).astype(int), covered
 
 

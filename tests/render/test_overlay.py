@@ -3,14 +3,14 @@ import numpy as np
 from game.editor.editor import Editor
 from game.editor.inputs import Action, Motion, Press, Release, Select
 from game.editor.overlay import Handle, Overlay
+from game.engine.simulation import Simulation
 from game.render.camera import Camera
+from game.render.context import DrawContext
 from game.render.overlay import draw_editor, draw_overlay, draw_pointer, own_parts
 from game.render.palette import DARK, WHITE
-from game.render.stage import Stage
 from game.scene.items import Drain, Spout, Wall, Water
 from game.scene.scene import Scene
 from game.scene.settings import Puzzle
-from game.simulation import Simulation
 from tests.render.pictures import black, levels, near
 
 CAMERA = Camera.fit((-8, 0, 8, 9), (640, 360), margin=0)  # (x, y) is at (320 + 40x, 360 − 40y)
@@ -31,7 +31,7 @@ def drawn(editor):
 
 def shown(overlay):
     surface = black(CAMERA.size)
-    draw_overlay(Stage(surface, CAMERA, DARK, 1.0), Simulation(Scene()), overlay)
+    draw_overlay(DrawContext(surface, CAMERA, DARK, 1.0), Simulation(Scene()), overlay)
     return surface
 
 

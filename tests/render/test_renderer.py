@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from game.engine.simulation import Simulation
 from game.render import stencil
 from game.render.backdrop import scale_bar_length
 from game.render.camera import Camera
@@ -15,7 +16,6 @@ from game.render.water import Coloring
 from game.scene.items import Drain, Droplet, Fan, Plane, Spout, Sprinkler, Wall
 from game.scene.scene import Scene
 from game.scene.settings import Forces, World
-from game.simulation import Simulation
 from tests.render.pictures import black, centroid, levels, near
 
 CAMERA = Camera.fit((-8, 0, 8, 9), (640, 360), margin=0)  # (x, y) is at (320 + 40x, 360 − 40y)

@@ -4,12 +4,12 @@ import json
 import warnings
 
 from game.editor.inputs import Action, Motion, Press, Release
+from game.engine.simulation import Simulation
 from game.replay.session import Session
 from game.replay.verify import verify
 from game.scene.items import Drain, Plane, Spout, Wall
 from game.scene.scene import Scene
 from game.scene.settings import World
-from game.simulation import Simulation
 
 SCALE = 0.0125  # metres a pixel
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from game import limits
-from game.errors import InputError
+from game.base import limits
+from game.base.errors import InputError
 from game.replay.lines import digest_after
 from game.replay.reading import find_replays, read_replay, replay_from_bytes
 from game.replay.verify import ReplayMismatch, examine
@@ -63,7 +63,7 @@ def test_a_file_cut_at_any_byte_keeps_its_whole_lines(recording):
     """Up to the end of the second check, which takes in every kind of line."""
     for length in range(recording.index(b"\n"), recording.index(b'{"tick":30,')):
         replay = replay_from_bytes(recording[:length], "cut")
-        assert len(replay.tape) == recording.rindex(b"\n", 0, length + 1) + 1
+        assert len(replay.log) == recording.rindex(b"\n", 0, length + 1) + 1
 
 
 def test_a_file_cut_in_any_line_verifies_both_ways_and_says_so(recording, tmp_path):
@@ -90,7 +90,7 @@ def test_an_expectation_may_be_appended_to_a_file_cut_at_any_byte(recording, add
             whole = replay_from_bytes(recording[:length], "cut")
             replay = replay_from_bytes(recording[:length] + added + EXPECT, "cut")
             assert [each.text for each in replay.expectations] == [EXPECT, EXPECT]
-            assert bytes(replay.tape).split() == bytes(whole.tape).split()
+            assert bytes(replay.log).split() == bytes(whole.log).split()
             assert replay.cut_line == whole.cut_line
 
 

@@ -2,14 +2,14 @@ import esper
 import numpy as np
 import pytest
 
-from game import limits
+from game.base import limits
+from game.base.errors import InputError
 from game.components import Emitter, Lifetime, Velocity
-from game.errors import InputError
+from game.engine.simulation import Simulation
 from game.replay.playback import Playback
 from game.replay.verify import examine
 from game.scene.items import Sprinkler, Wall
 from game.scene.settings import Air
-from game.simulation import Simulation
 from tests.replay.plays import GARDEN, rows, verify_both_ways
 
 

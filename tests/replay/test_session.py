@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from game.editor.inputs import Action, Change, Clock, Motion, Press, Switch
-from game.errors import InputError
-from game.replay import journal, tape
+from game.base.errors import InputError
+from game.editor.inputs import Action, Change, Motion, Press, Speed, Switch
+from game.replay import journal, log
 from game.replay import session as sessions
 from game.replay.journal import lost_work
 from game.replay.session import Session
@@ -197,7 +197,7 @@ def test_a_disk_that_fills_and_clears_loses_nothing(journals, monkeypatch, tmp_p
                 raise OSError(errno.ENOSPC, "No space left on device")
             return super().write(data[: self.room - self.tell()])
 
-    monkeypatch.setattr(tape.io, "FileIO", SmallDisk)
+    monkeypatch.setattr(log.io, "FileIO", SmallDisk)
     session = worked_on()
     run(session, 85)
     (notice,) = session.take_notices()
@@ -253,7 +253,7 @@ def test_the_pointer_is_on_disk_by_the_next_check_or_at_once_when_paused(journal
     run(session, 5)
     assert '"x":1.125' in path.read_text()
     session.handle(Motion(2.125, 2, SCALE))
-    session.handle(Clock(0))
+    session.handle(Speed(0))
     assert '"x":2.125' in path.read_text()
     session.handle(Motion(3.125, 2, SCALE))
     assert '"x":3.125' in path.read_text()

@@ -9,13 +9,13 @@ from game.editor.inputs import (
     Action,
     Blur,
     Change,
-    Clock,
     Leave,
     Motion,
     Paste,
     Press,
     Release,
     Select,
+    Speed,
     Switch,
 )
 from game.replay.session import Session
@@ -288,7 +288,7 @@ def test_no_click_is_lost_or_doubled_at_any_frame_rate(record, frame_rate):
     chance, owed, clicks = random.Random(frame_rate), 0.0, 0
     while clicks < 100:
         paused = 40 <= clicks < 60
-        session.handle(Clock(0 if paused else 1))
+        session.handle(Speed(0 if paused else 1))
         for _ in range(min(chance.choice([0, 1, 1, 3]), 100 - clicks)):
             session.handle(Press(clicks % 10 - 5, 0.5 + clicks // 10 * 0.8, SCALE))
             session.handle(Release(clicks % 10 - 5, 0.5 + clicks // 10 * 0.8, SCALE))
@@ -344,7 +344,7 @@ def test_any_play_with_seeks_saves_replays_that_verify_both_ways(
         elif luck < 0.08:
             session.step_back()
         elif luck < 0.2:
-            session.handle(Clock(speed := chance.choice([0, 0.25, 1, 1, 4])))
+            session.handle(Speed(speed := chance.choice([0, 0.25, 1, 1, 4])))
         elif luck < 0.22:
             session.save(folder / f"saved-{session.tick}.replay")
         for _ in range(chance.choice([0, 0, 1, 1, 4])):
@@ -376,7 +376,7 @@ def test_large_snapshots_take_turns_in_the_same_memory_and_stay_exact():
 
 
 def test_a_huge_scene_keeps_one_snapshot_near_now_and_one_well_before(monkeypatch):
-    monkeypatch.setattr("game.replay.moments._BYTES_A_TICK", 1)  # makes this one huge
+    monkeypatch.setattr("game.replay.keyframes._BYTES_A_TICK", 1)  # makes this one huge
     jet = Spout(position=(0, 1), rate=20_000, pool=20_000, lifetime=0.9, angle_spread=20)
     session = Session(Scene(world=GARDEN.world, items=[jet]), journal=False, budget=4 * 2**20)
     run(session, 850)

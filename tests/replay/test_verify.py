@@ -4,9 +4,9 @@ import shlex
 
 import pytest
 
-from game.errors import InputError
+from game.base.errors import InputError
+from game.engine.simulation import PHYSICS
 from game.replay.verify import ReplayMismatch, examine, verify
-from game.simulation import PHYSICS
 from tests.replay.plays import append, rows, swap, verify_both_ways, write_rows
 
 

@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from game.errors import SceneError
+from game.base.errors import SceneError
 from game.scene import edits, params
 from game.scene.scene import ITEMS, SETTINGS, Scene
 

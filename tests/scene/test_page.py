@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from game.errors import SceneError
+from game.base.errors import SceneError
 from game.scene.reading import scene_from_text
 from tools.scenes_page import PAGE, page
 

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from game.errors import SceneError
+from game.base.errors import SceneError
 from game.scene.items import Droplet, Plane, Spout, Sprinkler, Wall
 from game.scene.params import Number, params_of
 from game.scene.scene import ITEMS, SETTINGS, Scene

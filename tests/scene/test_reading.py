@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from game import limits
-from game.errors import SceneError
+from game.base import limits
+from game.base.errors import SceneError
 from game.scene.catalog import bundled_puzzles, bundled_scenes, is_bundled
 from game.scene.data import part_from_data, scene_from_data, scene_to_data
 from game.scene.reading import load_scene, locate_scene, scene_from_text

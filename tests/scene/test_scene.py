@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game.errors import SceneError
+from game.base.errors import SceneError
 from game.scene import edits
 from game.scene.edits import Add, Move, Remove, Set
 from game.scene.items import Plane, Spout, Wall
 from game.scene.overrides import overridden
-from game.scene.scene import Control, Scene
+from game.scene.scene import Scene, ShownParam
 from game.scene.settings import Air, World
 from tests.scene import garden, strategies
 
@@ -25,8 +25,8 @@ def test_unnamed_items_are_numbered_round_the_names_that_are_taken():
 
 def test_controls_name_the_parts_that_exist():
     assert BOXED.live_controls() == [
-        Control("jet", "speed", ("jet",)),
-        Control("plane", "elasticity", ("plane-1", "plane-2")),
+        ShownParam("jet", "speed", ("jet",)),
+        ShownParam("plane", "elasticity", ("plane-1", "plane-2")),
     ]
 
 

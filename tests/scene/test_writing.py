@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from game.errors import SceneError
-from game.files import decode
+from game.base.errors import SceneError
+from game.base.files import decode
 from game.scene import edits
 from game.scene.catalog import bundled_scenes
 from game.scene.edits import Add, Remove, Set

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import game
-from game.numerics.streams import box_muller
+from game.numerics.rng import box_muller
 from tests.worlds import G, world
 
 

@@ -5,10 +5,10 @@ import pygame
 from game.replay.session import Session
 from game.scene.reading import load_scene, locate_scene
 from game.scene.scene import Scene
-from game.ui.kit.dials import Field, Slider, Switch
-from game.ui.kit.widgets import Button, Label
 from game.ui.preferences import Settings
 from game.ui.screen import Screen
+from game.ui.widgets.basic import Button, TextLabel
+from game.ui.widgets.values import Slider, Switch, TextField
 from game.ui.window import Window
 
 _MODIFIERS = {"Ctrl": pygame.KMOD_LCTRL, "Shift": pygame.KMOD_LSHIFT}
@@ -109,12 +109,14 @@ class Player:
         self.drag(self.at((-3, 4)), self.at((2, 3)))
 
     def widgets(self, kind):
-        panes = sorted(self.window.desk.panes.values(), key=lambda pane: -pane.sheet.layer)
-        return [(p, each) for p in panes for each in p.sheet.widgets if isinstance(each, kind)]
+        elements = sorted(
+            self.window.root.elements.values(), key=lambda element: -element.panel.layer
+        )
+        return [(p, each) for p in elements for each in p.panel.widgets if isinstance(each, kind)]
 
     def text(self):
         """All the words in the window."""
-        return " ".join(label.text for _, label in self.widgets(Label))
+        return " ".join(label.text for _, label in self.widgets(TextLabel))
 
     def press(self, label):
         found = (each for each in self.widgets(Button) if label in (each[1].label, each[1].key))
@@ -122,14 +124,14 @@ class Player:
 
     def beside(self, label, kind):
         """Where the widget of that kind is, in the inspector's row with that label."""
-        pane = self.window.desk.panes["inspector"]
-        widgets = pane.sheet.widgets
+        element = self.window.root.elements["inspector"]
+        widgets = element.panel.widgets
         y = next(w.rect.centery for w in widgets if getattr(w, "text", None) == label)
         found = (w for w in widgets if isinstance(w, kind) and w.rect.top <= y < w.rect.bottom)
-        return self._shown(pane, next(found))
+        return self._shown(element, next(found))
 
     def enter(self, label, text):
-        self.click(self.beside(label, Field).center)
+        self.click(self.beside(label, TextField).center)
         self.type(text)
         self.keys("Enter")
 
@@ -139,12 +141,12 @@ class Player:
     def slider(self, label):
         return self.beside(label, Slider)
 
-    def _shown(self, pane, widget):
+    def _shown(self, element, widget):
         for _ in range(100):
-            rect = pane.on_screen(widget)
-            if pane.sheet.rect.contains(rect):
+            rect = element.on_screen(widget)
+            if element.panel.rect.contains(rect):
                 return rect
-            notches = 1.0 if rect.top < pane.sheet.rect.top else -1.0
+            notches = 1.0 if rect.top < element.panel.rect.top else -1.0
             wheel = pygame.Event(pygame.MOUSEWHEEL, precise_y=notches)
-            self.frame(move(pane.sheet.rect.center), wheel)
+            self.frame(move(element.panel.rect.center), wheel)
         raise AssertionError(f"{widget} cannot be scrolled into sight")

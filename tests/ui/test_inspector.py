@@ -5,8 +5,8 @@ import pytest
 
 from game.scene.items import Plane, Spout, Sprinkler, Wall
 from game.scene.scene import Scene
-from game.ui.kit.dials import Field, Swatch
-from game.ui.kit.widgets import Link
+from game.ui.widgets.basic import Link
+from game.ui.widgets.values import Swatch, TextField
 from tests.ui.player import down, move, up
 
 
@@ -31,12 +31,12 @@ def test_a_wrong_value_says_why_and_stays_to_be_put_right(play, label, text, why
     player.enter(label, text)
     assert why in player.text()
     assert player.scene == jet()
-    assert player.window.desk.entry.line.get_text() == text
+    assert player.window.root.entry.line.get_text() == text
 
 
 def test_typing_never_fires_a_shortcut_and_text_is_never_markup(play):
     player = play(jet())
-    player.click(player.beside("Title", Field).center)
+    player.click(player.beside("Title", TextField).center)
     player.keys("Ctrl+A", "Delete", "Home", "Ctrl+Z", "F2")
     player.type("r 2 g - <b>é</b>")
     player.keys("Enter")
@@ -58,21 +58,21 @@ def test_tab_keeps_the_value_and_moves_on_and_esc_drops_it(play):
         player.type(text)
         player.keys(key)
     assert (player.scene["jet"].rate, player.scene["jet"].speed) == (40, 3)
-    assert player.window.desk.entry is None
+    assert player.window.root.entry is None
 
 
 def test_tab_scrolls_each_field_into_sight(play):
     player = play("fountain")
-    desk = player.window.desk
+    root = player.window.root
     for key in ("Shift+Tab", "Tab", "Tab"):
         player.keys(key)
-        assert desk.panes["inspector"].sheet.rect.contains(desk.entry.line.rect)
+        assert root.elements["inspector"].panel.rect.contains(root.entry.line.rect)
 
 
 def test_a_click_elsewhere_gives_the_value_to_the_item_it_was_typed_for(play):
     player = play(jet())
     player.keys("Ctrl+A")
-    player.click(player.beside("Jitter", Field).center)
+    player.click(player.beside("Jitter", TextField).center)
     player.type("0.5")
     player.click(player.at((6, 8)))
     assert (player.scene["jet"].jitter, player.shell.editor.selection) == (0.5, ())
@@ -91,9 +91,9 @@ def test_one_drag_of_a_slider_is_one_undo_step_even_within_one_frame(play):
 
 def test_the_wheel_over_the_inspector_does_not_zoom(play):
     player = play("fountain")
-    camera, pane = player.window.view.camera, player.window.desk.panes["inspector"]
-    player.frame(move(pane.sheet.rect.center), pygame.Event(pygame.MOUSEWHEEL, precise_y=-2.0))
-    assert pane.scroll > 0
+    camera, element = player.window.view.camera, player.window.root.elements["inspector"]
+    player.frame(move(element.panel.rect.center), pygame.Event(pygame.MOUSEWHEEL, precise_y=-2.0))
+    assert element.scroll > 0
     assert player.window.view.camera == camera
 
 

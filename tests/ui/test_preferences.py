@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from game.errors import InputError
+from game.base.errors import InputError
 from game.ui.preferences import Progress, Settings
 
 

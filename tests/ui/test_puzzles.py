@@ -32,8 +32,8 @@ def test_solving_shows_the_score_saves_progress_and_leads_on(play, tmp_path, mon
     assert "Solved! 150 points" in player.text()
     assert Progress.load().scores == {"first": 150}
     view, tick = player.window.view.area, player.shell.session.tick
-    over = [pane.sheet for pane in player.window.desk.panes.values()]
-    assert [sheet.name for sheet in over if sheet.solid and sheet.rect.colliderect(view)] == []
+    over = [element.panel for element in player.window.root.elements.values()]
+    assert [panel.name for panel in over if panel.solid and panel.rect.colliderect(view)] == []
     player.click(player.at((4, 7)))
     player.keys("Enter")  # ends the wall that the click began, and no more
     assert player.shell.own.source == levels["first"]

@@ -10,8 +10,8 @@ from game.scene.catalog import bundled_scenes
 from game.scene.items import Spout, Wall
 from game.scene.scene import Scene
 from game.ui.dialogs.gallery import Tile
-from game.ui.kit.widgets import Button, ToolButton
 from game.ui.preferences import Settings
+from game.ui.widgets.basic import Button, ToolButton
 from tests.ui.player import down, key_events, move, up
 
 
@@ -135,7 +135,7 @@ def test_dragging_the_timeline_lands_on_the_bits_of_the_straight_run(play):
     for _ in range(40):
         checksums[sim.tick] = sim.checksum()
         player.shell.session.step()
-    bar = player.window.desk.panes["time"].sheet.rect
+    bar = player.window.root.elements["time"].panel.rect
     player.drag((bar.right - 20, bar.top + 15), (bar.centerx, bar.top + 90))
     player.wait(0.5)
     assert sim.tick == 20
@@ -203,9 +203,9 @@ def test_a_scene_is_picked_from_the_gallery_by_pointer_or_by_keys(play, monkeypa
     monkeypatch.setattr(Thumbnails, "get", lambda self, path: pygame.Surface((16, 9)))
     player, paths = play(), list(bundled_scenes().values())
     player.press("Gallery")
-    pane, tile = player.widgets(Tile)[2]
+    element, tile = player.widgets(Tile)[2]
     assert tile.picture is not None
-    player.click(pane.on_screen(tile).center)
+    player.click(element.on_screen(tile).center)
     assert player.shell.own.source == paths[2]
     player.keys("Ctrl+G", "Right", "Right", "Enter")
     assert (player.shell.own.source, player.shell.dialog) == (paths[1], None)
@@ -216,10 +216,10 @@ def test_a_tip_comes_for_a_resting_pointer_but_not_over_what_was_just_used(play)
     button = player.beside("Integrator", Button).center
     player.frame(move(button))
     player.wait(0.8)
-    assert "tip" in player.window.desk.panes
+    assert "tip" in player.window.root.elements
     player.click(button)
     player.wait(0.8)
-    assert "tip" not in player.window.desk.panes
+    assert "tip" not in player.window.root.elements
 
 
 def test_an_empty_scene_says_how_to_begin(play):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from game.editor.editor import Editor
 from game.editor.inputs import Action, Motion
-from game.simulation import Simulation
+from game.engine.simulation import Simulation
 from tools.benchmarks import workloads
 from tools.benchmarks.report import Bench, Row, at_most, seconds_each
 

@@ -4,12 +4,12 @@ import math
 import time
 from collections.abc import Iterator
 
+from game.engine.simulation import Simulation
 from game.render.camera import Camera
 from game.render.pixels import new_surface
 from game.render.renderer import Renderer
 from game.scene.reading import load_scene
 from game.scene.settings import Liquid
-from game.simulation import Simulation
 from tests.data.dam_break import TICK_RATE, dam
 from tools.benchmarks.drawing import FRAME, SIZE
 from tools.benchmarks.report import Bench, Row, at_most, seconds_each

@@ -14,11 +14,11 @@ import pygame
 
 from game.editor.editor import Editor
 from game.editor.inputs import Action, Input, Motion, Press, Release
+from game.engine.simulation import Simulation
 from game.replay import journal
 from game.replay.session import Session
 from game.scene.reading import load_scene
 from game.scene.scene import Scene
-from game.simulation import Simulation
 from game.ui.preferences import Settings
 from game.ui.screen import Screen
 from game.ui.window import Window

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import pygame
 
-from game.errors import InputError
+from game.base.errors import InputError
 from game.replay.session import Session
 from game.scene.reading import load_scene
 from game.ui.loop import run
@@ -27,12 +27,12 @@ from tools.benchmarks.report import Bench, Row, at_least, at_most
 
 _SIZE = (1280, 760)
 _LEAVE_AT_THE_FIRST_FRAME = """
-import os, sys, game.cli, game.ui.screen
+import os, sys, game.commands.cli, game.ui.screen
 def show(screen):
     if sys._getframe(1).f_globals["__name__"] == "game.ui.window":
         os._exit(0)
 game.ui.screen.Screen.show = show
-game.cli.main([])
+game.commands.cli.main([])
 """
 
 

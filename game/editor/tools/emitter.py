@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from game.base.errors import SceneError
 from game.editor import aiming, proportions, snapping
-from game.editor.bench import Bench
+from game.editor.context import EditContext
 from game.editor.geometry import to_figures
 from game.editor.inputs import Pointer, Press
 from game.editor.overlay import Overlay
 from game.editor.tools.handles import Aim
 from game.editor.tools.tool import Gesture, Tool
-from game.errors import SceneError
 from game.scene.items import Spout, Sprinkler
 from game.scene.params import Vec
 from game.scene.scene import Scene
@@ -43,17 +43,17 @@ class EmitterTool(Tool):
     new: Callable[[Scene, Vec], Spout | Sprinkler]
     hint: str = ""
 
-    def press(self, bench: Bench, pointer: Press) -> Gesture:
-        item = self.new(bench.scene, snapping.place(bench, pointer))
-        bench.put([item])
-        bench.select([item.name])
+    def press(self, context: EditContext, pointer: Press) -> Gesture:
+        item = self.new(context.scene, snapping.place(context, pointer))
+        context.put([item])
+        context.select([item.name])
         return Aim(item, pressed_at=snapping.where(pointer))
 
-    def draw(self, bench: Bench, pointer: Pointer | None, overlay: Overlay) -> Overlay:
+    def draw(self, context: EditContext, pointer: Pointer | None, overlay: Overlay) -> Overlay:
         if pointer is None:
             return overlay
         try:
-            ghost = self.new(bench.scene, snapping.place(bench, pointer))
+            ghost = self.new(context.scene, snapping.place(context, pointer))
         except SceneError:  # the pointer is past the limit on coordinates
             return overlay
-        return replace(overlay, ghost=ghost, aims=aiming.paths(bench, ghost))
+        return replace(overlay, ghost=ghost, aims=aiming.paths(context, ghost))

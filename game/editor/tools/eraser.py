@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from game.editor import geometry, picking
-from game.editor.bench import Bench
+from game.editor.context import EditContext
 from game.editor.geometry import between, dot, minus
 from game.editor.inputs import Pointer, Press
 from game.editor.overlay import Circle, Overlay
@@ -26,10 +26,10 @@ Span = tuple[float, float]  # fractions of a segment
 class EraserTool(Tool):
     hint = "Drag over what should go. It cuts walls, and removes other items whole"
 
-    def press(self, bench: Bench, pointer: Press) -> Gesture:
-        return _Rub(where(pointer)).moved(bench, pointer)
+    def press(self, context: EditContext, pointer: Press) -> Gesture:
+        return _Rub(where(pointer)).moved(context, pointer)
 
-    def draw(self, bench: Bench, pointer: Pointer | None, overlay: Overlay) -> Overlay:
+    def draw(self, context: EditContext, pointer: Pointer | None, overlay: Overlay) -> Overlay:
         disc = Circle(where(pointer), RADIUS * pointer.scale) if pointer else None
         return replace(overlay, eraser=disc)
 
@@ -39,28 +39,30 @@ class _Rub(Gesture):
     hint = EraserTool.hint
     last: Vec
 
-    def moved(self, bench: Bench, pointer: Pointer) -> Gesture:
-        bench.apply(list(_erasures(bench, self.last, where(pointer), RADIUS * pointer.scale)))
+    def moved(self, context: EditContext, pointer: Pointer) -> Gesture:
+        context.apply(list(_erasures(context, self.last, where(pointer), RADIUS * pointer.scale)))
         return _Rub(where(pointer))
 
-    def draw(self, bench: Bench, pointer: Pointer, overlay: Overlay) -> Overlay:
-        return EraserTool().draw(bench, pointer, overlay)
+    def draw(self, context: EditContext, pointer: Pointer, overlay: Overlay) -> Overlay:
+        return EraserTool().draw(context, pointer, overlay)
 
 
-def _erasures(bench: Bench, start: Vec, end: Vec, radius: float) -> Iterator[Edit]:
+def _erasures(context: EditContext, start: Vec, end: Vec, radius: float) -> Iterator[Edit]:
     left, bottom, right, top = geometry.box_around((start, end))
-    reached = bench.picker.items_in((left - radius, bottom - radius, right + radius, top + radius))
-    for item in (bench.scene[name] for name in reached if name not in bench.locked):
+    reached = context.picker.items_in(
+        (left - radius, bottom - radius, right + radius, top + radius)
+    )
+    for item in (context.scene[name] for name in reached if name not in context.locked):
         if isinstance(item, Wall):
-            yield from _cuts(bench, item, start, end, radius)
+            yield from _cuts(context, item, start, end, radius)
         elif not isinstance(item, Plane) and any(
-            _covered(a, b, start, end, radius) for a, b in bench.picker.lines(item)
+            _covered(a, b, start, end, radius) for a, b in context.picker.lines(item)
         ):
             yield Remove(item.name)
 
 
-def _cuts(bench: Bench, wall: Wall, start: Vec, end: Vec, radius: float) -> Iterator[Edit]:
-    path = geometry.outline(wall, picking.pose(bench.sim, wall))
+def _cuts(context: EditContext, wall: Wall, start: Vec, end: Vec, radius: float) -> Iterator[Edit]:
+    path = geometry.outline(wall, picking.pose(context.sim, wall))
     pieces = _pieces(path, start, end, radius)
     if pieces is None:
         return
@@ -68,7 +70,7 @@ def _cuts(bench: Bench, wall: Wall, start: Vec, end: Vec, radius: float) -> Iter
         pieces = [pieces[-1] + pieces[0][1:], *pieces[1:-1]]
     pieces = [piece for piece in pieces if geometry.path_length(piece) > _CRUMB * radius]
     # The pieces of a turning wall are all new, so that they go on turning as one.
-    turns = picking.turns(bench.sim, wall)
+    turns = picking.turns(context.sim, wall)
     if turns or not pieces:
         yield Remove(wall.name)
     else:

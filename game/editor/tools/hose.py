@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from game.editor import geometry, proportions
-from game.editor.bench import Bench
+from game.editor.context import EditContext
 from game.editor.geometry import between, minus, plus
 from game.editor.inputs import Pointer, Press
 from game.editor.snapping import where
@@ -27,7 +27,7 @@ _STEPS = (0.7548776662466927, 0.5698402909980532)
 class HoseTool(Tool):
     hint = "Hold the button to spray. The nozzle points the way that you last moved"
 
-    def press(self, bench: Bench, pointer: Press) -> Gesture:
+    def press(self, context: EditContext, pointer: Press) -> Gesture:
         return Spray()
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from game.editor import geometry, snapping
-from game.editor.bench import Bench
+from game.editor.context import EditContext
 from game.editor.geometry import between, distance
 from game.editor.inputs import Pointer, Press
-from game.editor.overlay import Label, Overlay
+from game.editor.overlay import Annotation, Overlay
 from game.editor.snapping import REACH, Spot, where
 from game.editor.tools.tool import Gesture, Tool, metres
 from game.scene.items import Wall
@@ -65,16 +65,16 @@ def _curve(samples: Sequence[Vec], scale: float) -> tuple[Vec, ...]:
 class PenTool(Tool):
     hint = "Drag to draw a wall freehand"
 
-    def press(self, bench: Bench, pointer: Press) -> Gesture:
-        start = _spot(bench, pointer).point
-        return _Stroke(bench.scene.free_name(Wall.table), (), (start,), start)
+    def press(self, context: EditContext, pointer: Press) -> Gesture:
+        start = _spot(context, pointer).point
+        return _Stroke(context.scene.free_name(Wall.table), (), (start,), start)
 
-    def draw(self, bench: Bench, pointer: Pointer | None, overlay: Overlay) -> Overlay:
-        return replace(overlay, snap=_spot(bench, pointer).mark if pointer else None)
+    def draw(self, context: EditContext, pointer: Pointer | None, overlay: Overlay) -> Overlay:
+        return replace(overlay, snap=_spot(context, pointer).mark if pointer else None)
 
 
-def _spot(bench: Bench, pointer: Pointer) -> Spot:
-    end = snapping.join(bench, pointer, where(pointer))
+def _spot(context: EditContext, pointer: Pointer) -> Spot:
+    end = snapping.join(context, pointer, where(pointer))
     return Spot(end or snapping.to_pixel(where(pointer), pointer.scale), joined=end is not None)
 
 
@@ -86,7 +86,7 @@ class _Stroke(Gesture):
     samples: tuple[Vec, ...]
     built_to: Vec  # where the wall in the scene ends
 
-    def moved(self, bench: Bench, pointer: Pointer) -> Gesture:
+    def moved(self, context: EditContext, pointer: Pointer) -> Gesture:
         point, scale = snapping.to_pixel(where(pointer), pointer.scale), pointer.scale
         if distance(point, self.samples[-1]) < _SAMPLE_GAP * scale:
             return self
@@ -97,30 +97,30 @@ class _Stroke(Gesture):
             stroke = replace(stroke, settled=settled, samples=stroke.samples[half:])
         if distance(point, self.built_to) < _REFRESH * scale:
             return stroke
-        stroke._build(bench, scale)
+        stroke._build(context, scale)
         return replace(stroke, built_to=point)
 
-    def released(self, bench: Bench, pointer: Pointer) -> None:
-        end = self._end(bench, pointer).point
+    def released(self, context: EditContext, pointer: Pointer) -> None:
+        end = self._end(context, pointer).point
         whole = replace(self, samples=(*(self.samples[:-1] or self.samples), end))
         if self.settled or geometry.path_length(whole.samples) > snapping.DRAG * pointer.scale:
-            whole._build(bench, pointer.scale, last=True)
+            whole._build(context, pointer.scale, last=True)
 
-    def draw(self, bench: Bench, pointer: Pointer, overlay: Overlay) -> Overlay:
-        end = self._end(bench, pointer)
+    def draw(self, context: EditContext, pointer: Pointer, overlay: Overlay) -> Overlay:
+        end = self._end(context, pointer)
         length = geometry.path_length((*self.settled, *self.samples))
-        label = Label(end.point, metres(length, pointer.scale))
+        label = Annotation(end.point, metres(length, pointer.scale))
         return replace(overlay, stroke=(self.built_to, end.point), snap=end.mark, label=label)
 
-    def _end(self, bench: Bench, pointer: Pointer) -> Spot:
+    def _end(self, context: EditContext, pointer: Pointer) -> Spot:
         start, reach = (self.settled or self.samples)[0], REACH * pointer.scale
         went_round = self.settled or geometry.path_length(self.samples) > 6 * reach
         if went_round and not pointer.ctrl and distance(start, where(pointer)) <= reach:
             return Spot(start, joined=True)
-        return _spot(bench, pointer)
+        return _spot(context, pointer)
 
-    def _build(self, bench: Bench, scale: float, *, last: bool = False) -> None:
+    def _build(self, context: EditContext, scale: float, *, last: bool = False) -> None:
         points = self.settled + _curve(self.samples, scale)
         closed = last and len(points) > 3 and points[0] == points[-1]
-        bench.put([Wall(name=self.name, points=points[:-1] if closed else points, closed=closed)])
-        bench.select([self.name])
+        context.put([Wall(name=self.name, points=points[:-1] if closed else points, closed=closed)])
+        context.select([self.name])

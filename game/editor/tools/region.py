@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from game.editor import geometry, proportions, puzzles, snapping
-from game.editor.bench import Bench
+from game.editor.context import EditContext
 from game.editor.inputs import Pointer, Press
 from game.editor.overlay import Overlay
 from game.editor.picking import Region
@@ -43,8 +43,8 @@ class RegionTool(Tool):
     new: Maker
     hint: str = ""
 
-    def press(self, bench: Bench, pointer: Press) -> Gesture:
-        return _Box(self.new, snapping.place(bench, pointer), snapping.where(pointer))
+    def press(self, context: EditContext, pointer: Press) -> Gesture:
+        return _Box(self.new, snapping.place(context, pointer), snapping.where(pointer))
 
 
 @dataclass(frozen=True)
@@ -54,35 +54,35 @@ class _Box(Gesture):
     corner: Vec
     pressed_at: Vec
 
-    def moved(self, bench: Bench, pointer: Pointer) -> Gesture:
+    def moved(self, context: EditContext, pointer: Pointer) -> Gesture:
         if snapping.dragged(self.pressed_at, pointer):
-            item = self._item(bench, pointer)
+            item = self._item(context, pointer)
             if not isinstance(item, Water):  # which is poured once, when its size is known
-                bench.put([item])
-                bench.select([item.name])
+                context.put([item])
+                context.select([item.name])
         return self
 
-    def released(self, bench: Bench, pointer: Pointer) -> None:
-        item = self._item(bench, pointer)
-        if isinstance(item, Water) and bench.scene.liquid is None:
-            bench.apply([Add(proportions.fitting_liquid(bench.scene))])
-        bench.put([item])
-        bench.select([item.name])
+    def released(self, context: EditContext, pointer: Pointer) -> None:
+        item = self._item(context, pointer)
+        if isinstance(item, Water) and context.scene.liquid is None:
+            context.apply([Add(proportions.fitting_liquid(context.scene))])
+        context.put([item])
+        context.select([item.name])
 
-    def refused(self, bench: Bench) -> None:
-        bench.abandon()
+    def refused(self, context: EditContext) -> None:
+        context.abandon()
 
-    def draw(self, bench: Bench, pointer: Pointer, overlay: Overlay) -> Overlay:
-        item = self._item(bench, pointer)
-        ghost = None if item.name in bench.scene else item
+    def draw(self, context: EditContext, pointer: Pointer, overlay: Overlay) -> Overlay:
+        item = self._item(context, pointer)
+        ghost = None if item.name in context.scene else item
         return replace(overlay, ghost=ghost, label=box_label(item.bounds, pointer))
 
-    def _item(self, bench: Bench, pointer: Pointer) -> Region:
-        scene = bench.settled_scene
+    def _item(self, context: EditContext, pointer: Pointer) -> Region:
+        scene = context.settled_scene
         if snapping.dragged(self.pressed_at, pointer):
             direction = geometry.heading(geometry.minus(snapping.where(pointer), self.pressed_at))
-            return self.new(scene, box_from(bench, self.corner, pointer), direction)
+            return self.new(scene, box_from(context, self.corner, pointer), direction)
         side = geometry.to_figures(_ORDINARY_SIDE * proportions.size(scene), 2)
-        if bench.state.puzzle:
-            side = puzzles.largest_fan_side(bench.state.puzzle)
+        if context.state.puzzle:
+            side = puzzles.largest_fan_side(context.state.puzzle)
         return self.new(scene, geometry.box_at(self.corner, side, side), 90.0)

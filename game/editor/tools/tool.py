@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from game.editor import geometry
-from game.editor.bench import Bench
+from game.editor.context import EditContext
 from game.editor.inputs import Pointer, Press
-from game.editor.overlay import Label, Overlay
+from game.editor.overlay import Annotation, Overlay
 from game.scene.params import Vec
 
 
@@ -19,25 +19,25 @@ class Gesture:
 
     hint = ""
 
-    def moved(self, bench: Bench, pointer: Pointer) -> "Gesture":
+    def moved(self, context: EditContext, pointer: Pointer) -> "Gesture":
         return self
 
-    def released(self, bench: Bench, pointer: Pointer) -> "Gesture | None":
+    def released(self, context: EditContext, pointer: Pointer) -> "Gesture | None":
         return None
 
-    def refused(self, bench: Bench) -> "Gesture | None":
+    def refused(self, context: EditContext) -> "Gesture | None":
         """The release was refused. What had been accepted until then stays."""
         return None
 
-    def cancelled(self, bench: Bench) -> None:
-        bench.abandon()
+    def cancelled(self, context: EditContext) -> None:
+        context.abandon()
 
-    def backed(self, bench: Bench) -> "Gesture | None":
+    def backed(self, context: EditContext) -> "Gesture | None":
         """Undo or Delete was pressed in the middle of it."""
-        bench.abandon()
+        context.abandon()
         return None
 
-    def draw(self, bench: Bench, pointer: Pointer, overlay: Overlay) -> Overlay:
+    def draw(self, context: EditContext, pointer: Pointer, overlay: Overlay) -> Overlay:
         return overlay
 
 
@@ -46,10 +46,10 @@ class Tool:
 
     hint = ""
 
-    def press(self, bench: Bench, pointer: Press) -> Gesture | None:
+    def press(self, context: EditContext, pointer: Press) -> Gesture | None:
         raise NotImplementedError
 
-    def draw(self, bench: Bench, pointer: Pointer | None, overlay: Overlay) -> Overlay:
+    def draw(self, context: EditContext, pointer: Pointer | None, overlay: Overlay) -> Overlay:
         """Adds what it shows between gestures."""
         return overlay
 
@@ -59,6 +59,8 @@ def metres(length: float, scale: float) -> str:
     return f"{length:.{max(geometry.decimals_for(scale), 0)}f} m"
 
 
-def measure(start: Vec, end: Vec, scale: float) -> Label:
+def measure(start: Vec, end: Vec, scale: float) -> Annotation:
     offset = geometry.minus(end, start)
-    return Label(end, f"{metres(geometry.norm(offset), scale)}  {geometry.heading(offset):.1f}°")
+    return Annotation(
+        end, f"{metres(geometry.norm(offset), scale)}  {geometry.heading(offset):.1f}°"
+    )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from game.editor import puzzles, snapping
-from game.editor.bench import Bench
+from game.editor.context import EditContext
 from game.editor.geometry import between, distance, tidy
 from game.editor.inputs import Pointer, Press
 from game.editor.overlay import Overlay
@@ -16,12 +16,14 @@ from game.scene.params import Vec
 class WallTool(Tool):
     hint = "Drag to draw a wall, or click point after point. Shift snaps to 15°"
 
-    def press(self, bench: Bench, pointer: Press) -> Gesture:
-        start = snapping.wall_point(bench, pointer).point
-        return _Segment(bench.scene.free_name(Wall.table), start, where(pointer))
+    def press(self, context: EditContext, pointer: Press) -> Gesture:
+        start = snapping.wall_point(context, pointer).point
+        return _Segment(context.scene.free_name(Wall.table), start, where(pointer))
 
-    def draw(self, bench: Bench, pointer: Pointer | None, overlay: Overlay) -> Overlay:
-        return replace(overlay, snap=snapping.wall_point(bench, pointer).mark if pointer else None)
+    def draw(self, context: EditContext, pointer: Pointer | None, overlay: Overlay) -> Overlay:
+        return replace(
+            overlay, snap=snapping.wall_point(context, pointer).mark if pointer else None
+        )
 
 
 def _preview(overlay: Overlay, start: Vec, end: Spot, scale: float) -> Overlay:
@@ -38,32 +40,32 @@ class _Segment(Gesture):
     start: Vec
     pressed_at: Vec
 
-    def moved(self, bench: Bench, pointer: Pointer) -> Gesture:
-        end = self._end(bench, pointer)
+    def moved(self, context: EditContext, pointer: Pointer) -> Gesture:
+        end = self._end(context, pointer)
         if end is None:
-            bench.abandon()
+            context.abandon()
             return self
         # In a puzzle it reaches as far as the budget does, and the rest is refused.
-        puzzle, length = bench.state.puzzle, distance(self.start, end.point)
-        budget = puzzles.status(puzzle, bench.settled_scene).length if puzzle else None
+        puzzle, length = context.state.puzzle, distance(self.start, end.point)
+        budget = puzzles.status(puzzle, context.settled_scene).length if puzzle else None
         if budget and budget.most and snapping.DRAG * pointer.scale < budget.spare < length:
-            self._build(bench, tidy(between(self.start, end.point, budget.spare / length)))
-        self._build(bench, end.point)
+            self._build(context, tidy(between(self.start, end.point, budget.spare / length)))
+        self._build(context, end.point)
         return self
 
-    def released(self, bench: Bench, pointer: Pointer) -> Gesture | None:
-        return None if self.name in bench.scene else _Chain(self.name, (self.start,))
+    def released(self, context: EditContext, pointer: Pointer) -> Gesture | None:
+        return None if self.name in context.scene else _Chain(self.name, (self.start,))
 
-    def draw(self, bench: Bench, pointer: Pointer, overlay: Overlay) -> Overlay:
-        end = self._end(bench, pointer)
+    def draw(self, context: EditContext, pointer: Pointer, overlay: Overlay) -> Overlay:
+        end = self._end(context, pointer)
         return overlay if end is None else _preview(overlay, self.start, end, pointer.scale)
 
-    def _build(self, bench: Bench, end: Vec) -> None:
-        bench.put([Wall(name=self.name, points=(self.start, end))])
-        bench.select([self.name])
+    def _build(self, context: EditContext, end: Vec) -> None:
+        context.put([Wall(name=self.name, points=(self.start, end))])
+        context.select([self.name])
 
-    def _end(self, bench: Bench, pointer: Pointer) -> Spot | None:
-        end = snapping.wall_point(bench, pointer, self.start)
+    def _end(self, context: EditContext, pointer: Pointer) -> Spot | None:
+        end = snapping.wall_point(context, pointer, self.start)
         drawn = snapping.dragged(self.pressed_at, pointer) and end.point != self.start
         return end if drawn else None
 
@@ -76,40 +78,40 @@ class _Chain(Gesture):
     name: str
     points: tuple[Vec, ...]
 
-    def released(self, bench: Bench, pointer: Pointer) -> Gesture | None:
-        point = self._next(bench, pointer).point
+    def released(self, context: EditContext, pointer: Pointer) -> Gesture | None:
+        point = self._next(context, pointer).point
         if point == self.points[-1]:
             return None
         if point == self.points[0] and len(self.points) > 2:
-            bench.put([Wall(name=self.name, points=self.points, closed=True)])
+            context.put([Wall(name=self.name, points=self.points, closed=True)])
             return None
-        return self._with(bench, (*self.points, point))
+        return self._with(context, (*self.points, point))
 
-    def refused(self, bench: Bench) -> Gesture | None:
+    def refused(self, context: EditContext) -> Gesture | None:
         return self if len(self.points) > 1 else None
 
-    def cancelled(self, bench: Bench) -> None:
+    def cancelled(self, context: EditContext) -> None:
         """Drops only the segment that was not yet placed."""
 
-    def backed(self, bench: Bench) -> Gesture | None:
+    def backed(self, context: EditContext) -> Gesture | None:
         if len(self.points) > 2:
-            return self._with(bench, self.points[:-1])
-        bench.abandon()
+            return self._with(context, self.points[:-1])
+        context.abandon()
         return replace(self, points=self.points[:1]) if len(self.points) == 2 else None
 
-    def draw(self, bench: Bench, pointer: Pointer, overlay: Overlay) -> Overlay:
-        return _preview(overlay, self.points[-1], self._next(bench, pointer), pointer.scale)
+    def draw(self, context: EditContext, pointer: Pointer, overlay: Overlay) -> Overlay:
+        return _preview(overlay, self.points[-1], self._next(context, pointer), pointer.scale)
 
-    def _with(self, bench: Bench, points: tuple[Vec, ...]) -> Gesture:
-        bench.put([Wall(name=self.name, points=points)])
-        bench.select([self.name])
+    def _with(self, context: EditContext, points: tuple[Vec, ...]) -> Gesture:
+        context.put([Wall(name=self.name, points=points)])
+        context.select([self.name])
         return replace(self, points=points)
 
-    def _next(self, bench: Bench, pointer: Pointer) -> Spot:
+    def _next(self, context: EditContext, pointer: Pointer) -> Spot:
         first, last = self.points[0], self.points[-1]
         if not snapping.dragged(last, pointer):
             return Spot(last, joined=True)
         closing = len(self.points) > 2 and not pointer.ctrl
         if closing and distance(first, where(pointer)) <= REACH * pointer.scale:
             return Spot(first, joined=True)
-        return snapping.wall_point(bench, pointer, last)
+        return snapping.wall_point(context, pointer, last)

@@ -7,7 +7,7 @@ import numpy as np
 from game.lab.release import Split
 from game.lab.units import fixed, quantity
 from game.render import draw
-from game.render.lab.view import View
+from game.render.lab.view import LabView
 from game.render.palette import Palette, Rgb, faded
 from game.scene.params import Vec
 
@@ -24,13 +24,13 @@ def _velocity_color(palette: Palette) -> Rgb:
     return palette.series[2]
 
 
-def draw_velocity(view: View, at: Vec, velocity: Vec, full_speed: float) -> None:
+def draw_velocity(view: LabView, at: Vec, velocity: Vec, full_speed: float) -> None:
     speed, color = math.hypot(*velocity), _velocity_color(view.palette)
     tip = view.arrow(at, velocity, _VELOCITY_PIXELS / max(full_speed, speed, 1e-9), color, 2)
     view.label(f"{fixed(speed)} m/s", tip, view.camera.direction(velocity), color)
 
 
-def draw_forces(view: View, at: Vec, forces: dict[str, Vec], full_force: float) -> None:
+def draw_forces(view: LabView, at: Vec, forces: dict[str, Vec], full_force: float) -> None:
     """All to one scale."""
     sizes = {name: math.hypot(*force) for name, force in forces.items()}
     longest = max([full_force, *sizes.values()])
@@ -42,7 +42,7 @@ def draw_forces(view: View, at: Vec, forces: dict[str, Vec], full_force: float) 
             view.label(words, tip, view.camera.direction(force), color)
 
 
-def draw_split(view: View, nozzle: Vec, split: Split) -> None:
+def draw_split(view: LabView, nozzle: Vec, split: Split) -> None:
     """Where the arm was at the release, and the two velocities that add up to the droplet's."""
     if split.speed == 0:
         return

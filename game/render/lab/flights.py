@@ -6,17 +6,19 @@ from game.lab.captions import trail_caption
 from game.lab.closed_form import Motion
 from game.lab.flight import Flight, Samples, before_bounce, speeds
 from game.lab.forces import forces_on
-from game.lab.frame import Frame
 from game.lab.instruments import Instruments
+from game.lab.rotating_frame import RotatingFrame
 from game.render import draw
 from game.render.lab import arrows, trails
-from game.render.lab.view import View, color_of, flight_colors
+from game.render.lab.view import LabView, color_of, flight_colors
 from game.render.palette import Rgb
 from game.scene.params import Vec
 from game.scene.scene import Scene
 
 
-def draw_flights(view: View, lab: Instruments, alpha: float, frame: Frame | None = None) -> None:
+def draw_flights(
+    view: LabView, lab: Instruments, alpha: float, frame: RotatingFrame | None = None
+) -> None:
     """`frame` is the arm's at the instant drawn, for the view that turns with it."""
     sim, tracker, shown = lab.sim, lab.tracker, lab.shown()
     if not shown:
@@ -42,7 +44,7 @@ def draw_flights(view: View, lab: Instruments, alpha: float, frame: Frame | None
 
 
 def _annotate(
-    view: View, lab: Instruments, flight: Flight, samples: Samples, age: float, color: Rgb
+    view: LabView, lab: Instruments, flight: Flight, samples: Samples, age: float, color: Rgb
 ) -> None:
     """A trail's landing, name and closed form, on the ground."""
     tracker = lab.tracker
@@ -64,13 +66,13 @@ def _full_speed(scene: Scene, samples: Samples) -> float:
     return max(float(speeds(samples).max()), falling)
 
 
-def _name_strobe(view: View, strobe: float) -> None:
+def _name_strobe(view: LabView, strobe: float) -> None:
     width, height = view.surface.get_size()
     corner = width - 6 * view.scale, height - 4 * view.scale
     view.caption(f"a dot every {strobe:g} s", corner, "bottomright", view.palette.muted, 12)
 
 
-def _name_trail(view: View, flight: Flight, samples: Samples, scene: Scene, color: Rgb) -> None:
+def _name_trail(view: LabView, flight: Flight, samples: Samples, scene: Scene, color: Rgb) -> None:
     free = before_bounce(samples)
     if not len(free):
         return
@@ -80,7 +82,12 @@ def _name_trail(view: View, flight: Flight, samples: Samples, scene: Scene, colo
 
 
 def _draw_droplet(
-    view: View, lab: Instruments, flight: Flight, samples: Samples, at: Vec, frame: Frame | None
+    view: LabView,
+    lab: Instruments,
+    flight: Flight,
+    samples: Samples,
+    at: Vec,
+    frame: RotatingFrame | None,
 ) -> None:
     pixel, scale = view.camera.to_pixel(at), view.scale
     radius = max(flight.size.diameter / 2 * view.camera.scale, 3 * scale) + 5 * scale

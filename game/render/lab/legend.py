@@ -4,7 +4,7 @@ import pygame
 
 from game.lab.shading import Shading
 from game.render import draw, text
-from game.render.lab.view import View
+from game.render.lab.view import LabView
 from game.render.palette import faded
 
 _MOST_NAMES = 8
@@ -12,7 +12,7 @@ _LONGEST_NAME = 18  # characters
 _WIDTH, _PAD, _LINE = 140, 9, 17  # pixels at scale 1
 
 
-def draw_legend(view: View, shading: Shading) -> None:
+def draw_legend(view: LabView, shading: Shading) -> None:
     """In the top right corner."""
     surface, palette, scale = view.surface, view.palette, view.scale
     names = list(shading.names[:_MOST_NAMES])
@@ -36,7 +36,7 @@ def draw_legend(view: View, shading: Shading) -> None:
         _draw_ramp(view, shading, left, top + (_LINE + 4) * scale)
 
 
-def _draw_ramp(view: View, shading: Shading, left: float, top: float) -> None:
+def _draw_ramp(view: LabView, shading: Shading, left: float, top: float) -> None:
     surface, palette, scale = view.surface, view.palette, view.scale
     width, height = round(_WIDTH * scale), round(10 * scale)
     for x in range(width):

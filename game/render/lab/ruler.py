@@ -9,7 +9,7 @@ from game.lab.ruler import Mark, Ruler
 from game.lab.units import fixed, length
 from game.render import draw
 from game.render.lab.axes import round_step
-from game.render.lab.view import View
+from game.render.lab.view import LabView
 from game.render.palette import faded
 
 _CLOSEST_NOTCHES = 22  # pixels
@@ -17,7 +17,7 @@ _MOST_NOTCHES = 500
 _ARC = 38  # pixels
 
 
-def draw_marks(view: View, marks: Iterable[Mark], hover: Mark | None) -> None:
+def draw_marks(view: LabView, marks: Iterable[Mark], hover: Mark | None) -> None:
     color = view.palette.good
     for mark in marks:
         pixel = view.camera.to_pixel(mark.point)
@@ -28,7 +28,7 @@ def draw_marks(view: View, marks: Iterable[Mark], hover: Mark | None) -> None:
         view.label(str(hover), (pixel[0], pixel[1] + 7 * view.scale), (0, 1), color)
 
 
-def draw_ruler(view: View, ruler: Ruler) -> None:
+def draw_ruler(view: LabView, ruler: Ruler) -> None:
     surface, scale, color = view.surface, view.scale, view.palette.good
     start, end = view.camera.to_pixels([ruler.start.point, ruler.end.point])
     draw.dots(surface, [start, end], 4 * scale, color)

@@ -6,12 +6,12 @@ import numpy as np
 
 from game.components import Floats
 from game.lab.flight import Flight, Samples, before_bounce, gaps
-from game.lab.frame import Frame
 from game.lab.plots import thinned
+from game.lab.rotating_frame import RotatingFrame
 from game.lab.units import millimetres
 from game.render import draw
 from game.render.lab.axes import round_step
-from game.render.lab.view import View
+from game.render.lab.view import LabView
 from game.render.palette import Rgb, faded
 from game.scene.params import Vec
 
@@ -21,7 +21,7 @@ _THEORY_CHORDS = 64
 _GAP_SHOWN = 5e-5  # m; a smaller one would read 0.0 mm
 
 
-def path_until(samples: Samples, time: float, frame: Frame | None) -> tuple[Floats, Floats]:
+def path_until(samples: Samples, time: float, frame: RotatingFrame | None) -> tuple[Floats, Floats]:
     """Ages and points up to `time`, which may lie within the last tick.
 
     With a frame, the points are the path as drawn on a table that turns with the arm.
@@ -36,13 +36,13 @@ def path_until(samples: Samples, time: float, frame: Frame | None) -> tuple[Floa
     return np.append(ages[:whole], age), np.vstack([points[:whole], (x, y)])
 
 
-def strobe_for(view: View, speed: float) -> float:
+def strobe_for(view: LabView, speed: float) -> float:
     """The seconds between dots. One view has one, so that its trails can be compared."""
     return round_step(_DOTS_APART * view.scale / view.camera.scale / max(speed, 1e-6))
 
 
 def draw_trail(
-    view: View, ages: Floats, points: Floats, color: Rgb, strobe: float, bold: bool
+    view: LabView, ages: Floats, points: Floats, color: Rgb, strobe: float, bold: bool
 ) -> None:
     """With a dot at equal steps of time, so that a change of speed shows."""
     pixels = view.camera.to_pixels(points)
@@ -57,7 +57,7 @@ def draw_trail(
         draw.dots(view.surface, dots, width / 2 + 1.4 * view.scale, color)
 
 
-def draw_landing(view: View, point: Vec, color: Rgb) -> None:
+def draw_landing(view: LabView, point: Vec, color: Rgb) -> None:
     x, y = view.camera.to_pixel(point)
     arm = 4 * view.scale
     cross = [(x - arm, y - arm, x + arm, y + arm), (x - arm, y + arm, x + arm, y - arm)]
@@ -69,7 +69,7 @@ def strays(samples: Samples) -> bool:
     return bool(np.any(gaps(samples) >= _GAP_SHOWN))
 
 
-def draw_theory(view: View, flight: Flight, samples: Samples, age: float, shade: Rgb) -> None:
+def draw_theory(view: LabView, flight: Flight, samples: Samples, age: float, shade: Rgb) -> None:
     """Dashed, up to `age` or the first bounce, with any gap named in the trail's `shade`."""
     free = before_bounce(samples)
     if not len(free):

@@ -29,7 +29,7 @@ class _Label(NamedTuple):
 
 
 @dataclass
-class View:
+class LabView:
     surface: pygame.Surface
     camera: Camera
     palette: Palette

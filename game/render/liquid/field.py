@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from game.components import WET, Columns, Floats
 from game.numerics.intrinsics import on_stack
 from game.numerics.jit import inline, kernel, routine
-from game.numerics.streams import uniform
+from game.numerics.rng import uniform
 
 DENSITY, RED, GREEN, BLUE, FOAM, GLINT = range(6)
 CHANNELS = 6

@@ -7,18 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import WET, Clock, Columns, Floats
+from game.engine.simulation import Simulation
 from game.numerics import threads
 from game.render import draw
 from game.render.camera import Camera
+from game.render.context import DrawContext, ItemsByKind
 from game.render.liquid import field, painting
 from game.render.palette import DARK, Rgb
 from game.render.pixels import new_surface, pixels_of
-from game.render.stage import Cast, Stage
 from game.render.walls import wall_segments
 from game.scene.items import Plane, Wall
 from game.scene.liquid_limits import spacing_of
 from game.scene.scene import Scene
-from game.simulation import Simulation
 from game.storage.droplets import DropletTable
 
 RADIUS = 2.6  # spacings over which a droplet is spread; less shows each one as a lump
@@ -29,13 +29,13 @@ _FOAMS = (0.22, 0.8)  # from and to these shares of √(9.81 m/s² · the world'
 _SET_BACK = 1e-3  # nodes; a droplet that lies on a plane is in front of this
 
 
-def _look(stage: Stage, step: int, murk: float) -> painting.Look:
-    if stage.palette.dark:
-        return painting.Look(
-            step, murk, 0.04, 0.16, (2.0, 22.0, 74.0), 236, 0xEAFAFF, 1.7 * stage.scale
+def _look(context: DrawContext, step: int, murk: float) -> painting.LiquidStyle:
+    if context.palette.dark:
+        return painting.LiquidStyle(
+            step, murk, 0.04, 0.16, (2.0, 22.0, 74.0), 236, 0xEAFAFF, 1.7 * context.scale
         )
-    return painting.Look(
-        step, murk, 0.42, 0.45, (0.0, 14.0, 62.0), 232, 0x0B4F8A, 1.5 * stage.scale
+    return painting.LiquidStyle(
+        step, murk, 0.42, 0.45, (0.0, 14.0, 62.0), 232, 0x0B4F8A, 1.5 * context.scale
     )
 
 
@@ -68,15 +68,19 @@ class LiquidLayer:
         self._still_for: tuple[Sequence[Wall], frozenset[str]] = (), frozenset()
         self._still: Floats = np.zeros((0, 4))
 
-    def draw(self, stage: Stage, sim: Simulation, cast: Cast) -> NDArray[np.bool_] | None:
+    def draw(
+        self, context: DrawContext, sim: Simulation, items: ItemsByKind
+    ) -> NDArray[np.bool_] | None:
         """Returns which rows of the columns it covered, which need not be drawn as drops."""
         drops = sim.columns()
         if not (drops.state & WET).any():
             return None
-        walls = stage.camera.to_pixels(self._walls(sim, cast.of(Wall), stage.alpha)).reshape(-1, 4)
-        planes = [_across_the_view(plane, stage.camera) for plane in cast.of(Plane)]
-        colors = [stage.palette.water(color) for color in sim.pools.colors]
-        return self._paint(stage, sim.scene, drops, colors, np.vstack([walls, *planes]))
+        walls = context.camera.to_pixels(self._walls(sim, items.of(Wall), context.alpha)).reshape(
+            -1, 4
+        )
+        planes = [_across_the_view(plane, context.camera) for plane in items.of(Plane)]
+        colors = [context.palette.water(color) for color in sim.pools.colors]
+        return self._paint(context, sim.scene, drops, colors, np.vstack([walls, *planes]))
 
     def _walls(self, sim: Simulation, walls: Sequence[Wall], alpha: float) -> Floats:
         displaced = sim.displaced_walls()
@@ -96,14 +100,19 @@ class LiquidLayer:
         return np.vstack(found)
 
     def _paint(
-        self, stage: Stage, scene: Scene, drops: Columns, colors: Sequence[Rgb], walls: Floats
+        self,
+        context: DrawContext,
+        scene: Scene,
+        drops: Columns,
+        colors: Sequence[Rgb],
+        walls: Floats,
     ) -> NDArray[np.bool_]:
         """`walls` are in pixels."""
-        camera, height = stage.camera, scene.world.bounds[3] - scene.world.bounds[1]
+        camera, height = context.camera, scene.world.bounds[3] - scene.world.bounds[1]
         spacing = spacing_of(scene.liquid) * camera.scale
         # Water may overlap a wall by half a step, which the wall's own stroke hides.
-        step = min(max(round(spacing * 1.1), 2), max(round(3 * stage.scale), 2))
-        shape = stage.surface.get_height() // step + 2, stage.surface.get_width() // step + 2
+        step = min(max(round(spacing * 1.1), 2), max(round(3 * context.scale), 2))
+        shape = context.surface.get_height() // step + 2, context.surface.get_width() // step + 2
         if self._lattice.shape != shape:
             self._lattice = _Lattice(shape)
         lattice, nodes, spans = self._lattice, self._lattice.nodes, self._lattice.spans
@@ -112,14 +121,14 @@ class LiquidLayer:
         a, b, c, d, e, f = (value / step for value in camera.matrix)
         brush = field.Brush(
             (a, b, c - 0.5 / step, d, e, f - 0.5 / step),  # a node is at its pixel's middle
-            lag=1.0 - stage.alpha,
+            lag=1.0 - context.alpha,
             radius=radius,
             weight=3 / math.pi * (spacing / step / radius) ** 2,
             calm=_FOAMS[0] * pace,
             wild=_FOAMS[1] * pace,
         )
         tiles = lattice.tiles((walls - 0.5) / step, radius)
-        look = _look(stage, step, _MURK * height * camera.scale / step)
+        look = _look(context, step, _MURK * height * camera.scale / step)
         shares, covered = np.empty(len(drops.x), np.float32), np.empty(len(drops.x), bool)
         load = int(len(shares) * min(radius * radius, 100) / 2)
         setting = np.array(colors, float), brush, tiles
@@ -130,7 +139,7 @@ class LiquidLayer:
                 threads.share(field.spread, 0 if spray else load, drops, shares, *setting, *arrays)
             field.cover(drops, brush, nodes, covered)
             painting.shade(nodes, spans, look, lattice.depths, lattice.tones)
-            with pixels_of(stage.surface) as pixels:
+            with pixels_of(context.surface) as pixels:
                 threads.share(painting.paint, load, pixels, nodes, spans, lattice.tones, look)
         finally:
             painting.wipe(nodes, spans)
@@ -149,7 +158,7 @@ def _across_the_view(plane: Plane, camera: Camera) -> Floats:
 
 def warm_up() -> None:
     """Compile or load each kernel. It shares nothing with a window, so any thread may call it."""
-    stage = Stage(new_surface((16, 16)), Camera((0, 0), 1, (16, 16)), DARK, 1.0)
+    context = DrawContext(new_surface((16, 16)), Camera((0, 0), 1, (16, 16)), DARK, 1.0)
     LiquidLayer()._paint(
-        stage, Scene(), DropletTable(Clock(120)).live(), [DARK.wall], np.zeros((0, 4))
+        context, Scene(), DropletTable(Clock(120)).live(), [DARK.wall], np.zeros((0, 4))
     )

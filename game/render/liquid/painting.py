@@ -25,7 +25,7 @@ _INSIDE = 0.7  # a density that the edge and its rim never reach
 _THIN = 0.6  # and one past which the rim fades
 
 
-class Look(NamedTuple):
+class LiquidStyle(NamedTuple):
     step: int  # pixels between nodes
     murk: float  # the depth in nodes at which water is half way to its deepest shade
     lift: float  # the share of white in water at the surface
@@ -37,7 +37,9 @@ class Look(NamedTuple):
 
 
 @inline
-def _tone(own: float, deep: float, look: Look, depth: float, light: float, foam: float) -> int:
+def _tone(
+    own: float, deep: float, look: LiquidStyle, depth: float, light: float, foam: float
+) -> int:
     shallow = own + (255 - own) * look.lift
     value = (shallow + (own * look.keep + deep - shallow) * depth) * light
     return int(min(value + (250 - value) * foam, 255.0))
@@ -45,7 +47,7 @@ def _tone(own: float, deep: float, look: Look, depth: float, light: float, foam:
 
 @kernel
 def shade(
-    nodes: Nodes, spans: Indices, look: Look, depths: Nodes, tones: NDArray[np.uint32]
+    nodes: Nodes, spans: Indices, look: LiquidStyle, depths: Nodes, tones: NDArray[np.uint32]
 ) -> None:
     """Give each node a colour. Depth is passed down the picture and blurs as it goes."""
     rows, columns, _ = nodes.shape
@@ -91,7 +93,9 @@ def _tone_at(nodes: Nodes, tones: NDArray[np.uint32], j: int, i: int, otherwise:
 
 
 @inline
-def _paint_inside(pixels: Pixels, tones: NDArray[np.uint32], look: Look, j: int, i: int) -> None:
+def _paint_inside(
+    pixels: Pixels, tones: NDArray[np.uint32], look: LiquidStyle, j: int, i: int
+) -> None:
     """The pixels between four nodes that all lie well inside the water."""
     step, whole = look.step, 256 // look.step
     upper, lower = (tones[j, i], tones[j, i + 1]), (tones[j + 1, i], tones[j + 1, i + 1])
@@ -109,7 +113,7 @@ def paint(
     nodes: Nodes,
     spans: Indices,
     tones: NDArray[np.uint32],
-    look: Look,
+    look: LiquidStyle,
     part: int,
     parts: int,
 ) -> None:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from game.components import Floats, Records
-from game.numerics.flight import Field
-from game.numerics.movers import Movers
-from game.numerics.surfaces import Surfaces
+from game.numerics.integrators import Field
+from game.systems.collision.kinematic import Movers
+from game.systems.collision.static import Surfaces
 from game.systems.liquid.bowls import Bowls, bowls_among
 from game.systems.liquid.gates import gates_among
 from game.systems.liquid.mesh import SEGMENT, Grid

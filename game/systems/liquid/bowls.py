@@ -12,7 +12,7 @@ import numpy as np
 from game.components import WET, Columns, Floats, Records
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel, routine
-from game.numerics.streams import uniform
+from game.numerics.rng import uniform
 from game.systems.liquid.mesh import Grid
 from game.systems.liquid.runs import RUN, TOUCH, boxes_of, overlaps, touches
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from game.components import ASLEEP, NEWBORN, WET, Columns, Records
-from game.numerics.flight import Field, pull, steady_pull, step_of
+from game.numerics.integrators import Field, pull, steady_pull, step_of
 from game.numerics.jit import inline, kernel
 from game.systems.liquid.gates import between_sides
 from game.systems.liquid.mesh import NONE, fetch_ahead

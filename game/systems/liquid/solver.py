@@ -7,7 +7,7 @@ import numpy as np
 
 from game.components import WET, Clock, Columns, Records
 from game.numerics import threads
-from game.numerics.flight import FAN, Field
+from game.numerics.integrators import FAN, Field
 from game.scene.params import Box
 from game.storage.droplets import DropletTable
 from game.systems.liquid import fill, flow, mesh, poisson, pressure

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from game import limits
+from game.base import limits
 from game.components import WET, Columns, Floats, Records
 from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline, kernel
-from game.numerics.streams import uniform
+from game.numerics.rng import uniform
 from game.systems.liquid.banks import Contact, apart, contact, funnel
 from game.systems.liquid.gates import aim, between_sides
 from game.systems.liquid.mesh import NONE, Grid, fetch_ahead

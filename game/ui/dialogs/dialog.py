@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 
 import pygame
 
-from game.ui.kit.pane import Layer, Sheet
-from game.ui.kit.theme import TITLE, Theme
-from game.ui.kit.widgets import Button, Label, Widget, line_up
 from game.ui.rows import Push
+from game.ui.widgets.basic import Button, TextLabel, Widget, line_up
+from game.ui.widgets.panel import Layer, Panel
+from game.ui.widgets.theme import TITLE, Theme
 
 PAD = 20  # inside a card, at scale 1
 HEAD = 56  # the height of its heading
@@ -18,7 +18,7 @@ class Dialog(ABC):
     holds_time = True
 
     @abstractmethod
-    def sheets(self, theme: Theme, window: pygame.Rect) -> list[Sheet]: ...
+    def panels(self, theme: Theme, window: pygame.Rect) -> list[Panel]: ...
 
     @abstractmethod
     def cancel(self) -> None:
@@ -31,12 +31,12 @@ class Dialog(ABC):
         """It is no longer shown."""
 
 
-def veil(window: pygame.Rect, pressed: Callable[[], object] | None, shade: int = 175) -> Sheet:
-    return Sheet("veil", window, [], None, Layer.VEIL, shade=shade, pressed=pressed)
+def veil(window: pygame.Rect, pressed: Callable[[], object] | None, shade: int = 175) -> Panel:
+    return Panel("veil", window, [], None, Layer.VEIL, shade=shade, pressed=pressed)
 
 
-def card(rect: pygame.Rect, widgets: list[Widget]) -> Sheet:
-    return Sheet("dialog", rect, widgets, "card", Layer.DIALOG, "line")
+def card(rect: pygame.Rect, widgets: list[Widget]) -> Panel:
+    return Panel("dialog", rect, widgets, "card", Layer.DIALOG, "line")
 
 
 def centred(theme: Theme, window: pygame.Rect, width: int, height: int) -> pygame.Rect:
@@ -52,7 +52,10 @@ def heading(
     line = pygame.Rect(theme.px(PAD), theme.px(14), rect.width - 2 * theme.px(PAD), theme.px(30))
     buttons = [*more, Button(pygame.Rect(), close, icon="close", key="Esc")]
     start = line_up(theme, buttons, line, right=True)
-    return [Label(line.move_to(width=start - line.left), title, size=TITLE, bold=True), *buttons]
+    return [
+        TextLabel(line.move_to(width=start - line.left), title, size=TITLE, bold=True),
+        *buttons,
+    ]
 
 
 def answers(theme: Theme, rect: pygame.Rect, pushes: Sequence[Push]) -> list[Button]:

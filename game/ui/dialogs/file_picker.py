@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pygame
 
-from game.errors import InputError
+from game.base.errors import InputError
 from game.ui.dialogs.dialog import HEAD, PAD, Dialog, answers, card, centred, heading, veil
-from game.ui.kit import paint
-from game.ui.kit.dials import Field
-from game.ui.kit.pane import Layer, Sheet
-from game.ui.kit.theme import Role, Theme
-from game.ui.kit.widgets import Button, Label, Widget, line_up, paragraph
 from game.ui.rows import Push
+from game.ui.widgets import paint
+from game.ui.widgets.basic import Button, TextLabel, Widget, line_up, paragraph
+from game.ui.widgets.panel import Layer, Panel
+from game.ui.widgets.theme import Role, Theme
+from game.ui.widgets.values import TextField
 
 _MOST_LISTED = 500
 
@@ -44,7 +44,7 @@ class FilePicker(Dialog):
     def cancel(self) -> None:
         self.done(None)
 
-    def sheets(self, theme: Theme, window: pygame.Rect) -> list[Sheet]:
+    def panels(self, theme: Theme, window: pygame.Rect) -> list[Panel]:
         rect, pad = centred(theme, window, 640, 540), theme.px(PAD)
         line = pygame.Rect(pad, theme.px(HEAD), rect.width - 2 * pad, theme.px(28))
         name = line.move_to(top=rect.height - theme.px(134))
@@ -59,7 +59,7 @@ class FilePicker(Dialog):
         widgets = [
             *heading(theme, rect, self._title, self.cancel),
             *self._place(theme, line),
-            Field(name, "name", self._name, self._accept, eager=True, changed=self._typed),
+            TextField(name, "name", self._name, self._accept, eager=True, changed=self._typed),
             *paragraph(theme, words, (pad, name.bottom + theme.px(6)), line.width, role, most=2),
             *answers(theme, rect, pushes),
         ]
@@ -79,9 +79,9 @@ class FilePicker(Dialog):
         where, words = line.move_to(left=left, width=line.right - left), str(self._folder)
         while paint.width_of(theme, words) > where.width:
             words = "…" + words[2:]
-        return [*buttons, Label(where, words, "soft")]
+        return [*buttons, TextLabel(where, words, "soft")]
 
-    def _list(self, theme: Theme, rect: pygame.Rect) -> Sheet:
+    def _list(self, theme: Theme, rect: pygame.Rect) -> Panel:
         row = pygame.Rect(4, 4, rect.width - theme.px(14), theme.px(28))
         widgets: list[Widget] = [
             Button(
@@ -99,10 +99,10 @@ class FilePicker(Dialog):
             kinds = " or ".join(self._suffixes)
             words = f"{more:,} more: type the name" if more else f"No {kinds} file here"
             widgets.append(
-                Label(row.move(0, len(widgets) * row.height), words, "faint", align="center")
+                TextLabel(row.move(0, len(widgets) * row.height), words, "faint", align="center")
             )
         length = widgets[-1].rect.bottom + 4
-        return Sheet(
+        return Panel(
             "list", rect, widgets, "sunken", Layer.LIST, length=length, subject=self._folder
         )
 

@@ -7,16 +7,16 @@ from pathlib import Path
 
 import pygame
 
-from game.errors import InputError
+from game.base.errors import InputError
 from game.render.palette import PALETTES
 from game.render.thumbnails import Thumbnails
 from game.scene.reading import load_scene
 from game.ui.dialogs.dialog import HEAD, PAD, Dialog, card, centred, heading, veil
-from game.ui.kit import paint
-from game.ui.kit.icons import icon
-from game.ui.kit.pane import Layer, Sheet
-from game.ui.kit.theme import SMALL, Theme
-from game.ui.kit.widgets import Clickable, Icon, Label, Widget, paragraph
+from game.ui.widgets import paint
+from game.ui.widgets.basic import Clickable, Icon, TextLabel, Widget, paragraph
+from game.ui.widgets.icons import icon
+from game.ui.widgets.panel import Layer, Panel
+from game.ui.widgets.theme import SMALL, Theme
 
 _TILE = 232  # the least width of one, at scale 1
 _PICTURE = (480, 270)  # pixels as made; scaled to the tile
@@ -90,7 +90,7 @@ class Gallery(Dialog):
         elif name == "Enter" and self._chosen is not None:
             self._pick(self._paths[self._chosen])
 
-    def sheets(self, theme: Theme, window: pygame.Rect) -> list[Sheet]:
+    def panels(self, theme: Theme, window: pygame.Rect) -> list[Panel]:
         rect, pad, gap = centred(theme, window, 1160, 760), theme.px(PAD), theme.px(12)
         body = pygame.Rect(rect.x + pad, rect.y + theme.px(HEAD), rect.width - pad - 4, 0)
         body.height = rect.bottom - theme.px(10) - body.top
@@ -103,7 +103,7 @@ class Gallery(Dialog):
             row = self._row(theme, first, top, room // self._columns, gap)
             places += [each.rect for each in row if isinstance(each, Tile)]
             widgets += row
-        tiles = Sheet("list", body, widgets, "card", Layer.LIST, subject=self._title)
+        tiles = Panel("list", body, widgets, "card", Layer.LIST, subject=self._title)
         tiles.length = places[-1].bottom + gap if places else 0
         tiles.focus = None if self._chosen is None else places[self._chosen]
         head = card(rect, heading(theme, rect, self._title, self._close))
@@ -133,7 +133,7 @@ class Gallery(Dialog):
                 score = f"{self._scores[path]:,}"
                 words = line.move_to(width=paint.width_of(theme, score), right=line.right)
                 mark = line.move_to(width=theme.px(18), right=words.left - theme.px(3))
-                widgets += [Label(words, score, "good"), Icon(mark, "check", "good")]
+                widgets += [TextLabel(words, score, "good"), Icon(mark, "check", "good")]
                 line.width = mark.left - line.left
         name = paragraph(theme, title, line.topleft, line.width, "text", bold=True)
         under = name[-1].rect.move(0, theme.px(2)).bottomleft

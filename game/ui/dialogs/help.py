@@ -7,11 +7,11 @@ import pygame
 
 from game.editor.controls import GESTURES, GROUPS
 from game.ui.dialogs.dialog import HEAD, PAD, Dialog, card, centred, heading, veil
-from game.ui.kit import paint
-from game.ui.kit.pane import Layer, Sheet
-from game.ui.kit.theme import SMALL, Theme
-from game.ui.kit.widgets import Box, Label, Widget, paragraph
 from game.ui.rows import Heading, Row, stack
+from game.ui.widgets import paint
+from game.ui.widgets.basic import Box, TextLabel, Widget, paragraph
+from game.ui.widgets.panel import Layer, Panel
+from game.ui.widgets.theme import SMALL, Theme
 
 _COLUMN = 340  # the least width of one, at scale 1
 
@@ -29,7 +29,7 @@ class _Line(Row):
             cap = cap.move_to(
                 width=max(paint.width_of(theme, key, SMALL) + theme.px(10), cap.height)
             )
-            widgets += [Box(cap, "raised", 4), Label(cap, key, size=SMALL, align="center")]
+            widgets += [Box(cap, "raised", 4), TextLabel(cap, key, size=SMALL, align="center")]
             cap = cap.move(0, cap.height + theme.px(2))
         left = line.left + self.indent
         return widgets + paragraph(theme, self.words, (left, line.top), line.right - left)
@@ -58,7 +58,7 @@ class Help(Dialog):
         if name == "F1":
             self.close()
 
-    def sheets(self, theme: Theme, window: pygame.Rect) -> list[Sheet]:
+    def panels(self, theme: Theme, window: pygame.Rect) -> list[Panel]:
         rect, pad = centred(theme, window, 1240, 760), theme.px(PAD)
         body = pygame.Rect(rect.x + pad, rect.y + theme.px(HEAD - 8), rect.width - pad - 4, 0)
         body.height = rect.bottom - theme.px(10) - body.top
@@ -74,5 +74,5 @@ class Help(Dialog):
         return [
             veil(window, self.close),
             card(rect, heading(theme, rect, "Controls", self.close)),
-            Sheet("list", body, widgets, "card", Layer.LIST, length=max(ends), subject="help"),
+            Panel("list", body, widgets, "card", Layer.LIST, length=max(ends), subject="help"),
         ]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import pygame
 
 from game.ui.dialogs.dialog import Dialog, veil
-from game.ui.kit.pane import Layer, Sheet
-from game.ui.kit.theme import Theme
-from game.ui.kit.widgets import Button
+from game.ui.widgets.basic import Button
+from game.ui.widgets.panel import Layer, Panel
+from game.ui.widgets.theme import Theme
 
 
 @dataclass
@@ -22,7 +22,7 @@ class Menu(Dialog):
     def cancel(self) -> None:
         self.close()
 
-    def sheets(self, theme: Theme, window: pygame.Rect) -> list[Sheet]:
+    def panels(self, theme: Theme, window: pygame.Rect) -> list[Panel]:
         buttons, pad, top = self.entries(), theme.px(6), self.under.bottom + theme.px(5)
         width = max(button.natural_width(theme) for button in buttons) + theme.px(28)
         height = min(theme.px(28), (window.bottom - top - 3 * pad) // len(buttons))
@@ -33,5 +33,5 @@ class Menu(Dialog):
         below = window.move_to(top=top, height=window.height - top)
         return [
             veil(below, self.close, shade=0),
-            Sheet("dialog", rect, [*buttons], "card", Layer.DIALOG, "line"),
+            Panel("dialog", rect, [*buttons], "card", Layer.DIALOG, "line"),
         ]

@@ -7,10 +7,10 @@ from functools import partial
 import pygame
 
 from game.ui.dialogs.dialog import PAD, Dialog, answers, card, centred, veil
-from game.ui.kit.pane import Sheet
-from game.ui.kit.theme import TITLE, Theme
-from game.ui.kit.widgets import paragraph
 from game.ui.rows import Push
+from game.ui.widgets.basic import paragraph
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.theme import TITLE, Theme
 
 
 @dataclass
@@ -21,7 +21,7 @@ class Question(Dialog):
     close: Callable[[], object]
     way_out: str = "Cancel"
 
-    def sheets(self, theme: Theme, window: pygame.Rect) -> list[Sheet]:
+    def panels(self, theme: Theme, window: pygame.Rect) -> list[Panel]:
         rect, pad = centred(theme, window, 480, 0), theme.px(PAD)
         width = rect.width - 2 * pad
         words = paragraph(theme, self.title, (pad, pad), width, "text", TITLE, bold=True, most=3)

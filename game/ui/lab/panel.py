@@ -8,7 +8,7 @@ from game.editor.controls import TOOLS
 from game.lab.export import write_csv
 from game.lab.instruments import Instruments
 from game.lab.ruler import Mark, along_angle, snap
-from game.render.lab.stage import Layout, Stage
+from game.render.lab.compositor import Compositor, LabLayout
 from game.render.water import Coloring
 from game.scene.lab import COLORINGS
 from game.scene.params import Vec
@@ -24,14 +24,14 @@ class LabPanel:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._lab = Instruments(host.sim, host.retrace)
-        self._stage = Stage(self._lab)
-        self._parts: Layout | None = None
+        self._compositor = Compositor(self._lab)
+        self._parts: LabLayout | None = None
         self._tab = LabTab(self._lab, self.act)
         self.wants_tab = host.sim.scene.lab is not None
 
     @property
     def coloring(self) -> Coloring | None:
-        return self._stage.coloring()
+        return self._compositor.coloring()
 
     @property
     def hint(self) -> str:
@@ -40,13 +40,13 @@ class LabPanel:
         return ruler if self._lab.switches.ruler else ""
 
     def layout(self, area: pygame.Rect) -> pygame.Rect:
-        self._parts = self._stage.layout(area, self._host.scale)
+        self._parts = self._compositor.layout(area, self._host.scale)
         return self._parts.ground
 
     def draw(self, surface: pygame.Surface, alpha: float) -> None:
         host = self._host
         self._lab.refresh()
-        self._stage.draw(surface, host.camera, alpha, host.palette, host.scale)
+        self._compositor.draw(surface, host.camera, alpha, host.palette, host.scale)
 
     def rewound(self) -> None:
         self._lab.refresh()
@@ -57,7 +57,7 @@ class LabPanel:
     def pointer(self, phase: str, pixel: tuple[int, int], shift: bool) -> bool:
         parts = self._parts
         if phase == "down" and parts and not parts.ground.collidepoint(pixel):
-            camera = self._stage.arm_camera
+            camera = self._compositor.arm_camera
             if parts.arm and camera and parts.arm.collidepoint(pixel):
                 point = camera.to_world((pixel[0] - parts.arm.left, pixel[1]))
                 self.clicked_nothing(point, self._host.scale / camera.scale)

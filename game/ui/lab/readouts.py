@@ -2,6 +2,7 @@
 
 import math
 
+from game.engine.simulation import Simulation
 from game.lab.captions import gap_caption
 from game.lab.flight import Flight, Samples, before_bounce, gaps
 from game.lab.forces import forces_on
@@ -9,7 +10,6 @@ from game.lab.instruments import Instruments
 from game.lab.ruler import Ruler
 from game.lab.units import fixed, length, millimetres, quantity
 from game.scene.params import Vec
-from game.simulation import Simulation
 from game.ui.rows import Heading, Note, Readout, Row
 
 _ENDINGS = ("alive", "expired", "escaped", "drained", "reused")

@@ -11,10 +11,10 @@ from game.lab.instruments import Instruments
 from game.scene.items import Drain
 from game.scene.lab import COLORINGS, PLOTS, Lab
 from game.scene.params import params_of
-from game.ui.kit.theme import Theme
-from game.ui.kit.widgets import Widget
 from game.ui.lab import readouts
 from game.ui.rows import Buttons, Choose, Note, Push, Row, Toggle, flow
+from game.ui.widgets.basic import Widget
+from game.ui.widgets.theme import Theme
 
 _DRAWN = {"trails": "Trails", "arrows": "Arrows", "theory": "Closed form"}
 

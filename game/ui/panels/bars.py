@@ -8,11 +8,11 @@ from game.editor.controls import CONTROLS, GROUPS, TOOLS
 from game.scene.params import counted
 from game.ui.actions import Actions
 from game.ui.dialogs.menu import Menu
-from game.ui.kit import paint
-from game.ui.kit.pane import Sheet
-from game.ui.kit.theme import SMALL, Role, Theme
-from game.ui.kit.widgets import Box, Button, Icon, Label, ToolButton, Widget, line_up
 from game.ui.shell import Shell
+from game.ui.widgets import paint
+from game.ui.widgets.basic import Box, Button, Icon, TextLabel, ToolButton, Widget, line_up
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.theme import SMALL, Role, Theme
 
 _MENUS = {"File": ("Files", "Puzzles"), "Edit": ("Edit",), "View": ("View", "Lab")}
 
@@ -28,7 +28,7 @@ def _toggle_menu(shell: Shell, actions: Actions, title: str, button: Button) -> 
     shell.open_dialog(None if again else Menu(title, button.rect, entries, shell.close_dialog))
 
 
-def menu_bar(theme: Theme, rect: pygame.Rect, shell: Shell, actions: Actions, name: str) -> Sheet:
+def menu_bar(theme: Theme, rect: pygame.Rect, shell: Shell, actions: Actions, name: str) -> Panel:
     line = rect.inflate(-theme.px(16), -theme.px(10))
     mark = line.move_to(width=theme.px(52), height=theme.px(22), centery=line.centery)
     opened = shell.dialog.title if isinstance(shell.dialog, Menu) else None
@@ -51,7 +51,7 @@ def menu_bar(theme: Theme, rect: pygame.Rect, shell: Shell, actions: Actions, na
         Icon(mark, "drop", "accent"),
         *menus,
         *pickers,
-        Label(
+        TextLabel(
             line.move_to(left=start, width=end - start),
             f"• {name}" if unsaved else name,
             "warning" if unsaved else "soft",
@@ -60,10 +60,10 @@ def menu_bar(theme: Theme, rect: pygame.Rect, shell: Shell, actions: Actions, na
         ),
         *last,
     ]
-    return Sheet("menu", rect, widgets)
+    return Panel("menu", rect, widgets)
 
 
-def tool_bar(theme: Theme, rect: pygame.Rect, actions: Actions) -> Sheet:
+def tool_bar(theme: Theme, rect: pygame.Rect, actions: Actions) -> Panel:
     pad, gap = theme.px(4), theme.px(2)
     pitch = min(theme.px(56), (rect.height - 2 * pad) // len(TOOLS))
     widgets: list[Widget] = [Box(pygame.Rect(rect.width - 1, 0, 1, rect.height), "line")]
@@ -76,11 +76,11 @@ def tool_bar(theme: Theme, rect: pygame.Rect, actions: Actions) -> Sheet:
             corner = button.rect.inflate(-theme.px(10), -4)
             corner.height = paint.line_height(theme, SMALL)
             role: Role = "accent" if button.on else "soft" if button.enabled else "faint"
-            widgets.append(Label(corner, held.key, role, SMALL, True, "right"))
-    return Sheet("tools", rect, widgets)
+            widgets.append(TextLabel(corner, held.key, role, SMALL, True, "right"))
+    return Panel("tools", rect, widgets)
 
 
-def status_bar(theme: Theme, rect: pygame.Rect, shell: Shell, hint: str, warning: str) -> Sheet:
+def status_bar(theme: Theme, rect: pygame.Rect, shell: Shell, hint: str, warning: str) -> Panel:
     counts = shell.session.sim.counts
     ended = {key: getattr(counts, key) for key in ("expired", "escaped", "drained", "reused")}
     parts = [f"{counts.alive:,} alive", *(f"{count:,} {key}" for key, count in ended.items())]
@@ -98,7 +98,7 @@ def status_bar(theme: Theme, rect: pygame.Rect, shell: Shell, hint: str, warning
     left = line.move_to(width=right.left - line.left - theme.px(16))
     widgets: list[Widget] = [
         Box(pygame.Rect(0, 0, rect.width, 1), "line"),
-        Label(left, hint, "warning" if warning else "soft", help=hint),
-        Label(right, words, "soft", help=balance),
+        TextLabel(left, hint, "warning" if warning else "soft", help=hint),
+        TextLabel(right, words, "soft", help=balance),
     ]
-    return Sheet("status", rect, widgets)
+    return Panel("status", rect, widgets)

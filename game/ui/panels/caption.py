@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 import pygame
 
-from game.ui.kit import paint
-from game.ui.kit.pane import Sheet
-from game.ui.kit.theme import BODY, TITLE, Theme
-from game.ui.kit.widgets import Box, Button, Label, Widget, line_up, paragraph
 from game.ui.rows import Push
 from game.ui.shell import Shell
+from game.ui.widgets import paint
+from game.ui.widgets.basic import Box, Button, TextLabel, Widget, line_up, paragraph
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.theme import BODY, TITLE, Theme
 
 _MOST_LINES = 4
 
@@ -19,7 +19,7 @@ class Caption:
         self._shell = shell
         self._put_away: str | None = None  # the description that was closed; a new one shows
 
-    def sheets(self, area: pygame.Rect) -> list[Sheet]:
+    def panels(self, area: pygame.Rect) -> list[Panel]:
         shell, theme, scene = self._shell, self._shell.theme, self._shell.scene
         if shell.demonstration is not None:
             back = Push("Back to my try", shell.end_demonstration, key="Esc", primary=True)
@@ -46,7 +46,7 @@ def _strip(
     words: str,
     close: Callable[[], object] | None,
     pushes: Sequence[Push] = (),
-) -> Sheet:
+) -> Panel:
     pad, high = theme.px(14), theme.px(28)
     line = pygame.Rect(pad, theme.px(5), area.width - pad - theme.px(6), high)
     buttons = [push.button() for push in pushes]
@@ -55,9 +55,9 @@ def _strip(
     width = line_up(theme, buttons, line, right=True) - pad
     name = line.move_to(width=min(paint.width_of(theme, title, TITLE, True), width))
     beside = line.move_to(left=name.right + pad * bool(title), width=width - name.width - pad)
-    widgets: list[Widget] = [Label(name, title, size=TITLE, bold=True, help=title), *buttons]
+    widgets: list[Widget] = [TextLabel(name, title, size=TITLE, bold=True, help=title), *buttons]
     if "\n" not in words and paint.width_of(theme, words) <= beside.width:
-        widgets.append(Label(beside, words, "soft"))
+        widgets.append(TextLabel(beside, words, "soft"))
         height = line.bottom + theme.px(6)
     else:
         under = (pad, line.bottom if title else line.top + (high - paint.line_height(theme)) // 2)
@@ -69,4 +69,4 @@ def _strip(
         widgets += lines
         height = max(lines[-1].rect.bottom + theme.px(9), line.bottom + theme.px(6))
     widgets.append(Box(pygame.Rect(0, height - 1, area.width, 1), "line"))
-    return Sheet("caption", area.move_to(height=height), widgets)
+    return Panel("caption", area.move_to(height=height), widgets)

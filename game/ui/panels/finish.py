@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import pygame
 
-from game.ui.kit.theme import HUGE, TITLE, Theme
-from game.ui.kit.widgets import Box, Icon, Label, Widget
 from game.ui.rows import Push, Row, flow
+from game.ui.widgets.basic import Box, Icon, TextLabel, Widget
+from game.ui.widgets.theme import HUGE, TITLE, Theme
 
 _COUNT_UP = 0.9  # s for the score to reach its value
 
@@ -32,9 +32,9 @@ class Finish(Row):
         widgets: list[Widget] = [
             Box(badge, "good", 24),
             Icon(badge.inflate(-theme.px(14), -theme.px(14)), "check", "card"),
-            Label(band(70, 34), "Solved!", size=HUGE, bold=True, align="center"),
-            Label(band(104, 26), points, "good", TITLE, True, "center"),
-            Label(band(130, 20), self.verdict, "soft", align="center"),
+            TextLabel(band(70, 34), "Solved!", size=HUGE, bold=True, align="center"),
+            TextLabel(band(104, 26), points, "good", TITLE, True, "center"),
+            TextLabel(band(130, 20), self.verdict, "soft", align="center"),
         ]
         if self.onward is not None:
             widgets += flow(theme, [self.onward.button()], band(160, 34))

@@ -6,19 +6,19 @@ from typing import Any
 
 import pygame
 
+from game.base.errors import InputError
 from game.editor import inputs, inspection
-from game.editor.fields import Field as Parameter
-from game.errors import InputError
+from game.editor.fields import InspectorField
 from game.scene.params import Choice, Color, Flag, Number
 from game.ui.actions import Actions
-from game.ui.kit import paint
-from game.ui.kit.dials import Field, Slider, Switch
-from game.ui.kit.pane import Sheet
-from game.ui.kit.theme import Theme
-from game.ui.kit.widgets import Box, Button, Widget
 from game.ui.panels.finish import Finish
 from game.ui.rows import Buttons, Choose, Heading, Push, Row, Toggle, Value, stack
 from game.ui.shell import Shell
+from game.ui.widgets import paint
+from game.ui.widgets.basic import Box, Button, Widget
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.theme import Theme
+from game.ui.widgets.values import Slider, Switch, TextField
 
 _ROOMY = 620  # pixels at scale 1; a lower panel sets its rows closer, to show a scene's controls
 
@@ -39,7 +39,7 @@ class Inspector:
         if self._selection and self._selection != before and not self._shell.session.in_past:
             self.shows_lab = False
 
-    def tabs(self, theme: Theme, rect: pygame.Rect, actions: Actions) -> Sheet:
+    def tabs(self, theme: Theme, rect: pygame.Rect, actions: Actions) -> Panel:
         editor = self._shell.editor
         picked = bool(editor.selection) and not editor.locked  # a puzzle's tab shows both at once
         first = "Puzzle" if editor.locked else "Scene"
@@ -62,16 +62,16 @@ class Inspector:
         pitch = line.width // len(buttons)
         for at, button in enumerate(buttons):
             button.rect = line.move_to(left=line.left + at * pitch, width=pitch - theme.px(4))
-        return Sheet("tabs", rect, [Box(pygame.Rect(0, 0, 1, rect.height), "line"), *buttons])
+        return Panel("tabs", rect, [Box(pygame.Rect(0, 0, 1, rect.height), "line"), *buttons])
 
-    def sheet(self, theme: Theme, rect: pygame.Rect, rows: list[Row]) -> Sheet:
+    def panel(self, theme: Theme, rect: pygame.Rect, rows: list[Row]) -> Panel:
         area = pygame.Rect(theme.px(12), theme.px(2), rect.width - theme.px(26), 0)
         placed, end = stack(theme, rows, area, tight=rect.height < theme.px(_ROOMY))
         length = end + theme.px(6)
         edge: Widget = Box(pygame.Rect(0, 0, 1, max(length, rect.height)), "line")
         solved = bool(rows) and isinstance(rows[0], Finish)  # which must not be scrolled away
         subject = self._shell.session, self.shows_lab or self._shell.editor.selection, solved
-        return Sheet("inspector", rect, [edge, *placed], length=length, subject=subject)
+        return Panel("inspector", rect, [edge, *placed], length=length, subject=subject)
 
     def rows(self, actions: Actions) -> Iterator[Row]:
         editor = self._shell.editor
@@ -91,7 +91,7 @@ class Inspector:
             for field in section.fields:
                 yield self._row(section.title, field)
 
-    def _row(self, section: str, field: Parameter) -> Row:
+    def _row(self, section: str, field: InspectorField) -> Row:
         kind, free = field.kind, not field.locked and self._shell.demonstration is None
         value = None if field.mixed else field.value
         if isinstance(kind, Flag):
@@ -99,7 +99,7 @@ class Inspector:
         if isinstance(kind, Choice):
             change = partial(self._set, field)
             return Choose(field.label, kind.options, value, change, field.param.help, free)
-        entry = Field(
+        entry = TextField(
             pygame.Rect(),
             f"{section} {field.id}",
             "" if field.mixed else field.text.replace("\n", "¶"),
@@ -124,7 +124,7 @@ class Inspector:
         fitting = (each for each in (*exact, *rounded) if paint.width_of(theme, each) <= room)
         return next(fitting, _short(value, 1))
 
-    def _slider(self, field: Parameter, free: bool) -> Slider:
+    def _slider(self, field: InspectorField, free: bool) -> Slider:
         low, high = field.slider or (0, 1)
         # The range may follow the value, so a drag keeps to the field that it began with.
         return Slider(
@@ -136,18 +136,18 @@ class Inspector:
             enabled=free,
         )
 
-    def _slide(self, field: Parameter, fraction: float) -> None:
+    def _slide(self, field: InspectorField, fraction: float) -> None:
         value = field.at(fraction)
         if value != self._sliding:
             self._sliding = value
             self._shell.handle(field.change(value, held=True))
 
-    def _end_slide(self, field: Parameter) -> None:
+    def _end_slide(self, field: InspectorField) -> None:
         value, self._sliding = self._sliding, None
         if self._shell.editor.busy:  # unless Esc has taken the drag back
             self._shell.handle(field.change(value))
 
-    def _type(self, field: Parameter, text: str) -> None:
+    def _type(self, field: InspectorField, text: str) -> None:
         before = self._shell.editor.notice
         self._set(field, field.parse(text.replace("¶", "\n")))
         notice = self._shell.editor.notice
@@ -155,7 +155,7 @@ class Inspector:
             self._shell.heard = notice  # it is shown at the field, not as a notice too
             raise InputError(notice.text)
 
-    def _set(self, field: Parameter, value: Any) -> None:
+    def _set(self, field: InspectorField, value: Any) -> None:
         self._shell.handle(field.change(value))
 
     def _show_scene(self) -> None:
@@ -178,11 +178,11 @@ def _short(value: float, figures: int) -> str:
     return f"{value:.{figures}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
 
 
-def _unset(field: Parameter) -> str:
+def _unset(field: InspectorField) -> str:
     return field.param.unset if len(field.param.unset) <= len("from mass") else "automatic"
 
 
-def _help(field: Parameter) -> str:
+def _help(field: InspectorField) -> str:
     limits = f"\nFrom {field.kind.span()}." if isinstance(field.kind, Number) else ""
     unset = f"\nLeft empty: {field.param.unset}." if field.param.unset else ""
     return f"{field.param.help}{limits}{unset}"

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import pygame
 
 from game.ui.actions import Actions
-from game.ui.kit import paint
-from game.ui.kit.dials import Slider
-from game.ui.kit.pane import Sheet
-from game.ui.kit.theme import Theme
-from game.ui.kit.widgets import Box, Label, Widget, line_up
 from game.ui.shell import Shell
 from game.ui.transport import Transport
+from game.ui.widgets import paint
+from game.ui.widgets.basic import Box, TextLabel, Widget, line_up
+from game.ui.widgets.panel import Panel
+from game.ui.widgets.theme import Theme
+from game.ui.widgets.values import Slider
 
 
 @dataclass
-class Timeline(Slider):
+class TimeSlider(Slider):
     marks: tuple[tuple[int, int], ...] = ()  # runs of edits, in pixels along the track
 
     def paint(self, surface: pygame.Surface, theme: Theme, hot: bool) -> None:
@@ -33,11 +33,11 @@ def _speed(speed: float) -> str:
 
 def time_bar(
     theme: Theme, rect: pygame.Rect, shell: Shell, actions: Actions, transport: Transport
-) -> Sheet:
+) -> Panel:
     session, clock = shell.session, shell.clock
     now = session.tick if session.seeking is None else session.seeking
     end = max(session.end, 1)
-    timeline = Timeline(
+    timeline = TimeSlider(
         pygame.Rect(theme.px(8), theme.px(4), rect.width - theme.px(16), theme.px(22)),
         now / end if session.end else 1.0,
         transport.scrub,
@@ -80,8 +80,10 @@ def time_bar(
         timeline,
         *buttons,
         slower,
-        Label(speed, _speed(clock.speed), "text" if clock.speed == 1 else "accent", align="center"),
+        TextLabel(
+            speed, _speed(clock.speed), "text" if clock.speed == 1 else "accent", align="center"
+        ),
         faster,
-        Label(reading, words, "soft", align="right", help=choices[0]),
+        TextLabel(reading, words, "soft", align="right", help=choices[0]),
     ]
-    return Sheet("time", rect, widgets)
+    return Panel("time", rect, widgets)

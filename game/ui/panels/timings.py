@@ -4,10 +4,10 @@ from collections import Counter
 
 import pygame
 
-from game.simulation import Simulation
-from game.ui.kit.pane import Layer, Sheet
-from game.ui.kit.theme import Theme
+from game.engine.simulation import Simulation
 from game.ui.rows import Heading, Readout, Row, stack
+from game.ui.widgets.panel import Layer, Panel
+from game.ui.widgets.theme import Theme
 
 _WINDOW = 0.5  # s over which the figures are averaged
 
@@ -39,14 +39,14 @@ class Timings:
             ]
             self._frames = 0
 
-    def sheets(self, theme: Theme, view: pygame.Rect, sim: Simulation) -> list[Sheet]:
+    def panels(self, theme: Theme, view: pygame.Rect, sim: Simulation) -> list[Panel]:
         if not self.shown:
             return []
         pad, width = theme.px(10), theme.px(200)
         rows = [Readout("droplets", f"{sim.counts.alive:,}"), *self._rows]
         widgets, end = stack(theme, rows, pygame.Rect(pad, pad, width - 2 * pad, 0))
         rect = pygame.Rect(view.right - width - pad, view.top + pad, width, end + pad // 2)
-        return [Sheet("timings", rect, widgets, "card", Layer.CARD, "line", solid=False)]
+        return [Panel("timings", rect, widgets, "card", Layer.CARD, "line", solid=False)]
 
     def _means(self, sums: Counter[str]) -> list[Row]:
         means = {

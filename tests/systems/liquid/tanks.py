@@ -3,10 +3,10 @@
 import numpy as np
 
 from game.components import WET
+from game.engine.simulation import Simulation
 from game.scene.items import Wall
 from game.scene.scene import Scene
 from game.scene.settings import Liquid, World
-from game.simulation import Simulation
 
 SPACING = 0.05
 G = 9.81

@@ -1,9 +1,9 @@
 import pytest
 
 from game.editor.editor import Editor
+from game.engine.simulation import Simulation
 from game.scene.catalog import bundled_puzzles
 from game.scene.reading import load_scene
-from game.simulation import Simulation
 from tools.puzzle_solutions import SOLUTIONS, inputs
 
 

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from game.errors import SceneError
+from game.base.errors import SceneError
+from game.engine.simulation import Simulation
 from game.numerics import threads
 from game.scene.items import Drain, Fan, Spout, Wall, Water
 from game.scene.scene import Scene
 from game.scene.settings import Air, Forces, Liquid, World
-from game.simulation import Simulation
 from tests.data.dam_break import planes
 from tests.systems.liquid.tanks import G, bowl, level, liquid, run, tank, wet
 

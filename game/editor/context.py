@@ -1,0 +1,179 @@
+"""What the tools work on: the simulation, the selection and the undo step that is open."""
+
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from game.base.errors import SceneError
+from game.editor import proportions, puzzles
+from game.editor.differences import changed_values, edits_between
+from game.editor.history import Destination, History
+from game.editor.picking import Picker
+from game.scene.edits import Add, Edit, Move, Restart, Set
+from game.scene.items import Item, Wall
+from game.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from game.engine.simulation import Simulation
+
+# A dragged wall reaches the pointer in this much of the player's time: longer than the gap between
+# two frames, so that it never stops and starts, which would shake the water that it carries.
+_GLIDE_SECONDS = 0.05
+_PIXELS_ACROSS = 700  # of a scene, until the first pointer event says
+
+
+@dataclass(frozen=True)
+class ContextState:
+    scale: float  # metres a pixel, as of the last pointer event
+    selection: tuple[str, ...] = ()
+    grid: bool = False
+    speed: float = 1.0  # of time; 0 when paused
+    puzzle: Scene | None = None  # the puzzle being played, without the player's parts
+    history: History = field(default_factory=History)
+
+
+@dataclass(frozen=True)
+class OpenStep:
+    """How things stood before the edits that have not yet been made into an undo step."""
+
+    scene: Scene
+    state: ContextState
+
+
+class EditContext:
+    """Every edit goes through here, so that the puzzle's rules and undo miss none."""
+
+    def __init__(self, sim: "Simulation") -> None:
+        self.sim = sim
+        self.picker = Picker(sim)
+        self.state = ContextState(
+            scale=proportions.size(sim.scene) / _PIXELS_ACROSS,
+            puzzle=sim.scene if sim.scene.puzzle else None,
+        )
+        self.step: OpenStep | None = None
+
+    @property
+    def scene(self) -> Scene:
+        return self.sim.scene
+
+    @property
+    def settled_scene(self) -> Scene:
+        """The scene before whatever is under way."""
+        return self.step.scene if self.step else self.scene
+
+    @property
+    def locked(self) -> Container[str]:
+        return self.state.puzzle or ()
+
+    @property
+    def selected(self) -> list[Item]:
+        scene = self.scene
+        return [scene[name] for name in self.state.selection if name in scene]
+
+    def select(self, names: Iterable[str]) -> None:
+        scene, locked = self.scene, self.locked
+        free = (name for name in names if name in scene and name not in locked)
+        self.state = replace(self.state, selection=tuple(dict.fromkeys(free)))
+
+    def apply(self, edits: Sequence[Edit]) -> None:
+        """Makes all of these edits, as part of the open step, or raises SceneError and none."""
+        if not edits:
+            return
+        if self.state.puzzle:
+            puzzles.check(self.state.puzzle, self.scene, edits)
+        self._open_step()
+        before = self.scene
+        self._run(edits)
+        self._start_attempt(before)
+
+    def put(self, items: Iterable[Item], *, sweep: bool = False) -> None:
+        """Adds named items, or changes those of the same names to match.
+
+        With `sweep`, walls push the water on their way, if time runs. They never do in a puzzle,
+        where a bowl could carry the water to its bucket.
+        """
+        ticks = 0
+        if sweep and self.state.speed and not self.state.puzzle:
+            ticks = max(round(_GLIDE_SECONDS * self.state.speed * self.scene.world.tick_rate), 1)
+        self.apply([edit for item in items for edit in _edits_to(self.scene, item, ticks)])
+
+    def become(self, scene: Scene, puzzle: Scene | None) -> None:
+        """Replaces the scene and the puzzle being played, whatever the rules, and ends the step."""
+        self._open_step()
+        self._arrive(Destination(edits_between(self.scene, scene), self.state.selection, puzzle))
+        self.commit()
+
+    def commit(self) -> None:
+        """Closes the open step."""
+        step, self.step = self.step, None
+        if step is None:
+            return
+        self.select(self.state.selection)
+        was, now = step.state, self.state
+        forward = edits_between(step.scene, self.scene)
+        if forward or was.puzzle is not now.puzzle:
+            before = Destination(edits_between(self.scene, step.scene), was.selection, was.puzzle)
+            after = Destination(forward, now.selection, now.puzzle)
+            self.state = replace(now, history=now.history.with_step(before, after))
+
+    def abandon(self) -> None:
+        """Takes back the open step."""
+        if step := self.step:
+            self.become(step.scene, step.state.puzzle)
+            self.select(step.state.selection)
+
+    def travel(self, move: tuple[History, Destination] | None) -> None:
+        """Undoes or redoes. Walls jump to their places, so that no water is flung."""
+        if move is not None:
+            self._arrive(move[1])
+            self.state = replace(self.state, history=move[0])
+
+    def _open_step(self) -> None:
+        self.step = self.step or OpenStep(self.scene, self.state)
+
+    def _arrive(self, destination: Destination) -> None:
+        before = self.scene
+        self._run(destination.edits)
+        if destination.puzzle is not self.state.puzzle:
+            self.state = replace(self.state, puzzle=destination.puzzle)
+            if destination.puzzle:
+                self.sim.apply(Restart())  # water that the author poured must not count
+        self._start_attempt(before)
+        self.select(destination.selection)
+
+    def _start_attempt(self, before: Scene) -> None:
+        """On every change of a part, within a drag too, so that full buckets always mean solved."""
+        if self.state.puzzle and before.items is not self.scene.items:
+            names = (bucket.name for bucket in puzzles.buckets(self.scene))
+            caught = [name for name in names if self.sim.drain_bins(name).any()]
+            self._run(puzzles.fresh_attempt(self.scene, caught))
+
+    def _run(self, edits: Sequence[Edit]) -> None:
+        start = self.scene
+        try:
+            self._run_in_any_order(edits)
+        except SceneError:
+            self._run_in_any_order(edits_between(self.scene, start))
+            raise
+
+    def _run_in_any_order(self, edits: Sequence[Edit]) -> None:
+        """One edit may need a later one first: a wider world needs its coarser liquid."""
+        while edits:
+            refused: list[tuple[Edit, SceneError]] = []
+            for edit in edits:
+                try:
+                    self.sim.apply(edit)
+                except SceneError as error:
+                    refused.append((edit, error))
+            if len(refused) == len(edits):
+                raise refused[0][1]
+            edits = [edit for edit, _ in refused]
+
+
+def _edits_to(scene: Scene, item: Item, glide_ticks: int) -> list[Edit]:
+    if item.name not in scene:
+        return [Add(item)]
+    values = changed_values(scene[item.name], item)
+    if glide_ticks and isinstance(item, Wall) and "points" in values:
+        return [Move(item.name, item.points, item.pivot, glide_ticks)]
+    return [Set(item.name, values)] if values else []

@@ -1,0 +1,1 @@
+"""The simulation: its schedule, its edits, and what can be read from it."""

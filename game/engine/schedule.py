@@ -1,0 +1,86 @@
+"""The whole of a tick: which systems run, and in what order."""
+
+import inspect
+import sys
+import time
+from collections.abc import Sequence
+
+import esper
+
+from game.scene.scene import Scene
+from game.systems.collision.system import CollisionSystem
+from game.systems.emission import EmissionSystem
+from game.systems.force.system import ForceSystem
+from game.systems.liquid.system import LiquidSystem
+from game.systems.recycle import RecycleSystem
+from game.systems.rotation import RotationSystem
+
+
+class _Refusal(esper.Processor):
+    """Stops `esper.process()`, which would run the systems without the clock or the recording."""
+
+    def process(self, *args: object, **keywords: object) -> None:
+        raise RuntimeError("esper.process() cannot run a simulation: call sim.step() instead")
+
+
+# esper runs the highest priority first, so a user's processor, at 0, sees the finished tick.
+PRIORITIES: dict[type[esper.Processor], int] = {
+    _Refusal: sys.maxsize,
+    RotationSystem: 500,
+    EmissionSystem: 400,
+    LiquidSystem: 350,  # only while the scene has liquid
+    ForceSystem: 300,
+    CollisionSystem: 200,
+    RecycleSystem: 100,
+}
+
+
+def install() -> None:
+    for system, priority in PRIORITIES.items():
+        if system is not LiquidSystem:
+            esper.add_processor(system(), priority)
+
+
+def follow(scene: Scene) -> None:
+    """Add or remove the system that not every scene needs."""
+    if scene.liquid is None:
+        esper.remove_processor(LiquidSystem)
+    elif esper.get_processor(LiquidSystem) is None:
+        esper.add_processor(LiquidSystem(), PRIORITIES[LiquidSystem])
+
+
+def length(scene: Scene) -> int:
+    """How many processors of ours a scene has."""
+    return len(PRIORITIES) - (scene.liquid is None)
+
+
+def is_ours(processor: esper.Processor) -> bool:
+    return type(processor) in PRIORITIES
+
+
+def _takes_dt(processor: esper.Processor) -> bool:
+    try:
+        inspect.signature(processor.process).bind(0.0)
+    except TypeError:
+        return False
+    return True
+
+
+def halves(processors: Sequence[esper.Processor]) -> tuple[list[esper.Processor], ...]:
+    """The processors that make a tick, and a user's that come after it is finished."""
+    processors = [one for one in processors if not isinstance(one, _Refusal)]
+    end = max((at + 1 for at, one in enumerate(processors) if is_ours(one)), default=0)
+    return processors[:end], processors[end:]
+
+
+def run(processors: Sequence[esper.Processor], dt: float) -> dict[str, float]:
+    """Run them in the current world. Returns the seconds that each took."""
+    timings = {}
+    for processor in processors:
+        start = time.perf_counter()
+        if not is_ours(processor) and _takes_dt(processor):
+            processor.process(dt)
+        else:
+            processor.process()
+        timings[type(processor).__name__] = time.perf_counter() - start
+    return timings

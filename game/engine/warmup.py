@@ -1,0 +1,50 @@
+"""Compiling or loading the engine's kernels ahead of need, in stages that a window can show."""
+
+from collections.abc import Callable
+
+from game.engine.simulation import Simulation
+from game.scene.items import Droplet, Sprinkler, Wall
+from game.scene.scene import Scene
+from game.scene.settings import World
+
+_SPRINKLER = Sprinkler(position=(0, 1), rate=500, lifetime=1)
+_WALLS = [Wall(points=[(1, 1), (2, 1)], omega=omega) for omega in (0, 1)]
+_DROPLET = Droplet(name="drop", position=(0, 1))
+
+
+def _walls() -> None:
+    Simulation(Scene(items=_WALLS)).step()
+
+
+def _bounces() -> None:
+    Simulation(Scene()).trace((0, 1), (0, 0), 0.01)
+
+
+def _chords() -> None:
+    Simulation(Scene(world=World(integrator="euler"))).trace((0, 1), (0, 0), 0.01)
+
+
+def _flight() -> None:
+    sim = Simulation(Scene(items=[_DROPLET]))
+    sim.forces_on(0)
+    sim.pull_at((0, 1), (0, 0), 0.001, 0.01)
+    sim.step()
+    sim.checksum()
+    sim.remove(_DROPLET.name)
+
+
+def _births() -> None:
+    Simulation(Scene(items=[_SPRINKLER])).step()
+
+
+CHORDS = ("Turning the paddles", _chords)  # the largest that no other stage needs
+
+
+def stages() -> list[tuple[str, Callable[[], None]]]:
+    return [
+        ("Building walls", _walls),
+        ("Teaching water to bounce", _bounces),
+        CHORDS,
+        ("Teaching water to fly", _flight),
+        ("Opening the taps", _births),
+    ]

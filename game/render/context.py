@@ -1,0 +1,71 @@
+"""What every part of one picture is drawn with."""
+
+import itertools
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import pygame
+from numpy.typing import ArrayLike
+
+from game.render import draw
+from game.render.camera import Camera
+from game.render.palette import Color, Palette
+from game.scene.items import Item
+from game.scene.params import Box
+from game.scene.scene import Scene
+
+Kind = TypeVar("Kind", bound=Item)
+
+
+@dataclass(frozen=True)
+class DrawContext:
+    surface: pygame.Surface
+    camera: Camera
+    palette: Palette
+    scale: float  # of lines and text; 1 suits 14 pixel text
+    alpha: float = 1.0  # how far the picture stands from the last tick's start to its end
+    captions: bool = True  # the counts on drains
+
+    def shows(self, bounds: Box, margin: float = 40) -> bool:
+        """Whether any of a box, or of so many pixels round it, may be in view."""
+        left, bottom, right, top = self.camera.visible
+        spare = margin * self.scale / self.camera.scale
+        return (
+            bounds[0] - spare < right
+            and bounds[2] + spare > left
+            and bounds[1] - spare < top
+            and bounds[3] + spare > bottom
+        )
+
+    def fill(self, bounds: Box, color: Color, radius: float = 0) -> None:
+        """A box of the world."""
+        if self.camera.angle:
+            draw.polygon(self.surface, self.camera.corners(bounds), color)
+            return
+        left, top = self.camera.to_pixel((bounds[0], bounds[3]))
+        right, bottom = self.camera.to_pixel((bounds[2], bounds[1]))
+        draw.box(self.surface, (left, top, right - left, bottom - top), color, radius * self.scale)
+
+    def outline(self, bounds: Box, color: Color, width: float = 1, dashed: bool = False) -> None:
+        corners, width = self.camera.corners(bounds), width * self.scale
+        if dashed:
+            draw.dashed(self.surface, corners, color, width, 4 * self.scale, 5 * self.scale, True)
+        else:
+            draw.polyline(self.surface, corners, color, width, closed=True)
+
+    def stroke(self, ends: ArrayLike, color: Color, width: float) -> None:
+        """Segments of the world, two points each."""
+        draw.segments(self.surface, self.camera.to_pixels(ends), color, width * self.scale)
+
+
+class ItemsByKind:
+    """A scene's items by kind, found once for as long as the scene stays the same."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self._items: dict[type, list[Any]] = {}
+        for kind, items in itertools.groupby(scene.items, type):
+            self._items.setdefault(kind, []).extend(items)
+
+    def of(self, kind: type[Kind]) -> list[Kind]:
+        return self._items.setdefault(kind, [])

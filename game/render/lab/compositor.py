@@ -1,0 +1,114 @@
+"""Shares the view between the ground, the turning arm and the plots, and draws the instruments."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import pygame
+
+from game.lab.instruments import Instruments
+from game.lab.rotating_frame import RotatingFrame
+from game.lab.shading import Shader, Shading
+from game.render.camera import Camera
+from game.render.lab.flights import draw_flights
+from game.render.lab.legend import draw_legend
+from game.render.lab.plots import draw_plots
+from game.render.lab.ruler import draw_marks, draw_ruler
+from game.render.lab.view import LabView, flight_colors
+from game.render.palette import Palette
+from game.render.renderer import Renderer
+from game.render.water import Coloring
+
+_PLOTS_SHARE = 0.3  # of the height
+_PLOTS_MOST = 260  # pixels at scale 1
+_PLOTS_LEAST = 150
+_SCALE_BAR = (190, 24)  # the most that it takes of the bottom left corner
+_CROWD = 1_000  # droplets
+
+
+class LabLayout(NamedTuple):
+    ground: pygame.Rect
+    arm: pygame.Rect | None
+    plots: pygame.Rect | None
+
+
+class Compositor:
+    def __init__(self, lab: Instruments) -> None:
+        self._lab = lab
+        self._shader = Shader()
+        self._shading: Shading | None = None
+        self._arm_renderer = Renderer()
+        self.arm_camera: Camera | None = None  # as last drawn
+
+    def layout(self, area: pygame.Rect, scale: float) -> LabLayout:
+        switches = self._lab.switches
+        ground, arm, plots = area.copy(), None, None
+        if switches.plots == "droplet" or self._lab.drain:
+            wanted = min(max(area.height * _PLOTS_SHARE, _PLOTS_LEAST * scale), _PLOTS_MOST * scale)
+            height = int(min(wanted, area.height / 2))
+            plots = area.move_to(height=height, bottom=area.bottom)
+            ground.height -= height
+        if switches.two_views and self._lab.frame():
+            ground.width //= 2
+            arm = ground.move_to(width=area.width - ground.width, left=ground.right)
+        return LabLayout(ground, arm, plots)
+
+    def coloring(self) -> Coloring | None:
+        """For the renderer, before each frame."""
+        self._shading = self._shader.shade(self._lab.sim, self._lab.switches.color_by)
+        return self._coloring()
+
+    def draw(
+        self, surface: pygame.Surface, camera: Camera, alpha: float, palette: Palette, scale: float
+    ) -> None:
+        """The world has been drawn in the ground's part of `surface`, with `camera`."""
+        lab, parts = self._lab, self.layout(surface.get_rect(), scale)
+        crowded = lab.sim.counts.alive > _CROWD
+        ground = LabView(surface.subsurface(parts.ground), camera, palette, scale, crowded)
+        bar_width, bar_height = (side * scale for side in _SCALE_BAR)
+        ground.taken.append(pygame.Rect(0, parts.ground.height - bar_height, bar_width, bar_height))
+        if self._shading:
+            draw_legend(ground, self._shading)
+        self._caption_ground(ground, beside_arm=parts.arm is not None)
+        if lab.ruler.measure:
+            draw_ruler(ground, lab.ruler.measure)
+        draw_flights(ground, lab, alpha)
+        if lab.switches.ruler:
+            draw_marks(ground, lab.marks(), lab.ruler.hover)
+        ground.draw_labels()
+        if parts.arm and (frame := lab.frame()):
+            frame = frame.earlier((1 - alpha) / lab.sim.scene.world.tick_rate)
+            beside = replace(camera, size=parts.arm.size)
+            turning = beside.turning(frame.hub, frame.angle, frame.omega)
+            arm = LabView(surface.subsurface(parts.arm), turning, palette, scale, crowded)
+            self._draw_arm(arm, frame, alpha)
+        if parts.plots:
+            colors = flight_colors(lab.tracker.followed, lab.tracker.pinned, palette)
+            draw_plots(surface.subsurface(parts.plots), lab.plots(), colors, palette, scale)
+
+    def _coloring(self) -> Coloring | None:
+        return Coloring(self._shading.values, 0, self._shading.high) if self._shading else None
+
+    def _caption_ground(self, view: LabView, beside_arm: bool) -> None:
+        if beside_arm:
+            _title(view, "From the ground")
+        followed = self._lab.tracker.followed
+        if followed and followed.split:
+            width, height = view.surface.get_size()
+            above_scale_bar = width / 2, height - 36 * view.scale
+            words = f"Released at {followed.split}"
+            view.caption(words, above_scale_bar, "midbottom", view.palette.series[2], 13)
+
+    def _draw_arm(self, view: LabView, frame: RotatingFrame, alpha: float) -> None:
+        self.arm_camera = view.camera
+        renderer = self._arm_renderer
+        renderer.palette, renderer.scale = view.palette, view.scale
+        sim, coloring = self._lab.sim, self._coloring()
+        renderer.draw(view.surface, sim, view.camera, alpha, coloring=coloring, scale_bar=False)
+        _title(view, "From the turning arm")
+        draw_flights(view, self._lab, alpha, frame)
+        view.draw_labels()
+        view.surface.fill(view.palette.border, (0, 0, max(view.scale, 1), view.camera.size[1]))
+
+
+def _title(view: LabView, words: str) -> None:
+    view.caption(words, (8 * view.scale, 8 * view.scale), "topleft", view.palette.text, 14)

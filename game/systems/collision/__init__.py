@@ -1,0 +1,1 @@
+"""Continuous collision of droplets with planes, walls and drains."""

@@ -1,0 +1,242 @@
+"""Moving walls.
+
+A tick is cut into stages, and within a stage each end of a segment moves in a straight line. A
+droplet on a straight path then has a height that is exactly quadratic, so a moving wall is tested
+as strictly as a fixed one.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from game.components import Floats, Records
+from game.numerics.functions import RADIANS, sin_cos_degrees
+from game.numerics.intrinsics import plain
+from game.numerics.jit import inline, kernel, routine
+from game.systems.collision.grid import EMPTY, Grid, clearance, column_at, entries_between, row_at
+from game.systems.collision.static import Hit
+from game.systems.collision.time_of_impact import (
+    NEVER,
+    ROUNDING,
+    SKIN,
+    Quadratic,
+    segment_touch,
+    stays_clear,
+)
+
+_COLLAPSED = 1e-4  # of its length; a segment dragged shorter than this stops nothing
+
+MOVER = np.dtype(
+    [
+        # ax, ay, bx, by and the pivot's x, y, with the wall unturned: at the tick's start and end.
+        ("before", float, 6),
+        ("after", float, 6),
+        ("elasticity", float),
+        ("friction", float),
+        ("omega", float),  # rad/s in this tick
+        ("rotor", np.int64),  # −1 for a wall that only glides
+        ("wall", np.int64),
+    ]
+)
+
+
+class Movers(NamedTuple):
+    records: Records
+    poses: Floats  # [stage boundary, segment] holds ax, ay, bx, by
+    capsules: Floats  # [segment] holds its first pose and how far it may get from it
+    grid: Grid  # of the capsules
+
+
+NO_MOVERS = Movers(np.zeros(0, MOVER), np.zeros((2, 0, 4)), np.zeros((0, 5)), EMPTY)
+
+
+class Stroke(NamedTuple):
+    """A segment from now to the end of the stage: its first end, its extent, and their changes."""
+
+    x: float
+    y: float
+    ex: float
+    ey: float
+    dx: float
+    dy: float
+    dex: float
+    dey: float
+
+
+class Leg(NamedTuple):
+    """A droplet's straight move through the rest of a stage."""
+
+    x: float
+    y: float
+    dx: float
+    dy: float
+    stage: int
+    done: float  # the share of the stage that has passed
+
+
+@inline
+def _glided(mover: Any, at: int, share: float) -> tuple[float, float]:
+    x, y = mover.before[at], mover.before[at + 1]
+    return x + (mover.after[at] - x) * share, y + (mover.after[at + 1] - y) * share
+
+
+@kernel
+def pose(records: Records, rotors: Records, dt: float, poses: Floats, capsules: Floats) -> None:
+    """Place every segment at each stage boundary of the tick that the rotors have just made."""
+    stages = len(poses) - 1
+    for index in range(len(records)):
+        mover = records[index]
+        start, turn = 0.0, 0.0
+        if mover.rotor >= 0:
+            start, turn = rotors[mover.rotor].start, rotors[mover.rotor].turn
+        mover.omega = turn * RADIANS / dt
+        travel = 0.0
+        for stage in range(stages + 1):
+            sine, cosine = sin_cos_degrees(start + turn * (stage / stages))
+            pivot_x, pivot_y = _glided(mover, plain(4), stage / stages)
+            for end in range(0, 4, 2):
+                x, y = _glided(mover, end, stage / stages)
+                x, y = x - pivot_x, y - pivot_y
+                poses[stage, index, end] = pivot_x + cosine * x - sine * y
+                poses[stage, index, end + 1] = pivot_y + sine * x + cosine * y
+                dx = poses[stage, index, end] - poses[0, index, end]
+                dy = poses[stage, index, end + 1] - poses[0, index, end + 1]
+                travel = max(travel, dx * dx + dy * dy)
+        for part in range(4):
+            capsules[index, part] = poses[0, index, part]
+        capsules[index, 4] = math.sqrt(travel) + 10 * SKIN
+
+
+@routine
+def within_reach(movers: Movers, x: float, y: float, reach: float) -> bool:
+    """Whether a moving wall comes within `reach` of a place during the tick."""
+    grid = movers.grid
+    if clearance(grid, x, y) > reach:
+        return False
+    first, last = column_at(grid, x - reach), column_at(grid, x + reach)
+    for row in range(row_at(grid, y - reach), row_at(grid, y + reach) + 1):
+        start, stop = entries_between(grid, row, first, last)
+        for entry in range(start, stop):
+            capsule = movers.capsules[grid.entries[entry]]
+            ex, ey = capsule[2] - capsule[0], capsule[3] - capsule[1]
+            rx, ry = x - capsule[0], y - capsule[1]
+            share = min(max((rx * ex + ry * ey) / (ex * ex + ey * ey + 1e-300), 0.0), 1.0)
+            rx, ry = rx - share * ex, ry - share * ey
+            if rx * rx + ry * ry <= (reach + capsule[4]) * (reach + capsule[4]):
+                return True
+    return False
+
+
+@inline
+def stroke_of(poses: Floats, index: int, stage: int, done: float) -> Stroke:
+    old, new = poses[stage, index], poses[stage + 1, index]
+    dx, dy = new[0] - old[0], new[1] - old[1]
+    ex, ey = old[2] - old[0], old[3] - old[1]
+    dex, dey = new[2] - new[0] - ex, new[3] - new[1] - ey
+    left = 1 - done
+    return Stroke(
+        old[0] + dx * done,
+        old[1] + dy * done,
+        ex + dex * done,
+        ey + dey * done,
+        dx * left,
+        dy * left,
+        dex * left,
+        dey * left,
+    )
+
+
+@inline
+def _products(stroke: Stroke, leg: Leg, ex: float, ey: float, dex: float, dey: float) -> Quadratic:
+    """The droplet's offset from the segment's first end, dotted with a changing vector."""
+    rx, ry, drx, dry = leg.x - stroke.x, leg.y - stroke.y, leg.dx - stroke.dx, leg.dy - stroke.dy
+    return rx * ex + ry * ey, drx * ex + dry * ey + rx * dex + ry * dey, drx * dex + dry * dey
+
+
+@inline
+def _touch(stroke: Stroke, leg: Leg) -> tuple[float, float]:
+    ex, ey, dex, dey = stroke.ex, stroke.ey, stroke.dex, stroke.dey
+    longest = math.sqrt(max(ex * ex + ey * ey, (ex + dex) * (ex + dex) + (ey + dey) * (ey + dey)))
+    if longest < 0.01 * SKIN:
+        return NEVER, 0.0
+    tx, ty, dtx, dty = ex / longest, ey / longest, dex / longest, dey / longest
+    height = _products(stroke, leg, -ty, tx, -dty, dtx)
+    if stays_clear(height):
+        return NEVER, 0.0
+    from_a = _products(stroke, leg, tx, ty, dtx, dty)
+    from_b = (
+        ex * tx + ey * ty - from_a[0],
+        2 * (ex * dtx + ey * dty) - from_a[1],
+        dex * dtx + dey * dty - from_a[2],
+    )
+    size = abs(leg.x) + abs(leg.y) + abs(leg.dx) + abs(leg.dy) + abs(stroke.x) + abs(stroke.y)
+    s, side = segment_touch(height, from_a, from_b, 4 * ROUNDING * (size + longest))
+    # These measures are in proportion to the length. As that passes zero, everything would touch.
+    shrunk = abs(ex + dex * s) + abs(ey + dey * s) < _COLLAPSED * longest
+    return (NEVER, 0.0) if shrunk else (s, side)
+
+
+@routine
+def first_mover_hit(movers: Movers, leg: Leg, ghost: int, skip: int) -> Hit:
+    """The earliest hit on a moving segment, but for `skip` and those of the wall `ghost`."""
+    hit = Hit(NEVER, -1, 0.0)
+    grid = movers.grid
+    first = column_at(grid, leg.x + min(leg.dx, 0.0))
+    last = column_at(grid, leg.x + max(leg.dx, 0.0))
+    low, high = row_at(grid, leg.y + min(leg.dy, 0.0)), row_at(grid, leg.y + max(leg.dy, 0.0))
+    previous = -1
+    for row in range(low, high + 1):
+        start, stop = entries_between(grid, row, first, last)
+        for entry in range(start, stop):
+            index = plain(grid.entries[entry])
+            if (index == previous) | (index == skip) | (movers.records[index].wall == ghost):
+                continue
+            previous = index
+            s, side = _touch(stroke_of(movers.poses, index, leg.stage, leg.done), leg)
+            if s < hit.s or (s == hit.s and index < hit.surface):
+                hit = Hit(s, index, side)
+    return hit
+
+
+@inline
+def normal_of(stroke: Stroke) -> tuple[float, float]:
+    length = math.sqrt(stroke.ex * stroke.ex + stroke.ey * stroke.ey)
+    return (-stroke.ey / length, stroke.ex / length) if length > 0 else (0.0, 1.0)
+
+
+@inline
+def shortfall(stroke: Stroke, leg: Leg, side: float) -> float:
+    """How much further along the normal a leg must go so as never to get closer to the segment."""
+    ex, ey, dex, dey = stroke.ex, stroke.ey, stroke.dex, stroke.dey
+    square = ex * ex + ey * ey + 1e-300
+    _, slope, curve = _products(stroke, leg, -ey * side, ex * side, -dey * side, dex * side)
+    agreement = max(1 + (ex * dex + ey * dey) / square, 0.1)  # of the first and last normals
+    needed = max(0.0, max(-slope, -(slope + curve) / agreement)) / math.sqrt(square)
+    # No straight leg stays clear of a segment that turns right round. It meets the droplet again.
+    moves = abs(leg.dx) + abs(leg.dy) + abs(stroke.dx) + abs(stroke.dy) + abs(dex) + abs(dey)
+    return min(needed, 2 * moves)
+
+
+@inline
+def wall_velocity(movers: Movers, index: int, leg: Leg, dt: float) -> tuple[float, float]:
+    """The true velocity of a place on a wall: along its circle, not the stage's chord."""
+    mover = movers.records[index]
+    stroke = stroke_of(movers.poses, index, leg.stage, leg.done)
+    share = (leg.stage + leg.done) / (len(movers.poses) - 1)
+    pivot_x, pivot_y = _glided(mover, plain(4), share)
+    vx, vy = -mover.omega * (leg.y - pivot_y), mover.omega * (leg.x - pivot_x)
+
+    # The glide is known for the unturned wall, so turn it as the segment is turned.
+    square = stroke.ex * stroke.ex + stroke.ey * stroke.ey + 1e-300
+    along = ((leg.x - stroke.x) * stroke.ex + (leg.y - stroke.y) * stroke.ey) / square
+    along = min(max(along, 0.0), 1.0)
+    ax, ay = _glided(mover, plain(0), share)
+    bx, by = _glided(mover, plain(2), share)
+    cosine = ((bx - ax) * stroke.ex + (by - ay) * stroke.ey) / square
+    sine = ((bx - ax) * stroke.ey - (by - ay) * stroke.ex) / square
+    old, new = mover.before, mover.after
+    hub_x, hub_y = new[4] - old[4], new[5] - old[5]
+    gx = (new[0] - old[0]) * (1 - along) + (new[2] - old[2]) * along - hub_x
+    gy = (new[1] - old[1]) * (1 - along) + (new[3] - old[3]) * along - hub_y
+    return vx + (hub_x + cosine * gx - sine * gy) / dt, vy + (hub_y + sine * gx + cosine * gy) / dt

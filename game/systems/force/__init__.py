@@ -1,0 +1,1 @@
+"""The forces on droplets."""
