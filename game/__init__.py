@@ -7,9 +7,9 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from game.api.simulation import Simulation
     from game.base.errors import SceneError
     from game.components import Emitter, Lifetime, Position, Velocity
-    from game.engine.simulation import Simulation
     from game.replay.verify import ReplayMismatch, verify
     from game.scene.items import Drain, Droplet, Fan, Plane, Spout, Sprinkler, Wall, Water
     from game.scene.reading import load_scene
@@ -39,7 +39,7 @@ _HOMES = {
     "scene.scene": "Scene",
     "scene.settings": "Air Forces Liquid Puzzle World",
     "scene.writing": "save_scene",
-    "engine.simulation": "Simulation",
+    "api.simulation": "Simulation",
     "systems.collision.system": "CollisionSystem",
     "systems.emission": "EmissionSystem",
     "systems.force.system": "ForceSystem",

@@ -1,11 +1,13 @@
 """Components: plain data.
 
 Droplets are rows of columns, and emitters and rotors are rows of record arrays, so that kernels
-can run over them. A component is a view of its rows.
+can run over them. A component is a view of its rows. An item of the scene, such as a Fan, is
+itself a component of its entity, so only what a run derives or builds up is declared here.
 """
 
+import copy
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +18,7 @@ Floats = NDArray[np.float64]
 Records = NDArray[Any]
 
 # Bits of a droplet's `state`.
-HELD = 1  # it may touch something in this tick, so CollisionSystem moves it
+CANDIDATE = 1  # the broad phase found that it may hit something, so CollisionSystem moves it
 NEWBORN = 2  # it flies for only part of this tick
 ASLEEP = 4  # a tick left it exactly as it was, and will again until the scene changes
 WET = 8  # it is in a body of liquid, which has already applied its forces
@@ -63,9 +65,23 @@ LEDGER = np.dtype(
 
 
 class Rows(Protocol):
-    """Some rows of the table: all that are alive, or one droplet's."""
+    """What a Position or the like is a view of: all live droplets, one droplet, or one item."""
 
     def view(self, column: str) -> Any: ...
+
+
+class Anchor(NamedTuple):
+    """Where an item is: a nozzle, a hub, a pivot or the middle of a box."""
+
+    x: float
+    y: float
+
+    def view(self, column: str) -> Any:
+        if column != "position":
+            return getattr(self, column)
+        pair = np.array(self)
+        pair.flags.writeable = False
+        return pair
 
 
 class _Column:
@@ -74,42 +90,58 @@ class _Column:
     def __init__(self, column: str) -> None:
         self._column = column
 
-    def __get__(self, component: "_OfDroplets", owner: type | None = None) -> Any:
-        return self if component is None else component._rows.view(self._column)
+    def __get__(self, component: "_Viewing", owner: type | None = None) -> Any:
+        return self if component is None else component.rows.view(self._column)
 
-    def __set__(self, component: "_OfDroplets", values: Any) -> None:
-        view = component._rows.view(self._column)
-        if not isinstance(view, np.ndarray):
-            raise ValueError("a single droplet's components are read-only")
-        view[...] = values
+    def __set__(self, component: "_Viewing", values: Any) -> None:
+        if not isinstance(component.rows.view("x"), np.ndarray):
+            raise ValueError("the components of a single droplet or item are read-only")
+        component.rows.view(self._column)[...] = values
 
 
-class _OfDroplets:
-    __slots__ = ("_rows",)
+class _Viewing:
+    __slots__ = ("rows",)
 
     def __init__(self, rows: Rows) -> None:
-        self._rows = rows
+        self.rows = rows
 
 
-class Position(_OfDroplets):
-    """Metres. On the table, `x` and `y` are columns and `xy` is (n, 2); on a droplet, its own."""
+class Position(_Viewing):
+    """Metres. On the table, `x` and `y` are columns and `xy` is (n, 2). Elsewhere it is a point."""
 
     __slots__ = ()
     x, y, xy = _Column("x"), _Column("y"), _Column("position")
 
 
-class Velocity(_OfDroplets):
+class Velocity(_Viewing):
     """Metres a second, laid out as Position is."""
 
     __slots__ = ()
     x, y, xy = _Column("vx"), _Column("vy"), _Column("velocity")
 
 
-class Lifetime(_OfDroplets):
+class Lifetime(_Viewing):
     """Seconds: `age`, which is read-only, and the time at which it `expires` (inf for never)."""
 
     __slots__ = ()
     age, expires = _Column("age"), _Column("expires")
+
+
+class RunState:
+    """A component that a run builds up. Snapshots copy it, and a restart drops it."""
+
+    kinds: ClassVar[list[type["RunState"]]] = []
+
+    def __init_subclass__(cls) -> None:
+        RunState.kinds.append(cls)
+
+    def copy(self) -> Self:
+        """An independent one. Override it if anything but arrays is changed in place."""
+        twin = copy.copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, np.ndarray):
+                setattr(twin, name, value.copy())
+        return twin
 
 
 class _Cell:
@@ -126,7 +158,7 @@ class _Cell:
 
 
 @dataclass(eq=False)
-class Recorded:
+class Recorded(RunState):
     """A component whose data is one record: a slice of the array that its system runs over."""
 
     dtype: ClassVar[np.dtype[Any]]
@@ -187,7 +219,7 @@ class Rotor(Recorded):
 
 @dataclass(frozen=True, eq=False)
 class Polyline:
-    """A wall as the scene has it, before any turn or glide."""
+    """A wall as the scene has it, before any turn or move."""
 
     name: str
     outline: Floats  # its points, then its pivot
@@ -197,41 +229,18 @@ class Polyline:
 
 
 @dataclass(eq=False)
-class Glide:
-    """A wall on its way to its Polyline's outline."""
+class KinematicMove(RunState):
+    """A wall on its way to its Polyline's outline, at a speed that nothing can change."""
 
     before: Floats  # the outline a tick ago
     now: Floats
     ticks_left: int
 
 
-@dataclass(frozen=True)
-class Boundary:
-    """A plane."""
-
-    name: str
-    point: tuple[float, float]
-    normal: tuple[float, float]  # of unit length
-    elasticity: float
-    friction: float
-
-
-@dataclass(frozen=True)
-class Blower:
-    """A fan."""
-
-    name: str
-    bounds: tuple[float, float, float, float]
-    acceleration: tuple[float, float]
-
-
 @dataclass(eq=False)
-class Gauge:
-    """A drain."""
+class DrainCounts(RunState):
+    """What a drain has caught."""
 
-    name: str
-    bounds: tuple[float, float, float, float]
-    goal: int | None
     counts: NDArray[np.int64]  # a bin each
 
 

@@ -17,12 +17,11 @@ LAYERS = [
     "lab",
     "render",
     "ui",
+    "api",
     "commands __main__ __init__",
 ]
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
 LOWEST_USER = {"pygame": RANK["render"], "pygame_gui": RANK["ui"], "typer": RANK["commands"]}
-# Simulation.record is public, and hands over to the layer that writes replays.
-ALLOWED = {("engine", "replay"), ("storage", "systems"), ("numerics", "systems")}
 
 
 def imports(path):
@@ -37,7 +36,7 @@ def imports(path):
 def test_imports_run_one_way(part):
     for path in [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/**/*.py")]:
         for top, *rest in imports(path):
-            if top == "game" and rest and (part, rest[0]) not in ALLOWED:
+            if top == "game" and rest:
                 assert RANK[rest[0]] <= RANK[part], f"{path} imports game.{rest[0]}"
             assert LOWEST_USER.get(top, 0) <= RANK[part], f"{path} imports {top}"
 

@@ -16,6 +16,7 @@ from pytest import approx
 
 import game
 from game.components import ASLEEP
+from game.engine import queries
 from game.lab import reading
 from game.scene.edits import Move
 from tests.worlds import G, drop, floor, state, wall, world
@@ -124,8 +125,12 @@ def test_looking_never_changes_a_run():
         droplet = watched.droplets().id[0]
         with watched.ecs():
             esper.components_for_entity(watched.entity(droplet))
-        watched.columns()
-        watched.summary(), watched.forces_on(droplet), watched.trace((0, 1), (1, 1), 0.1)
+        queries.columns(watched)
+        (
+            watched.summary(),
+            queries.forces_on(watched, droplet),
+            queries.trace(watched, (0, 1), (1, 1), 0.1),
+        )
     assert watched.summary() == alone.summary()
 
 
@@ -261,7 +266,7 @@ def test_simulations_share_a_process_and_a_dropped_one_is_freed():
         assert esper.get_component(game.Position)[0][1].x.tolist() == [0]
     assert state(other)[0] == approx(2)
     assert (esper.list_worlds(), esper.current_world) == (worlds, "default")
-    memory = weakref.ref(one.columns().id.base)
+    memory = weakref.ref(queries.columns(one).id.base)
     del one
     gc.collect()
     assert memory() is None
@@ -270,7 +275,7 @@ def test_simulations_share_a_process_and_a_dropped_one_is_freed():
 def test_forces_on_a_droplet():
     fan = game.Fan(bounds=(-1, -1, 1, 1), acceleration=(3, 0))
     sim = world(fan, drop(0, 0, 2, mass=0.5), gravity=10, wind=(0, 1), drag=0.25)
-    assert sim.forces_on(0) == {
+    assert queries.forces_on(sim, 0) == {
         "gravity": (0, -5),
         "wind": (0, 1),
         "drag": (-0.5, 0),
@@ -280,7 +285,7 @@ def test_forces_on_a_droplet():
 
 def test_a_trace_shows_where_water_will_go():
     sim = world(floor(elasticity=1), wall((3, 0), (3, 9), omega=1e-9, elasticity=1), gravity=10)
-    assert sim.trace((0, 0), (2, 5), 2.5)[-1] == approx((1, 1.25), abs=1e-5)
+    assert queries.trace(sim, (0, 0), (2, 5), 2.5)[-1] == approx((1, 1.25), abs=1e-5)
 
 
 def test_importing_the_package_loads_no_pygame_and_every_public_name_exists():
@@ -325,7 +330,7 @@ def test_reading_a_droplet_for_the_lab_leaves_resting_water_asleep(monkeypatch):
     reading.held_law(sim, reading.read(sim, 0), reading.Size(0.001, 0.01))
     monkeypatch.setattr(game.CollisionSystem, "process", lambda _: None)  # it would put it back
     sim.step()
-    assert sim.columns().state[0] == ASLEEP
+    assert queries.columns(sim).state[0] == ASLEEP
 
 
 def test_edited_walls_act_as_the_same_walls_in_a_fresh_scene():
@@ -344,16 +349,18 @@ def test_edited_walls_act_as_the_same_walls_in_a_fresh_scene():
 def test_the_step_for_drawing_is_the_last_ticks_move():
     sim = world(drop(0, 0, 6), gravity=G)
     sim.step(120)
-    assert sim.columns().step_y == approx([-G / 120])  # unwatched so far, so from the velocity
+    assert queries.columns(sim).step_y == approx(
+        [-G / 120]
+    )  # unwatched so far, so from the velocity
     sim.step()
-    assert sim.columns().step_x == approx([0.05])
-    assert sim.columns().step_y == approx([-G / 2 * ((121 / 120) ** 2 - 1)])
+    assert queries.columns(sim).step_x == approx([0.05])
+    assert queries.columns(sim).step_y == approx([-G / 2 * ((121 / 120) ** 2 - 1)])
 
 
 def test_a_droplets_first_step_is_exact_even_if_nobody_was_watching():
     sim = world(drop(0, 0), gravity=G)
     sim.step()
-    assert sim.columns().step_y == approx([-G / 2 / 120**2])
+    assert queries.columns(sim).step_y == approx([-G / 2 / 120**2])
 
 
 def test_esper_s_own_loop_is_refused_before_it_moves_anything():

@@ -9,6 +9,7 @@ from game.editor.context import EditContext
 from game.editor.geometry import minus, norm, plus, polar, to_figures
 from game.editor.inputs import Pointer
 from game.editor.overlay import Annotation
+from game.engine import queries
 from game.scene.items import Droplet, Fan, Item, Plane, Spout, Sprinkler
 from game.scene.params import Vec
 from game.scene.scene import Scene
@@ -73,7 +74,7 @@ def paths(context: EditContext, item: Item) -> tuple[NDArray[np.float64], ...]:
     if not isinstance(item, Droplet) and item.lifetime is not None:
         seconds = min(seconds, item.lifetime)
     return tuple(
-        context.sim.trace(position, velocity, seconds, item.drop_mass)
+        queries.trace(context.sim, position, velocity, seconds, item.drop_mass)
         for position, velocity in _launches(item)
     )
 

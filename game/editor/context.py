@@ -9,6 +9,7 @@ from game.editor import proportions, puzzles
 from game.editor.differences import changed_values, edits_between
 from game.editor.history import Destination, History
 from game.editor.picking import Picker
+from game.engine import queries
 from game.scene.edits import Add, Edit, Move, Restart, Set
 from game.scene.items import Item, Wall
 from game.scene.scene import Scene
@@ -145,7 +146,7 @@ class EditContext:
         """On every change of a part, within a drag too, so that full buckets always mean solved."""
         if self.state.puzzle and before.items is not self.scene.items:
             names = (bucket.name for bucket in puzzles.buckets(self.scene))
-            caught = [name for name in names if self.sim.drain_bins(name).any()]
+            caught = [name for name in names if queries.drain_bins(self.sim, name).any()]
             self._run(puzzles.fresh_attempt(self.scene, caught))
 
     def _run(self, edits: Sequence[Edit]) -> None:

@@ -28,6 +28,7 @@ from game.editor.overlay import Overlay
 from game.editor.puzzles import PuzzleStatus
 from game.editor.tools.hose import Spray
 from game.editor.tools.registry import KIT
+from game.engine import queries
 from game.scene.data import scene_from_data
 from game.scene.items import Item
 from game.scene.scene import Scene
@@ -166,7 +167,7 @@ class Editor:
         if puzzle is None:
             return None
         status = puzzles.status(puzzle, self.sim.scene)
-        return replace(status, solved=self.sim.solved, original=puzzle == self._opened)
+        return replace(status, solved=queries.solved(self.sim), original=puzzle == self._opened)
 
     def allows(self, tool: str) -> bool:
         puzzle = self._context.state.puzzle

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from game.editor import geometry
 from game.editor.geometry import distance, outline
+from game.engine import queries
 from game.scene.items import Drain, Fan, Item, Plane, Sized, Spout, Sprinkler, Wall, Water
 from game.scene.params import Box, Vec
 from game.scene.scene import Scene
@@ -32,7 +33,7 @@ def pose(sim: "Simulation", wall: Wall) -> Sequence[Vec]:
 
 
 def turn_of(sim: "Simulation", item: Item) -> float:
-    rotor = sim.rotor(item.name)
+    rotor = queries.rotor(sim, item.name)
     return 0.0 if rotor is None else float(rotor.angle)
 
 
@@ -192,7 +193,9 @@ class Picker:
 
     def _index(self, scene: Scene) -> None:
         sim = self._sim
-        turned = {name for name in sim.displaced_walls() if sim.rotor(name) is not None}
+        turned = {
+            name for name in queries.displaced_walls(sim) if queries.rotor(sim, name) is not None
+        }
         if self._indexed[0] is scene.items and self._indexed[1] == turned:
             return
         walls = scene.of(Wall)

@@ -1,65 +1,171 @@
-"""Questions about one droplet, real or imagined, answered by the kernels that move the water."""
+"""What the editor, the lab and the replays ask of a simulation. No question changes the run."""
 
 import math
 
+import esper
 import numpy as np
+from numpy.typing import NDArray
 
-from game.components import DRAINED, ESCAPED, HELD, Clock, Floats
-from game.numerics.integrators import forces_apart, pull_at
-from game.scene.items import Droplet
+from game.components import (
+    CANDIDATE,
+    DRAINED,
+    ESCAPED,
+    Clock,
+    Columns,
+    DrainCounts,
+    Emitter,
+    Floats,
+    KinematicMove,
+    Polyline,
+    Rotor,
+)
+from game.engine import readings
+from game.engine.simulation import Simulation
+from game.scene.items import DEFAULT_MASS, Droplet
 from game.scene.params import Vec
-from game.storage.droplets import DropletTable
-from game.storage.parts import Parts
-from game.systems.collision.kinematic import Movers
+from game.storage import walls
+from game.storage.droplets import DropletTable, Pools
+from game.storage.emitters import emitter_arrays
+from game.storage.packing import by_name
+from game.systems.collision.colliders import kinematic_segments, static_colliders
+from game.systems.collision.kinematic_walls import KinematicWalls
 from game.systems.collision.system import collide
-from game.systems.rotation import posed
+from game.systems.force import field as forces
+from game.systems.kinematics import posed
 
 _MOST_POINTS = 400  # a longer trace takes longer steps than the scene's ticks
 _TOUCHING = 1e-5  # m
 
 
-def forces_on(parts: Parts, table: DropletTable, row: int) -> dict[str, Vec]:
-    """In newtons, those that act."""
-    values = forces_apart(parts.field, table.columns, row)
-    forces = zip(("gravity", "wind", "drag", "air", "fan"), values, strict=True)
-    return {name: force for name, force in forces if force != (0, 0)}
+def columns(sim: Simulation) -> Columns:
+    """Views of the live rows, good until the next tick or edit."""
+    return sim.entities.table.watch()
 
 
-def normal_at(parts: Parts, point: Vec) -> Vec | None:
-    records = parts.surfaces.records
+def pools(sim: Simulation) -> Pools:
+    return sim.entities.table.pools
+
+
+def row_of(sim: Simulation, droplet: int, hint: int = -1) -> int | None:
+    return sim.entities.table.row_of(droplet, hint)
+
+
+def nearest_droplet(sim: Simulation, point: Vec, within: float) -> int | None:
+    live = sim.entities.table.live()
+    near = np.flatnonzero(np.abs(live.x - point[0]) <= within)
+    squares = (live.x[near] - point[0]) ** 2 + (live.y[near] - point[1]) ** 2
+    if not len(near) or squares.min() > within * within:
+        return None
+    return int(live.id[near[squares.argmin()]])
+
+
+def solved(sim: Simulation) -> bool:
+    with sim.world:
+        return readings.solved()
+
+
+def full_pools(sim: Simulation) -> list[str]:
+    """The emitters that met a full pool in the last second."""
+    clock = sim.entities.table.clock
+    since = clock.elapsed - clock.tick_rate
+    with sim.world:
+        return [each.name for _, each in by_name(Emitter) if each.record["full_at"] >= since]
+
+
+def drain_bins(sim: Simulation, name: str) -> NDArray[np.int64]:
+    with sim.world:
+        caught = sim.entities.component(name, DrainCounts)
+    if caught is None:
+        raise KeyError(f"no drain is named {name!r}")
+    return caught.counts.copy()
+
+
+def rotor(sim: Simulation, name: str) -> Rotor | None:
+    with sim.world:
+        return sim.entities.component(name, Rotor)
+
+
+def wall_points(sim: Simulation, name: str, alpha: float = 1.0) -> Floats:
+    """Where a wall is, `alpha` of the way through the last tick."""
+    with sim.world:
+        wall = sim.entities.component(name, Polyline)
+        move = sim.entities.component(name, KinematicMove)
+    if wall is None:
+        raise KeyError(f"no wall is named {name!r}")
+    outline = move.now + (move.before - move.now) * (1 - alpha) if move else wall.outline.copy()
+    spin = rotor(sim, name)
+    return walls.turned(outline, spin.angle - spin.turn * (1 - alpha) if spin else 0.0)
+
+
+def displaced_walls(sim: Simulation) -> frozenset[str]:
+    """The walls that may not be at their points in the scene."""
+    with sim.world:
+        found = [esper.get_components(Polyline, kind) for kind in (Rotor, KinematicMove)]
+    return frozenset(wall.name for group in found for _, (wall, _) in group)
+
+
+def normal_at(sim: Simulation, point: Vec) -> Vec | None:
+    """A unit normal, to either side, of the static wall or plane that `point` lies on."""
+    with sim.world:
+        static = static_colliders()
+    records = static.records
     x, y, tx, ty = point[0] - records["x"], point[1] - records["y"], records["tx"], records["ty"]
     along = x * tx + y * ty
     beside = (along >= 0) & (along <= records["length"])
-    beside[: parts.surfaces.planes] = True
+    beside[: static.planes] = True
     touched = np.flatnonzero(beside & (np.abs(y * tx - x * ty) <= _TOUCHING))
     return (-float(ty[touched[0]]), float(tx[touched[0]])) if len(touched) else None
 
 
-def pull(
-    parts: Parts, position: Vec, velocity: Vec, mass: float, diameter: float
-) -> tuple[float, float, float]:
-    return pull_at(parts.field, *map(float, (*position, *velocity, mass, diameter)))
+def pull_at(
+    sim: Simulation, position: Vec, velocity: Vec, mass: float, diameter: float
+) -> forces.Pull:
+    """(ax, ay, k) of the law dv/dt = a − k·v that such a droplet would keep for a tick."""
+    with sim.world:
+        field = forces.force_field()
+    return forces.pull_at(field, *map(float, (*position, *velocity, mass, diameter)))
 
 
-def _frozen(parts: Parts) -> Movers:
-    """The moving walls, standing where they are now."""
-    segments, rotors = parts.moving.copy(), parts.rotors.copy()
+def forces_on(sim: Simulation, droplet: int) -> dict[str, Vec]:
+    """Each force that acts on a droplet now, in newtons: the sum, with that force alone in it."""
+    row = row_of(sim, droplet)
+    if row is None:
+        raise KeyError(f"no live droplet has the id {droplet}")
+    with sim.world:
+        field = forces.force_field()
+    drops = sim.entities.table.columns
+    subject = [float(getattr(drops, column)[row]) for column in forces.Subjects._fields]
+    _, _, vx, vy, mass, _ = subject
+    acting = {}
+    for name, members in forces.FORCES.items():
+        alone = forces.ForceField(0.0, **{member: getattr(field, member) for member in members})
+        ax, ay, k = forces.pull_at(alone, *subject)
+        acting[name] = mass * (ax - k * vx), mass * (ay - k * vy)
+    return {name: force for name, force in acting.items() if force != (0, 0)}
+
+
+def _frozen_walls() -> KinematicWalls:
+    """The kinematic walls, standing where they are now."""
+    segments, rotors = kinematic_segments().copy(), emitter_arrays().rotors.copy()
     segments["before"] = segments["after"]
     rotors["start"], rotors["turn"] = rotors["angle"], 0
-    return posed(parts, segments, rotors)
+    return posed(segments, rotors)
 
 
-def trace(parts: Parts, position: Vec, velocity: Vec, seconds: float, mass: float) -> Floats:
-    """Where a lone droplet would go, until it is drained or escapes."""
-    field = parts.field._replace(dt=max(parts.field.dt, seconds / _MOST_POINTS))
-    obstacles = (field, parts.surfaces, _frozen(parts))
-    table = DropletTable(Clock(parts.scene.world.tick_rate))
+def trace(
+    sim: Simulation, position: Vec, velocity: Vec, seconds: float, mass: float = DEFAULT_MASS
+) -> Floats:
+    """Where a lone droplet would go if the walls stood still, until it is drained or escapes."""
+    with sim.world:
+        field, colliders = forces.force_field(), (static_colliders(), _frozen_walls())
+    field = field._replace(dt=max(field.dt, seconds / _MOST_POINTS))
+    table = DropletTable(Clock(sim.scene.world.tick_rate))
     pool, size = table.pools.open("", ""), Droplet(position=(0, 0), mass=mass).drop_diameter
     table.release(pool, np.array([position]), np.array([velocity]), mass, size)
     drops, points = table.columns, [position]
     for _ in range(math.ceil(seconds / field.dt - 1e-9)):
-        drops.state[0] = HELD
-        collide(table, *obstacles)
+        drops.state[0] = CANDIDATE
+        collide(table, drops, field, *colliders)
         points.append((drops.x[0], drops.y[0]))
         if drops.state[0] in (DRAINED, ESCAPED):
             break

@@ -1,17 +1,16 @@
 """What can be read from a simulation. Each function only looks, inside its esper world."""
 
-import hashlib
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from game.components import Emitter, Floats, Gauge, Rotor
-from game.numerics import threads
-from game.numerics.rows import digest
+from game.components import DrainCounts, Floats, Rotor
+from game.engine.checksum import checksum
+from game.scene.items import Drain
 from game.storage.droplets import DropletTable
-from game.storage.parts import by_name
+from game.storage.packing import by_name, pairs_by_name
 
 
 @dataclass(frozen=True)
@@ -60,31 +59,9 @@ def droplets(table: DropletTable) -> Droplets:
     )
 
 
-def checksum(table: DropletTable) -> str:
-    """Ids count from the restart, so a restarted run has the checksums of a fresh one."""
-    rows = len(table)
-    total = sum(map(int, threads.share(digest, rows, table.columns, rows, table.first_id)))
-    state: list[Any] = [rows, total % 2**64]
-    for _, emitter in by_name(Emitter):
-        record = emitter.record[0]
-        state += [float(record["level"] + 0.0).hex(), int(record["releases"])]
-    for _, rotor in by_name(Rotor):
-        state += [(rotor.angle + 0.0).hex(), (rotor.omega + 0.0).hex()]
-    return hashlib.blake2b(" ".join(map(str, state)).encode(), digest_size=8).hexdigest()
-
-
-def writable_state(table: DropletTable) -> str:
-    """A hash of all that the public components let a program write."""
-    jets = [(each.rate, each.speed, each.on) for _, each in by_name(Emitter)]
-    state = hashlib.blake2b(f"{checksum(table)} {jets}".encode())
-    state.update(table.live().expires.tobytes())
-    return state.hexdigest()
-
-
 def solved() -> bool:
-    full = [
-        gauge.counts.sum() >= gauge.goal for _, gauge in by_name(Gauge) if gauge.goal is not None
-    ]
+    drains = pairs_by_name(Drain, DrainCounts)
+    full = [caught.counts.sum() >= drain.goal for drain, caught in drains if drain.goal is not None]
     return bool(full) and all(full)
 
 
@@ -95,25 +72,11 @@ def summary(table: DropletTable, tick: int) -> dict[str, Any]:
         "checksum": checksum(table),
         "counts": asdict(counts(table)),
         "drains": {
-            gauge.name: {"count": int(gauge.counts.sum()), "bins": gauge.counts.tolist()}
-            for _, gauge in by_name(Gauge)
+            drain.name: {"count": int(caught.counts.sum()), "bins": caught.counts.tolist()}
+            for drain, caught in pairs_by_name(Drain, DrainCounts)
         },
         "rotors": {
             rotor.name: {"angle": rotor.angle, "omega": rotor.omega} for _, rotor in by_name(Rotor)
         },
         "solved": solved(),
     }
-
-
-def full_pools(table: DropletTable) -> list[str]:
-    since = table.clock.elapsed - table.clock.tick_rate
-    return [emitter.name for _, emitter in by_name(Emitter) if emitter.record["full_at"] >= since]
-
-
-def nearest_droplet(table: DropletTable, point: tuple[float, float], within: float) -> int | None:
-    live = table.live()
-    near = np.flatnonzero(np.abs(live.x - point[0]) <= within)
-    squares = (live.x[near] - point[0]) ** 2 + (live.y[near] - point[1]) ** 2
-    if not len(near) or squares.min() > within * within:
-        return None
-    return int(live.id[near[squares.argmin()]])

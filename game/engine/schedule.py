@@ -11,7 +11,9 @@ from game.scene.scene import Scene
 from game.systems.collision.system import CollisionSystem
 from game.systems.emission import EmissionSystem
 from game.systems.force.system import ForceSystem
+from game.systems.kinematics import KinematicSystem
 from game.systems.liquid.system import LiquidSystem
+from game.systems.motion import MotionSystem
 from game.systems.recycle import RecycleSystem
 from game.systems.rotation import RotationSystem
 
@@ -24,12 +26,15 @@ class _Refusal(esper.Processor):
 
 
 # esper runs the highest priority first, so a user's processor, at 0, sees the finished tick.
+# Equals run in this order and before a user's, so nothing can come between such a pair.
 PRIORITIES: dict[type[esper.Processor], int] = {
     _Refusal: sys.maxsize,
     RotationSystem: 500,
+    KinematicSystem: 500,
     EmissionSystem: 400,
     LiquidSystem: 350,  # only while the scene has liquid
     ForceSystem: 300,
+    MotionSystem: 300,
     CollisionSystem: 200,
     RecycleSystem: 100,
 }

@@ -2,26 +2,23 @@
 
 import contextlib
 import operator
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 import esper
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from game.base.errors import SceneError
-from game.components import Columns, Floats, Gauge, Glide, Polyline, Rotor
-from game.engine import queries, readings, schedule
+from game.engine import checksum, readings, schedule
 from game.scene import edits
 from game.scene.edits import Add, AddDroplets, Edit, Move, Remove, Restart, Set
-from game.scene.items import DEFAULT_MASS, Item
+from game.scene.items import Item
 from game.scene.params import Vec, shown
 from game.scene.scene import Scene
 from game.scene.table import Table
-from game.storage import loose, walls
-from game.storage.droplets import Memory, Pools
+from game.storage import loose
+from game.storage.droplets import Memory
 from game.storage.entities import Entities, Saved
 from game.storage.world import OwnWorld
 
@@ -47,7 +44,7 @@ class Snapshot:
 
 
 class Simulation:
-    """An esper world that runs a scene. docs/python.md says which methods are public."""
+    """Steps and edits a scene. `queries` and `frame` only read one; `game.api` adds to it."""
 
     def __init__(self, scene: Scene) -> None:
         if not isinstance(scene, Scene):
@@ -59,9 +56,9 @@ class Simulation:
         self._seal: str | None = None  # the state as we left it, while such a block could change it
         self.observers: list[Observer] = []
         self.timings: dict[str, float] = {}
-        self._world = OwnWorld()
-        with self._world:
-            self._entities = Entities(scene)
+        self.world = OwnWorld()  # as `ecs`, for code that only reads: sleeping droplets sleep on
+        with self.world:
+            self.entities = Entities(scene)
             schedule.install()
             schedule.follow(scene)
 
@@ -77,7 +74,7 @@ class Simulation:
     @property
     def scene(self) -> Scene:
         """The scene with every edit so far."""
-        return self._entities.parts.scene
+        return self.entities.scene
 
     @property
     def tick(self) -> int:
@@ -87,11 +84,11 @@ class Simulation:
     @property
     def time(self) -> float:
         """Seconds since the last restart."""
-        return self._entities.table.clock.time
+        return self.entities.table.clock.time
 
     @property
     def counts(self) -> readings.Counts:
-        return readings.counts(self._entities.table)
+        return readings.counts(self.entities.table)
 
     def step(self, ticks: int = 1) -> None:
         if operator.index(ticks) < 0:
@@ -100,14 +97,14 @@ class Simulation:
             self.notice_writes()
             if self.has_user_systems:
                 self._expect_writes()
-            with self._world:
+            with self.world:
                 esper.clear_dead_entities()
-                during, after = schedule.halves(self._world.processors)
+                during, after = schedule.halves(self.world.processors)
                 dt = 1 / self.scene.world.tick_rate
                 self.timings = schedule.run(during, dt)
-                self._entities.table.clock.elapsed += 1
+                self.entities.table.clock.elapsed += 1
                 self._tick += 1
-                self._entities.drop_ended_droplets()
+                self.entities.drop_ended_droplets()
                 self.timings |= schedule.run(after, dt)
             self._renew_seal()
             for observer in tuple(self.observers):
@@ -137,25 +134,25 @@ class Simulation:
         self.apply(AddDroplets(positions, velocities))
 
     def droplets(self) -> readings.Droplets:
-        return readings.droplets(self._entities.table)
+        return readings.droplets(self.entities.table)
 
     def checksum(self) -> str:
-        with self._world:
-            return readings.checksum(self._entities.table)
+        with self.world:
+            return checksum.checksum(self.entities.table)
 
     def summary(self) -> dict[str, Any]:
-        with self._world:
-            return readings.summary(self._entities.table, self._tick)
+        with self.world:
+            return readings.summary(self.entities.table, self._tick)
 
     def entity(self, id: int) -> int:
         """A live droplet's esper entity. Raises KeyError once the droplet has ended."""
-        with self._world:
-            return self._entities.droplet(operator.index(id))
+        with self.world:
+            return self.entities.droplet(operator.index(id))
 
     @contextlib.contextmanager
     def ecs(self) -> Iterator[None]:
         """Make this simulation esper's current world."""
-        with self._world:
+        with self.world:
             self._open_blocks += 1
             self.notice_writes()
             try:
@@ -165,23 +162,17 @@ class Simulation:
                 self._open_blocks -= 1
                 self._seal = self._seal if self._open_blocks else None
 
-    def record(self, path: str | os.PathLike[str]) -> contextlib.AbstractContextManager[Any]:
-        """Write a replay of what happens inside the `with`. It must start at tick 0."""
-        from game.replay.recording import record  # a layer above this one
-
-        return record(self, path)
-
-    # The rest is for the editor, the replays, the lab and the renderer.
+    # The rest is for the editor and the replays.
 
     def apply(self, edit: Edit) -> Edit:
         """Apply any edit and return its clean form. A refused one changes nothing."""
         self.notice_writes()
-        before, entities = self.scene, self._entities
+        before, entities = self.scene, self.entities
         scene, edit = edits.apply(before, edit)
         if isinstance(edit, AddDroplets):
             edit = loose.checked(edit, entities.table, scene.pool_slots)
         retimed = (scene.seed, scene.world.tick_rate) != (before.seed, before.world.tick_rate)
-        with self._world:
+        with self.world:
             if retimed or isinstance(edit, Restart):
                 entities.restart(scene)
                 self.restarts += 1
@@ -202,112 +193,29 @@ class Simulation:
             if before and self._seal and before != self._seal:
                 self.writes_by_hand += 1
 
-    def looking(self) -> contextlib.AbstractContextManager[None]:
-        """As `ecs`, for code that only reads: it leaves sleeping droplets asleep."""
-        return self._world
-
     def snapshot(self, memory: Memory | None = None) -> Snapshot:
         """Its droplets go into `memory` if they fit: fresh pages cost far more than the copy."""
-        with self._world:
-            return Snapshot(self._tick, self.restarts, self.scene, self._entities.save(memory))
+        with self.world:
+            return Snapshot(self._tick, self.restarts, self.scene, self.entities.save(memory))
 
     def restore(self, snapshot: Snapshot) -> None:
-        with self._world:
-            self._entities.load(snapshot.scene, snapshot.saved)
+        with self.world:
+            self.entities.load(snapshot.scene, snapshot.saved)
             schedule.follow(snapshot.scene)
         self._tick, self.restarts = snapshot.tick, snapshot.restarts
         self._renew_seal()
 
     @property
     def has_user_systems(self) -> bool:
-        ours = sum(map(schedule.is_ours, self._world.processors))
-        return not ours == len(self._world.processors) == schedule.length(self.scene)
-
-    @property
-    def pools(self) -> Pools:
-        return self._entities.table.pools
-
-    @property
-    def solved(self) -> bool:
-        with self._world:
-            return readings.solved()
-
-    def columns(self) -> Columns:
-        """Views of the live rows, good until the next tick or edit."""
-        return self._entities.table.watch()
-
-    def row_of(self, droplet: int, hint: int = -1) -> int | None:
-        return self._entities.table.row_of(droplet, hint)
-
-    def nearest_droplet(self, point: Vec, within: float) -> int | None:
-        return readings.nearest_droplet(self._entities.table, point, within)
-
-    def full_pools(self) -> list[str]:
-        """The emitters that met a full pool in the last second."""
-        with self._world:
-            return readings.full_pools(self._entities.table)
-
-    def drain_bins(self, name: str) -> NDArray[np.int64]:
-        with self._world:
-            gauge = self._entities.component(name, Gauge)
-        if gauge is None:
-            raise KeyError(f"no drain is named {name!r}")
-        return gauge.counts.copy()
-
-    def rotor(self, name: str) -> Rotor | None:
-        with self._world:
-            return self._entities.component(name, Rotor)
-
-    def wall_points(self, name: str, alpha: float = 1.0) -> Floats:
-        """Where a wall is, `alpha` of the way through the last tick."""
-        with self._world:
-            wall, glide = (self._entities.component(name, kind) for kind in (Polyline, Glide))
-        if not isinstance(wall, Polyline):
-            raise KeyError(f"no wall is named {name!r}")
-        outline = wall.outline.copy()
-        if isinstance(glide, Glide):
-            outline = glide.now + (glide.before - glide.now) * (1 - alpha)
-        rotor = self.rotor(name)
-        return walls.turned(outline, rotor.angle - rotor.turn * (1 - alpha) if rotor else 0.0)
-
-    def displaced_walls(self) -> frozenset[str]:
-        """The walls that may not be at their points in the scene."""
-        with self._world:
-            found = [esper.get_components(Polyline, kind) for kind in (Rotor, Glide)]
-        return frozenset(wall.name for group in found for _, (wall, _) in group)
-
-    def forces_on(self, droplet: int) -> dict[str, Vec]:
-        row = self.row_of(droplet)
-        if row is None:
-            raise KeyError(f"no live droplet has the id {droplet}")
-        with self._world:
-            return queries.forces_on(self._entities.parts, self._entities.table, row)
-
-    def normal_at(self, point: Vec) -> Vec | None:
-        """A unit normal, to either side, of the fixed wall or plane that `point` lies on."""
-        with self._world:
-            return queries.normal_at(self._entities.parts, point)
-
-    def pull_at(
-        self, position: Vec, velocity: Vec, mass: float, diameter: float
-    ) -> tuple[float, float, float]:
-        """(ax, ay, k) of the law dv/dt = a − k·v that such a droplet would keep for a tick."""
-        with self._world:
-            return queries.pull(self._entities.parts, position, velocity, mass, diameter)
-
-    def trace(
-        self, position: Vec, velocity: Vec, seconds: float, mass: float = DEFAULT_MASS
-    ) -> Floats:
-        """Where a lone droplet would go if the walls stood still."""
-        with self._world:
-            return queries.trace(self._entities.parts, position, velocity, seconds, mass)
+        ours = sum(map(schedule.is_ours, self.world.processors))
+        return not ours == len(self.world.processors) == schedule.length(self.scene)
 
     def _renew_seal(self) -> None:
         self._seal = None
         if self._open_blocks and self.observers:
-            with self._world:
-                self._seal = readings.writable_state(self._entities.table)
+            with self.world:
+                self._seal = checksum.writable_state(self.entities.table)
 
     def _expect_writes(self) -> None:
         """A user's code may write any column, so the systems can take no shortcut on trust."""
-        self._entities.table.disturbed = self._entities.table.mortal = True
+        self.entities.table.disturbed = self.entities.table.mortal = True

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.scene.items import Droplet, Sprinkler, Wall
 from game.scene.scene import Scene
@@ -17,17 +18,17 @@ def _walls() -> None:
 
 
 def _bounces() -> None:
-    Simulation(Scene()).trace((0, 1), (0, 0), 0.01)
+    queries.trace(Simulation(Scene()), (0, 1), (0, 0), 0.01)
 
 
 def _chords() -> None:
-    Simulation(Scene(world=World(integrator="euler"))).trace((0, 1), (0, 0), 0.01)
+    queries.trace(Simulation(Scene(world=World(integrator="euler"))), (0, 1), (0, 0), 0.01)
 
 
 def _flight() -> None:
     sim = Simulation(Scene(items=[_DROPLET]))
-    sim.forces_on(0)
-    sim.pull_at((0, 1), (0, 0), 0.001, 0.01)
+    queries.forces_on(sim, 0)
+    queries.pull_at(sim, (0, 1), (0, 0), 0.001, 0.01)
     sim.step()
     sim.checksum()
     sim.remove(_DROPLET.name)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Floats
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.lab.closed_form import Law, Motion, Prediction
 from game.lab.landing import find_landing
@@ -39,12 +40,12 @@ class Flight:
 
     def __init__(self, sim: Simulation, droplet: int, *, until_bounce: bool = False) -> None:
         """Starts at the simulation's present tick. KeyError if the droplet is not alive."""
-        row, first, columns = sim.row_of(droplet), read(sim, droplet), sim.columns()
+        row, first, columns = queries.row_of(sim, droplet), read(sim, droplet), queries.columns(sim)
         if row is None or first is None:
             raise KeyError(droplet)
         self.droplet = droplet
-        self.source: str = sim.pools.names[columns.pool[row]]
-        self.color: str = sim.pools.colors[columns.pool[row]]
+        self.source: str = queries.pools(sim).names[columns.pool[row]]
+        self.color: str = queries.pools(sim).colors[columns.pool[row]]
         self.size = Size(float(columns.mass[row]), float(columns.diameter[row]))
         self.first_tick = self.last_tick = sim.tick
         self.open = True  # whether there is more to record

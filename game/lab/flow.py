@@ -5,6 +5,7 @@ from collections import deque
 import numpy as np
 
 from game.components import Floats
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.scene.items import Drain
 
@@ -31,7 +32,7 @@ class FlowMeter:
             counts.pop()
         if counts and _slot(counts[-1][0]) == _slot(sim.time):
             return
-        count = int(sim.drain_bins(self.drain).sum())
+        count = int(queries.drain_bins(sim, self.drain).sum())
         if counts and count < counts[-1][1]:  # the drain was emptied
             counts.clear()
         counts.append((sim.time, count))

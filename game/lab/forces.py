@@ -3,6 +3,7 @@
 import math
 
 from game.components import WET
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.lab.flight import Flight
 from game.scene.params import Vec
@@ -13,10 +14,10 @@ _ROUNDING = 1e-6  # of the whole push
 
 def forces_on(sim: Simulation, flight: Flight) -> dict[str, Vec]:
     """In newtons, at the present tick. Empty once the droplet has ended."""
-    row = sim.row_of(flight.droplet)
+    row = queries.row_of(sim, flight.droplet)
     if row is None:
         return {}
-    return sim.forces_on(flight.droplet) | _contact_forces(sim, flight, row)
+    return queries.forces_on(sim, flight.droplet) | _contact_forces(sim, flight, row)
 
 
 def jostle_ticks(sim: Simulation) -> int:
@@ -30,8 +31,8 @@ def _contact_forces(sim: Simulation, flight: Flight, row: int) -> dict[str, Vec]
     pushes = lately["push"]
     if len(pushes) < 2 or not (pushes[-2].any() and pushes[-1].any()):
         return {}
-    wet = sim.columns().state[row] & WET
-    if not wet and (normal := sim.normal_at(tuple(lately["position"][-1]))):
+    wet = queries.columns(sim).state[row] & WET
+    if not wet and (normal := queries.normal_at(sim, tuple(lately["position"][-1]))):
         return _split(tuple(pushes[-1].tolist()), normal)
     x, y = pushes.mean(axis=0).tolist()
     return {"water" if wet else "wall": (x, y)}

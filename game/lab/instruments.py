@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.lab.export import Figures, drain_figures, flight_figures
 from game.lab.flight import Flight, Samples
@@ -99,13 +100,17 @@ class Instruments:
         if self.switches.plots == "droplet":
             return flight_plots(self.shown(), flat=self.sim.scene.forces.gravity[1] == 0)
         if self._meter and (drain := self.drain):
-            return drain_plots(self._meter, drain, self.sim.drain_bins(drain.name).tolist())
+            return drain_plots(
+                self._meter, drain, queries.drain_bins(self.sim, drain.name).tolist()
+            )
         return []
 
     def figures(self) -> Figures:
         """The drain's if it is plotted, or else those of every trail."""
         if self._meter and (drain := self.drain):
-            return drain_figures(self._meter, drain, self.sim.drain_bins(drain.name).tolist())
+            return drain_figures(
+                self._meter, drain, queries.drain_bins(self.sim, drain.name).tolist()
+            )
         return flight_figures(self.shown())
 
     def _update(self) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.components import Floats
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.lab.closed_form import Law, Motion
 from game.scene.items import Drain, Plane, Wall
@@ -51,7 +52,7 @@ def _surfaces(sim: Simulation, path: Floats) -> tuple[Floats, Floats]:
     lines = [_outline(sim.scene.world.bounds)]
     lines += [_outline(drain.bounds) for drain in sim.scene.of(Drain)]
     for wall in sim.scene.of(Wall):
-        points = np.asarray(sim.wall_points(wall.name), float)
+        points = np.asarray(queries.wall_points(sim, wall.name), float)
         lines.append(np.vstack([points, points[:1]]) if wall.closed else points)
     for plane in sim.scene.of(Plane):
         nx, ny = plane.unit_normal

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import esper
 
 from game.components import Position, Velocity
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.lab.closed_form import Law, Motion
 from game.scene.params import Vec
@@ -22,7 +23,7 @@ def read(sim: Simulation, droplet: int) -> Motion | None:
         entity = sim.entity(droplet)
     except KeyError:
         return None
-    with sim.looking():
+    with sim.world:
         position = esper.component_for_entity(entity, Position)
         velocity = esper.component_for_entity(entity, Velocity)
     return Motion((position.x, position.y), (velocity.x, velocity.y))
@@ -30,7 +31,7 @@ def read(sim: Simulation, droplet: int) -> Motion | None:
 
 def held_law(sim: Simulation, start: Motion, size: Size) -> Law:
     """The law that the engine holds for a tick that begins at `start`, air and fans included."""
-    ax, ay, rate = sim.pull_at(start.position, start.velocity, *size)
+    ax, ay, rate = queries.pull_at(sim, start.position, start.velocity, *size)
     return Law((ax, ay), rate)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from game.components import Floats
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.lab.closed_form import Motion
 from game.scene.items import Sprinkler
@@ -54,7 +55,7 @@ def frame_of(sim: Simulation, preferred: str = "") -> RotatingFrame | None:
     """The frame of the sprinkler of that name, or else of the first; None if there is none."""
     sprinklers = sim.scene.of(Sprinkler)
     item = min(sprinklers, key=lambda each: each.name != preferred, default=None)
-    rotor = sim.rotor(item.name) if item else None
+    rotor = queries.rotor(sim, item.name) if item else None
     if item is None or rotor is None:
         return None
     return RotatingFrame(item.name, item.position, rotor.angle, rotor.omega)

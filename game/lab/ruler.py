@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.lab.flight import Flight, before_bounce
 from game.scene.items import Sized, Wall
@@ -87,7 +88,7 @@ def along_angle(start: Vec, point: Vec) -> Mark:
 
 def _corners(sim: Simulation, point: Vec) -> Iterator[Mark]:
     """The corner of any wall that is nearest to `point`."""
-    walls = [sim.wall_points(wall.name) for wall in sim.scene.of(Wall)]
+    walls = [queries.wall_points(sim, wall.name) for wall in sim.scene.of(Wall)]
     if walls:
         corners = np.vstack(walls)
         x, y = corners[np.hypot(*(corners - point).T).argmin()].tolist()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.components import Floats
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.scene.items import Source
 
@@ -24,7 +25,7 @@ class Shader:
         self._high: dict[str, float] = {}
 
     def shade(self, sim: Simulation, by: str) -> Shading | None:
-        columns = sim.columns()
+        columns = queries.columns(sim)
         if by == "source":
             return _by_source(sim)
         if by == "speed":
@@ -56,10 +57,10 @@ def _round_up(value: float) -> float:
 
 
 def _by_source(sim: Simulation) -> Shading:
-    pools = sim.columns().pool
-    flowing = [sim.pools.names[pool] for pool in np.flatnonzero(np.bincount(pools))]
+    pools = queries.columns(sim).pool
+    flowing = [queries.pools(sim).names[pool] for pool in np.flatnonzero(np.bincount(pools))]
     names = dict.fromkeys([*(item.name for item in sim.scene.of(Source)), *flowing])
     rank = {name: at for at, name in enumerate(names)}
-    ranks = np.array([rank.get(name, 0) for name in sim.pools.names], float)
+    ranks = np.array([rank.get(name, 0) for name in queries.pools(sim).names], float)
     labels = tuple(name or "loose" for name in names)
     return Shading(ranks[pools], max(len(names) - 1, 1), "Source", labels)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.lab.flight import Flight
 from game.lab.forces import jostle_ticks
@@ -109,7 +110,7 @@ class Tracker:
         for flight in behind:
             if flight.open and flight.last_tick < self.sim.tick:
                 flight.open = False
-                if flight is self.followed and self.sim.row_of(flight.droplet) is not None:
+                if flight is self.followed and queries.row_of(self.sim, flight.droplet) is not None:
                     self.followed = Flight(self.sim, flight.droplet)
 
     def _wants_next(self) -> bool:
@@ -130,10 +131,10 @@ class Tracker:
                 self.trails[source] = flight
 
     def _since_birth(self, droplet: int) -> Flight | None:
-        sim, row = self.sim, self.sim.row_of(droplet)
+        sim, row = self.sim, queries.row_of(self.sim, droplet)
         if row is None:
             return None
-        age = sim.time * sim.scene.world.tick_rate - float(sim.columns().born[row])  # ticks
+        age = sim.time * sim.scene.world.tick_rate - float(queries.columns(sim).born[row])  # ticks
         whole = math.ceil(age - 1e-6)
         lately = min(whole, jostle_ticks(sim))  # enough to measure the push of what it touches
         return self._rerun(droplet, whole) or self._rerun(droplet, lately) or Flight(sim, droplet)
@@ -144,7 +145,7 @@ class Tracker:
         for past in self._past(max(now - ticks, 0), now):
             if flight:
                 flight.record(past)
-            elif past.row_of(droplet) is not None:
+            elif queries.row_of(past, droplet) is not None:
                 flight = Flight(past, droplet)
         return flight if flight and flight.last_tick == now else None
 
@@ -170,9 +171,9 @@ def _flows(item: Item) -> bool:
 
 def _newborn(sim: Simulation, source: str, *, until_bounce: bool = False) -> Flight | None:
     """The flight of the first droplet that `source` released in the last tick."""
-    columns = sim.columns()
+    columns = queries.columns(sim)
     rows = np.flatnonzero(columns.born > sim.time * sim.scene.world.tick_rate - 1 - 1e-6)
-    pools = [pool for pool, name in enumerate(sim.pools.names) if name == source]
+    pools = [pool for pool, name in enumerate(queries.pools(sim).names) if name == source]
     rows = rows[np.isin(columns.pool[rows], pools)] if len(rows) else rows
     if not len(rows):
         return None

@@ -8,6 +8,7 @@ import contextlib
 import functools
 import hashlib
 import os
+import re
 import shutil
 import sys
 import time
@@ -25,6 +26,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _PACKAGE = Path(__file__).parent.parent
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _KEPT_SECONDS = 30 * 24 * 3600
+# A kernel takes only types from any other layer: no function and no constant.
+_IMPORT = re.compile(
+    r"^from game\.((?:base|components|numerics|storage|systems|render)[\w.]*) import (\([^)]*|.*)",
+    re.MULTILINE,
+)
 
 
 class _Unfinished(codegen.JITCodeLibrary):  # type: ignore[misc]
@@ -87,32 +93,50 @@ def portable(function: Function) -> Function:
 
 
 @functools.cache
-def _sources_digest(folder: Path) -> str:
-    """Covers all that a kernel in `folder` may inline: its own folder and those it lies in.
+def _read_module(path: Path) -> tuple[bytes, list[Path]]:
+    """A module's source, and the modules that it imports from the layers that kernels draw on."""
+    source, imported = path.read_bytes(), []
+    for package, names in _IMPORT.findall(source.decode()):
+        home = _PACKAGE.joinpath(*package.split("."))
+        imported += [home, home / "__init__", *(home / name for name in re.findall(r"\w+", names))]
+    return source, [file for each in imported if (file := each.with_suffix(".py")).is_file()]
+
+
+@functools.cache
+def _sources_digest(module: Path) -> str:
+    """Covers all that a kernel may inline: its own module, and those that it imports in turn.
 
     numba's own cache looks at the kernel's file alone, and runs stale code when a function
     inlined from another file changes.
     """
-    nested = [part for part in (folder, *folder.parents) if _PACKAGE in part.parents]
-    files = {path for part in (*nested, _PACKAGE / "numerics") for path in part.glob("*.py")}
-    files |= {_PACKAGE / "components.py", _PACKAGE / "limits.py"}
+    found, waiting = {module}, [module]
+    while waiting:
+        new = set(_read_module(waiting.pop())[1]) - found
+        found |= new
+        waiting += new
     digest = hashlib.blake2b(f"{numba.__version__} {sys.version}".encode(), digest_size=8)
-    for path in sorted(files):
-        digest.update(path.read_bytes() if path.exists() else b"")
+    for path in sorted(found):
+        digest.update(_read_module(path)[0])
     return digest.hexdigest()
 
 
 @functools.cache
-def _cache_folder(digest: str) -> Path:
+def _cache_root() -> Path:
+    """It is cleared of the kernels that have not been used for a month."""
     chosen = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("spindrift", False)
     root = Path(chosen).absolute() / "spindrift-kernels"
-    folder = root / digest
     with contextlib.suppress(OSError):
-        if folder.exists():
-            os.utime(folder)
-        for other in root.iterdir():
-            if time.time() - other.stat().st_mtime > _KEPT_SECONDS:
-                shutil.rmtree(other)
+        for folder in root.iterdir():
+            if time.time() - folder.stat().st_mtime > _KEPT_SECONDS:
+                shutil.rmtree(folder)
+    return root
+
+
+@functools.cache
+def _cache_folder(digest: str) -> Path:
+    folder = _cache_root() / digest
+    with contextlib.suppress(OSError):
+        os.utime(folder)
     return folder
 
 
@@ -120,7 +144,7 @@ class _Locator(caching._CacheLocator):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any], source: str) -> None:
         self._py_file = source
         self._line = function.__code__.co_firstlineno
-        self._digest = _sources_digest(Path(source).parent)
+        self._digest = _sources_digest(Path(source))
 
     def get_cache_path(self) -> str:
         return str(_cache_folder(self._digest))

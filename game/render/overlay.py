@@ -8,6 +8,7 @@ import pygame
 
 from game.editor.editor import Editor
 from game.editor.overlay import Handle, Overlay
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.render import draw, emitters, text, walls
 from game.render.camera import Camera
@@ -88,11 +89,13 @@ def _mark(
 ) -> None:
     """Light up items in their own shapes."""
     surface, camera, scale = context.surface, context.camera, context.scale
-    displaced, line = sim.displaced_walls(), faded(color, strength)
+    displaced, line = queries.displaced_walls(sim), faded(color, strength)
     ends: list[tuple[float, ...]] = []
     for item in items:
         if isinstance(item, Wall) and item.name in displaced:
-            ends += draw.joined(sim.wall_points(item.name, context.alpha), item.closed).tolist()
+            ends += draw.joined(
+                queries.wall_points(sim, item.name, context.alpha), item.closed
+            ).tolist()
         elif isinstance(item, Wall):
             ends += walls.wall_segments(item)
         elif isinstance(item, Plane):

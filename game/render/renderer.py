@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 import pygame
 
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.render import emitters, regions
 from game.render.backdrop import Backdrop, draw_scale_bar
@@ -67,11 +68,13 @@ class Renderer:
         self._water.draw_drops(surface, sprites, self.palette)
         self._walls.draw_again(context)
         for drain in items.of(Drain):
-            regions.draw_drain(context, drain, sim.drain_bins(drain.name), self._caught_color())
+            regions.draw_drain(
+                context, drain, queries.drain_bins(sim, drain.name), self._caught_color()
+            )
         if scale_bar:
             draw_scale_bar(context)
         emitters.draw_spouts(context, items.of(Spout))
-        rotors = ((each, sim.rotor(each.name)) for each in items.of(Sprinkler))
+        rotors = ((each, queries.rotor(sim, each.name)) for each in items.of(Sprinkler))
         turned = ((each, rotor.angle - (1 - alpha) * rotor.turn) for each, rotor in rotors if rotor)
         emitters.draw_sprinklers(context, turned)
 
@@ -79,12 +82,12 @@ class Renderer:
         self, context: DrawContext, sim: Simulation, coloring: Coloring | None
     ) -> Sprites:
         """All but the drops that go over the walls, which it returns."""
-        columns, palette = sim.columns(), self.palette
+        columns, palette = queries.columns(sim), self.palette
         if coloring is None:
             covered = self._liquid.draw(context, sim, self._cast) if sim.scene.liquid else None
             shades = columns.pool if covered is None else np.where(covered, -1, columns.pool)
             colors = np.array(
-                [packed(palette.water(color)) for color in sim.pools.colors], np.int64
+                [packed(palette.water(color)) for color in queries.pools(sim).colors], np.int64
             )
         else:
             shades, colors = coloring.shades(), ramp_colors(palette)

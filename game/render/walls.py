@@ -7,6 +7,7 @@ from itertools import compress
 
 import numpy as np
 
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.render import draw
 from game.render.context import DrawContext
@@ -107,7 +108,7 @@ class WallLayer:
     def draw(
         self, context: DrawContext, sim: Simulation, walls: Sequence[Wall], own: frozenset[str]
     ) -> None:
-        displaced = sim.displaced_walls()
+        displaced = queries.displaced_walls(sim)
         if own != self._own:
             self._settled, self._fresh, self._walls, self._own = _Sheet(), _Sheet(), (), own
             self._turning = []
@@ -149,7 +150,7 @@ class WallLayer:
         for name in self._displaced:
             wall = sim.scene[name]
             assert isinstance(wall, Wall)
-            ends = draw.joined(sim.wall_points(name, alpha), wall.closed)
+            ends = draw.joined(queries.wall_points(sim, name, alpha), wall.closed)
             strokes.setdefault(_finish(wall, self._own), []).append(ends)
         return {finish: np.concatenate(parts) for finish, parts in sorted(strokes.items())}
 

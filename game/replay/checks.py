@@ -1,5 +1,6 @@
 """Taking a check of a simulation, and saying how a simulation differs from one."""
 
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.replay.lines import Check, Sample
 
@@ -18,7 +19,7 @@ def is_due(sim: Simulation) -> bool:
 
 def take(sim: Simulation, digest: str, *, end: bool = False) -> Check:
     summary = sim.summary()
-    alive = len(sim.columns().id)
+    alive = len(queries.columns(sim).id)
     # Picked by row, which costs the same for a million droplets as for ten.
     rows = {(2 * part + 1) * alive // (2 * _SAMPLES) for part in range(_SAMPLES) if alive}
     samples = sorted((_sample(sim, row) for row in rows), key=lambda sample: sample.id)
@@ -38,7 +39,7 @@ def droplet_differences(check: Check, sim: Simulation) -> list[str]:
     """How the first of the check's droplets to differ does so. One that is alive tells more."""
     gone = []
     for expected in check.droplets:
-        row = sim.row_of(expected.id)
+        row = queries.row_of(sim, expected.id)
         if row is None:
             gone.append(f"droplet {expected.id}: expected x {expected.x!r} m, actual: not alive")
         elif (actual := _sample(sim, row)) != expected:
@@ -53,5 +54,5 @@ def droplet_differences(check: Check, sim: Simulation) -> list[str]:
 
 
 def _sample(sim: Simulation, row: int) -> Sample:
-    columns = sim.columns()
+    columns = queries.columns(sim)
     return Sample(int(columns.id[row]), *(float(getattr(columns, f)[row]) for f, _ in _FIELDS))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.editor.editor import EditorState
+from game.engine import queries
 from game.engine.simulation import Simulation, Snapshot
 from game.replay.cursor import Cursor
 from game.storage.droplets import Memory
@@ -71,7 +72,7 @@ class Keyframes:
         since = sim.tick - self.latest(sim.tick).tick
         if since < (1 if now else self._seconds_apart * sim.scene.world.tick_rate):
             return
-        size = sum(column.nbytes for column in sim.columns())
+        size = sum(column.nbytes for column in queries.columns(sim))
         if self._all[0].nbytes + size * _HEADROOM > self._budget:
             return
         if not now and since < min(size / _BYTES_A_TICK, _LONGEST_WAIT):

@@ -9,6 +9,7 @@ from game.base import limits
 from game.base.errors import InputError
 from game.base.files import write_error
 from game.editor.inputs import REVISION, Input
+from game.engine import queries
 from game.engine.simulation import PHYSICS, Simulation
 from game.replay import checks
 from game.replay.cursor import Cursor
@@ -118,7 +119,9 @@ def _make_fresh(sim: Simulation) -> None:
             f"a recording must start at tick 0, not {sim.tick}; record a new Simulation(sim.scene)"
         )
     fresh = Simulation(sim.scene)
-    if sim.summary() != fresh.summary() or sim.displaced_walls() != fresh.displaced_walls():
+    if sim.summary() != fresh.summary() or queries.displaced_walls(sim) != queries.displaced_walls(
+        fresh
+    ):
         raise InputError(
             "a recording must start as its scene does, and this simulation was changed in a way"
             " that no scene holds; make those edits inside the recording"

@@ -55,6 +55,11 @@ class Item(Table):
         if any(mark in self.name for mark in ".\n\t"):
             raise ParamError("name", f"{self.name!r} may not hold a dot, a tab or a line break")
 
+    @property
+    def anchor(self) -> Vec | None:
+        """The Position of its entity, if it has a place."""
+        return None
+
 
 @dataclass(frozen=True, kw_only=True)
 class Sized(Item):
@@ -84,6 +89,10 @@ class Sized(Item):
         if values.get("mass") is not None or values.get("diameter") is not None:
             values = {"mass": None, "diameter": None, **values}
         return super().changed(values)
+
+    @property
+    def anchor(self) -> Vec:
+        return self.position
 
     @property
     def drop_mass(self) -> float:
@@ -213,6 +222,10 @@ class Wall(Item):
         xs, ys = [x for x, _ in self.points], [y for _, y in self.points]
         return math.fsum(xs) / len(xs), math.fsum(ys) / len(ys)
 
+    @property
+    def anchor(self) -> Vec:
+        return self.hub
+
 
 @dataclass(frozen=True, kw_only=True)
 class Plane(Item):
@@ -239,6 +252,10 @@ class Plane(Item):
         length = math.sqrt(x * x + y * y)
         return x / length, y / length
 
+    @property
+    def anchor(self) -> Vec:
+        return self.point
+
 
 @dataclass(frozen=True, kw_only=True)
 class Droplet(Sized):
@@ -253,7 +270,19 @@ class Droplet(Sized):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Drain(Item):
+class Region(Item):
+    """An item that is a box."""
+
+    bounds: Box = param(Bounds(), "Its box.")
+
+    @property
+    def anchor(self) -> Vec:
+        left, bottom, right, top = self.bounds
+        return (left + right) / 2, (bottom + top) / 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Drain(Region):
     """Catches and counts the droplets whose path enters it."""
 
     table = "drain"
@@ -269,7 +298,7 @@ class Drain(Item):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Fan(Item):
+class Fan(Region):
     """A region that accelerates droplets."""
 
     table = "fan"
@@ -278,7 +307,7 @@ class Fan(Item):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Water(Item):
+class Water(Region):
     """A body of water, poured when added, given new bounds or restarted. Removing it ends it."""
 
     table = "water"

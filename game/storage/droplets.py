@@ -2,14 +2,28 @@
 
 import copy
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Self, cast
 
+import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from game.components import ASLEEP, DTYPES, LEDGER, POOL, WET, Clock, Columns, Floats, Records
-from game.numerics.rows import expire_pool
+from game.components import (
+    ASLEEP,
+    DTYPES,
+    LEDGER,
+    POOL,
+    WET,
+    Clock,
+    Columns,
+    Floats,
+    Position,
+    Records,
+    Velocity,
+)
+from game.storage.pool_lists import expire_pool
 
 _MOTION = Columns._fields[:4]
 _ROW_BYTES = sum(np.dtype(dtype).itemsize for dtype in DTYPES.values())
@@ -110,7 +124,7 @@ class DropletTable:
         return int(rows[0]) if len(rows) else None
 
     def reserve(self, rows: int, most: int = 0) -> None:
-        """Make room for `rows`. It grows by doubling, but not past the `most` ever needed."""
+        """Make space for `rows`. It grows by doubling, but not past the `most` ever needed."""
         capacity = len(self.columns.x)
         if rows > capacity:
             doubled = max(2 * capacity, 1024)
@@ -182,14 +196,14 @@ class DropletTable:
     def _allocate(self, capacity: int, memory: Memory | None = None) -> None:
         # One block for all columns, which the system can then give huge pages.
         needed = (capacity + 8) * _ROW_BYTES
-        room = (
+        unused = (
             memory if memory is not None and len(memory) >= needed else np.empty(needed, np.uint8)
         )
 
         def empty(size: int, dtype: Any) -> Any:
-            nonlocal room
-            column = np.frombuffer(room, dtype, size)
-            room = room[column.nbytes + -column.nbytes % 8 :]  # keeps the next one aligned
+            nonlocal unused
+            column = np.frombuffer(unused, dtype, size)
+            unused = unused[column.nbytes + -column.nbytes % 8 :]  # keeps the next one aligned
             return column
 
         self._alive = self.ledger["alive"]
@@ -197,6 +211,12 @@ class DropletTable:
         self._motion = empty(len(_MOTION) * capacity, np.float64).reshape(len(_MOTION), capacity)
         others: list[Any] = [empty(capacity, DTYPES[name]) for name in Columns._fields[4:]]
         self.columns = Columns(*self._motion, *others)
+
+
+def moving_droplets() -> Iterator[tuple[DropletTable, Columns]]:
+    """The table, if it has a Position and a Velocity, and its live rows as those give them."""
+    for _, (table, position, velocity) in esper.get_components(DropletTable, Position, Velocity):
+        yield table, Columns(position.x, position.y, velocity.x, velocity.y, *table.live()[4:])
 
 
 class DropletRow:

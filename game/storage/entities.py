@@ -1,4 +1,4 @@
-"""The entities of one simulation: one for each item, one for the table, and droplets on request."""
+"""The entities of one simulation: the scene, its items, the table, and droplets on request."""
 
 import copy
 from collections.abc import Container, Iterable
@@ -7,32 +7,19 @@ from typing import Any, TypeVar
 
 import esper
 
-from game.components import (
-    WET,
-    Clock,
-    Emitter,
-    Gauge,
-    Glide,
-    Lifetime,
-    Polyline,
-    Position,
-    Recorded,
-    Rotor,
-    Velocity,
-)
+from game.components import WET, Clock, Emitter, Lifetime, Polyline, Position, RunState, Velocity
 from game.scene.edits import Add, AddDroplets, Edit, Move, Remove, Set
-from game.scene.items import Item, Wall
+from game.scene.items import Item
 from game.scene.params import params_of
 from game.scene.scene import Scene
 from game.scene.settings import World
-from game.storage import loose
-from game.storage.building import Components, Site, build
+from game.storage import loose, packing
+from game.storage.building import BuildContext, Components, components_of
 from game.storage.droplets import DropletRow, DropletTable, Memory
-from game.storage.parts import Parts
+from game.storage.walls import WallIndex
+from game.storage.world import singleton
 
 Component = TypeVar("Component")
-
-_STATEFUL = (Emitter, Rotor, Glide, Gauge)  # what a run changes; the rest follows from the scene
 
 
 @dataclass(frozen=True)
@@ -41,6 +28,7 @@ class Saved:
 
     table: DropletTable
     components: dict[str, list[Any]]  # by item
+    singletons: list[RunState]
 
     @property
     def nbytes(self) -> int:
@@ -52,24 +40,22 @@ def _components(entity: int) -> tuple[Any, ...]:
 
 
 def _copy(component: Any) -> Any:
-    twin = copy.copy(component)
-    if isinstance(twin, Recorded):
-        twin.record = twin.record.copy()
-    elif isinstance(twin, Gauge):
-        twin.counts = twin.counts.copy()
-    return twin
+    if isinstance(component, RunState):
+        return component.copy()
+    return copy.copy(component) if isinstance(component, Position) else component  # immutable
 
 
 class Entities:
     """Keeps esper's current world in step with a scene."""
 
     def __init__(self, scene: Scene) -> None:
-        self.parts = Parts(scene)
+        self.scene = scene
         self.table = DropletTable(Clock(scene.world.tick_rate))
         self._items: dict[str, int] = {}
         self._droplets: dict[int, int] = {}
         self._table_entity = esper.create_entity()
-        esper.create_entity(self.parts)
+        self._scene_entity = esper.create_entity(scene)
+        self._walls = singleton(WallIndex)
         self.restart(scene)
 
     def component(self, name: str, kind: type[Component]) -> Component | None:
@@ -107,35 +93,36 @@ class Entities:
         self._items[item.name] = esper.create_entity()
         self._update(item.name, item, params_of(type(item)))
 
-    def _update(self, name: str, item: Item, changed: Container[str], glide_ticks: int = 0) -> None:
+    def _update(self, name: str, item: Item, changed: Container[str], move_ticks: int = 0) -> None:
         entity = self._items[item.name] = self._items.pop(name)
         had: Components = {type(part): part for part in _components(entity)}
         if name in (placed := self.table.pools.placed):
             placed[item.name] = placed.pop(name)
-        has = build(item, Site(self.parts.scene, self.table, had, changed, glide_ticks))
+        has = components_of(item, BuildContext(self.scene, self.table, had, changed, move_ticks))
         for kind in had.keys() - map(type, has):
             esper.remove_component(entity, kind)
         for component in has:
             if component is not had.get(type(component)):
                 esper.add_component(entity, component)
-        self.parts.changed(*had, *map(type, has))
-        if isinstance(item, Wall):
-            self.parts.forget_wall(name)
-            self.parts.file_wall(entity)
+        packing.changed(*had, *map(type, has))
+        if esper.has_component(entity, Polyline):
+            self._walls.discard(name)
+            self._walls.add(entity)
 
     def _remove(self, name: str) -> None:
         entity = self._items.pop(name)
-        self.parts.changed(*map(type, _components(entity)))
-        self.parts.forget_wall(name)
+        packing.changed(*map(type, _components(entity)))
+        self._walls.discard(name)
         esper.delete_entity(entity, immediate=True)
 
     def _set_scene(self, scene: Scene) -> None:
-        if scene.world.bounds != self.parts.scene.world.bounds:
-            self.parts.changed(World)
-        if self.parts.scene.liquid and not scene.liquid:
+        if scene.world.bounds != self.scene.world.bounds:
+            packing.changed(World)
+        if self.scene.liquid and not scene.liquid:
             self.table.live().state[:] &= 255 - WET
-        self.parts.scene = scene
-        self.parts.changed(Scene)
+        self.scene = scene
+        esper.add_component(self._scene_entity, scene)
+        packing.changed(Scene)
 
     def droplet(self, droplet: int) -> int:
         if droplet not in self._droplets or not esper.entity_exists(self._droplets[droplet]):
@@ -162,33 +149,41 @@ class Entities:
             name: [_copy(part) for part in _components(self._items[name])]
             for name in self._stateful_names()
         }
-        return Saved(self.table.copy(memory), components)
+        singletons = [component.copy() for component in self._run_singletons()]
+        return Saved(self.table.copy(memory), components, singletons)
 
     def load(self, scene: Scene, saved: Saved) -> None:
         self._clear_for(scene)
         self._use(saved.table.copy())
+        for component in saved.singletons:
+            esper.add_component(self._scene_entity, component.copy())
         for name, components in saved.components.items():
             if name in self._items:
                 self._remove(name)
             entity = self._items[name] = esper.create_entity(*map(_copy, components))
-            self.parts.changed(*map(type, components))
+            packing.changed(*map(type, components))
             if esper.has_component(entity, Polyline):
-                self.parts.file_wall(entity)
+                self._walls.add(entity)
         for item in scene.items:
             if item.name not in self._items:
                 self._add(item)
 
+    def _run_singletons(self) -> list[RunState]:
+        return [each for each in _components(self._scene_entity) if isinstance(each, RunState)]
+
     def _stateful_names(self) -> Iterable[str]:
-        stateful = {entity for kind in _STATEFUL for entity, _ in esper.get_component(kind)}
+        stateful = {entity for kind in RunState.kinds for entity, _ in esper.get_component(kind)}
         return [name for name, entity in self._items.items() if entity in stateful]
 
     def _clear_for(self, scene: Scene) -> None:
         """Remove every item's entity but the walls at rest that `scene` has too: they are many."""
-        old, stateful = self.parts.scene, set(self._stateful_names())
+        old, stateful = self.scene, set(self._stateful_names())
         for name, entity in list(self._items.items()):
             same = name in scene and name in old and scene[name] is old[name]
             if name in stateful or not same or not esper.has_component(entity, Polyline):
                 self._remove(name)
+        for component in self._run_singletons():
+            esper.remove_component(self._scene_entity, type(component))
         self._set_scene(scene)
 
     def _use(self, table: DropletTable) -> None:

@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 import esper
 
+from game.scene.scene import Scene
+
 Component = TypeVar("Component")
 
 _numbers = itertools.count(1)
@@ -49,3 +51,10 @@ class OwnWorld:
 def the(kind: type[Component]) -> Component:
     """The current world's one component of a kind."""
     return esper.get_component(kind)[0][1]
+
+
+def singleton(kind: type[Component]) -> Component:
+    """A system's one component of a kind, which is made on first use, on the scene's entity."""
+    if not esper.get_component(kind):
+        esper.add_component(esper.get_component(Scene)[0][0], kind())
+    return the(kind)

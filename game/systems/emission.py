@@ -8,14 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.base import limits
-from game.components import NEWBORN, Columns, Records
+from game.components import NEWBORN, Columns, Lifetime, Position, Records, Velocity
 from game.numerics.functions import exp, sin_cos_degrees
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel
 from game.numerics.rng import normals, uniform
-from game.numerics.rows import link, remove, unlink
+from game.scene.scene import Scene
 from game.storage.droplets import DropletTable
-from game.storage.parts import Parts
+from game.storage.emitters import emitter_arrays
+from game.storage.pool_lists import link, remove, unlink
 from game.storage.world import the
 
 # A droplet's draws have fixed counters, so that giving one thing a spread changes no other.
@@ -23,7 +24,7 @@ _AIM, _LIFE, _PLACE, _DRAWS = 0, 2, 4, 8
 _JITTER = -2  # counters below zero, two a tick
 
 
-class Moment(NamedTuple):
+class Tick(NamedTuple):
     elapsed: int  # ticks since the restart, before this one
     tick_rate: float
     pauses: bool  # with liquid, a full pool pauses its emitter instead of reusing a droplet
@@ -34,42 +35,42 @@ class EmissionSystem(esper.Processor):
         self._queue = np.zeros(limits.EMITTERS, np.int64)
 
     def process(self) -> None:
-        parts, table = the(Parts), the(DropletTable)
-        emitters = parts.emitters
+        emitters, rotors, _ = emitter_arrays()
         if not len(emitters):
             return
-        clock, scene = table.clock, parts.scene
-        moment = Moment(clock.elapsed, float(clock.tick_rate), scene.liquid is not None)
-        new_rows = accumulate(emitters, table.pools.records, moment)
-        table.reserve(len(table) + new_rows, most=scene.pool_slots)
-        pools = table.pools.records
-        emit(table.columns, pools, table.ledger, emitters, parts.rotors, self._queue, moment)
+        for _, (table, *_) in esper.get_components(DropletTable, Position, Velocity, Lifetime):
+            clock, scene = table.clock, the(Scene)
+            tick = Tick(clock.elapsed, float(clock.tick_rate), scene.liquid is not None)
+            new_rows = accumulate(emitters, table.pools.records, tick)
+            table.reserve(len(table) + new_rows, most=scene.pool_slots)
+            pools = table.pools.records
+            emit(table.columns, pools, table.ledger, emitters, rotors, self._queue, tick)
 
 
 @kernel
-def accumulate(emitters: Records, pools: Records, moment: Moment) -> int:
+def accumulate(emitters: Records, pools: Records, tick: Tick) -> int:
     """Work out how many releases each emitter owes. Returns the most new rows that they need."""
     rows = 0
     for index in range(len(emitters)):
         emitter = emitters[index]
         emitter.gain = emitter.rate if emitter.on else 0.0
         if emitter.gain > 0 and emitter.jitter > 0:
-            draw = normals(emitter.key, _JITTER * (moment.elapsed + 1))[0]
-            emitter.gain += emitter.jitter * math.sqrt(emitter.rate * moment.tick_rate) * draw
-        emitter.due = max(math.floor((emitter.level + emitter.gain) / moment.tick_rate), 0)
+            draw = normals(emitter.key, _JITTER * (tick.elapsed + 1))[0]
+            emitter.gain += emitter.jitter * math.sqrt(emitter.rate * tick.tick_rate) * draw
+        emitter.due = max(math.floor((emitter.level + emitter.gain) / tick.tick_rate), 0)
         for outlet in range(emitter.outlets if emitter.due else 0):
             rows += min(emitter.due, max(emitter.limit - pools[emitter.pools[outlet]].count, 0))
     return rows
 
 
 @inline
-def _instant(emitter: Any, moment: Moment) -> float:
+def _instant(emitter: Any, tick: Tick) -> float:
     """The share of the tick at which the accumulator next fills."""
-    return float(min(((emitter.made + 1) * moment.tick_rate - emitter.level) / emitter.gain, 1.0))
+    return float(min(((emitter.made + 1) * tick.tick_rate - emitter.level) / emitter.gain, 1.0))
 
 
 @inline
-def _sink(queue: NDArray[np.int64], size: int, at: int, emitters: Records) -> None:
+def _sift_down(queue: NDArray[np.int64], size: int, at: int, emitters: Records) -> None:
     """Restore a heap of emitters whose top is the next to release."""
     while True:
         first = at
@@ -125,19 +126,19 @@ def _launch(
 
 
 @inline
-def _bear(
+def _spawn(
     drops: Columns,
     pools: Records,
     ledger: Any,
     emitter: Any,
     rotors: Records,
     outlet: int,
-    moment: Moment,
+    tick: Tick,
 ) -> None:
     full = pools[emitter.pools[outlet]].count >= emitter.limit
     if full:
-        emitter.full_at = moment.elapsed
-        if moment.pauses:
+        emitter.full_at = tick.elapsed
+        if tick.pauses:
             return
     counter = ((emitter.releases + emitter.made) * limits.ARMS + outlet) * _DRAWS
     lifetime, scale = emitter.lifetime, 1.0
@@ -154,8 +155,8 @@ def _bear(
     link(drops, pools, row, emitter.pools[outlet])
     _launch(drops, row, emitter, rotors, outlet, counter)
     drops.id[row] = ledger.next_id - 1
-    drops.born[row] = moment.elapsed + emitter.instant
-    drops.expires[row] = drops.born[row] / moment.tick_rate + lifetime
+    drops.born[row] = tick.elapsed + emitter.instant
+    drops.expires[row] = drops.born[row] / tick.tick_rate + lifetime
     drops.mass[row] = emitter.mass * scale * scale * scale
     drops.diameter[row] = emitter.diameter * scale
     drops.step_x[row], drops.step_y[row] = 0, 0
@@ -163,13 +164,13 @@ def _bear(
 
 
 @inline
-def _skip_surplus(ledger: Any, emitter: Any, moment: Moment) -> None:
+def _skip_surplus(ledger: Any, emitter: Any, tick: Tick) -> None:
     """More releases than a pool holds would only replace each other, so count them unmade."""
     emitter.made = max(emitter.due - emitter.limit, 0)
     surplus = emitter.made * emitter.outlets
     if surplus:
-        emitter.full_at = moment.elapsed
-    if not moment.pauses:
+        emitter.full_at = tick.elapsed
+    if not tick.pauses:
         ledger.emitted += surplus
         ledger.next_id += surplus
         if emitter.lifetime == 0 and emitter.lifetime_spread == 0:
@@ -186,30 +187,30 @@ def emit(
     emitters: Records,
     rotors: Records,
     queue: NDArray[np.int64],
-    moment: Moment,
+    tick: Tick,
 ) -> None:
     """Make the releases that are due, in order of time across all emitters, so that ids rise."""
     ledger, size = ledgers[0], plain(0)
     for index in range(len(emitters)):
         emitter = emitters[index]
         if emitter.due:
-            _skip_surplus(ledger, emitter, moment)
-            emitter.instant = _instant(emitter, moment)
+            _skip_surplus(ledger, emitter, tick)
+            emitter.instant = _instant(emitter, tick)
             queue[size] = index
             size += 1
     for at in range(size // 2 - 1, -1, -1):
-        _sink(queue, size, at, emitters)
+        _sift_down(queue, size, at, emitters)
     while size:
         emitter = emitters[queue[0]]
         for outlet in range(emitter.outlets):
-            _bear(drops, pools, ledger, emitter, rotors, outlet, moment)
+            _spawn(drops, pools, ledger, emitter, rotors, outlet, tick)
         emitter.made += 1
-        emitter.instant = _instant(emitter, moment)
+        emitter.instant = _instant(emitter, tick)
         if emitter.made == emitter.due:
             size -= 1
             queue[0] = queue[size]
-        _sink(queue, size, plain(0), emitters)
+        _sift_down(queue, size, plain(0), emitters)
     for index in range(len(emitters)):
         emitter = emitters[index]
-        emitter.level += emitter.gain - emitter.due * moment.tick_rate
+        emitter.level += emitter.gain - emitter.due * tick.tick_rate
         emitter.releases += emitter.due

@@ -10,14 +10,14 @@ import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from game.components import DRAINED, ESCAPED, EXPIRED, WET, Columns, Records
+from game.components import DRAINED, ESCAPED, EXPIRED, WET, Columns, Floats, Lifetime, Records
 from game.numerics import threads
+from game.numerics.blocks import RUN, list_flagged, share_of
 from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline, kernel
-from game.numerics.rows import RUN, fetch_neighbours, fetch_row, list_flagged, remove, share_of
 from game.storage.droplets import DropletTable
-from game.storage.parts import Parts
-from game.storage.world import the
+from game.storage.pool_lists import fetch_neighbours, fetch_row, remove
+from game.systems.collision.colliders import drain_arrays
 
 _ENDED = DRAINED | EXPIRED | ESCAPED
 _BATCH = 512  # most ended droplets listed at a time
@@ -26,19 +26,21 @@ _AHEAD = 3
 
 class RecycleSystem(esper.Processor):
     def process(self) -> None:
-        parts, table = the(Parts), the(DropletTable)
-        if table.mortal:
-            now = (table.clock.elapsed + 1) / table.clock.tick_rate
-            rows = len(table)
-            threads.share(mark_expired, rows // 8, table.columns, rows, now, parts.field.dt)
-        if table.mortal or table.ending:
-            remove_ended(table.columns, table.pools.records, table.ledger, parts.bins)
+        for _, (table, lifetime) in esper.get_components(DropletTable, Lifetime):
+            if table.mortal:
+                clock, state = table.clock, table.view("state")
+                now, dt = (clock.elapsed + 1) / clock.tick_rate, 1 / clock.tick_rate
+                threads.share(mark_expired, len(table) // 8, lifetime.expires, state, now, dt)
+            if table.mortal or table.ending:
+                remove_ended(table.columns, table.pools.records, table.ledger, drain_arrays()[1])
 
 
 @kernel
-def mark_expired(drops: Columns, rows: int, now: float, dt: float, part: int, parts: int) -> None:
-    start, stop = share_of(rows, part, parts)
-    state, expires = drops.state[start:stop], drops.expires[start:stop]
+def mark_expired(
+    expires: Floats, state: NDArray[np.uint8], now: float, dt: float, part: int, parts: int
+) -> None:
+    start, stop = share_of(len(state), part, parts)
+    state, expires = state[start:stop], expires[start:stop]
     for row in range(len(state)):
         if state[row] & WET:
             expires[row] += dt  # its life is on hold while it lies in a body of water

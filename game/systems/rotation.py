@@ -1,4 +1,4 @@
-"""Turns sprinklers and walls, and carries dragged walls along."""
+"""Turns every Rotor: at its motor's rate, or by the reaction of its jets."""
 
 import math
 from typing import Any
@@ -6,29 +6,19 @@ from typing import Any
 import esper
 import numpy as np
 
-from game.components import Glide, Polyline, Records
+from game.components import Clock, Records
 from game.numerics.functions import DEGREES, exp, sin_cos_degrees
 from game.numerics.integrators import exact_step, time_to_stop
 from game.numerics.jit import inline, kernel
-from game.storage.parts import Parts
+from game.storage.emitters import emitter_arrays
 from game.storage.world import the
-from game.systems.collision.grid import build_grid
-from game.systems.collision.kinematic import NO_MOVERS, Movers, pose
-
-_STAGE_DEGREES = 6.0  # the most a wall turns in a stage; its chords then sag by 0.14% of the radius
-_MOST_POSES = 2_000_000  # past this many segments × stages, stages grow to the next size
-_LONGEST_STAGE_DEGREES = 45.0
-_CELLS = 2_048  # the moving walls' grid is built every tick
 
 
 class RotationSystem(esper.Processor):
     def process(self) -> None:
-        parts = the(Parts)
-        dt = parts.field.dt
-        if len(parts.rotors):
-            turn_rotors(parts.rotors, parts.emitters, dt)
-        _glide(parts)
-        parts.movers = posed(parts, parts.moving, parts.rotors)
+        emitters, rotors, _ = emitter_arrays()
+        if len(rotors):
+            turn_rotors(rotors, emitters, 1 / the(Clock).tick_rate)
 
 
 @inline
@@ -70,30 +60,3 @@ def turn_rotors(rotors: Records, emitters: Records, dt: float) -> None:
         angle = rotor.start + rotor.turn
         angle -= 360 * np.floor(angle / 360)
         rotor.angle = angle if 0 <= angle < 360 else 0.0
-
-
-def _glide(parts: Parts) -> None:
-    for entity, (wall, glide) in esper.get_components(Polyline, Glide):
-        if glide.ticks_left == 0:
-            esper.remove_component(entity, Glide)
-            parts.forget_wall(wall.name)
-            parts.file_wall(entity)
-            continue
-        share = (wall.outline - glide.now) / glide.ticks_left
-        glide.ticks_left -= 1
-        glide.before = glide.now
-        glide.now = glide.now + share if glide.ticks_left else wall.outline
-        parts.changed(Glide)
-
-
-def posed(parts: Parts, segments: Records, rotors: Records) -> Movers:
-    """The moving walls through the tick that the rotors have just made."""
-    if not len(segments):
-        return NO_MOVERS
-    turn = float(np.abs(rotors["turn"][rotors["emitter"] < 0]).max(initial=0))
-    stages = min(math.ceil(turn / _STAGE_DEGREES), _MOST_POSES // len(segments))
-    stages = max(stages, math.ceil(turn / _LONGEST_STAGE_DEGREES), 1)
-    poses, capsules = np.empty((stages + 1, len(segments), 4)), np.empty((len(segments), 5))
-    pose(segments, rotors, parts.field.dt, poses, capsules)
-    cells = max(_CELLS, 4 * len(segments))
-    return Movers(segments, poses, capsules, build_grid(capsules, parts.scene.world.bounds, cells))

@@ -1,6 +1,7 @@
 """Passes on what the other layers have to say, and warns of what slows or starves the water."""
 
 from game.editor.world_fit import stranded
+from game.engine import queries
 from game.scene.scene import Scene
 from game.ui.shell import Shell
 
@@ -47,7 +48,7 @@ class Alerts:
         )
 
     def _full_pools(self) -> str:
-        names = list(self._shell.session.sim.full_pools())
+        names = list(queries.full_pools(self._shell.session.sim))
         if not names:
             return ""
         result = "the flow waits" if self._shell.scene.liquid else "the oldest droplets are reused"

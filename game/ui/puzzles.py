@@ -8,6 +8,7 @@ from game.base.errors import InputError
 from game.editor.controls import CONTROLS
 from game.editor.inputs import Action
 from game.editor.puzzles import Allowance, PuzzleStatus, buckets
+from game.engine import queries
 from game.replay.session import Session
 from game.scene.catalog import bundled_puzzles
 from game.ui.accumulator import Accumulator
@@ -100,7 +101,7 @@ class Puzzles:
         yield Heading("Fill every bucket")
         for bucket in buckets(shell.scene)[:_MOST_BUCKETS]:
             goal = bucket.goal or 1
-            caught = min(int(shell.session.sim.drain_bins(bucket.name).sum()), goal)
+            caught = min(int(queries.drain_bins(shell.session.sim, bucket.name).sum()), goal)
             role: Role = "good" if caught == goal else "accent"
             yield Meter(bucket.name, f"{caught:,} of {goal:,}", caught / goal, role)
         yield Heading("You have left")

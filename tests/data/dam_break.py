@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.scene.items import Plane, Water
 from game.scene.scene import Scene
@@ -32,6 +33,6 @@ def front(spacing: float, times: NDArray[np.float64]) -> NDArray[np.float64]:
     sim, ticks = dam(spacing, length=6), times * TIME_UNIT * TICK_RATE
     places = []
     for _ in range(math.ceil(ticks.max()) + 1):
-        places.append(sim.columns().x.max())
+        places.append(queries.columns(sim).x.max())
         sim.step()
     return np.asarray(np.interp(ticks, np.arange(len(places)), places))

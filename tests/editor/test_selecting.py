@@ -8,6 +8,7 @@ import pytest
 from game.base.errors import SceneError
 from game.editor.clipboard import paste_of
 from game.editor.inputs import Change, Select, Speed
+from game.engine import queries
 from game.scene.edits import Move, Set
 from game.scene.items import Drain, Fan, Plane, Spout, Sprinkler, Wall
 from tests.editor.player import WEIGHTLESS, Player
@@ -164,15 +165,15 @@ def test_a_turned_wall_is_picked_where_it_is_now(omega):
 
 def test_a_turning_walls_point_and_pivot_follow_the_pointer():
     player = Player(PADDLE).wait(60).send(Speed(0), Select(("paddle",))).drag((0, 5), (0, 6))
-    assert player.sim.wall_points("paddle") == pytest.approx(np.array([(0, 3), (0, 6)]))
+    assert queries.wall_points(player.sim, "paddle") == pytest.approx(np.array([(0, 3), (0, 6)]))
     player.drag(player.handle("pivot"), (0.5, 5), (0, 5.5))
     assert player.scene["paddle"].pivot == (0, 5.5)
-    assert player.sim.wall_points("paddle") == pytest.approx(np.array([(0, 3), (0, 6)]))
+    assert queries.wall_points(player.sim, "paddle") == pytest.approx(np.array([(0, 3), (0, 6)]))
 
 
 def test_the_pieces_of_an_erased_wheel_stay_where_they_were():
     player = Player(PADDLE, forces=WEIGHTLESS).wait(60).do("eraser").click((0, 4.5))
-    ends = [player.sim.wall_points(wall.name) for wall in player.scene.items]
+    ends = [queries.wall_points(player.sim, wall.name) for wall in player.scene.items]
     assert np.array(ends) == pytest.approx(np.array([[(0, 3), (0, 4.38)], [(0, 4.62), (0, 5)]]))
     assert {wall.pivot for wall in player.scene.items} == {(0, 4)}
 
@@ -182,9 +183,9 @@ def test_the_pieces_of_an_erased_wheel_stay_where_they_were():
 def test_a_wall_that_has_turned_is_mirrored_as_it_is_seen(action, axis, pivot):
     paddle = Wall(name="paddle", points=[(0, 1), (2, 1), (2, 2)], omega=1, pivot=pivot)
     player = Player(paddle).wait(50).do("select-all")
-    image = player.sim.wall_points("paddle").copy()
+    image = queries.wall_points(player.sim, "paddle").copy()
     image[:, axis] = image[:, axis].min() + image[:, axis].max() - image[:, axis]
-    assert player.do(action).sim.wall_points("paddle") == pytest.approx(image, abs=1e-6)
+    assert queries.wall_points(player.do(action).sim, "paddle") == pytest.approx(image, abs=1e-6)
     assert player.scene["paddle"].omega == -1
 
 
@@ -197,6 +198,6 @@ def test_copies_of_turning_things_start_as_those_are_seen(action):
         player.send(paste_of(player.editor.clipboard))
     copies = [player.scene[name] for name in player.editor.selection]
     (arm,) = (item for item in copies if isinstance(item, Sprinkler))
-    assert player.sim.rotor(arm.name).angle == pytest.approx(100)
+    assert queries.rotor(player.sim, arm.name).angle == pytest.approx(100)
     about_hubs = [np.subtract(item.points, item.hub) for item in copies if isinstance(item, Wall)]
     assert np.array(about_hubs) == pytest.approx(np.array([[(0, -1), (0, 1)], [(0, 0), (0, 2)]]))

@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 
+from game.engine import queries
 from game.lab.forces import forces_on
 from game.scene.items import Droplet, Plane, Wall, Water
 from game.scene.scene import Scene
@@ -57,7 +58,7 @@ def test_still_water_bears_the_weight_of_a_droplet_in_it():
     tank = Wall(points=[(0, 2), (0, 0), (1, 0), (1, 2)])
     rig = Rig(Scene(liquid=Liquid(spacing=0.1), items=[tank, Water(bounds=(0, 0, 1, 0.8))]))
     rig.run(2)
-    rig.lab.follow(rig.sim.nearest_droplet((0.5, 0.4), 0.2))
+    rig.lab.follow(queries.nearest_droplet(rig.sim, (0.5, 0.4), 0.2))
     forces = forces_on(rig.sim, rig.lab.tracker.followed)
     weight = -forces["gravity"][1]
     assert math.dist(forces["water"], (0, weight)) < 0.05 * weight

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from game.editor.inputs import Action
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.lab import tracker
 from game.lab.forces import forces_on
@@ -192,7 +193,7 @@ def test_colours_stand_for_speed_age_and_source():
     rig.sim.add(Spout(name="tap", position=(3, 0), speed=1, rate=7))
     rig.sim.step(60)
     shader, drops = Shader(), rig.sim.droplets()
-    by_id = np.argsort(rig.sim.columns().id)
+    by_id = np.argsort(queries.columns(rig.sim).id)
     speed, age, source = (shader.shade(rig.sim, by) for by in ("speed", "age", "source"))
     assert speed.values[by_id] == pytest.approx(
         [1 if s == "tap" else 10**0.5 for s in drops.source]

@@ -7,9 +7,9 @@ import pygame
 import pytest
 from PIL import Image, ImageSequence
 
+from game import Simulation
 from game.base.errors import InputError
 from game.editor.inputs import Action, Motion, Press, Release
-from game.engine.simulation import Simulation
 from game.render.export import export
 from game.render.film import Film
 from game.render.gif import write_gif

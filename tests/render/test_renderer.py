@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.render import stencil
 from game.render.backdrop import scale_bar_length
@@ -60,7 +61,7 @@ def test_drawing_never_changes_the_run():
     seen, renderer = Simulation(EVERYTHING), Renderer()
     for _ in range(10):
         seen.step(12)
-        drawn(seen, renderer=renderer, alpha=0.3, coloring=Coloring(seen.columns().vx, 0, 5))
+        drawn(seen, renderer=renderer, alpha=0.3, coloring=Coloring(queries.columns(seen).vx, 0, 5))
         drawn(seen, renderer=renderer, grid=0.5)
     assert seen.checksum() == running(EVERYTHING, 120).checksum()
 

@@ -3,8 +3,8 @@
 import json
 import warnings
 
+from game import Simulation
 from game.editor.inputs import Action, Motion, Press, Release
-from game.engine.simulation import Simulation
 from game.replay.session import Session
 from game.replay.verify import verify
 from game.scene.items import Drain, Plane, Spout, Wall

@@ -2,10 +2,10 @@ import esper
 import numpy as np
 import pytest
 
+from game import Simulation
 from game.base import limits
 from game.base.errors import InputError
 from game.components import Emitter, Lifetime, Velocity
-from game.engine.simulation import Simulation
 from game.replay.playback import Playback
 from game.replay.verify import examine
 from game.scene.items import Sprinkler, Wall

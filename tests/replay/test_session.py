@@ -11,6 +11,7 @@ import pytest
 
 from game.base.errors import InputError
 from game.editor.inputs import Action, Change, Motion, Press, Speed, Switch
+from game.engine import queries
 from game.replay import journal, log
 from game.replay import session as sessions
 from game.replay.journal import lost_work
@@ -236,7 +237,7 @@ def test_an_interrupt_in_the_middle_of_a_tick_leaves_a_recording_that_holds(tmp_
     session = worked_on(record=(record := tmp_path / "run.replay"))
 
     def half_a_tick(ticks):
-        session.sim.columns().x[:] += 0.01
+        queries.columns(session.sim).x[:] += 0.01
         raise KeyboardInterrupt
 
     monkeypatch.setattr(session.sim, "step", half_a_tick)

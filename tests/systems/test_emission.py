@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import game
+from game.engine import queries
 from game.numerics.rng import box_muller
 from tests.worlds import G, world
 
@@ -154,7 +155,7 @@ def test_a_full_pool_reuses_its_oldest():
     assert drops.id.tolist() == list(range(900, 1000))
     assert drops.age == approx(np.arange(99, -1, -1) / 100)
     assert drops.position[:, 1] == approx(5 * drops.age)
-    assert sim.full_pools() == ["jet"]
+    assert queries.full_pools(sim) == ["jet"]
 
 
 def test_a_pool_smaller_than_one_ticks_births_keeps_the_newest():

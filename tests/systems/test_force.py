@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import game
-from game.components import HELD
+from game.components import CANDIDATE
 from game.storage.droplets import DropletTable
 from game.storage.world import the
 from tests.worlds import G, drop, floor, state, turned, wall, world
@@ -82,7 +82,7 @@ class HoldAll(esper.Processor):
     """Sends every droplet through the exact sweep."""
 
     def process(self):
-        the(DropletTable).live().state[:] |= HELD
+        the(DropletTable).live().state[:] |= CANDIDATE
 
 
 def summary_after(ticks, sim, extras):

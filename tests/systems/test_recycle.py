@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import game
+from game.engine import queries
 from tests.worlds import G, drop, floor, wall, world
 
 
@@ -99,7 +100,7 @@ def test_the_counts_balance_and_pools_stay_in_order(moves):
             case 4:
                 sim.restart()
         sim.step(number)
-        counts, drops = sim.counts, sim.columns()
+        counts, drops = sim.counts, queries.columns(sim)
         ended = counts.expired + counts.escaped + counts.drained + counts.reused
         assert counts.emitted == counts.alive + ended
         assert len(set(drops.id)) == counts.alive
@@ -152,4 +153,4 @@ def test_new_bounds_pour_the_water_again_and_other_changes_do_not():
     assert list(drops.source) == ["pebble"] + ["lake"] * 100
     assert drops.position[1:].mean(axis=0) == pytest.approx((20.25, 0.25))
     assert (sim.counts.emitted, sim.counts.expired) == (2101, 2000)
-    assert sorted(sim.pools.colors) == ["#4fc3f7", "#ff0000"]
+    assert sorted(queries.pools(sim).colors) == ["#4fc3f7", "#ff0000"]

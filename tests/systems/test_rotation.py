@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import game
+from game.engine import queries
 from game.scene.edits import Move
 from tests.worlds import G, drop, floor, inside, star, state, throws, turned, wall, world
 
@@ -81,7 +82,7 @@ def test_a_move_may_be_spread_over_ticks():
     sim = world(wall((0, -1), (0, 1), name="bat", elasticity=0), drop(0.01, 0))
     sim.apply(Move("bat", [(0.4, -1), (0.4, 1)], ticks=4))
     sim.step(2)
-    assert sim.wall_points("bat") == approx(np.array([(0.2, -1), (0.2, 1)]))
+    assert queries.wall_points(sim, "bat") == approx(np.array([(0.2, -1), (0.2, 1)]))
     assert state(sim) == approx((0.2, 0, 12, 0), abs=1e-5)
 
 
@@ -173,7 +174,11 @@ def test_nothing_leaks_from_a_spinning_shape(
     positions, velocities = throws(random, polygon, 20, speed)
     sim.add_droplets(positions, velocities)
     sim.step(60)
-    assert inside(sim.wall_points("drum"), sim.droplets().position).sum() == len(positions) > 0
+    assert (
+        inside(queries.wall_points(sim, "drum"), sim.droplets().position).sum()
+        == len(positions)
+        > 0
+    )
 
 
 @given(reshaped=st.booleans(), **shapes)
@@ -195,7 +200,9 @@ def test_nothing_leaks_from_a_shape_that_is_shaken_or_reshaped(
             )
         sim.apply(Move("jar", points, ticks=int(random.integers(1, 8))))
         sim.step(5)
-    assert inside(sim.wall_points("jar"), sim.droplets().position).sum() == len(positions) > 0
+    assert (
+        inside(queries.wall_points(sim, "jar"), sim.droplets().position).sum() == len(positions) > 0
+    )
 
 
 @both
@@ -245,7 +252,7 @@ def test_nothing_leaks_from_the_tip_of_a_sliver_that_is_spun_and_reshaped(
         sim.set("v", omega=random.choice([0.1, -3, 20, -100]))
         sim.apply(Move("v", sliver() + random.normal(0, 0.2, 2), ticks=int(ticks)))
         sim.step(ticks)
-    assert inside(sim.wall_points("v"), sim.droplets().position).sum() == 12
+    assert inside(queries.wall_points(sim, "v"), sim.droplets().position).sum() == 12
 
 
 @pytest.mark.parametrize(("start", "end"), [(1, -1), (1, 0), (0, 1)])

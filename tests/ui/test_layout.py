@@ -20,8 +20,8 @@ def faults(player):
     """Whatever is cut off, or lies over something else."""
     theme, window = player.shell.theme, player.screen.surface.get_rect()
     panels = [element.panel for element in player.window.root.elements.values()]
-    panels = [panel.rect for panel in panels if panel.layer == Layer.PANEL]
-    for a, b in itertools.combinations([*panels, player.window.view.area], 2):
+    docked = [panel.rect for panel in panels if panel.layer == Layer.PANEL]
+    for a, b in itertools.combinations([*docked, player.window.view.area], 2):
         if a.colliderect(b):
             yield a, b
     for panel in panels:

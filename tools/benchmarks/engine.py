@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 import game
+from game.engine import queries
 from tools.benchmarks import peers, workloads
 from tools.benchmarks.report import Bench, Row, at_least, at_most, seconds_each
 from tools.benchmarks.workloads import MILLION
@@ -32,7 +33,7 @@ def _timed(name: str, sim: game.Simulation, ticks: int) -> tuple[float, list[Row
 
 
 def _watched(sim: game.Simulation) -> game.Simulation:
-    sim.columns()
+    queries.columns(sim)
     return sim
 
 

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Iterator
 
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.render.camera import Camera
 from game.render.pixels import new_surface
@@ -63,7 +64,9 @@ def measure(bench: Bench) -> Iterator[Row]:
 
     if not bench.quick:
         sim.step(30 * TICK_RATE - sim.tick)
-        volume = 4 * 2 * float(sim.columns().y.mean())  # a level pool's centre is half way up
+        volume = (
+            4 * 2 * float(queries.columns(sim).y.mean())
+        )  # a level pool's centre is half way up
         yield at_most("dam, change in volume after 30 s", 100 * abs(volume / VOLUME - 1), "%", 5)
         for name in ("welcome", "fountain"):
             yield Row(

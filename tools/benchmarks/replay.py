@@ -14,6 +14,7 @@ import pygame
 
 from game.editor.editor import Editor
 from game.editor.inputs import Action, Input, Motion, Press, Release
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.replay import journal
 from game.replay.session import Session
@@ -57,7 +58,7 @@ def _inputs(frame: int) -> list[Input]:
 class _Unrecorded:
     def __init__(self, scene: Scene) -> None:
         self.sim = Simulation(scene)
-        self.sim.columns()  # as drawing does, so that both sides keep each droplet's step
+        queries.columns(self.sim)  # as drawing does, so that both sides keep each droplet's step
         self._editor = Editor(self.sim)
         self.handle = self._editor.handle
 

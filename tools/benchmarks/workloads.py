@@ -7,6 +7,7 @@ import numpy as np
 
 import game
 from game.components import Floats
+from game.engine import queries
 from game.scene.items import Item
 from game.scene.table import Table
 
@@ -94,7 +95,7 @@ def spray(count: int = MILLION, pieces: int = 1) -> game.Simulation:
 def rest(count: int = MILLION) -> game.Simulation:
     """Stepped until nearly all the water lies on the floor."""
     sim = _filled(boxed(0), count)
-    while (sim.columns().y == 0).mean() < 0.99:
+    while (queries.columns(sim).y == 0).mean() < 0.99:
         sim.step(10)
     return sim
 

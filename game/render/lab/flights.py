@@ -2,6 +2,7 @@
 
 import math
 
+from game.engine import queries
 from game.lab.captions import trail_caption
 from game.lab.closed_form import Motion
 from game.lab.flight import Flight, Samples, before_bounce, speeds
@@ -31,7 +32,7 @@ def draw_flights(
     for flight, samples in reversed(shown):
         if frame and flight.sprinkler != frame.sprinkler:
             continue
-        live = samples["tick"][-1] == sim.tick and sim.row_of(flight.droplet) is not None
+        live = samples["tick"][-1] == sim.tick and queries.row_of(sim, flight.droplet) is not None
         ages, points = trails.path_until(samples, now if live else math.inf, frame)
         color, followed = color_of(flight, colors, view.palette), flight is tracker.followed
         if followed and not frame and lab.switches.arrows and flight.split and flight.release:

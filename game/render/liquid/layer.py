@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import WET, Clock, Columns, Floats
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.numerics import threads
 from game.render import draw
@@ -72,18 +73,18 @@ class LiquidLayer:
         self, context: DrawContext, sim: Simulation, items: ItemsByKind
     ) -> NDArray[np.bool_] | None:
         """Returns which rows of the columns it covered, which need not be drawn as drops."""
-        drops = sim.columns()
+        drops = queries.columns(sim)
         if not (drops.state & WET).any():
             return None
         walls = context.camera.to_pixels(self._walls(sim, items.of(Wall), context.alpha)).reshape(
             -1, 4
         )
         planes = [_across_the_view(plane, context.camera) for plane in items.of(Plane)]
-        colors = [context.palette.water(color) for color in sim.pools.colors]
+        colors = [context.palette.water(color) for color in queries.pools(sim).colors]
         return self._paint(context, sim.scene, drops, colors, np.vstack([walls, *planes]))
 
     def _walls(self, sim: Simulation, walls: Sequence[Wall], alpha: float) -> Floats:
-        displaced = sim.displaced_walls()
+        displaced = queries.displaced_walls(sim)
         if walls is not self._still_for[0] or displaced != self._still_for[1]:
             self._still_for = walls, displaced
             still = (wall for wall in walls if wall.name not in displaced)
@@ -95,7 +96,7 @@ class LiquidLayer:
             wall = sim.scene[name]
             assert isinstance(wall, Wall)
             found.append(
-                np.reshape(draw.joined(sim.wall_points(name, alpha), wall.closed), (-1, 4))
+                np.reshape(draw.joined(queries.wall_points(sim, name, alpha), wall.closed), (-1, 4))
             )
         return np.vstack(found)
 

@@ -9,19 +9,19 @@ from typing import Any, NamedTuple
 
 from game.numerics.integrators import Step, exact_step, time_to_stop
 from game.numerics.jit import inline
-from game.systems.collision.static import (
+from game.systems.collision.static_colliders import (
     NOT_CAUGHT,
     Path,
-    Surfaces,
+    StaticColliders,
     along,
     bounce,
     catch,
-    cradled,
     distance_along,
     first_hit,
     height_above,
     land,
     step_off,
+    wedged,
 )
 from game.systems.collision.time_of_impact import CORE, NEVER, SKIN, descent
 
@@ -29,7 +29,7 @@ MOST_LEGS = 256  # in a tick; a droplet that needs more waits where it is
 STILL = 1e-9  # m/s; a bounce slower than this is a stop
 
 
-class Travel(NamedTuple):
+class SweepState(NamedTuple):
     """A droplet at the end of a tick."""
 
     x: float
@@ -41,23 +41,23 @@ class Travel(NamedTuple):
 
 
 @inline
-def _normal(surfaces: Surfaces, contact: int) -> tuple[float, float]:
-    surface = surfaces.records[abs(contact) - 1]
+def _normal(static: StaticColliders, contact: int) -> tuple[float, float]:
+    surface = static.records[abs(contact) - 1]
     return (-surface.ty, surface.tx) if contact > 0 else (surface.ty, -surface.tx)
 
 
 @inline
-def _still_rests(surfaces: Surfaces, drop: Travel, ax: float, ay: float) -> bool:
+def _still_rests(static: StaticColliders, drop: SweepState, ax: float, ay: float) -> bool:
     """A remembered contact is only a hint: walls and forces may have changed since."""
     index = abs(drop.contact) - 1
-    if not 0 <= index < len(surfaces.records):
+    if not 0 <= index < len(static.records):
         return False
-    surface = surfaces.records[index]
-    nx, ny = _normal(surfaces, drop.contact)
+    surface = static.records[index]
+    nx, ny = _normal(static, drop.contact)
     if ax * nx + ay * ny >= 0 or abs(drop.vx * nx + drop.vy * ny) > STILL:
         return False
     height = height_above(surface, drop.x, drop.y)
-    if index < surfaces.planes:
+    if index < static.planes:
         return drop.contact > 0 and height <= SKIN
     inside = -CORE <= distance_along(surface, drop.x, drop.y) <= surface.length + CORE
     return bool(inside and CORE / 2 <= (height if drop.contact > 0 else -height) <= 2 * SKIN)
@@ -106,17 +106,23 @@ def _settles(into: float, pressing: float, elasticity: float, dt: float) -> bool
 
 @inline
 def sweep_arcs(
-    surfaces: Surfaces, drop: Travel, ax: float, ay: float, k: float, span: float, dt: float
-) -> Travel:
+    static: StaticColliders,
+    drop: SweepState,
+    ax: float,
+    ay: float,
+    k: float,
+    span: float,
+    dt: float,
+) -> SweepState:
     """Carry a droplet through `span` seconds of dv/dt = a − k·v."""
     x, y, vx, vy = drop.x, drop.y, drop.vx, drop.vy
-    contact = drop.contact if _still_rests(surfaces, drop, ax, ay) else 0
+    contact = drop.contact if _still_rests(static, drop, ax, ay) else 0
     caught = NOT_CAUGHT
     for _ in range(MOST_LEGS):
         under = abs(contact) - 1
         leg_ax, leg_ay, stops_in = ax, ay, math.inf
         if contact:
-            surface = surfaces.records[under]
+            surface = static.records[under]
             speed = vx * surface.tx + vy * surface.ty
             net, stops_in = _slide(surface, speed, ax, ay, k)
             vx, vy = speed * surface.tx, speed * surface.ty
@@ -127,8 +133,8 @@ def sweep_arcs(
         dx, dy = step.glide * vx + step.fall * leg_ax, step.glide * vy + step.fall * leg_ay
         rate = 2 * _lead(step) if k * time > 0 else time  # of time with s, at the start
         path = Path(x, y, rate * vx, rate * vy, dx - rate * vx, dy - rate * vy)
-        hit = first_hit(surfaces, path, surfaces.planes, under)
-        off = _slides_off(surfaces.records[under], path) if under >= surfaces.planes else NEVER
+        hit = first_hit(static, path, static.planes, under)
+        off = _slides_off(static.records[under], path) if under >= static.planes else NEVER
 
         s = min(hit.s, off)
         if s <= 1:
@@ -139,9 +145,9 @@ def sweep_arcs(
             vx, vy = 0.0, 0.0
         else:
             vx, vy = step.keep * vx + step.gain * leg_ax, step.keep * vy + step.gain * leg_ay
-        if len(surfaces.drains):
+        if len(static.drains):
             ux, uy = path.ux * min(s, 1.0), path.uy * min(s, 1.0)
-            caught = catch(surfaces.drains, Path(x, y, ux, uy, dx - ux, dy - uy))
+            caught = catch(static.drains, Path(x, y, ux, uy, dx - ux, dy - uy))
         x, y, span = x + dx, y + dy, max(span - time, 0.0)
         if caught != NOT_CAUGHT or (s > 1 and span == 0):
             break
@@ -151,11 +157,11 @@ def sweep_arcs(
             contact = 0
             continue
 
-        surface = surfaces.records[hit.surface]
+        surface = static.records[hit.surface]
         if hit.side == 0:
-            x, y = step_off(surfaces, (x, y), (-surface.ty, surface.tx), (vx, vy), (ax, ay))
+            x, y = step_off(static, (x, y), (-surface.ty, surface.tx), (vx, vy), (ax, ay))
             continue
-        x, y = land(surfaces, hit, x, y)
+        x, y = land(static, hit, x, y)
         nx, ny = -surface.ty * hit.side, surface.tx * hit.side
         pressing = -(ax * nx + ay * ny)
         hardest = max(pressing, -(leg_ax * nx + leg_ay * ny))
@@ -165,9 +171,9 @@ def sweep_arcs(
         if pace < STILL:
             vx, vy = 0.0, 0.0
         if settles and contact and pace <= 0.5 * (abs(ax) + abs(ay)) * dt:
-            mx, my = _normal(surfaces, contact)
-            if cradled(ax, ay, nx, ny, mx, my):
+            mx, my = _normal(static, contact)
+            if wedged(ax, ay, nx, ny, mx, my):
                 vx, vy = 0.0, 0.0
                 break
         contact = int(hit.side) * (hit.surface + 1) if settles and pressing > 0 else 0
-    return Travel(x, y, vx, vy, contact, caught)
+    return SweepState(x, y, vx, vy, contact, caught)

@@ -6,65 +6,72 @@ from typing import Any
 import numpy as np
 
 from game.components import Floats, Records
+from game.numerics.blocks import BLOCK, RUN, Block, BlockSteps, list_flagged
 from game.numerics.integrators import longest_path
 from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline
-from game.numerics.laws import Block, Laws
-from game.numerics.rows import BLOCK, RUN, list_flagged
 from game.systems.collision.grid import NEAR_CELLS, Grid, cell_at, clearance
-from game.systems.collision.static import Surfaces, distance_along, height_above
+from game.systems.collision.static_colliders import StaticColliders, distance_along, height_above
 from game.systems.collision.time_of_impact import SKIN
 
 
 @inline
-def _square(laws: Laws, block: Block, row: int, dt: float) -> tuple[float, float, float]:
+def _path_bounds(
+    steps: BlockSteps, block: Block, row: int, dt: float
+) -> tuple[float, float, float]:
     """The middle of a square that holds a droplet's whole path, and how far it reaches."""
     half_x, half_y = 0.5 * dt * block.vx[row], 0.5 * dt * block.vy[row]
-    bend = max(abs(laws.ax[row]), abs(laws.ay[row])) * laws.gain[row] * dt
+    bend = max(abs(steps.ax[row]), abs(steps.ay[row])) * steps.gain[row] * dt
     return block.x[row] + half_x, block.y[row] + half_y, max(abs(half_x), abs(half_y)) + bend
 
 
 @inline
-def _mind_slopes(room: Floats, laws: Laws, block: Block, surfaces: Surfaces, dt: float) -> None:
-    for index in range(surfaces.planes if surfaces.open.slopes else 0):
-        plane = surfaces.records[index]
+def _test_slopes(
+    margin: Floats, steps: BlockSteps, block: Block, static: StaticColliders, dt: float
+) -> None:
+    for index in range(static.planes if static.open.slopes else 0):
+        plane = static.records[index]
         for row in range(len(block.x) if plane.tx != 0 and plane.ty != 0 else 0):
-            x, y, reach = _square(laws, block, row, dt)
-            room[row] = min(room[row], height_above(plane, x, y) - 1.5 * reach)  # over √2
+            x, y, reach = _path_bounds(steps, block, row, dt)
+            margin[row] = min(margin[row], height_above(plane, x, y) - 1.5 * reach)  # over √2
 
 
 @inline
-def _mind_drains(room: Floats, laws: Laws, block: Block, drains: Records, dt: float) -> None:
+def _test_drains(
+    margin: Floats, steps: BlockSteps, block: Block, drains: Records, dt: float
+) -> None:
     for index in range(len(drains)):
         drain = drains[index]
         left, bottom, right, top = drain.left, drain.bottom, drain.right, drain.top
         for row in range(len(block.x)):
-            x, y, reach = _square(laws, block, row, dt)
+            x, y, reach = _path_bounds(steps, block, row, dt)
             gap = max(max(left - x, x - right), max(bottom - y, y - top))
-            room[row] = min(room[row], gap - reach)
+            margin[row] = min(margin[row], gap - reach)
 
 
 @inline
-def _passes(segment: Any, laws: Laws, block: Block, row: Any, dt: float) -> bool:
+def _passes(segment: Any, steps: BlockSteps, block: Block, row: Any, dt: float) -> bool:
     """Whether a droplet's whole path keeps to one side of a segment, or beyond one end."""
     x, y, dx, dy = block.x[row], block.y[row], block.vx[row] * dt, block.vy[row] * dt
     height, along = height_above(segment, x, y), distance_along(segment, x, y)
     rise, run = dy * segment.tx - dx * segment.ty, dx * segment.tx + dy * segment.ty
     aside = max(height + min(rise, 0.0), -height - max(rise, 0.0))
     beyond = max(along + min(run, 0.0) - segment.length, -along - max(run, 0.0))
-    bend = (abs(laws.ax[row]) + abs(laws.ay[row])) * laws.gain[row] * dt
+    bend = (abs(steps.ax[row]) + abs(steps.ay[row])) * steps.gain[row] * dt
     return bool(max(aside, beyond) > bend + 10 * SKIN)
 
 
 @inline
-def _mind_walls(room: Floats, laws: Laws, block: Block, surfaces: Surfaces, dt: float) -> None:
+def _test_static_walls(
+    margin: Floats, steps: BlockSteps, block: Block, static: StaticColliders, dt: float
+) -> None:
     """The map of gaps clears most droplets. Of the rest, most only pass a segment or two."""
-    grid = surfaces.grid
+    grid = static.grid
     if len(grid.entries) == 0:
         return
     reaches, cells = on_stack(BLOCK, np.float64), on_stack(BLOCK, np.uint32)
     for row in range(len(block.x)):
-        x, y, reach = _square(laws, block, row, dt)
+        x, y, reach = _path_bounds(steps, block, row, dt)
         reaches[row], cells[row] = reach * grid.per_metre, cell_at(grid, x, y)
     doubts, doubtful = on_stack(BLOCK, np.uint8), on_stack(BLOCK, np.int64)
     for row in range(len(block.x)):
@@ -83,26 +90,33 @@ def _mind_walls(room: Floats, laws: Laws, block: Block, surfaces: Surfaces, dt: 
         at = np.uint64(doubtful[index])
         clear = (others[index] >= 0) & (reaches[at] < NEAR_CELLS)
         for segment in (ones[index], others[index]):
-            clear &= _passes(surfaces.records[np.uint32(max(segment, 0))], laws, block, at, dt)
-        room[at] = min(room[at], np.float64(clear))
+            clear &= _passes(static.records[np.uint32(max(segment, 0))], steps, block, at, dt)
+        margin[at] = min(margin[at], np.float64(clear))
 
 
 @inline
-def _mind_movers(room: Floats, laws: Laws, block: Block, grid: Grid, dt: float) -> None:
+def _test_kinematic_walls(
+    margin: Floats, steps: BlockSteps, block: Block, grid: Grid, dt: float
+) -> None:
     """Holds every droplet that CollisionSystem would find within a moving wall's reach."""
     for row in range(len(block.x) if len(grid.entries) else 0):
-        reach = longest_path(block.vx[row], block.vy[row], laws.ax[row], laws.ay[row], dt)
-        room[row] = min(room[row], clearance(grid, block.x[row], block.y[row]) - reach)
+        reach = longest_path(block.vx[row], block.vy[row], steps.ax[row], steps.ay[row], dt)
+        margin[row] = min(margin[row], clearance(grid, block.x[row], block.y[row]) - reach)
 
 
 @inline
-def find_room(
-    room: Floats, laws: Laws, block: Block, surfaces: Surfaces, moving: Grid, dt: float
+def find_margins(
+    margin: Floats,
+    steps: BlockSteps,
+    block: Block,
+    static: StaticColliders,
+    moving: Grid,
+    dt: float,
 ) -> None:
     """For each droplet, a distance that is above zero only if its path is clear."""
     for row in range(len(block.x)):
-        room[row] = math.inf
-    _mind_slopes(room, laws, block, surfaces, dt)
-    _mind_drains(room, laws, block, surfaces.drains, dt)
-    _mind_walls(room, laws, block, surfaces, dt)
-    _mind_movers(room, laws, block, moving, dt)
+        margin[row] = math.inf
+    _test_slopes(margin, steps, block, static, dt)
+    _test_drains(margin, steps, block, static.drains, dt)
+    _test_static_walls(margin, steps, block, static, dt)
+    _test_kinematic_walls(margin, steps, block, moving, dt)

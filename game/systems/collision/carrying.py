@@ -1,42 +1,42 @@
 """How a droplet that cannot bounce its way clear goes along with a moving segment."""
 
 from game.numerics.jit import inline, routine
-from game.systems.collision.kinematic import (
+from game.systems.collision.kinematic_walls import (
+    KinematicWalls,
     Leg,
-    Movers,
-    Stroke,
-    first_mover_hit,
+    SweptSegment,
+    first_kinematic_hit,
     normal_of,
-    stroke_of,
+    swept_segment,
 )
 from game.systems.collision.time_of_impact import SKIN
 
 
 @inline
-def ride(stroke: Stroke, x: float, y: float) -> tuple[float, float]:
+def carried_move(swept: SweptSegment, x: float, y: float) -> tuple[float, float]:
     """The move of a point that is carried with the segment, as if glued to it."""
-    square = stroke.ex * stroke.ex + stroke.ey * stroke.ey + 1e-300
-    rx, ry = x - stroke.x, y - stroke.y
-    along = (rx * stroke.ex + ry * stroke.ey) / square
-    across = (ry * stroke.ex - rx * stroke.ey) / square
+    square = swept.ex * swept.ex + swept.ey * swept.ey + 1e-300
+    rx, ry = x - swept.x, y - swept.y
+    along = (rx * swept.ex + ry * swept.ey) / square
+    across = (ry * swept.ex - rx * swept.ey) / square
     return (
-        stroke.dx + along * stroke.dex - across * stroke.dey,
-        stroke.dy + along * stroke.dey + across * stroke.dex,
+        swept.dx + along * swept.dex - across * swept.dey,
+        swept.dy + along * swept.dey + across * swept.dex,
     )
 
 
 @routine
-def dodge(movers: Movers, carrier: int, leg: Leg, ghost: int) -> Leg:
+def slide_from_corner(kinematic: KinematicWalls, carrier: int, leg: Leg, crusher: int) -> Leg:
     """A riding droplet's leg, ended further along its segment if another would pass over it.
 
     That happens in a corner that closes, as when a wall is reshaped. With no room left on the
     segment, the droplet is crushed and the leg stays as it is.
     """
-    hit = first_mover_hit(movers, leg, ghost, carrier)
+    hit = first_kinematic_hit(kinematic, leg, crusher, carrier)
     if hit.surface < 0:
         return leg
-    own = stroke_of(movers.poses, carrier, leg.stage, 1.0)
-    other = stroke_of(movers.poses, hit.surface, leg.stage, 1.0)
+    own = swept_segment(kinematic.poses, carrier, leg.stage, 1.0)
+    other = swept_segment(kinematic.poses, hit.surface, leg.stage, 1.0)
     nx, ny = normal_of(other)
     x, y = leg.x + leg.dx, leg.y + leg.dy
     lacking = SKIN - hit.side * ((x - other.x) * nx + (y - other.y) * ny)

@@ -2,34 +2,34 @@
 
 from game.numerics.intrinsics import plain
 from game.numerics.jit import routine
-from game.systems.collision.carrying import dodge
+from game.systems.collision.carrying import slide_from_corner
 from game.systems.collision.contact_response import (
     AIRBORNE,
     Approach,
-    Runner,
-    Setting,
-    Support,
+    Conditions,
+    Contact,
+    Particle,
     carried,
-    hit_fixed,
-    hit_moving,
+    hit_kinematic,
+    hit_static,
     leg_of,
     placed,
     squeezed,
     waiting,
 )
-from game.systems.collision.kinematic import (
+from game.systems.collision.kinematic_walls import (
+    KinematicWalls,
     Leg,
-    Movers,
-    first_mover_hit,
+    first_kinematic_hit,
 )
-from game.systems.collision.static import (
+from game.systems.collision.static_colliders import (
     NOT_CAUGHT,
     Hit,
     Path,
-    Surfaces,
+    StaticColliders,
     catch,
-    cradled,
-    first_hit_seldom,
+    first_hit_outlined,
+    wedged,
 )
 from game.systems.collision.time_of_impact import NEVER
 
@@ -38,17 +38,22 @@ MOST_HITS = 128  # in a stage; then the droplet waits, or rides with the wall th
 
 @routine
 def sweep_chords(
-    surfaces: Surfaces, movers: Movers, drop: Runner, setting: Setting, stage: int, done: float
-) -> tuple[Runner, Support, int]:
+    static: StaticColliders,
+    kinematic: KinematicWalls,
+    drop: Particle,
+    conditions: Conditions,
+    stage: int,
+    done: float,
+) -> tuple[Particle, Contact, int]:
     """Carry a droplet through the rest of one stage, or of the tick if no moving wall is near.
 
     Returns it, the last surface it settled against, and the drain bin that caught it.
     """
-    length = setting.dt / (len(movers.poses) - 1) if setting.near else setting.dt
+    length = conditions.dt / (len(kinematic.poses) - 1) if conditions.near else conditions.dt
     last, before = AIRBORNE, AIRBORNE
-    ghost = plain(-1)  # a wall that has crushed this droplet, and passes through it
+    crusher = plain(-1)  # a wall that has crushed this droplet, and passes through it
     carrier = plain(-1)  # the last moving segment that it touched
-    riding = False
+    is_carried = False
     for hits in range(MOST_HITS + 2):
         time = (1 - done) * length
         if time <= 0:
@@ -56,22 +61,22 @@ def sweep_chords(
         spent = hits >= MOST_HITS
         leg = leg_of(drop, time, stage, done)
         if spent and carrier >= 0:
-            drop = carried(movers, carrier, leg, time, setting.dt)
-            leg = dodge(movers, carrier, leg_of(drop, time, stage, done), ghost)
+            drop = carried(kinematic, carrier, leg, time, conditions.dt)
+            leg = slide_from_corner(kinematic, carrier, leg_of(drop, time, stage, done), crusher)
         elif spent:
             leg = Leg(drop.x, drop.y, 0.0, 0.0, stage, done)
-            drop = waiting(drop, setting, time) if hits == MOST_HITS else drop
-        hit = first_hit_seldom(
-            surfaces, Path(leg.x, leg.y, leg.dx, leg.dy, 0.0, 0.0), surfaces.planes
+            drop = waiting(drop, conditions, time) if hits == MOST_HITS else drop
+        hit = first_hit_outlined(
+            static, Path(leg.x, leg.y, leg.dx, leg.dy, 0.0, 0.0), static.planes
         )
         other = Hit(NEVER, -1, 0.0)
-        if setting.near and not (spent and carrier >= 0):
-            other = first_mover_hit(movers, leg, ghost, plain(-1))
+        if conditions.near and not (spent and carrier >= 0):
+            other = first_kinematic_hit(kinematic, leg, crusher, plain(-1))
 
         s = min(min(hit.s, other.s), 1.0)
         drop = placed(drop, (leg.x + leg.dx * s, leg.y + leg.dy * s))
-        if len(surfaces.drains):
-            caught = catch(surfaces.drains, Path(leg.x, leg.y, leg.dx * s, leg.dy * s, 0.0, 0.0))
+        if len(static.drains):
+            caught = catch(static.drains, Path(leg.x, leg.y, leg.dx * s, leg.dy * s, 0.0, 0.0))
             if caught != NOT_CAUGHT:
                 return drop, last, caught
         done += (1 - done) * s
@@ -80,28 +85,33 @@ def sweep_chords(
             break
 
         leg = leg_of(drop, time, stage, done)
-        approach = Approach((stage + done) * length / setting.dt, last)
+        approach = Approach((stage + done) * length / conditions.dt, last)
         if other.s < hit.s:
             carrier = other.surface
-            drop, support = hit_moving(surfaces, movers, other, drop, setting, leg, time, approach)
+            drop, contact = hit_kinematic(
+                static, kinematic, other, drop, conditions, leg, time, approach
+            )
         else:
-            drop, support = hit_fixed(surfaces, hit, drop, setting, approach)
+            drop, contact = hit_static(static, hit, drop, conditions, approach)
 
         # Settling on one surface, then another, then the first again means a corner.
-        cornered = support.key != 0 and last.key != 0 and support.key == before.key != last.key
-        if support.key > 0 and last.key > 0 and not setting.wet:
-            slow = abs(drop.vx) + abs(drop.vy) <= (abs(setting.ax) + abs(setting.ay)) * setting.dt
-            held = cradled(setting.ax, setting.ay, support.nx, support.ny, last.nx, last.ny)
+        cornered = contact.key != 0 and last.key != 0 and contact.key == before.key != last.key
+        if contact.key > 0 and last.key > 0 and not conditions.wet:
+            slow = (
+                abs(drop.vx) + abs(drop.vy)
+                <= (abs(conditions.ax) + abs(conditions.ay)) * conditions.dt
+            )
+            held = wedged(conditions.ax, conditions.ay, contact.nx, contact.ny, last.nx, last.ny)
             cornered |= slow and held
-        if cornered and support.key > 0 and last.key > 0:
-            drop = Runner(drop.x, drop.y, 0.0, 0.0, 0.0, 0.0)
-        elif cornered and support.key < 0 and last.key < 0 and not riding:
-            drop, riding = carried(movers, carrier, leg, time, setting.dt), True
+        if cornered and contact.key > 0 and last.key > 0:
+            drop = Particle(drop.x, drop.y, 0.0, 0.0, 0.0, 0.0)
+        elif cornered and contact.key < 0 and last.key < 0 and not is_carried:
+            drop, is_carried = carried(kinematic, carrier, leg, time, conditions.dt), True
         elif cornered:
-            drop, crushed = squeezed(drop, support, last)
-            if crushed and support.key < 0 and last.key < 0:
-                drop = carried(movers, carrier, leg, time, setting.dt)
+            drop, crushed = squeezed(drop, contact, last)
+            if crushed and contact.key < 0 and last.key < 0:
+                drop = carried(kinematic, carrier, leg, time, conditions.dt)
             elif crushed:
-                ghost, carrier = movers.records[carrier].wall, -1
-        before, last = (AIRBORNE if cornered else last), support
+                crusher, carrier = kinematic.records[carrier].wall, -1
+        before, last = (AIRBORNE if cornered else last), contact
     return drop, last, NOT_CAUGHT

@@ -188,7 +188,7 @@ def _extent(capsules: Floats, bounds: tuple[float, ...]) -> tuple[float, float, 
     """The capsules' box with room around it, but no more of it than the world holds."""
     xs, ys = capsules[:, 0:4:2], capsules[:, 1:4:2]
     box = float(xs.min()), float(ys.min()), float(xs.max()), float(ys.max())
-    room = 0.5 * max(box[2] - box[0], box[3] - box[1]) + float(capsules[:, 4].max())
-    left, bottom = max(box[0] - room, bounds[0]), max(box[1] - room, bounds[1])
-    right, top = min(box[2] + room, bounds[2]), min(box[3] + room, bounds[3])
+    margin = 0.5 * max(box[2] - box[0], box[3] - box[1]) + float(capsules[:, 4].max())
+    left, bottom = max(box[0] - margin, bounds[0]), max(box[1] - margin, bounds[1])
+    right, top = min(box[2] + margin, bounds[2]), min(box[3] + margin, bounds[3])
     return left, bottom, max(right - left, 1e-3), max(top - bottom, 1e-3)

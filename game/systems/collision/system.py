@@ -1,7 +1,6 @@
-"""Moves the droplets that ForceSystem held back, along their whole path, bounce by bounce."""
+"""The narrow phase: sweeps each candidate along its whole path, from one impact to the next."""
 
 import functools
-import math
 import operator
 from typing import NamedTuple
 
@@ -9,50 +8,62 @@ import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from game.components import ASLEEP, DRAINED, ESCAPED, HELD, NEWBORN, WET, Columns
+from game.components import ASLEEP, CANDIDATE, DRAINED, ESCAPED, NEWBORN, WET, Columns
 from game.numerics import threads
-from game.numerics.integrators import Field, Step, longest_path, pull, steady_pull, step_of
+from game.numerics.blocks import RUN, list_flagged, share_of
+from game.numerics.integrators import Step, longest_path, step_of
 from game.numerics.intrinsics import on_stack, plain, prefetch
 from game.numerics.jit import inline, kernel
-from game.numerics.rows import RUN, list_flagged, share_of
 from game.scene.params import Box
-from game.storage.droplets import DropletTable
-from game.storage.parts import Parts
-from game.storage.world import the
-from game.systems.collision.arc_sweep import Travel, sweep_arcs
+from game.storage.droplets import DropletTable, moving_droplets
+from game.storage.world import singleton
+from game.systems.collision.arc_sweep import SweepState, sweep_arcs
 from game.systems.collision.chord_sweep import sweep_chords
-from game.systems.collision.contact_response import Runner, Setting, rub
-from game.systems.collision.kinematic import Movers, within_reach
-from game.systems.collision.static import NOT_CAUGHT, Surfaces, put_back
+from game.systems.collision.colliders import static_colliders
+from game.systems.collision.contact_response import Conditions, Particle, bounce_off
+from game.systems.collision.kinematic_walls import KinematicWalls, within_reach
+from game.systems.collision.static_colliders import NOT_CAUGHT, StaticColliders, put_back
+from game.systems.force.field import ForceField, pull_on
+from game.systems.force.system import TickForces
+from game.systems.kinematics import PosedWalls
 
 Row = np.uint64  # unsigned, so that indexing need not allow for negative rows
 
-_BATCH = 512  # most held droplets listed at a time
+_BATCH = 512  # most candidates listed at a time
 _AHEAD = 4
 
 
 class CollisionSystem(esper.Processor):
     def process(self) -> None:
-        parts, table = the(Parts), the(DropletTable)
-        collide(table, parts.field_for(table), parts.surfaces, parts.movers)
+        for table, drops in moving_droplets():
+            field, kinematic = singleton(TickForces).field, singleton(PosedWalls).walls
+            collide(table, drops, field, static_colliders(), kinematic)
 
 
-def collide(table: DropletTable, field: Field, surfaces: Surfaces, movers: Movers) -> None:
+def collide(
+    table: DropletTable,
+    drops: Columns,
+    field: ForceField,
+    static: StaticColliders,
+    kinematic: KinematicWalls,
+) -> None:
     rows = len(table)
-    args = (table.columns, rows, table.clock.elapsed, field, surfaces, movers)
-    left = HELD if rows else 0
+    args = (drops, rows, table.clock.elapsed, field, static, kinematic)
+    left = CANDIDATE if rows else 0
     for sweep in (along_chords,) if field.euler else (along_arcs, along_chords):
-        if left & HELD:
-            left = functools.reduce(operator.or_, threads.share(sweep, rows, *args), left - HELD)
+        if left & CANDIDATE:
+            left = functools.reduce(
+                operator.or_, threads.share(sweep, rows, *args), left - CANDIDATE
+            )
     table.ending = bool(left & (DRAINED | ESCAPED))
 
 
 @inline
 def _gather(drops: Columns, start: int, last: int, batch: NDArray[np.int64]) -> tuple[int, int]:
-    """List the next held rows from `start`. Returns how many, and the row to go on from."""
+    """List the next candidates from `start`. Returns how many, and the row to go on from."""
     count = plain(0)
     while start < last and count <= _BATCH - RUN:
-        count = list_flagged(drops.state, start, min(start + RUN, last), HELD, batch, count)
+        count = list_flagged(drops.state, start, min(start + RUN, last), CANDIDATE, batch, count)
         start += RUN
     for index in range(min(count, _AHEAD)):
         _fetch(drops, batch[index])
@@ -70,13 +81,13 @@ def _fetch(drops: Columns, row: int) -> None:
 
 @inline
 def _next(drops: Columns, batch: NDArray[np.int64], index: int, count: int) -> Row:
-    """A row of the batch. Held rows are scattered, so a later one is loaded during its sweep."""
+    """A row of the batch. Candidates are scattered, so a later one is loaded during its sweep."""
     _fetch(drops, batch[Row(min(index + _AHEAD, count - 1))])
     return Row(batch[index])
 
 
 class Start(NamedTuple):
-    """A held droplet as its sweep begins."""
+    """A candidate as its sweep begins."""
 
     x: float
     y: float
@@ -89,79 +100,80 @@ class Start(NamedTuple):
 
 
 @inline
-def _start(drops: Columns, row: Row, elapsed: int, field: Field, surfaces: Surfaces) -> Start:
-    x, y = put_back(surfaces, drops.x[row], drops.y[row])
+def _start(
+    drops: Columns, row: Row, elapsed: int, field: ForceField, static: StaticColliders
+) -> Start:
+    x, y = put_back(static, drops.x[row], drops.y[row])
     vx, vy = drops.vx[row], drops.vy[row]
-    if math.isnan(field.mass):
-        ax, ay, k = pull(field, x, y, vx, vy, drops.mass[row], np.float64(drops.diameter[row]))
-    else:
-        ax, ay, k = steady_pull(field, field.mass)
+    ax, ay, k = pull_on(field, drops, row, x, y)
     share = elapsed + 1 - drops.born[row] if drops.state[row] & NEWBORN else 1.0
     return Start(x, y, vx, vy, ax, ay, k, share * field.dt)
 
 
 @inline
-def _near(movers: Movers, start: Start, drift: float) -> bool:
+def _near(kinematic: KinematicWalls, start: Start, drift: float) -> bool:
     reach = longest_path(start.vx, start.vy, start.ax, start.ay, start.span) + drift * start.span
-    return len(movers.records) > 0 and within_reach(movers, start.x, start.y, reach)
+    return len(kinematic.records) > 0 and within_reach(kinematic, start.x, start.y, reach)
 
 
 @inline
 def _by_chords(
-    surfaces: Surfaces,
-    movers: Movers,
-    runner: Runner,
-    setting: Setting,
+    static: StaticColliders,
+    kinematic: KinematicWalls,
+    particle: Particle,
+    conditions: Conditions,
     step: Step,
     span: float,
-) -> Travel:
+) -> SweepState:
     """Fly straight at the mean velocity of `step`, then add what is left of the tick's forces.
 
     For Euler's step nothing is left. For the exact one, a droplet that hits nothing ends just
     where, and as fast as, the closed form says.
     """
-    ax, ay, vx, vy = setting.ax, setting.ay, runner.vx, runner.vy
+    ax, ay, vx, vy = conditions.ax, conditions.ay, particle.vx, particle.vy
     if span <= 0:
-        return Travel(runner.x, runner.y, vx, vy, 0, NOT_CAUGHT)
+        return SweepState(particle.x, particle.y, vx, vy, 0, NOT_CAUGHT)
     glide, fall = (step.keep, step.gain) if step.coast else (step.glide / span, step.fall / span)
     mean_x, mean_y = glide * vx + fall * ax, glide * vy + fall * ay
-    runner = Runner(runner.x, runner.y, mean_x, mean_y, runner.drift_x, runner.drift_y)
+    particle = Particle(particle.x, particle.y, mean_x, mean_y, particle.drift_x, particle.drift_y)
 
-    stages = len(movers.poses) - 1 if setting.near else 1
-    begin = (1 - span / setting.dt) * stages
+    stages = len(kinematic.poses) - 1 if conditions.near else 1
+    begin = (1 - span / conditions.dt) * stages
     stage = min(int(begin), stages - 1)
-    drift_x, drift_y = runner.drift_x, runner.drift_y
+    drift_x, drift_y = particle.drift_x, particle.drift_y
     while True:
         done = max(begin - stage, 0.0)
-        runner, support, caught = sweep_chords(surfaces, movers, runner, setting, stage, done)
+        particle, contact, caught = sweep_chords(
+            static, kinematic, particle, conditions, stage, done
+        )
         stage += 1
         if stage == stages or caught != NOT_CAUGHT:
             break
-        runner = Runner(runner.x, runner.y, runner.vx, runner.vy, drift_x, drift_y)
+        particle = Particle(particle.x, particle.y, particle.vx, particle.vy, drift_x, drift_y)
 
-    vx, vy = runner.vx, runner.vy
+    vx, vy = particle.vx, particle.vy
     if not step.coast:
         kept = step.keep / glide
         push = step.gain - kept * fall
         vx, vy = kept * vx + push * ax, kept * vy + push * ay
-        if support.key != 0:
-            vx, vy = rub(support, vx, vy, 0.0)
-    return Travel(runner.x, runner.y, vx, vy, 0, caught)
+        if contact.key != 0:
+            vx, vy = bounce_off(contact, vx, vy, 0.0)
+    return SweepState(particle.x, particle.y, vx, vy, 0, caught)
 
 
 @inline
-def _arrive(drops: Columns, row: Row, end: Travel, fence: Box) -> None:
+def _arrive(drops: Columns, row: Row, end: SweepState, box: Box) -> None:
     dx, dy = end.x - drops.x[row], end.y - drops.y[row]
     flags = drops.state[row]
     still = (
         dx == 0 and dy == 0 and end.vx == 0 and end.vy == 0 and end.contact == drops.contact[row]
     )
-    asleep = still and flags == HELD and drops.vx[row] == 0 and drops.vy[row] == 0
+    asleep = still and flags == CANDIDATE and drops.vx[row] == 0 and drops.vy[row] == 0
     drops.x[row], drops.y[row], drops.vx[row], drops.vy[row] = end.x, end.y, end.vx, end.vy
     drops.step_x[row], drops.step_y[row] = dx, dy
     if end.caught != NOT_CAUGHT:
         drops.contact[row], drops.state[row] = end.caught, DRAINED
-    elif not (fence[0] <= end.x <= fence[2] and fence[1] <= end.y <= fence[3]):
+    elif not (box[0] <= end.x <= box[2] and box[1] <= end.y <= box[3]):
         drops.state[row] = ESCAPED
     else:
         drops.contact[row], drops.state[row] = end.contact, ASLEEP if asleep else flags & WET
@@ -172,13 +184,13 @@ def along_arcs(
     drops: Columns,
     rows: int,
     elapsed: int,
-    field: Field,
-    surfaces: Surfaces,
-    movers: Movers,
+    field: ForceField,
+    static: StaticColliders,
+    kinematic: KinematicWalls,
     part: int,
     parts: int,
 ) -> int:
-    """The exact sweep. Returns the flags that it left; those still held need the other sweep."""
+    """The exact sweep. Returns the flags that it left; candidates that remain need the other."""
     batch, left = on_stack(_BATCH, np.int64), 0
     first, last = share_of(rows, part, parts)
     while first < last:
@@ -186,12 +198,12 @@ def along_arcs(
         for index in range(count):
             row = _next(drops, batch, index, count)
             if not drops.state[row] & WET:
-                start = _start(drops, row, elapsed, field, surfaces)
-                if not _near(movers, start, 0.0):
+                start = _start(drops, row, elapsed, field, static)
+                if not _near(kinematic, start, 0.0):
                     x, y, vx, vy, ax, ay, k, span = start
-                    drop = Travel(x, y, vx, vy, plain(drops.contact[row]), NOT_CAUGHT)
-                    end = sweep_arcs(surfaces, drop, ax, ay, k, span, field.dt)
-                    _arrive(drops, row, end, field.fence)
+                    drop = SweepState(x, y, vx, vy, plain(drops.contact[row]), NOT_CAUGHT)
+                    end = sweep_arcs(static, drop, ax, ay, k, span, field.dt)
+                    _arrive(drops, row, end, static.escape_box)
             left |= drops.state[row]
     return left
 
@@ -201,32 +213,35 @@ def along_chords(
     drops: Columns,
     rows: int,
     elapsed: int,
-    field: Field,
-    surfaces: Surfaces,
-    movers: Movers,
+    field: ForceField,
+    static: StaticColliders,
+    kinematic: KinematicWalls,
     part: int,
     parts: int,
 ) -> int:
-    """The sweep for Euler's step, for liquid, and beside moving walls. Returns the flags left."""
+    """The sweep for Euler's step, for liquid, and near kinematic walls. Returns the flags left."""
     batch, left = on_stack(_BATCH, np.int64), 0
     first, last = share_of(rows, part, parts)
     while first < last:
         count, first = _gather(drops, first, last, batch)
         for index in range(count):
             row = _next(drops, batch, index, count)
-            start = _start(drops, row, elapsed, field, surfaces)
+            start = _start(drops, row, elapsed, field, static)
             x, y, vx, vy, ax, ay, k, span = start
             wet = drops.state[row] & WET != 0
             if wet:  # its forces are applied, and if it was poured on a wall it lies on it
-                runner = Runner(x, y, vx, vy, drops.step_x[row] + 0.0, drops.step_y[row] + 0.0)
+                particle = Particle(x, y, vx, vy, drops.step_x[row] + 0.0, drops.step_y[row] + 0.0)
                 step, heading_x, heading_y = Step(1.0, 0.0, 0.0, 0.0, span), 0.0, 0.0
             else:
-                runner = Runner(x, y, vx, vy, 0.0, 0.0)
+                particle = Particle(x, y, vx, vy, 0.0, 0.0)
                 step, heading_x, heading_y = step_of(field.euler, k, span), vx, vy
-            near = _near(movers, start, abs(runner.drift_x) + abs(runner.drift_y))
-            setting = Setting(ax, ay, heading_x, heading_y, field.dt, field.euler, wet, near)
+            near = _near(kinematic, start, abs(particle.drift_x) + abs(particle.drift_y))
+            conditions = Conditions(ax, ay, heading_x, heading_y, field.dt, field.euler, wet, near)
             _arrive(
-                drops, row, _by_chords(surfaces, movers, runner, setting, step, span), field.fence
+                drops,
+                row,
+                _by_chords(static, kinematic, particle, conditions, step, span),
+                static.escape_box,
             )
             left |= drops.state[row]
     return left

@@ -36,15 +36,6 @@ def descent(height: float, slope: float, curve: float) -> float:
 
 
 @inline
-def between(start: float, change: float, low: float, high: float) -> tuple[float, float]:
-    """The range of s in which start + change·s lies from low to high."""
-    if change == 0:
-        return (0.0, 1.0) if low <= start <= high else (NEVER, 0.0)
-    one, other = (low - start) / change, (high - start) / change
-    return min(one, other), max(one, other)
-
-
-@inline
 def stays_clear(height: Quadratic) -> bool:
     """A quick, safe test: a parabola lies within the triangle of its ends and their tangents."""
     middle, end = height[0] + 0.5 * height[1], height[0] + height[1] + height[2]
@@ -52,7 +43,7 @@ def stays_clear(height: Quadratic) -> bool:
 
 
 @inline
-def plane_touch(height: Quadratic, noise: float) -> float:
+def plane_time_of_impact(height: Quadratic, noise: float) -> float:
     """The s at which a path enters a plane. One that starts behind counts as starting on it."""
     start = max(height[0], 0.0)
     slope, curve = height[1], height[2]
@@ -70,7 +61,7 @@ def _reaches(inside: Quadratic, enter: float, leave: float) -> bool:
 
 
 @routine
-def segment_touch(
+def segment_time_of_impact(
     height: Quadratic, from_a: Quadratic, from_b: Quadratic, noise: float
 ) -> tuple[float, float]:
     """(s, side): where the path must stop, and which side it is on: +1 left of a→b, −1 right.

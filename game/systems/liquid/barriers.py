@@ -3,9 +3,9 @@
 import numpy as np
 
 from game.components import Floats, Records
-from game.numerics.integrators import Field
-from game.systems.collision.kinematic import Movers
-from game.systems.collision.static import Surfaces
+from game.systems.collision.kinematic_walls import KinematicWalls
+from game.systems.collision.static_colliders import StaticColliders
+from game.systems.force.field import ForceField
 from game.systems.liquid.bowls import Bowls, bowls_among
 from game.systems.liquid.gates import gates_among
 from game.systems.liquid.mesh import SEGMENT, Grid
@@ -21,14 +21,14 @@ class Barriers:
         self._fixed = self._gated = np.zeros(0, SEGMENT)
         self._bowls: Bowls | None = None
 
-    def segments(self, surfaces: Surfaces, movers: Movers, dt: float) -> Records:
+    def segments(self, surfaces: StaticColliders, movers: KinematicWalls, dt: float) -> Records:
         """Where each is as the tick begins, which is where the droplets last met it."""
         self._follow(surfaces)
         if not len(movers.records):
             return self._gated
         return np.concatenate([self._gated, self._moving(movers.poses, dt)])
 
-    def bowls(self, surfaces: Surfaces, field: Field) -> Bowls | None:
+    def bowls(self, surfaces: StaticColliders, field: ForceField) -> Bowls | None:
         """Those that the planes and fixed walls make. Without gravity there are none."""
         gravity = field.gravity
         if gravity == 0:
@@ -39,7 +39,7 @@ class Barriers:
             self._bowls = bowls_among(self._fixed, surfaces.planes, *up)
         return self._bowls
 
-    def _follow(self, surfaces: Surfaces) -> None:
+    def _follow(self, surfaces: StaticColliders) -> None:
         if surfaces.records is not self._source:
             self._source, self._bowls = surfaces.records, None
             planes, walls = np.split(surfaces.records, [surfaces.planes])

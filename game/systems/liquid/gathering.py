@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from game.components import ASLEEP, NEWBORN, WET, Columns, Records
-from game.numerics.integrators import Field, pull, steady_pull, step_of
+from game.numerics.integrators import step_of
 from game.numerics.jit import inline, kernel
+from game.systems.force.field import ForceField, pull_on
 from game.systems.liquid.gates import between_sides
 from game.systems.liquid.mesh import NONE, fetch_ahead
 
@@ -30,9 +31,10 @@ def _weigh(side: Any, weight: float, velocity: float) -> None:
 
 
 @kernel
-def gather(drops: Columns, field: Field, pieces: Records, sides: Records, places: Records) -> None:
+def gather(
+    drops: Columns, field: ForceField, pieces: Records, sides: Records, places: Records
+) -> None:
     """Set WET, add the tick's forces to wet droplets, and leave the others with no place."""
-    plain = field.drag == 0 and field.air_density == 0 and len(field.fans) == 0
     for drop in range(len(places)):
         fetch_ahead(places, drop, pieces, sides)
         place = places[drop]
@@ -51,15 +53,10 @@ def gather(drops: Columns, field: Field, pieces: Records, sides: Records, places
         drops.contact[drop] = 0
         place.next, piece.droplet = piece.droplet, drop
 
-        vx, vy, mass = drops.vx[drop], drops.vy[drop], drops.mass[drop]
-        if plain:
-            ax, ay, _ = steady_pull(field, mass)
-            vx, vy = vx + ax * field.dt, vy + ay * field.dt
-        else:
-            diameter = np.float64(drops.diameter[drop])
-            ax, ay, k = pull(field, drops.x[drop], drops.y[drop], vx, vy, mass, diameter)
-            step = step_of(field.euler, k, field.dt)
-            vx, vy = step.keep * vx + step.gain * ax, step.keep * vy + step.gain * ay
+        ax, ay, k = pull_on(field, drops, drop, drops.x[drop], drops.y[drop])
+        step = step_of(field.euler, k, field.dt)
+        vx = step.keep * drops.vx[drop] + step.gain * ax
+        vy = step.keep * drops.vy[drop] + step.gain * ay
         drops.vx[drop], drops.vy[drop] = vx, vy
         x, y = between_sides(piece, place)
         _weigh(sides[index, 0], 1.0 - x, vx)

@@ -7,9 +7,9 @@ import numpy as np
 
 from game.components import WET, Clock, Columns, Records
 from game.numerics import threads
-from game.numerics.integrators import FAN, Field
 from game.scene.params import Box
 from game.storage.droplets import DropletTable
+from game.systems.force.field import ForceField
 from game.systems.liquid import fill, flow, mesh, poisson, pressure
 from game.systems.liquid.barriers import Barriers
 from game.systems.liquid.bowls import bowls_among, spare
@@ -59,7 +59,7 @@ class Solver:
         self._chart = np.zeros((self.grid.columns + self.grid.rows) * self.grid.rows, np.int32)
         self._scratch = mesh.Scratch()
 
-    def step(self, drops: Columns, segments: Records, field: Field, number: int) -> None:
+    def step(self, drops: Columns, segments: Records, field: ForceField, number: int) -> None:
         """Leave each wet droplet's velocity in `vx, vy` and its drift in `step_x, step_y`."""
         grid, chart, scratch, count = self.grid, self._chart, self._scratch, len(drops.x)
         homes = scratch.take("homes", np.int32, count)
@@ -111,7 +111,9 @@ class Solver:
         push_by_walls(grid, chart, cells, entries, segments, pieces)
         return _Mesh(cells, entries, segments, pieces, links)
 
-    def _project(self, cut: _Mesh, sides: Records, size: int, field: Field, gravity: float) -> None:
+    def _project(
+        self, cut: _Mesh, sides: Records, size: int, field: ForceField, gravity: float
+    ) -> None:
         """Find the pressure and the crowding, and give the sides the flow that they make."""
         take, pieces, links, dt = self._scratch.take, cut.pieces, cut.links, field.dt
         diagonal, scale = take("diagonal", float, size), take("scale", float, size)
@@ -144,9 +146,7 @@ def rehearse() -> None:
     """Run every kernel once, on a few droplets at one spot."""
     table = DropletTable(Clock(120))
     table.release(table.pools.open("", "#000000"), np.zeros((8, 2)), np.zeros((8, 2)), 1.0, 1.0)
-    field = Field(
-        0.0, -1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, np.zeros(0, FAN), (0.0,) * 4, 0.01, False
-    )
+    field = ForceField(0.01, gravity_y=-1.0)
     solver, segments = Solver((-1, -1, 1, 1), 0.1), np.zeros(0, mesh.SEGMENT)
     solver.step(table.live(), gates_among(segments), field, 0)
     spare(table.live(), solver.grid, bowls_among(segments, 0, 0.0, 1.0), 0.0)

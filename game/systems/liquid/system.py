@@ -4,9 +4,13 @@ from typing import TYPE_CHECKING
 
 import esper
 
-from game.storage.droplets import DropletTable
-from game.storage.parts import Parts
-from game.storage.world import the
+from game.components import Columns
+from game.scene.scene import Scene
+from game.storage.droplets import DropletTable, moving_droplets
+from game.storage.world import singleton, the
+from game.systems.collision.colliders import static_colliders
+from game.systems.force.field import force_field_for
+from game.systems.kinematics import PosedWalls
 
 if TYPE_CHECKING:
     from game.systems.liquid.solver import Solver
@@ -22,16 +26,20 @@ class LiquidSystem(esper.Processor):
         self._solver: Solver | None = None
 
     def process(self) -> None:
+        for table, drops in moving_droplets():
+            self._solve(table, drops)
+
+    def _solve(self, table: DropletTable, drops: Columns) -> None:
         from game.systems.liquid.bowls import spare
         from game.systems.liquid.solver import Solver
 
-        parts, table = the(Parts), the(DropletTable)
-        liquid, bounds = parts.scene.liquid, parts.scene.world.bounds
+        liquid, bounds = the(Scene).liquid, the(Scene).world.bounds
         assert liquid is not None, "the schedule holds this system only while there is liquid"
         if self._solver is None or self._solver.made_for != (bounds, liquid.spacing):
             self._solver = Solver(bounds, liquid.spacing)
-        solver, drops, clock = self._solver, table.live(), table.clock
-        segments = solver.barriers.segments(parts.surfaces, parts.movers, parts.field.dt)
-        solver.step(drops, segments, parts.field, clock.elapsed)
-        if table.mortal and (bowls := solver.barriers.bowls(parts.surfaces, parts.field)):
+        solver, clock = self._solver, table.clock
+        field, static = force_field_for(table), static_colliders()
+        segments = solver.barriers.segments(static, singleton(PosedWalls).walls, field.dt)
+        solver.step(drops, segments, field, clock.elapsed)
+        if table.mortal and (bowls := solver.barriers.bowls(static, field)):
             spare(drops, solver.grid, bowls, (clock.elapsed + 1) / clock.tick_rate)

@@ -5,6 +5,7 @@ from pathlib import Path
 import pygame
 
 from game.editor.controls import TOOLS
+from game.engine import queries
 from game.lab.export import write_csv
 from game.lab.instruments import Instruments
 from game.lab.ruler import Mark, along_angle, snap
@@ -75,7 +76,7 @@ class LabPanel:
         return True
 
     def clicked_nothing(self, point: Vec, metres_per_pixel: float) -> bool:
-        droplet = self._host.sim.nearest_droplet(point, _PICK * metres_per_pixel)
+        droplet = queries.nearest_droplet(self._host.sim, point, _PICK * metres_per_pixel)
         if droplet is not None:
             self._lab.follow(droplet)
         return droplet is not None

@@ -2,6 +2,7 @@
 
 import math
 
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.lab.captions import gap_caption
 from game.lab.flight import Flight, Samples, before_bounce, gaps
@@ -40,7 +41,7 @@ def droplet_rows(lab: Instruments) -> list[Row]:
         hint = f"{start} a droplet to follow it. Pause first if it is fast."
         return [Heading("Droplet"), Note(hint)]
     now = samples[-1]
-    ended = lab.sim.row_of(flight.droplet) is None
+    ended = queries.row_of(lab.sim, flight.droplet) is None
     kinetic, potential = float(now["kinetic"]), float(now["potential"])
     energy = max(kinetic, abs(potential), abs(kinetic + potential))
     return [
@@ -81,7 +82,7 @@ def _gap(samples: Samples) -> str:
 
 def force_rows(lab: Instruments) -> list[Row]:
     flight, sim = lab.tracker.followed, lab.sim
-    if flight is None or sim.row_of(flight.droplet) is None:
+    if flight is None or queries.row_of(sim, flight.droplet) is None:
         return []
     rows: list[Row] = []
     for name, (x, y) in forces_on(sim, flight).items():
@@ -93,7 +94,7 @@ def force_rows(lab: Instruments) -> list[Row]:
 def drain_rows(lab: Instruments) -> list[Row]:
     if lab.drain is None:
         return []
-    caught = int(lab.sim.drain_bins(lab.drain.name).sum())
+    caught = int(queries.drain_bins(lab.sim, lab.drain.name).sum())
     flow = "…" if lab.flow is None else f"{lab.flow:,.1f} droplets/s"
     return [Heading(lab.drain.name), Readout("Caught", f"{caught:,}"), Readout("Flow", flow)]
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from game.components import WET
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.scene.items import Wall
 from game.scene.scene import Scene
@@ -32,7 +33,7 @@ def bowl(x, y, radius, segments=60):
 
 def run(sim, seconds):
     sim.step(round(seconds * sim.scene.world.tick_rate))
-    return sim.columns()
+    return queries.columns(sim)
 
 
 def level(heights):
@@ -41,9 +42,9 @@ def level(heights):
 
 
 def rms_speed(sim):
-    drops = sim.columns()
+    drops = queries.columns(sim)
     return np.sqrt(np.mean(drops.vx**2 + drops.vy**2))
 
 
 def wet(sim):
-    return sim.columns().state & WET != 0
+    return queries.columns(sim).state & WET != 0

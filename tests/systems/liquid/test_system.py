@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from game.base.errors import SceneError
+from game.engine import queries
 from game.engine.simulation import Simulation
 from game.numerics import threads
 from game.scene.items import Drain, Fan, Spout, Wall, Water
@@ -63,7 +64,7 @@ def test_a_full_pool_pauses_its_emitter_until_a_drain_makes_room():
         tank(1), Spout(name="tap", position=(0.5, 1), angle=-90, speed=1, rate=200, pool=150)
     )
     run(sim, 2)
-    assert (sim.counts.emitted, sim.counts.reused, sim.full_pools()) == (150, 0, ["tap"])
+    assert (sim.counts.emitted, sim.counts.reused, queries.full_pools(sim)) == (150, 0, ["tap"])
     sim.add(Drain(bounds=(0, 0, 0.2, 0.1)))
     run(sim, 1)
     assert sim.counts.emitted > 150 and sim.counts.reused == 0

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from game.engine import queries
 from game.scene.items import Wall, Water
 from game.scene.settings import Forces
 from tests.data.dam_break import planes
@@ -70,7 +71,7 @@ def test_a_carried_tank_keeps_its_water_and_hands_on_its_velocity():
         x, y = x + speed / 120, y + 0.4 * speed / 120
         sim.move("cup", tank(1, x, y).points)
         sim.step()
-    drops = sim.columns()
+    drops = queries.columns(sim)
     assert len(drops.x) == 200 and x < drops.x.min() and drops.x.max() < x + 1
     assert level(drops.y - y) == pytest.approx(0.5, rel=0.04)
     assert (drops.vx.mean(), drops.vy.mean()) == pytest.approx((1, 0.4), abs=0.05)

@@ -15,19 +15,19 @@ from game.numerics.functions import RADIANS, sin_cos_degrees
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel, routine
 from game.systems.collision.grid import EMPTY, Grid, clearance, column_at, entries_between, row_at
-from game.systems.collision.static import Hit
+from game.systems.collision.static_colliders import Hit
 from game.systems.collision.time_of_impact import (
     NEVER,
     ROUNDING,
     SKIN,
     Quadratic,
-    segment_touch,
+    segment_time_of_impact,
     stays_clear,
 )
 
 _COLLAPSED = 1e-4  # of its length; a segment dragged shorter than this stops nothing
 
-MOVER = np.dtype(
+KINEMATIC_SEGMENT = np.dtype(
     [
         # ax, ay, bx, by and the pivot's x, y, with the wall unturned: at the tick's start and end.
         ("before", float, 6),
@@ -41,17 +41,19 @@ MOVER = np.dtype(
 )
 
 
-class Movers(NamedTuple):
+class KinematicWalls(NamedTuple):
     records: Records
     poses: Floats  # [stage boundary, segment] holds ax, ay, bx, by
     capsules: Floats  # [segment] holds its first pose and how far it may get from it
     grid: Grid  # of the capsules
 
 
-NO_MOVERS = Movers(np.zeros(0, MOVER), np.zeros((2, 0, 4)), np.zeros((0, 5)), EMPTY)
+NO_KINEMATIC_WALLS = KinematicWalls(
+    np.zeros(0, KINEMATIC_SEGMENT), np.zeros((2, 0, 4)), np.zeros((0, 5)), EMPTY
+)
 
 
-class Stroke(NamedTuple):
+class SweptSegment(NamedTuple):
     """A segment from now to the end of the stage: its first end, its extent, and their changes."""
 
     x: float
@@ -76,9 +78,9 @@ class Leg(NamedTuple):
 
 
 @inline
-def _glided(mover: Any, at: int, share: float) -> tuple[float, float]:
-    x, y = mover.before[at], mover.before[at + 1]
-    return x + (mover.after[at] - x) * share, y + (mover.after[at + 1] - y) * share
+def _unturned(segment: Any, at: int, share: float) -> tuple[float, float]:
+    x, y = segment.before[at], segment.before[at + 1]
+    return x + (segment.after[at] - x) * share, y + (segment.after[at + 1] - y) * share
 
 
 @kernel
@@ -86,17 +88,17 @@ def pose(records: Records, rotors: Records, dt: float, poses: Floats, capsules: 
     """Place every segment at each stage boundary of the tick that the rotors have just made."""
     stages = len(poses) - 1
     for index in range(len(records)):
-        mover = records[index]
+        segment = records[index]
         start, turn = 0.0, 0.0
-        if mover.rotor >= 0:
-            start, turn = rotors[mover.rotor].start, rotors[mover.rotor].turn
-        mover.omega = turn * RADIANS / dt
+        if segment.rotor >= 0:
+            start, turn = rotors[segment.rotor].start, rotors[segment.rotor].turn
+        segment.omega = turn * RADIANS / dt
         travel = 0.0
         for stage in range(stages + 1):
             sine, cosine = sin_cos_degrees(start + turn * (stage / stages))
-            pivot_x, pivot_y = _glided(mover, plain(4), stage / stages)
+            pivot_x, pivot_y = _unturned(segment, plain(4), stage / stages)
             for end in range(0, 4, 2):
-                x, y = _glided(mover, end, stage / stages)
+                x, y = _unturned(segment, end, stage / stages)
                 x, y = x - pivot_x, y - pivot_y
                 poses[stage, index, end] = pivot_x + cosine * x - sine * y
                 poses[stage, index, end + 1] = pivot_y + sine * x + cosine * y
@@ -109,16 +111,16 @@ def pose(records: Records, rotors: Records, dt: float, poses: Floats, capsules: 
 
 
 @routine
-def within_reach(movers: Movers, x: float, y: float, reach: float) -> bool:
+def within_reach(kinematic: KinematicWalls, x: float, y: float, reach: float) -> bool:
     """Whether a moving wall comes within `reach` of a place during the tick."""
-    grid = movers.grid
+    grid = kinematic.grid
     if clearance(grid, x, y) > reach:
         return False
     first, last = column_at(grid, x - reach), column_at(grid, x + reach)
     for row in range(row_at(grid, y - reach), row_at(grid, y + reach) + 1):
         start, stop = entries_between(grid, row, first, last)
         for entry in range(start, stop):
-            capsule = movers.capsules[grid.entries[entry]]
+            capsule = kinematic.capsules[grid.entries[entry]]
             ex, ey = capsule[2] - capsule[0], capsule[3] - capsule[1]
             rx, ry = x - capsule[0], y - capsule[1]
             share = min(max((rx * ex + ry * ey) / (ex * ex + ey * ey + 1e-300), 0.0), 1.0)
@@ -129,13 +131,13 @@ def within_reach(movers: Movers, x: float, y: float, reach: float) -> bool:
 
 
 @inline
-def stroke_of(poses: Floats, index: int, stage: int, done: float) -> Stroke:
+def swept_segment(poses: Floats, index: int, stage: int, done: float) -> SweptSegment:
     old, new = poses[stage, index], poses[stage + 1, index]
     dx, dy = new[0] - old[0], new[1] - old[1]
     ex, ey = old[2] - old[0], old[3] - old[1]
     dex, dey = new[2] - new[0] - ex, new[3] - new[1] - ey
     left = 1 - done
-    return Stroke(
+    return SweptSegment(
         old[0] + dx * done,
         old[1] + dy * done,
         ex + dex * done,
@@ -148,40 +150,42 @@ def stroke_of(poses: Floats, index: int, stage: int, done: float) -> Stroke:
 
 
 @inline
-def _products(stroke: Stroke, leg: Leg, ex: float, ey: float, dex: float, dey: float) -> Quadratic:
+def _products(
+    swept: SweptSegment, leg: Leg, ex: float, ey: float, dex: float, dey: float
+) -> Quadratic:
     """The droplet's offset from the segment's first end, dotted with a changing vector."""
-    rx, ry, drx, dry = leg.x - stroke.x, leg.y - stroke.y, leg.dx - stroke.dx, leg.dy - stroke.dy
+    rx, ry, drx, dry = leg.x - swept.x, leg.y - swept.y, leg.dx - swept.dx, leg.dy - swept.dy
     return rx * ex + ry * ey, drx * ex + dry * ey + rx * dex + ry * dey, drx * dex + dry * dey
 
 
 @inline
-def _touch(stroke: Stroke, leg: Leg) -> tuple[float, float]:
-    ex, ey, dex, dey = stroke.ex, stroke.ey, stroke.dex, stroke.dey
+def _time_of_impact(swept: SweptSegment, leg: Leg) -> tuple[float, float]:
+    ex, ey, dex, dey = swept.ex, swept.ey, swept.dex, swept.dey
     longest = math.sqrt(max(ex * ex + ey * ey, (ex + dex) * (ex + dex) + (ey + dey) * (ey + dey)))
     if longest < 0.01 * SKIN:
         return NEVER, 0.0
     tx, ty, dtx, dty = ex / longest, ey / longest, dex / longest, dey / longest
-    height = _products(stroke, leg, -ty, tx, -dty, dtx)
+    height = _products(swept, leg, -ty, tx, -dty, dtx)
     if stays_clear(height):
         return NEVER, 0.0
-    from_a = _products(stroke, leg, tx, ty, dtx, dty)
+    from_a = _products(swept, leg, tx, ty, dtx, dty)
     from_b = (
         ex * tx + ey * ty - from_a[0],
         2 * (ex * dtx + ey * dty) - from_a[1],
         dex * dtx + dey * dty - from_a[2],
     )
-    size = abs(leg.x) + abs(leg.y) + abs(leg.dx) + abs(leg.dy) + abs(stroke.x) + abs(stroke.y)
-    s, side = segment_touch(height, from_a, from_b, 4 * ROUNDING * (size + longest))
+    size = abs(leg.x) + abs(leg.y) + abs(leg.dx) + abs(leg.dy) + abs(swept.x) + abs(swept.y)
+    s, side = segment_time_of_impact(height, from_a, from_b, 4 * ROUNDING * (size + longest))
     # These measures are in proportion to the length. As that passes zero, everything would touch.
     shrunk = abs(ex + dex * s) + abs(ey + dey * s) < _COLLAPSED * longest
     return (NEVER, 0.0) if shrunk else (s, side)
 
 
 @routine
-def first_mover_hit(movers: Movers, leg: Leg, ghost: int, skip: int) -> Hit:
+def first_kinematic_hit(kinematic: KinematicWalls, leg: Leg, crusher: int, skip: int) -> Hit:
     """The earliest hit on a moving segment, but for `skip` and those of the wall `ghost`."""
     hit = Hit(NEVER, -1, 0.0)
-    grid = movers.grid
+    grid = kinematic.grid
     first = column_at(grid, leg.x + min(leg.dx, 0.0))
     last = column_at(grid, leg.x + max(leg.dx, 0.0))
     low, high = row_at(grid, leg.y + min(leg.dy, 0.0)), row_at(grid, leg.y + max(leg.dy, 0.0))
@@ -190,52 +194,56 @@ def first_mover_hit(movers: Movers, leg: Leg, ghost: int, skip: int) -> Hit:
         start, stop = entries_between(grid, row, first, last)
         for entry in range(start, stop):
             index = plain(grid.entries[entry])
-            if (index == previous) | (index == skip) | (movers.records[index].wall == ghost):
+            if (index == previous) | (index == skip) | (kinematic.records[index].wall == crusher):
                 continue
             previous = index
-            s, side = _touch(stroke_of(movers.poses, index, leg.stage, leg.done), leg)
+            s, side = _time_of_impact(
+                swept_segment(kinematic.poses, index, leg.stage, leg.done), leg
+            )
             if s < hit.s or (s == hit.s and index < hit.surface):
                 hit = Hit(s, index, side)
     return hit
 
 
 @inline
-def normal_of(stroke: Stroke) -> tuple[float, float]:
-    length = math.sqrt(stroke.ex * stroke.ex + stroke.ey * stroke.ey)
-    return (-stroke.ey / length, stroke.ex / length) if length > 0 else (0.0, 1.0)
+def normal_of(swept: SweptSegment) -> tuple[float, float]:
+    length = math.sqrt(swept.ex * swept.ex + swept.ey * swept.ey)
+    return (-swept.ey / length, swept.ex / length) if length > 0 else (0.0, 1.0)
 
 
 @inline
-def shortfall(stroke: Stroke, leg: Leg, side: float) -> float:
+def shortfall(swept: SweptSegment, leg: Leg, side: float) -> float:
     """How much further along the normal a leg must go so as never to get closer to the segment."""
-    ex, ey, dex, dey = stroke.ex, stroke.ey, stroke.dex, stroke.dey
+    ex, ey, dex, dey = swept.ex, swept.ey, swept.dex, swept.dey
     square = ex * ex + ey * ey + 1e-300
-    _, slope, curve = _products(stroke, leg, -ey * side, ex * side, -dey * side, dex * side)
+    _, slope, curve = _products(swept, leg, -ey * side, ex * side, -dey * side, dex * side)
     agreement = max(1 + (ex * dex + ey * dey) / square, 0.1)  # of the first and last normals
     needed = max(0.0, max(-slope, -(slope + curve) / agreement)) / math.sqrt(square)
     # No straight leg stays clear of a segment that turns right round. It meets the droplet again.
-    moves = abs(leg.dx) + abs(leg.dy) + abs(stroke.dx) + abs(stroke.dy) + abs(dex) + abs(dey)
+    moves = abs(leg.dx) + abs(leg.dy) + abs(swept.dx) + abs(swept.dy) + abs(dex) + abs(dey)
     return min(needed, 2 * moves)
 
 
 @inline
-def wall_velocity(movers: Movers, index: int, leg: Leg, dt: float) -> tuple[float, float]:
+def wall_velocity(
+    kinematic: KinematicWalls, index: int, leg: Leg, dt: float
+) -> tuple[float, float]:
     """The true velocity of a place on a wall: along its circle, not the stage's chord."""
-    mover = movers.records[index]
-    stroke = stroke_of(movers.poses, index, leg.stage, leg.done)
-    share = (leg.stage + leg.done) / (len(movers.poses) - 1)
-    pivot_x, pivot_y = _glided(mover, plain(4), share)
-    vx, vy = -mover.omega * (leg.y - pivot_y), mover.omega * (leg.x - pivot_x)
+    segment = kinematic.records[index]
+    swept = swept_segment(kinematic.poses, index, leg.stage, leg.done)
+    share = (leg.stage + leg.done) / (len(kinematic.poses) - 1)
+    pivot_x, pivot_y = _unturned(segment, plain(4), share)
+    vx, vy = -segment.omega * (leg.y - pivot_y), segment.omega * (leg.x - pivot_x)
 
     # The glide is known for the unturned wall, so turn it as the segment is turned.
-    square = stroke.ex * stroke.ex + stroke.ey * stroke.ey + 1e-300
-    along = ((leg.x - stroke.x) * stroke.ex + (leg.y - stroke.y) * stroke.ey) / square
+    square = swept.ex * swept.ex + swept.ey * swept.ey + 1e-300
+    along = ((leg.x - swept.x) * swept.ex + (leg.y - swept.y) * swept.ey) / square
     along = min(max(along, 0.0), 1.0)
-    ax, ay = _glided(mover, plain(0), share)
-    bx, by = _glided(mover, plain(2), share)
-    cosine = ((bx - ax) * stroke.ex + (by - ay) * stroke.ey) / square
-    sine = ((bx - ax) * stroke.ey - (by - ay) * stroke.ex) / square
-    old, new = mover.before, mover.after
+    ax, ay = _unturned(segment, plain(0), share)
+    bx, by = _unturned(segment, plain(2), share)
+    cosine = ((bx - ax) * swept.ex + (by - ay) * swept.ey) / square
+    sine = ((bx - ax) * swept.ey - (by - ay) * swept.ex) / square
+    old, new = segment.before, segment.after
     hub_x, hub_y = new[4] - old[4], new[5] - old[5]
     gx = (new[0] - old[0]) * (1 - along) + (new[2] - old[2]) * along - hub_x
     gy = (new[1] - old[1]) * (1 - along) + (new[3] - old[3]) * along - hub_y

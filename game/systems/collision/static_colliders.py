@@ -8,7 +8,7 @@ import numpy as np
 from game.components import Records
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, routine
-from game.scene.params import Vec
+from game.scene.params import Box, Vec
 from game.systems.collision.grid import Grid, column_at, entries_between, row_at
 from game.systems.collision.time_of_impact import (
     CORE,
@@ -18,8 +18,8 @@ from game.systems.collision.time_of_impact import (
     Quadratic,
     at,
     descent,
-    plane_touch,
-    segment_touch,
+    plane_time_of_impact,
+    segment_time_of_impact,
     stays_clear,
 )
 
@@ -36,7 +36,7 @@ _PUT_BACKS = 16  # rounds; each plane may put the droplet behind another
 _CORNER = 1e-9  # m; a drain's edges overlap, so that rounding lets no path in by a corner unseen
 
 
-class Open(NamedTuple):
+class OpenBox(NamedTuple):
     """The box that the upright and level planes leave open: a quick stand-in for them."""
 
     left: float
@@ -47,12 +47,13 @@ class Open(NamedTuple):
     slopes: bool  # there are slanted planes too
 
 
-class Surfaces(NamedTuple):
+class StaticColliders(NamedTuple):
     records: Records  # the planes, then every fixed wall's segments
     planes: int
     grid: Grid  # of the segments
     drains: Records
-    open: Open
+    open: OpenBox
+    escape_box: Box  # a droplet outside it has escaped
 
 
 class Path(NamedTuple):
@@ -107,27 +108,29 @@ def _noise(surface: Any, path: Path) -> float:
 
 
 @inline
-def _clear_of_planes(box: Open, left: float, bottom: float, right: float, top: float) -> bool:
+def _clear_of_planes(box: OpenBox, left: float, bottom: float, right: float, top: float) -> bool:
     upright = (left >= box.left) & (right <= box.right)
     return upright & (bottom >= box.bottom) & (top <= box.top) & (not box.slopes)
 
 
 @inline
-def first_hit(surfaces: Surfaces, path: Path, planes: int, skip: int) -> Hit:
+def first_hit(static: StaticColliders, path: Path, planes: int, skip: int) -> Hit:
     """The earliest hit on a wall or on one of the first `planes` planes, other than `skip`."""
     hit = Hit(NEVER, -1, 0.0)
     middle_x, end_x = 0.5 * path.ux, path.ux + path.wx
     middle_y, end_y = 0.5 * path.uy, path.uy + path.wy
     left, right = path.x + min(0.0, min(middle_x, end_x)), path.x + max(0.0, max(middle_x, end_x))
     bottom, top = path.y + min(0.0, min(middle_y, end_y)), path.y + max(0.0, max(middle_y, end_y))
-    for index in range(0 if _clear_of_planes(surfaces.open, left, bottom, right, top) else planes):
-        plane = surfaces.records[index]
+    for index in range(0 if _clear_of_planes(static.open, left, bottom, right, top) else planes):
+        plane = static.records[index]
         height = _height(plane, path)
         if height[0] + min(height[1], 0.0) + min(height[2], 0.0) < 0 and index != skip:
-            s = plane_touch((max(height[0], 0.0), height[1], height[2]), _noise(plane, path))
+            s = plane_time_of_impact(
+                (max(height[0], 0.0), height[1], height[2]), _noise(plane, path)
+            )
             if s < hit.s:
                 hit = Hit(s, index, 1.0)
-    grid = surfaces.grid
+    grid = static.grid
     if len(grid.entries) == 0:
         return hit
     first, last = column_at(grid, left), column_at(grid, right)
@@ -140,13 +143,13 @@ def first_hit(surfaces: Surfaces, path: Path, planes: int, skip: int) -> Hit:
             if index == previous or index == skip:  # noqa: SIM109 (numba)
                 continue
             previous = index
-            segment = surfaces.records[np.uint32(index)]
+            segment = static.records[np.uint32(index)]
             height = _height(segment, path)
             if stays_clear(height):
                 continue
             from_a = along(segment, path)
             from_b = (segment.length - from_a[0], -from_a[1], -from_a[2])
-            s, side = segment_touch(height, from_a, from_b, _noise(segment, path))
+            s, side = segment_time_of_impact(height, from_a, from_b, _noise(segment, path))
             # Ties go to the lowest index, so that the order of the search cannot matter.
             if s < hit.s or (s == hit.s and index < hit.surface):
                 hit = Hit(s, index, side)
@@ -154,41 +157,45 @@ def first_hit(surfaces: Surfaces, path: Path, planes: int, skip: int) -> Hit:
 
 
 @routine
-def first_hit_seldom(surfaces: Surfaces, path: Path, planes: int) -> Hit:
+def first_hit_outlined(static: StaticColliders, path: Path, planes: int) -> Hit:
     """One compiled copy of `first_hit` for the callers that are not the hottest."""
-    return first_hit(surfaces, path, planes, plain(-1))
+    return first_hit(static, path, planes, plain(-1))
 
 
 @routine
-def _shift(surfaces: Surfaces, x: float, y: float, dx: float, dy: float) -> tuple[float, float]:
+def _shift(
+    static: StaticColliders, x: float, y: float, dx: float, dy: float
+) -> tuple[float, float]:
     """A correction to a droplet's place goes through the sweep too, and stops at any wall."""
-    hit = first_hit_seldom(surfaces, Path(x, y, dx, dy, 0.0, 0.0), plain(0))
+    hit = first_hit_outlined(static, Path(x, y, dx, dy, 0.0, 0.0), plain(0))
     s = min(hit.s, 1.0) if hit.side != 0 else 1.0
     return x + dx * s, y + dy * s
 
 
 @routine
-def _onto_plane(surfaces: Surfaces, index: int, on: int, x: float, y: float) -> tuple[float, float]:
+def _onto_plane(
+    static: StaticColliders, index: int, on: int, x: float, y: float
+) -> tuple[float, float]:
     """Straight out; or, if that leads behind the plane `on`, along that one to their corner."""
-    plane, other = surfaces.records[index], surfaces.records[on]
+    plane, other = static.records[index], static.records[on]
     depth = -height_above(plane, x, y)
     rise = other.ty * plane.tx - other.tx * plane.ty
     if plane.tx * other.tx + plane.ty * other.ty < 0 and abs(rise) > 1e-6:
-        return _shift(surfaces, x, y, other.tx * depth / rise, other.ty * depth / rise)
-    return _shift(surfaces, x, y, -plane.ty * depth, plane.tx * depth)
+        return _shift(static, x, y, other.tx * depth / rise, other.ty * depth / rise)
+    return _shift(static, x, y, -plane.ty * depth, plane.tx * depth)
 
 
 @inline
-def put_back(surfaces: Surfaces, x: float, y: float) -> tuple[float, float]:
+def put_back(static: StaticColliders, x: float, y: float) -> tuple[float, float]:
     """Bring a droplet that is behind a plane back onto it."""
-    if _clear_of_planes(surfaces.open, x, y, x, y):
+    if _clear_of_planes(static.open, x, y, x, y):
         return x, y
     on = -1  # the last plane that it was put on
     for _ in range(_PUT_BACKS):
         start_x, start_y = x, y
-        for index in range(surfaces.planes):
-            if height_above(surfaces.records[index], x, y) < -1e-12:
-                x, y = _onto_plane(surfaces, index, index if on < 0 else on, x, y)
+        for index in range(static.planes):
+            if height_above(static.records[index], x, y) < -1e-12:
+                x, y = _onto_plane(static, index, index if on < 0 else on, x, y)
                 on = index
         if x == start_x and y == start_y:
             break
@@ -196,21 +203,21 @@ def put_back(surfaces: Surfaces, x: float, y: float) -> tuple[float, float]:
 
 
 @inline
-def land(surfaces: Surfaces, hit: Hit, x: float, y: float) -> tuple[float, float]:
+def land(static: StaticColliders, hit: Hit, x: float, y: float) -> tuple[float, float]:
     """Tidy a stop: exactly on a plane, and far enough from a wall to slide over its joints."""
-    surface = surfaces.records[hit.surface]
+    surface = static.records[hit.surface]
     height = height_above(surface, x, y)
-    if hit.surface < surfaces.planes:
+    if hit.surface < static.planes:
         if abs(height) < 0.01 * SKIN:
             return x + surface.ty * height, y - surface.tx * height
     elif height * hit.side <= CORE:
         lift = SKIN * hit.side - height
-        return _shift(surfaces, x, y, -surface.ty * lift, surface.tx * lift)
+        return _shift(static, x, y, -surface.ty * lift, surface.tx * lift)
     return x, y
 
 
 @routine
-def step_off(surfaces: Surfaces, place: Vec, normal: Vec, velocity: Vec, pull: Vec) -> Vec:
+def step_off(static: StaticColliders, place: Vec, normal: Vec, velocity: Vec, pull: Vec) -> Vec:
     """Give a side to a droplet that is on a wall: the one it heads for, or the one to rest on."""
     (x, y), (nx, ny), (vx, vy) = place, normal, velocity
     heading = vx * nx + vy * ny
@@ -219,7 +226,7 @@ def step_off(surfaces: Surfaces, place: Vec, normal: Vec, velocity: Vec, pull: V
     # The first quarter is too short to reach another wall, and the rest stops at one.
     quarter = SKIN / 4 if heading >= 0 else -SKIN / 4
     dx, dy = nx * quarter, ny * quarter
-    return _shift(surfaces, x + dx, y + dy, 3 * dx, 3 * dy)
+    return _shift(static, x + dx, y + dy, 3 * dx, 3 * dy)
 
 
 @inline
@@ -236,7 +243,7 @@ def bounce(
 
 
 @inline
-def cradled(ax: float, ay: float, nx: float, ny: float, mx: float, my: float) -> bool:
+def wedged(ax: float, ay: float, nx: float, ny: float, mx: float, my: float) -> bool:
     """Whether two surfaces that meet, with normals n and m, can together hold up against `a`."""
     cosine = nx * mx + ny * my
     on_n, on_m = -(ax * nx + ay * ny), -(ax * mx + ay * my)

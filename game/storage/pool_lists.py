@@ -6,50 +6,9 @@ list through those rows, so finding its oldest droplet and removing any droplet 
 
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from game.components import Columns, Floats, Records
-from game.numerics.intrinsics import flag_bits, lowest_bit, prefetch
+from game.components import Columns, Records
+from game.numerics.intrinsics import prefetch
 from game.numerics.jit import inline, kernel
-from game.numerics.rng import mix
-
-BLOCK = 512  # rows; a block's columns fit the first-level cache together
-RUN = 64  # rows whose flags are read at once
-
-
-@inline
-def share_of(rows: int, part: int, parts: int) -> tuple[int, int]:
-    """One thread's range of rows: a whole number of blocks."""
-    each = (rows + parts * BLOCK - 1) // (parts * BLOCK) * BLOCK
-    return part * each, min((part + 1) * each, rows)
-
-
-@inline
-def any_flag(state: NDArray[np.uint8], flags: int) -> bool:
-    """With no early exit, so that it vectorises."""
-    seen = np.uint8(0)
-    for row in range(len(state)):
-        seen = np.uint8(seen | state[row])
-    return bool(seen & flags)
-
-
-@inline
-def list_flagged(
-    state: NDArray[np.uint8], start: int, stop: int, flags: int, rows: NDArray[np.int64], count: int
-) -> int:
-    """Add to `rows` those of one run that have any of the flags, and return the new count."""
-    if stop - start < RUN:
-        for row in range(start, stop):
-            rows[np.uint64(count)] = row
-            count += state[np.uint64(row)] & flags != 0
-        return count
-    bits = flag_bits(state, start, np.uint8(flags))
-    while bits:
-        rows[np.uint64(count)] = start + lowest_bit(bits)
-        bits &= bits - np.uint64(1)
-        count += 1
-    return count
 
 
 @inline
@@ -126,22 +85,3 @@ def expire_pool(drops: Columns, pools: Records, ledgers: Records, index: int) ->
     while pool.count:
         remove(drops, pools, ledger, pool.newest)
         ledger.expired += 1
-
-
-@inline
-def _bits(value: float) -> Any:
-    return np.float64(value + 0.0).view(np.uint64)  # −0.0 and 0.0 are the same state
-
-
-@kernel
-def digest(drops: Columns, rows: int, first_id: int, part: int, parts: int) -> Any:
-    """The sum of a hash of each droplet, which does not depend on their order."""
-    start, stop = share_of(rows, part, parts)
-    ids = drops.id[start:stop]
-    x: Floats = drops.x[start:stop]
-    y, vx, vy = drops.y[start:stop], drops.vx[start:stop], drops.vy[start:stop]
-    total = np.uint64(0)
-    for row in range(len(ids)):
-        bits = mix(mix(np.uint64(ids[row] - first_id + 1)) ^ _bits(x[row]))
-        total += mix(mix(mix(bits ^ _bits(y[row])) ^ _bits(vx[row])) ^ _bits(vy[row]))
-    return total

@@ -1,0 +1,206 @@
+"""The one sum of the forces on droplets. Flight, collision, liquid, previews and the lab use it.
+
+Over one tick every force fits dv/dt = a − k·v, so the sum is an acceleration and a damping. It is
+written for a block of droplets, in loops that vectorise, and one droplet is a block of one.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.components import Columns, Floats, Records
+from game.numerics.intrinsics import on_stack
+from game.numerics.jit import inline, kernel, routine
+from game.scene.items import Fan
+from game.scene.scene import Scene
+from game.storage.droplets import DropletTable
+from game.storage.packing import by_name, packed
+from game.storage.world import the
+from game.systems.force.drag import drag_rate
+
+FAN = np.dtype([(name, float) for name in ("left", "bottom", "right", "top", "ax", "ay")])
+
+Pull = tuple[float, float, float]  # ax, ay and k
+
+
+class ForceField(NamedTuple):
+    """The forces of a scene, and the tick for which they are held. By default there are none."""
+
+    dt: float
+    euler: bool = False
+    gravity_x: float = 0.0
+    gravity_y: float = 0.0
+    wind_x: float = 0.0
+    wind_y: float = 0.0
+    drag: float = 0.0
+    air_x: float = 0.0
+    air_y: float = 0.0
+    air_density: float = 0.0
+    air_viscosity: float = 1.0
+    fans: Records = np.zeros(0, FAN)
+    mass: float = math.nan  # a mass for which `uniform_pull` serves every droplet, if there is one
+
+    @property
+    def gravity(self) -> float:
+        """Its strength. Only Python can ask, not a kernel."""
+        return math.sqrt(self.gravity_x * self.gravity_x + self.gravity_y * self.gravity_y)
+
+
+# Each force by the name that the lab shows, with the members of ForceField that give it.
+FORCES = {
+    "gravity": ("gravity_x", "gravity_y"),
+    "wind": ("wind_x", "wind_y"),
+    "drag": ("drag",),
+    "air": ("air_x", "air_y", "air_density", "air_viscosity"),
+    "fan": ("fans",),
+}
+
+
+@packed(Scene)
+def force_field() -> ForceField:
+    """The forces of the current world."""
+    scene = the(Scene)
+    forces, air, world = scene.forces, scene.air, scene.world
+    fans = [(*fan.bounds, *fan.acceleration) for _, fan in by_name(Fan)]
+    return ForceField(
+        1 / world.tick_rate,
+        world.integrator == "euler",
+        *forces.gravity,
+        *forces.wind,
+        forces.drag,
+        *((*air.velocity, air.density, air.viscosity) if air else (0.0, 0.0, 0.0, 1.0)),
+        fans=np.array(fans, FAN),
+    )
+
+
+def force_field_for(table: DropletTable) -> ForceField:
+    """The field, with its `mass` set if one pull serves the whole table."""
+    field = force_field()
+    mass = table.one_mass if field.wind_x or field.wind_y or field.drag else 1.0
+    local = any(isinstance(member, np.ndarray) and len(member) for member in field)
+    return field if mass is None or field.air_density or local else field._replace(mass=mass)
+
+
+class Subjects(NamedTuple):
+    """What the forces on some droplets depend on."""
+
+    x: Floats
+    y: Floats
+    vx: Floats
+    vy: Floats
+    mass: Floats
+    diameter: NDArray[np.floating[Any]]
+
+
+class Pulls(NamedTuple):
+    """A Pull for each of some droplets."""
+
+    ax: Floats
+    ay: Floats
+    k: Floats
+
+
+@inline
+def uniform_pull(field: ForceField, mass: float) -> Pull:
+    """Gravity, wind and linear drag, which are the same everywhere."""
+    per_mass = 1 / mass
+    return (
+        field.gravity_x + field.wind_x * per_mass,
+        field.gravity_y + field.wind_y * per_mass,
+        field.drag * per_mass,
+    )
+
+
+@inline
+def _slab(start: float, change: float, low: float, high: float) -> tuple[float, float]:
+    """The range of s in which start + change·s lies from low to high."""
+    if change == 0:
+        return (0.0, 1.0) if low <= start <= high else (2.0, 0.0)
+    one, other = (low - start) / change, (high - start) / change
+    return min(one, other), max(one, other)
+
+
+@inline
+def _add_fans(field: ForceField, drops: Subjects, out: Pulls) -> None:
+    """A fan counts for the share of the move inside it, so a stream does not split into bands."""
+    for index in range(len(field.fans)):
+        fan = field.fans[index]
+        for row in range(len(drops.x)):
+            enter_x, leave_x = _slab(drops.x[row], drops.vx[row] * field.dt, fan.left, fan.right)
+            enter_y, leave_y = _slab(drops.y[row], drops.vy[row] * field.dt, fan.bottom, fan.top)
+            share = max(min(min(leave_x, leave_y), 1.0) - max(max(enter_x, enter_y), 0.0), 0.0)
+            out.ax[row] += fan.ax * share
+            out.ay[row] += fan.ay * share
+
+
+@inline
+def _air_damping(field: ForceField, diameter: float, vx: float, vy: float) -> float:
+    through_x, through_y = vx - field.air_x, vy - field.air_y
+    speed = math.sqrt(through_x * through_x + through_y * through_y)
+    return drag_rate(diameter, speed, field.air_density, field.air_viscosity)
+
+
+@inline
+def _add_air(field: ForceField, drops: Subjects, out: Pulls) -> None:
+    """Drag at the velocity of mid-tick, which makes the step second order. It needs the rest.
+
+    The guess at that velocity is implicit, so it stays stable for mist, which reaches its terminal
+    velocity within the tick. Euler's step takes the drag at the start.
+    """
+    half = 0.0 if field.euler else 0.5 * field.dt
+    for row in range(len(drops.x) if field.air_density else 0):
+        ax, ay, k = out.ax[row], out.ay[row], out.k[row]
+        vx, vy, diameter = drops.vx[row], drops.vy[row], np.float64(drops.diameter[row])
+        air = _air_damping(field, diameter, vx, vy)
+        slowed = 1 / (1 + (k + air) * half)
+        midway_x = (vx + (ax + air * field.air_x) * half) * slowed
+        midway_y = (vy + (ay + air * field.air_y) * half) * slowed
+        air = _air_damping(field, diameter, midway_x, midway_y)
+        out.ax[row], out.ay[row], out.k[row] = (
+            ax + air * field.air_x,
+            ay + air * field.air_y,
+            k + air,
+        )
+
+
+@inline
+def sum_forces(field: ForceField, drops: Subjects, out: Pulls) -> None:
+    """The pull that each droplet keeps for the coming tick. The order of terms fixes the bits."""
+    for row in range(len(drops.x)):
+        out.ax[row] = out.ay[row] = 0.0
+    _add_fans(field, drops, out)
+    for row in range(len(drops.x)):
+        ax, ay, out.k[row] = uniform_pull(field, drops.mass[row])
+        out.ax[row] += ax
+        out.ay[row] += ay
+    _add_air(field, drops, out)
+
+
+@routine
+def _pull(
+    field: ForceField, x: float, y: float, vx: float, vy: float, mass: float, diameter: float
+) -> Pull:
+    one = on_stack(9, np.float64)
+    one[0], one[1], one[2], one[3], one[4], one[5] = x, y, vx, vy, mass, diameter
+    out = Pulls(one[6:7], one[7:8], one[8:9])
+    sum_forces(field, Subjects(one[0:1], one[1:2], one[2:3], one[3:4], one[4:5], one[5:6]), out)
+    return out.ax[0], out.ay[0], out.k[0]
+
+
+@inline
+def pull_on(field: ForceField, drops: Columns, row: Any, x: float, y: float) -> Pull:
+    """The sum for one row of the table, were it at (x, y)."""
+    if not math.isnan(field.mass):
+        return uniform_pull(field, field.mass)
+    diameter = np.float64(drops.diameter[row])
+    return _pull(field, x, y, drops.vx[row], drops.vy[row], drops.mass[row], diameter)
+
+
+@kernel
+def pull_at(
+    field: ForceField, x: float, y: float, vx: float, vy: float, mass: float, diameter: float
+) -> Pull:
+    """The sum for a droplet that need not exist."""
+    return _pull(field, x, y, vx, vy, mass, diameter)

@@ -1,0 +1,63 @@
+"""Poses the kinematic walls: those that turn or are dragged, and that nothing can push back."""
+
+import math
+
+import esper
+import numpy as np
+
+from game.components import Anchor, KinematicMove, Polyline, Position, Records
+from game.scene.scene import Scene
+from game.storage.emitters import emitter_arrays
+from game.storage.packing import changed
+from game.storage.walls import WallIndex
+from game.storage.world import singleton, the
+from game.systems.collision.colliders import kinematic_segments
+from game.systems.collision.grid import build_grid
+from game.systems.collision.kinematic_walls import NO_KINEMATIC_WALLS, KinematicWalls, pose
+
+_STAGE_DEGREES = 6.0  # the most a wall turns in a stage; its chords then sag by 0.14% of the radius
+_MOST_POSES = 2_000_000  # past this many segments × stages, stages grow to the next size
+_LONGEST_STAGE_DEGREES = 45.0
+_CELLS = 2_048  # their grid is built every tick
+
+
+class PosedWalls:
+    """The kinematic walls through this tick, for the systems that water meets them in."""
+
+    walls = NO_KINEMATIC_WALLS
+
+
+class KinematicSystem(esper.Processor):
+    def process(self) -> None:
+        _advance_moves()
+        singleton(PosedWalls).walls = posed(kinematic_segments(), emitter_arrays().rotors)
+
+
+def _advance_moves() -> None:
+    for entity, (wall, move, position) in esper.get_components(Polyline, KinematicMove, Position):
+        if move.ticks_left == 0:
+            esper.remove_component(entity, KinematicMove)
+            index = singleton(WallIndex)
+            index.discard(wall.name)
+            index.add(entity)
+            continue
+        share = (wall.outline - move.now) / move.ticks_left
+        move.ticks_left -= 1
+        move.before = move.now
+        move.now = move.now + share if move.ticks_left else wall.outline
+        position.rows = Anchor(*move.now[-1].tolist())
+        changed(KinematicMove)
+
+
+def posed(segments: Records, rotors: Records) -> KinematicWalls:
+    """The segments through the tick that the rotors have just made."""
+    if not len(segments):
+        return NO_KINEMATIC_WALLS
+    world = the(Scene).world
+    turn = float(np.abs(rotors["turn"][rotors["emitter"] < 0]).max(initial=0))
+    stages = min(math.ceil(turn / _STAGE_DEGREES), _MOST_POSES // len(segments))
+    stages = max(stages, math.ceil(turn / _LONGEST_STAGE_DEGREES), 1)
+    poses, capsules = np.empty((stages + 1, len(segments), 4)), np.empty((len(segments), 5))
+    pose(segments, rotors, 1 / world.tick_rate, poses, capsules)
+    grid = build_grid(capsules, world.bounds, max(_CELLS, 4 * len(segments)))
+    return KinematicWalls(segments, poses, capsules, grid)
