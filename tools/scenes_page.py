@@ -8,8 +8,8 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 
 from game.scene import params  # noqa: E402
-from game.scene.items import Item, Source  # noqa: E402
-from game.scene.scene import ITEMS, SETTINGS, Scene  # noqa: E402
+from game.scene.items import ITEMS, Item, Source  # noqa: E402
+from game.scene.scene import SETTINGS, Scene  # noqa: E402
 from game.scene.spelling import spell  # noqa: E402
 from game.scene.table import Table  # noqa: E402
 

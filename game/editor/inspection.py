@@ -7,9 +7,9 @@ from game.editor import proportions, settings
 from game.editor.editor import Editor
 from game.editor.fields import InspectorField, Simple
 from game.editor.geometry import to_figures
-from game.scene.items import Fan, Plane, Source, Sprinkler, Wall
+from game.scene.items import ITEMS, Fan, Plane, Source, Sprinkler, Wall
 from game.scene.params import Bounds, Number, Vector, params_of
-from game.scene.scene import ITEMS, Scene
+from game.scene.scene import Scene
 from game.scene.settings import World
 from game.scene.table import Table
 

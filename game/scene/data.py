@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from game.base.errors import SceneError
-from game.scene.items import DEFAULT_MASS, Sized
+from game.scene.items import DEFAULT_MASS, ITEMS, Sized
 from game.scene.params import Number, ParamError, clean_key, params_of, shown, suggestion
-from game.scene.scene import FORMAT, ITEMS, SETTINGS, ItemError, Scene
+from game.scene.scene import FORMAT, SETTINGS, ItemError, Scene
 from game.scene.table import Table
 from game.scene.usage import COUNTED_AS, excess
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from game.base import limits
 from game.base.errors import SceneError
-from game.scene.items import Item, Wall
+from game.scene.items import ITEMS, Item, Wall
 from game.scene.params import Number, ParamError, Vec, clean_text, shown
-from game.scene.scene import ITEMS, SETTINGS, Scene
+from game.scene.scene import SETTINGS, Scene
 from game.scene.table import Table
 
 _GLIDE_TICKS = Number(1, limits.REPLAY_TICKS, "ticks", whole=True)

@@ -10,8 +10,9 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from game.scene.items import ITEMS
 from game.scene.params import clean_key
-from game.scene.scene import ITEMS, SETTINGS
+from game.scene.scene import SETTINGS
 
 LONG_SECTION = 500  # keys; far more than a scene has, even with every table in dotted keys
 

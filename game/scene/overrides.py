@@ -5,8 +5,9 @@ from typing import Any
 
 from game.base.errors import SceneError
 from game.scene import edits
+from game.scene.items import ITEMS
 from game.scene.params import Bounds, Names, Param, Points, Vector, clean_key, clean_text, params_of
-from game.scene.scene import ITEMS, RESERVED_NAMES, SETTINGS, Scene
+from game.scene.scene import RESERVED_NAMES, SETTINGS, Scene
 from game.scene.spelling import unspell
 
 

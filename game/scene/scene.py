@@ -9,17 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self, TypeVar
 
 from game.base.errors import SceneError
-from game.scene.items import (
-    Drain,
-    Droplet,
-    Fan,
-    Item,
-    Plane,
-    Spout,
-    Sprinkler,
-    Wall,
-    Water,
-)
+from game.scene.items import ITEMS, Item, Water
 from game.scene.lab import Lab
 from game.scene.liquid_limits import check_liquid, droplets_in, spacing_of
 from game.scene.params import (
@@ -40,9 +30,6 @@ from game.scene.usage import excess, usage
 
 FORMAT = 1
 
-ITEMS: dict[str, type[Item]] = {
-    kind.table: kind for kind in (Spout, Sprinkler, Wall, Plane, Droplet, Drain, Fan, Water)
-}
 SETTINGS: dict[str, type[Table]] = {
     kind.table: kind for kind in (World, Forces, Air, Liquid, Puzzle, Lab)
 }

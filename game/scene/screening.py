@@ -7,9 +7,10 @@ from collections.abc import Callable
 from game.base import limits
 from game.base.errors import SceneError
 from game.scene.data import part_from_data
+from game.scene.items import ITEMS
 from game.scene.outline import LONG_SECTION, Entry, Section
 from game.scene.params import Text, params_of
-from game.scene.scene import ITEMS, TABLES, Scene
+from game.scene.scene import TABLES, Scene
 from game.scene.usage import COUNTED_AS, excess
 
 _SAMPLED = 500  # one item in this many is read as it goes by

@@ -17,10 +17,10 @@ from game.base import limits
 from game.base.errors import InputError, SceneError
 from game.base.files import PathLike, decode, read_limited, write_whole
 from game.scene.data import given_values, plain, written_settings
-from game.scene.items import Item
+from game.scene.items import ITEMS, Item
 from game.scene.outline import Entry, Section, outline
 from game.scene.params import Param, clean_text, params_of, shown
-from game.scene.scene import FORMAT, ITEMS, SETTINGS, Scene, free_names
+from game.scene.scene import FORMAT, SETTINGS, Scene, free_names
 from game.scene.spelling import spell, unspell
 from game.scene.table import Table
 

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from game.base.errors import SceneError
 from game.scene import edits, params
-from game.scene.scene import ITEMS, SETTINGS, Scene
+from game.scene.items import ITEMS
+from game.scene.scene import SETTINGS, Scene
 
 AWKWARD_TEXT = st.text("ab \t\n\"'\\#=[]{}é°€“😀\u2028\ufeff\xa0", max_size=8)
 NAMES = st.sampled_from(["", "", "a", "B b", "=é#", "wall-1", "wall-2", "spout-1"])

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from game.base.errors import SceneError
-from game.scene.items import Droplet, Plane, Spout, Sprinkler, Wall
+from game.scene.items import ITEMS, Droplet, Plane, Spout, Sprinkler, Wall
 from game.scene.params import Number, params_of
-from game.scene.scene import ITEMS, SETTINGS, Scene
+from game.scene.scene import SETTINGS, Scene
 
 DECLARED = [
     pytest.param(declared, id=f"{kind.table}.{key}")

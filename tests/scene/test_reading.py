@@ -10,8 +10,9 @@ from game.base import limits
 from game.base.errors import SceneError
 from game.scene.catalog import bundled_puzzles, bundled_scenes, is_bundled
 from game.scene.data import part_from_data, scene_from_data, scene_to_data
+from game.scene.items import ITEMS
 from game.scene.reading import load_scene, locate_scene, scene_from_text
-from game.scene.scene import ITEMS, SETTINGS, Scene
+from game.scene.scene import SETTINGS, Scene
 from tests.scene import garden, strategies
 
 SAVED = {

@@ -1,0 +1,40 @@
+"""The things that a scene has any number of: a file for each kind or family."""
+
+from game.scene.items.droplet import DEFAULT_MASS, Droplet, Sized
+from game.scene.items.emitters import Source, Spout, Sprinkler
+from game.scene.items.item import WATER_COLOR, Item
+from game.scene.items.regions import Drain, Fan, Region, Water
+from game.scene.items.walls import Plane, Wall
+
+__all__ = [
+    "DEFAULT_MASS",
+    "ITEMS",
+    "WATER_COLOR",
+    "Drain",
+    "Droplet",
+    "Fan",
+    "Item",
+    "Plane",
+    "Region",
+    "Sized",
+    "Source",
+    "Spout",
+    "Sprinkler",
+    "Wall",
+    "Water",
+]
+
+# A scene keeps its items in this order, so a new kind goes last.
+ITEMS: dict[str, type[Item]] = {
+    kind.table: kind
+    for kind in (
+        Spout,
+        Sprinkler,
+        Wall,
+        Plane,
+        Droplet,
+        Drain,
+        Fan,
+        Water,
+    )
+}
