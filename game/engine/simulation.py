@@ -22,8 +22,6 @@ from game.storage.droplets import Memory
 from game.storage.entities import Entities, Saved
 from game.storage.world import OwnWorld
 
-PHYSICS = 1  # raised by any change to the bits of a run
-
 
 class Observer(Protocol):
     def edited(self, edit: Edit) -> None: ...

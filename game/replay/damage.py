@@ -6,7 +6,7 @@ import msgspec
 
 from game.base.errors import InputError
 from game.editor.inputs import REVISION
-from game.engine.simulation import PHYSICS
+from game.engine.revisions import PHYSICS
 from game.replay.lines import Header
 
 RECORDED = re.compile(rb'\{\s*"tick"\s*:\s*\d+\s*,\s*"(input|edit|check)"')

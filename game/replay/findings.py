@@ -3,7 +3,9 @@
 import os
 import shlex
 import subprocess
+from collections.abc import Collection
 
+from game.engine.revisions import Feature
 from game.engine.simulation import Simulation
 from game.replay import checks
 from game.replay.cursor import Cursor
@@ -21,18 +23,20 @@ class ReplayMismatch(AssertionError):
 
 
 class Findings:
-    def __init__(self, sim: Simulation, origin: str, *, exact: bool) -> None:
-        """Unless `exact`, the checks are of another physics, and only their counts still speak."""
+    def __init__(self, sim: Simulation, origin: str, outdated: Collection[Feature]) -> None:
+        """If any feature is `outdated`, checks are compared by their digests and counts alone."""
+        self.moved_count: str | None = None  # the first that a correction explains
         self._sim = sim
         self._origin = origin
-        self._exact = exact
+        self._exact = not outdated
+        self._corrected = any(feature.corrected for feature in outdated)
         self._last_good = 0
         self._first_bad: int | None = None
         self._differences: dict[str, list[str]] = {}  # the first of each kind
         self._failed: list[tuple[int, Expectation, str]] = []
 
     def check(self, check: Check | None, cursor: Cursor) -> None:
-        """Compares a check, which `place` follows, or notes that there is none where one is due.
+        """Compares a check, which `cursor` follows, or notes that there is none where one is due.
 
         It goes on after the first bad one, since a difference may take time to reach the counts
         or one of the few droplets that a check holds.
@@ -50,7 +54,10 @@ class Findings:
                 " written; if you meant it, verify with --update",
             )
         counts = checks.count_differences(check, summary["counts"], exact=self._exact)
-        self._differ("counts", *counts)
+        if not self._corrected:
+            self._differ("counts", *counts)
+        elif counts and self.moved_count is None:
+            self.moved_count = f"at tick {self._sim.tick}, {counts[0]}"
         if self._exact and "droplet" not in self._differences:
             self._differ("droplet", *checks.droplet_differences(check, self._sim))
         if self._exact and check.checksum != summary["checksum"]:

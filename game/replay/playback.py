@@ -7,7 +7,8 @@ from typing import Self
 
 from game.editor.editor import Editor
 from game.editor.inputs import REVISION
-from game.engine.simulation import PHYSICS, Simulation
+from game.engine.revisions import PHYSICS
+from game.engine.simulation import Simulation
 from game.replay import checks
 from game.replay.cursor import Cursor, PointerState
 from game.replay.keyframes import Keyframe
@@ -45,7 +46,7 @@ class Playback:
         playback = cls(Simulation(replay.scene), replay.log, replay.start, replay.origin)
         playback.end = replay.horizon
         playback._player.on_check = playback._compare
-        if replay.header.physics == PHYSICS:
+        if replay.header.physics == PHYSICS:  # whatever it uses: a takeover may add anything
             playback._checked_to = replay.last_tick
         if replay.header.editor != REVISION:
             playback._player.editor = None

@@ -14,6 +14,7 @@ from game.base import limits
 from game.base.errors import InputError
 from game.base.files import decode, read_limited
 from game.components import Clock
+from game.engine.revisions import Feature, changed_since
 from game.replay.cursor import Cursor
 from game.replay.damage import RECORDED, cause, parted, stops_short
 from game.replay.edits import RecordedEdit, applicable
@@ -48,6 +49,7 @@ class Replay:
     last_scene: Scene  # after every edit
     log: Log  # the header and the recorded lines. Other lines are blank, so numbers hold
     start: Cursor
+    outdated: set[Feature]  # what it uses, at any time, whose bits have changed since
     expectations: list[Expectation] = field(default_factory=list)
     marks: Marks = field(default_factory=Marks)
     last_tick: int = 0  # of a recorded line
@@ -208,7 +210,9 @@ def _begin(origin: str, number: int, line: bytes, header: Header) -> Replay:
     scene = scene_from_data(data)
     first = b"\n" * (number - 1) + line.strip() + b"\n"
     start = Cursor.after_header(first, bytes(header.scene))
-    return Replay(origin, header, scene, scene, Log(first), start)
+    return Replay(
+        origin, header, scene, scene, Log(first), start, changed_since(header.physics, scene)
+    )
 
 
 def _take(replay: Replay, number: int, text: bytes) -> None:
@@ -238,6 +242,7 @@ def _take_recorded(replay: Replay, line: Line) -> None:
         replay.last_scene, edit = edits.apply(replay.last_scene, applicable(line.body))
         if isinstance(edit, edits.AddDroplets):
             loose.checked(edit, _NO_DROPLETS, replay.last_scene.pool_slots)
+        replay.outdated |= changed_since(replay.header.physics, replay.last_scene)
         replay.marks.add(line.tick)
         replay.unchecked += 1
     elif isinstance(line.body, Check):

@@ -10,7 +10,8 @@ from game.base.errors import InputError
 from game.base.files import write_error
 from game.editor.inputs import REVISION, Input
 from game.engine import queries
-from game.engine.simulation import PHYSICS, Simulation
+from game.engine.revisions import PHYSICS
+from game.engine.simulation import Simulation
 from game.replay import checks
 from game.replay.cursor import Cursor
 from game.replay.edits import recorded

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from game.base.errors import InputError, SceneError
 from game.editor.editor import Editor
 from game.editor.inputs import REVISION
-from game.engine.simulation import PHYSICS, Simulation
+from game.engine.revisions import PHYSICS
+from game.engine.simulation import Simulation
 from game.replay.cursor import Cursor
 from game.replay.edits import RecordedEdit, applicable
 from game.replay.lines import Check, Header, Line, check_line, edit_line, header_line, read_line

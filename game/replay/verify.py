@@ -10,7 +10,8 @@ from game.base.errors import InputError
 from game.base.files import write_whole
 from game.editor.editor import Editor
 from game.editor.inputs import REVISION
-from game.engine.simulation import PHYSICS, Simulation
+from game.engine.revisions import PHYSICS
+from game.engine.simulation import Simulation
 from game.replay import checks
 from game.replay.expectations import failure
 from game.replay.findings import Findings, ReplayMismatch
@@ -84,8 +85,9 @@ def examine(
     _refuse_nothing_to_compare(replay, loose)
 
     follows_inputs = input and replay.header.editor == REVISION
-    notes = _notes(replay, input, loose)
-    mismatch = _run(replay, follows_inputs, loose, progress).mismatch(notes)
+    findings = _run(replay, follows_inputs, loose, progress)
+    notes = _notes(replay, input, loose, findings.moved_count)
+    mismatch = findings.mismatch(notes)
     if mismatch is not None:
         raise mismatch
     return Report(
@@ -101,7 +103,7 @@ def examine(
 
 def _run(replay: Replay, follows_inputs: bool, loose: bool, progress: Progress | None) -> Findings:
     sim = Simulation(replay.scene)
-    findings = Findings(sim, replay.origin, exact=replay.header.physics == PHYSICS)
+    findings = Findings(sim, replay.origin, replay.outdated)
     editor = Editor(sim) if follows_inputs else None
     player = Player(sim, editor, replay.log, replay.start, replay.origin)
     if replay.checks and not loose:
@@ -137,14 +139,16 @@ def _update(
 ) -> tuple[Replay, bool]:
     data = restamped(replay, input=input, progress=progress)
     fresh = replay_from_bytes(data, replay.origin)
-    if _recorded_lines(fresh) == _recorded_lines(replay):
+    is_current = not replay.outdated and fresh.header.editor == replay.header.editor
+    if is_current and _recorded_lines(fresh) == _recorded_lines(replay):
         return replay, False
     write_whole(path, data)
     return fresh, True
 
 
 def _recorded_lines(replay: Replay) -> list[bytes]:
-    return [line for line in bytes(replay.log).split(b"\n") if line]
+    """Without the header, whose `physics` need not rise while all that it uses is unchanged."""
+    return [line for line in bytes(replay.log).split(b"\n") if line][1:]
 
 
 def _refuse_newer(replay: Replay, what: str, recorded: int, ours: int) -> None:
@@ -166,7 +170,7 @@ def _refuse_nothing_to_compare(replay: Replay, loose: bool) -> None:
     raise InputError(f"{replay.origin}: nothing to compare: {lack}")
 
 
-def _notes(replay: Replay, input: bool, loose: bool) -> list[str]:
+def _notes(replay: Replay, input: bool, loose: bool, moved_count: str | None) -> list[str]:
     header, notes = replay.header, []
     if replay.cut_line is not None:
         notes.append(f"line {replay.cut_line} is cut off, and its recorded part was left out")
@@ -179,13 +183,24 @@ def _notes(replay: Replay, input: bool, loose: bool) -> list[str]:
         return notes
     if not replay.checks:
         return [*notes, "it has no checks: compared its expectations only"]
-    if header.physics < PHYSICS:
-        notes.append(
-            f"recorded with older physics (revision {header.physics}, now {PHYSICS}), so not the"
-            f" same bits: compared its expectations, and its counts within {checks.LOOSE_SHARE:.0%}"
-            f" and {checks.LOOSE_DROPLETS} droplets"
-        )
+    if replay.outdated:
+        notes.append(_loosened(replay, moved_count))
     if not replay.closed:
         rest = f", so its last {counted(replay.unchecked, 'edit')} went unchecked"
         notes.append(f"it has no closing check, as after a crash{rest if replay.unchecked else ''}")
     return notes
+
+
+def _loosened(replay: Replay, moved_count: str | None) -> str:
+    names = " and ".join(sorted(feature.name for feature in replay.outdated))
+    newest = max(feature.revision for feature in replay.outdated)
+    note = (
+        f"recorded with older physics for {names} (revision {replay.header.physics}, now {newest}),"
+        " so not the same bits: compared its expectations"
+    )
+    if moved_count is not None:
+        return f"{note}; the correction moved its counts ({moved_count}): renew them with --update"
+    return (
+        f"{note}, and its counts within {checks.LOOSE_SHARE:.0%} and {checks.LOOSE_DROPLETS}"
+        " droplets; --update makes it exact again"
+    )

@@ -5,7 +5,6 @@ import shlex
 import pytest
 
 from game.base.errors import InputError
-from game.engine.simulation import PHYSICS
 from game.replay.verify import ReplayMismatch, examine, verify
 from tests.replay.plays import append, rows, swap, verify_both_ways, write_rows
 
@@ -203,7 +202,7 @@ def test_update_leaves_a_good_file_untouched_and_still_fails_an_expectation(scri
 def test_update_restores_deleted_checks_and_the_revision(scripted):
     whole = rows(scripted)
     write_rows(scripted, [row for row in whole if row.get("tick") not in (10, 30)])
-    revised(scripted, physics=PHYSICS - 1)
+    revised(scripted, physics=0)
     verify(scripted, update=True)
     assert rows(scripted) == whole
 
@@ -218,7 +217,7 @@ def test_update_with_input_takes_the_edits_from_the_inputs(played):
 
 def test_older_physics_compares_counts_loosely_and_says_so(scripted):
     lines = rows(scripted)
-    lines[0]["physics"] = PHYSICS - 1
+    lines[0]["physics"] = 0
     check = lines[-1]["check"]
     check["checksum"], check["droplets"][0]["x"] = "other bits", 1.0
     check["counts"]["alive"] += 10
@@ -232,7 +231,7 @@ def test_older_physics_compares_counts_loosely_and_says_so(scripted):
 
 
 def test_older_physics_still_notices_a_changed_edit(scripted):
-    revised(scripted, physics=PHYSICS - 1)
+    revised(scripted, physics=0)
     swap(scripted, "0.625", "0.626")
     assert "first bad tick 30" in mismatch(scripted)
 
