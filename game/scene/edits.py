@@ -88,23 +88,6 @@ def apply(scene: Scene, edit: Edit) -> tuple[Scene, Edit]:
         raise
 
 
-def inverse(scene: Scene, edit: Edit) -> Edit | None:
-    """The edit that takes a clean `edit` back to `scene`; None if it left the scene alone."""
-    match edit:
-        case Add(part=part):
-            return Remove(part.name if isinstance(part, Item) else part.table)
-        case Remove(target=name):
-            return Add(scene.part(name), scene.place_of(name) if name in scene else None)
-        case Set() | Move():
-            values = edit.values if isinstance(edit, Set) else _moved_values(edit)
-            before = scene.part(edit.target)
-            after = before.changed(values).values()
-            old = {key: value for key, value in before.values().items() if value != after[key]}
-            return Set(after.get("name", edit.target), old) if old else None
-        case _:
-            return None
-
-
 def _plain_name(name: object) -> str:
     if not isinstance(name, str):
         raise SceneError(f'expected a name such as "wall-1", not {shown(name)}')
@@ -133,15 +116,12 @@ def _set(scene: Scene, target: str, values: Mapping[str, Any]) -> tuple[Scene, T
     return scene.with_table(target, part), part
 
 
-def _moved_values(edit: Move) -> dict[str, Any]:
-    return {"points": edit.points} | ({} if edit.pivot is None else {"pivot": edit.pivot})
-
-
 def _move(scene: Scene, edit: Move) -> tuple[Scene, Edit]:
     before = scene[edit.target]
     if not isinstance(before, Wall):
         raise SceneError(f"only a wall can be moved, and {edit.target!r} is a {before.table}")
-    wall = before.changed(_moved_values(edit))
+    pivot = before.pivot if edit.pivot is None else edit.pivot
+    wall = before.changed({"points": edit.points, "pivot": pivot})
     if len(wall.points) != len(before.points):
         raise ParamError("points", f"a move keeps the wall's {len(before.points)} points")
     pivot = None if edit.pivot is None else wall.pivot

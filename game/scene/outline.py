@@ -7,14 +7,12 @@ forgiven, line for line, so that what remains is strict TOML.
 
 import functools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from game.scene.items import ITEMS
 from game.scene.params import clean_key
 from game.scene.scene import SETTINGS
-
-LONG_SECTION = 500  # keys; far more than a scene has, even with every table in dotted keys
 
 LONG_STRING = (
     r'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{3,5}'
@@ -52,11 +50,6 @@ class Entry:
     def text(self) -> str:
         return f"{self.above}{self.indent}{self.key}{self.equals}{self.value}{self.remark}\n"
 
-    def bare_value(self) -> str:
-        """Without its strings and comments."""
-        quoted = "#" in self.value or '"' in self.value or "'" in self.value
-        return _STRING_OR_COMMENT.sub("", self.value) if quoted else self.value
-
     def inner_comments(self) -> list[str]:
         found = _STRING_OR_COMMENT.findall(self.value) if "#" in self.value else []
         return [_mended_notes(comment) for comment in found if comment]
@@ -88,7 +81,6 @@ class Section:
 class Outline:
     sections: list[Section]
     ending: str  # comments after the last entry
-    whole: bool = True
 
     def text(self) -> str:
         return "".join(section.text() for section in self.sections) + self.ending
@@ -97,11 +89,8 @@ class Outline:
         return (entry for section in self.sections for entry in section.entries)
 
 
-def outline(text: str, stop: Callable[[Section], bool] = lambda section: False) -> Outline:
-    """Splits any text at all; whether it is valid is for tomllib to say.
-
-    `stop` sees each section as soon as it is whole or very long, and may end the outline there.
-    """
+def outline(text: str) -> Outline:
+    """Splits any text at all; whether it is valid is for tomllib to say."""
     text += "" if text.endswith("\n") else "\n"
     sections = [Section("")]
     at, line = 0, 1
@@ -109,12 +98,10 @@ def outline(text: str, stop: Callable[[Section], bool] = lambda section: False) 
         start = _match_end(_NOTES, text, at)
         above = _mended_notes(text[at:start])
         if start == len(text):
-            return Outline(sections, above, whole=not stop(sections[-1]))
+            return Outline(sections, above)
         line += above.count("\n")
         heading = _HEADER.match(text, start)
         if heading and len(heading[2]) == len(heading[4]) and heading[3].strip():
-            if stop(sections[-1]):
-                return Outline(sections, "", whole=False)
             table = _mended_key(heading[3])
             listed = table in ITEMS or (len(heading[2]) == 2 and table not in SETTINGS)
             indent, remark = _mended_notes(heading[1]), _mended_notes(heading[5])
@@ -124,8 +111,6 @@ def outline(text: str, stop: Callable[[Section], bool] = lambda section: False) 
             entry, at = _entry(text, start)
             entry.line, entry.above = line, above
             sections[-1].entries.append(entry)
-            if len(sections[-1].entries) == LONG_SECTION and stop(sections[-1]):
-                return Outline(sections, "", whole=False)
         line += text.count("\n", start, at)
 
 

@@ -3,21 +3,20 @@
 import os
 import re
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from game.base import limits
 from game.base.errors import InputError, SceneError
 from game.base.files import PathLike, decode, read_limited
-from game.scene.abridging import abridged
 from game.scene.catalog import bundled_puzzles, bundled_scenes
+from game.scene.counting import past_a_limit
 from game.scene.data import DataError, scene_from_data
 from game.scene.mistakes import diagnose
 from game.scene.outline import Outline, outline
 from game.scene.params import clean_key, suggestion
 from game.scene.scene import Scene
-from game.scene.screening import Refusal, Screening
-from game.scene.usage import excess
 
 
 def load_scene(source: PathLike) -> Scene:
@@ -58,25 +57,17 @@ def scene_from_text(text: str, origin: str = "scene") -> Scene:
     def refusal(line: int, cause: str) -> SceneError:
         return SceneError(f"{origin}, line {line}: {cause}" if line else f"{origin}: {cause}")
 
-    if short := abridged(text):
-        scene = _read("".join(short.pieces), lambda at, why: refusal(short.line_in_file(at), why))
-        if passed := excess(short.usage_in_all(scene)):
-            raise refusal(0, passed)
-    return _read(text, refusal)
-
-
-def _read(text: str, refusal: Refusal) -> Scene:
-    places = outline(text, Screening(refusal).is_hopeless)
+    if passed := past_a_limit(text):
+        raise refusal(*passed)
+    places = outline(text)
     data = _parse(places, refusal)
     try:
-        scene = scene_from_data(data)
+        return scene_from_data(data)
     except DataError as error:
         raise refusal(_line_of(places, error), str(error)) from None
-    assert places.whole, "a hopeless file was accepted"
-    return scene
 
 
-def _parse(places: Outline, refusal: Refusal) -> dict[str, Any]:
+def _parse(places: Outline, refusal: Callable[[int, str], SceneError]) -> dict[str, Any]:
     try:
         return tomllib.loads(places.text())
     except tomllib.TOMLDecodeError as error:

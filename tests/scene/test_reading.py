@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from game.base import limits
 from game.base.errors import SceneError
 from game.scene.catalog import bundled_puzzles, bundled_scenes, is_bundled
+from game.scene.counting import past_a_limit
 from game.scene.data import part_from_data, scene_from_data, scene_to_data
 from game.scene.items import ITEMS
 from game.scene.reading import load_scene, locate_scene, scene_from_text
@@ -130,7 +131,7 @@ SPOUT = "[[spout]]\nposition = [0, 0]\n"
 @pytest.mark.parametrize(
     ("text", "limit"),
     [
-        (wall_of(60_000) + wall_of(40_001), "line 3: 100,001 wall segments: the limit is 100,000"),
+        (wall_of(60_000) + wall_of(40_001), "line 4: 100,001 wall segments: the limit is 100,000"),
         ("wall = [{points = [" + "[0, 0], " * 100_004 + "]}]", "segments: the limit is 100,000"),
         ("\nspout = [" + "{}, " * 1001 + "]", "line 2: 1,001 emitters: the limit is 1,000"),
         ("seed = [" + "1, " * 200_003 + "]", "line 1: seed: the limit is 200,002 numbers"),
@@ -156,51 +157,27 @@ def test_past_a_limit_the_refusal_names_it(text, limit):
 
 
 @pytest.mark.parametrize(
-    ("junk", "cause"),
+    "text",
     [
-        ("k{} = 1\n", "line 1: k0: is not a key"),
-        ("[t{}]\n", "line 1: t0: is not a key or a table"),
-        ("[world]\n", "line 2: [world] is given twice"),
-        ("[[wall]]\n", "line 1: wall.points: is missing"),
-        ("[[droplet]]\nposition = {}\n", "line 2: droplet.position: expected two numbers"),
+        wall_of(1) * 100_001,
+        wall_of(100_001),
+        "wall = [" + "{points = [[0, 0], [1, 1]]},\n" * 100_001 + "]",
+        "[ Fan ]  # of many\n" * 1001,
+        f'[puzzle]\nhint = "{"a" * 200_000}"',
     ],
+    ids=lambda text: text[:12],
 )
-def test_a_long_run_of_junk_is_refused_before_its_end_is_read(junk, cause):
-    assert cause in refusal("".join(map(junk.format, range(1000))) + "not TOML")
+def test_a_huge_file_past_a_limit_is_refused_without_being_parsed(monkeypatch, text):
+    monkeypatch.delattr(tomllib, "loads")
+    assert "the limit is" in refusal(text)
 
 
-CROWD = "".join(
-    f'[[droplet]]  # {n}\nname = "d{n}"\nposition = [{n / 7}, -{n}]\n'
-    f"[[wall]]\nclosed = true\npoints = [\n  [0, {n / 3}],\n  [{'1, 1], [' * 48}2, 0],\n]\n"
-    for n in range(2000)
-)
-
-
-@pytest.mark.parametrize(
-    ("ending", "cause"),
-    [
-        ("[[droplet]]\nposition = [0, 1000001]", ", line 18002: droplet.position: 1000001 is out"),
-        ("[[droplet]]\nposition = [0, 05]", ", line 18002: position: '[0, 05]' has a leading"),
-        ('[[droplet]]\nname = "d1500"\nposition = [1, -1]', ", line 18002: name: two items"),
-        ('[[droplet]]\nname = "air"\nposition = [1, -1]', ", line 18002: name: 'air' is the name"),
-        ("[world]\ntick_rate = 9", ", line 18002: world.tick_rate: 9 is out of range"),
-        (SPOUT + "pool = 19_998_001", ": 20,000,001 pool slots: the limit is 20,000,000 in all"),
-        (wall_of(1), ": 100,001 wall segments: the limit is 100,000 in all"),
-    ],
-    ids=lambda value: value[-25:],
-)
-def test_a_mistake_late_in_a_huge_scene_is_found_without_parsing_it_all(monkeypatch, ending, cause):
-    parsed, loads = [], tomllib.loads
-    monkeypatch.setattr(tomllib, "loads", lambda text: parsed.append(len(text)) or loads(text))
-    assert refusal(CROWD + ending).startswith("garden.toml" + cause)
-    assert sum(parsed) < len(CROWD) / 50
-
-
-def test_a_huge_scene_keeps_every_item_and_tables_in_its_text_count_for_nothing():
-    drop = "[[droplet]]\nposition = [0, 1]\n"
-    hint = f'[puzzle]\nhint = """\n{drop * 3}"""\n'
-    scene = scene_from_text(drop * 2000 + hint + SPOUT + "pool = 19_998_000")
-    assert (scene.pool_slots, scene.puzzle.hint) == (limits.POOL_SLOTS, drop * 3)
+def test_the_count_takes_no_pivot_comment_or_text_for_a_segment_or_an_item():
+    wall = (
+        "[[wall]]\npivot = [0, 0]\npoints = [  # [0, 0], [1, 1], [\n" + "[0, 0], " * 50_001 + "]\n"
+    )
+    hint = f'[puzzle]\nhint = """\n{SPOUT}"""\n'
+    assert past_a_limit(wall * 2 + hint + SPOUT * 1000) is None
 
 
 def test_too_many_items_in_a_replays_scene_are_refused_before_any_is_made():
