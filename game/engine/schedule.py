@@ -54,11 +54,6 @@ def follow(scene: Scene) -> None:
         esper.add_processor(LiquidSystem(), PRIORITIES[LiquidSystem])
 
 
-def length(scene: Scene) -> int:
-    """How many processors of ours a scene has."""
-    return len(PRIORITIES) - (scene.liquid is None)
-
-
 def is_ours(processor: esper.Processor) -> bool:
     return type(processor) in PRIORITIES
 
@@ -71,19 +66,25 @@ def _takes_dt(processor: esper.Processor) -> bool:
     return True
 
 
-def halves(processors: Sequence[esper.Processor]) -> tuple[list[esper.Processor], ...]:
-    """The processors that make a tick, and a user's that come after it is finished."""
-    processors = [one for one in processors if not isinstance(one, _Refusal)]
-    end = max((at + 1 for at, one in enumerate(processors) if is_ours(one)), default=0)
-    return processors[:end], processors[end:]
+class Plan:
+    """How to run one list of processors. Working it out costs a tenth of a small tick."""
+
+    def __init__(self, processors: Sequence[esper.Processor], scene: Scene) -> None:
+        self.processors = list(processors)
+        ours = sum(map(is_ours, processors))
+        self.customised = not ours == len(processors) == len(PRIORITIES) - (scene.liquid is None)
+        runnable = [one for one in processors if not isinstance(one, _Refusal)]
+        calls = [(one, not is_ours(one) and _takes_dt(one)) for one in runnable]
+        end = max((at + 1 for at, one in enumerate(runnable) if is_ours(one)), default=0)
+        self.during, self.after = calls[:end], calls[end:]  # the tick; a user's that see its end
 
 
-def run(processors: Sequence[esper.Processor], dt: float) -> dict[str, float]:
-    """Run them in the current world. Returns the seconds that each took."""
+def run(calls: Sequence[tuple[esper.Processor, bool]], dt: float) -> dict[str, float]:
+    """Run processors in the current world, some with `dt`. Returns the seconds that each took."""
     timings = {}
-    for processor in processors:
+    for processor, takes_dt in calls:
         start = time.perf_counter()
-        if not is_ours(processor) and _takes_dt(processor):
+        if takes_dt:
             processor.process(dt)
         else:
             processor.process()

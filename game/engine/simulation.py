@@ -59,6 +59,7 @@ class Simulation:
             self.entities = Entities(scene)
             schedule.install()
             schedule.follow(scene)
+        self._plan = schedule.Plan(self.world.processors, scene)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy or a pickle is a simulation of its own, which goes on with the same bits."""
@@ -93,17 +94,17 @@ class Simulation:
             raise ValueError(f"cannot step by {ticks} ticks: time only runs forwards")
         for _ in range(ticks):
             self.notice_writes()
-            if self.has_user_systems:
+            plan = self._current_plan()
+            if plan.customised:
                 self._expect_writes()
             with self.world:
                 esper.clear_dead_entities()
-                during, after = schedule.halves(self.world.processors)
                 dt = 1 / self.scene.world.tick_rate
-                self.timings = schedule.run(during, dt)
+                self.timings = schedule.run(plan.during, dt)
                 self.entities.table.clock.elapsed += 1
                 self._tick += 1
                 self.entities.drop_ended_droplets()
-                self.timings |= schedule.run(after, dt)
+                self.timings |= schedule.run(plan.after, dt)
             self._renew_seal()
             for observer in tuple(self.observers):
                 observer.ticked()
@@ -205,8 +206,13 @@ class Simulation:
 
     @property
     def has_user_systems(self) -> bool:
-        ours = sum(map(schedule.is_ours, self.world.processors))
-        return not ours == len(self.world.processors) == schedule.length(self.scene)
+        return self._current_plan().customised
+
+    def _current_plan(self) -> schedule.Plan:
+        planned, processors = self._plan.processors, self.world.processors
+        if len(planned) != len(processors) or not all(map(operator.is_, planned, processors)):
+            self._plan = schedule.Plan(processors, self.scene)
+        return self._plan
 
     def _renew_seal(self) -> None:
         self._seal = None

@@ -92,7 +92,9 @@ class DropletTable:
         return self.watched or self._released_at == self.clock.elapsed
 
     def live(self) -> Columns:
-        return self._cut(slice(len(self)))
+        if len(self._live.x) != self._alive[0]:
+            self._live = self._cut(slice(len(self)))
+        return self._live
 
     def watch(self) -> Columns:
         """The live rows with their steps, which only drawing needs. From now on they are kept."""
@@ -185,7 +187,7 @@ class DropletTable:
         return twin
 
     def _cut(self, rows: slice) -> Columns:
-        return Columns._make(column[rows] for column in self.columns)
+        return Columns._make([column[rows] for column in self.columns])
 
     def _move_to(self, capacity: int, memory: Memory | None = None) -> None:
         old: Any = self.live()
@@ -211,12 +213,13 @@ class DropletTable:
         self._motion = empty(len(_MOTION) * capacity, np.float64).reshape(len(_MOTION), capacity)
         others: list[Any] = [empty(capacity, DTYPES[name]) for name in Columns._fields[4:]]
         self.columns = Columns(*self._motion, *others)
+        self._live = self._cut(slice(0))
 
 
 def moving_droplets() -> Iterator[tuple[DropletTable, Columns]]:
-    """The table, if it has a Position and a Velocity, and its live rows as those give them."""
-    for _, (table, position, velocity) in esper.get_components(DropletTable, Position, Velocity):
-        yield table, Columns(position.x, position.y, velocity.x, velocity.y, *table.live()[4:])
+    """The table that has a Position and a Velocity, and the live rows that they are views of."""
+    for _, (table, _, _) in esper.get_components(DropletTable, Position, Velocity):
+        yield table, table.live()
 
 
 class DropletRow:

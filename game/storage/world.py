@@ -55,6 +55,7 @@ def the(kind: type[Component]) -> Component:
 
 def singleton(kind: type[Component]) -> Component:
     """A system's one component of a kind, which is made on first use, on the scene's entity."""
-    if not esper.get_component(kind):
-        esper.add_component(esper.get_component(Scene)[0][0], kind())
-    return the(kind)
+    if found := esper.get_component(kind):
+        return found[0][1]
+    esper.add_component(esper.get_component(Scene)[0][0], made := kind())
+    return made

@@ -102,9 +102,8 @@ def _move(
     dx, dy = dx if clear else 0.0, dy if clear else 0.0
     block.x[row], block.y[row] = x + dx, y + dy
     block.vx[row], block.vy[row] = vx_after if clear else vx, vy_after if clear else vy
-    block.state[row] = flags | np.uint8(
-        (flags != ASLEEP) & (flags != WET) & (not clear)
-    )  # CANDIDATE
+    candidate = (flags != ASLEEP) & (flags != WET) & (not clear)
+    block.state[row] = flags | np.uint8(candidate * CANDIDATE)
     return dx, dy
 
 

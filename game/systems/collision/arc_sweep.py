@@ -1,4 +1,4 @@
-"""The exact integrator's sweep among fixed surfaces: parabolic legs from one event to the next.
+"""Continuous collision for the exact integrator: parabolic legs from one event to the next.
 
 A leg ends at a hit, where friction stops a sliding droplet, or where it slides off a segment.
 Since hits lie on the true path, a bounce with elasticity 1 keeps the energy.

@@ -1,4 +1,7 @@
-"""Quick, safe tests of which droplets in a block may meet a slope, a drain or a wall in a tick."""
+"""The broad phase: conservative tests of which droplets in a block may hit something in a tick.
+
+It only saves time. A droplet that hits nothing gets the same bits from the narrow phase.
+"""
 
 import math
 from typing import Any

@@ -1,4 +1,4 @@
-"""How a droplet that cannot bounce its way clear goes along with a moving segment."""
+"""How a droplet that cannot bounce its way clear goes along with a kinematic segment."""
 
 from game.numerics.jit import inline, routine
 from game.systems.collision.kinematic_walls import (
@@ -27,9 +27,9 @@ def carried_move(swept: SweptSegment, x: float, y: float) -> tuple[float, float]
 
 @routine
 def slide_from_corner(kinematic: KinematicWalls, carrier: int, leg: Leg, crusher: int) -> Leg:
-    """A riding droplet's leg, ended further along its segment if another would pass over it.
+    """A carried droplet's leg, ended further along its segment if another would pass over it.
 
-    That happens in a corner that closes, as when a wall is reshaped. With no room left on the
+    That happens in a corner that closes, as when a wall is reshaped. With no length left on the
     segment, the droplet is crushed and the leg stays as it is.
     """
     hit = first_kinematic_hit(kinematic, leg, crusher, carrier)

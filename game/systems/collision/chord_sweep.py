@@ -1,4 +1,4 @@
-"""The sweep along straight legs: for Euler's step, for liquid, and beside moving walls."""
+"""Continuous collision along straight legs: for Euler's step, liquid and kinematic walls."""
 
 from game.numerics.intrinsics import plain
 from game.numerics.jit import routine
@@ -33,7 +33,7 @@ from game.systems.collision.static_colliders import (
 )
 from game.systems.collision.time_of_impact import NEVER
 
-MOST_HITS = 128  # in a stage; then the droplet waits, or rides with the wall that moves
+MOST_HITS = 128  # in a stage; then the droplet waits, or is carried by the wall that moves
 
 
 @routine

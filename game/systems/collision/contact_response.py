@@ -1,4 +1,4 @@
-"""What one hit does to a droplet on a straight leg.
+"""Contact response for the chord sweep: restitution, Coulomb friction, resting and crushing.
 
 A droplet moves by its velocity plus a *drift*. The drift is geometry only: it carries the liquid's
 volume correction, and keeps a straight path clear of a turning wall. It is gone after the tick, so
@@ -33,7 +33,7 @@ _SQUEEZE = 20.0  # closing walls shoot a droplet out at up to this many times th
 
 
 class Particle(NamedTuple):
-    """A droplet on its way."""
+    """A droplet part of the way through its sweep."""
 
     x: float
     y: float
@@ -53,13 +53,13 @@ class Conditions(NamedTuple):
     dt: float
     euler: bool
     wet: bool  # liquid does not bounce
-    near: bool  # a moving wall can reach it
+    near: bool  # a kinematic wall can reach it
 
 
 class Contact(NamedTuple):
     """A surface that a droplet has settled against."""
 
-    key: int  # index + 1 if fixed, −(index + 1) if moving, 0 for none
+    key: int  # index + 1 if static, −(index + 1) if kinematic, 0 for none
     nx: float
     ny: float
     vx: float  # the surface's own velocity

@@ -1,4 +1,4 @@
-"""A uniform grid that finds the wall segments near a path.
+"""A uniform spatial grid that finds the wall segments near a path.
 
 It only saves time: a run has the same bits whatever the size of its cells. Places beyond its
 edge count as being in the nearest cell.
@@ -28,7 +28,7 @@ class Grid(NamedTuple):
     rows: int
     starts: NDArray[np.int32]  # cell c holds entries[starts[c]:starts[c + 1]]
     entries: NDArray[np.int32]  # a run of cells in one row is therefore one slice
-    gaps: NDArray[np.uint8]  # cells to the nearest one in use, as a king moves
+    gaps: NDArray[np.uint8]  # Chebyshev distance, in cells, to the nearest one in use
     # For each cell, the one or two segments within NEAR_CELLS of it; the second is below 0 if there
     # are more. A single row stands for all cells.
     near: NDArray[np.int16]
@@ -185,7 +185,7 @@ def with_near(grid: Grid, capsules: Floats, first: int) -> Grid:
 
 
 def _extent(capsules: Floats, bounds: tuple[float, ...]) -> tuple[float, float, float, float]:
-    """The capsules' box with room around it, but no more of it than the world holds."""
+    """The capsules' box with padding around it, but no more of it than the world holds."""
     xs, ys = capsules[:, 0:4:2], capsules[:, 1:4:2]
     box = float(xs.min()), float(ys.min()), float(xs.max()), float(ys.max())
     margin = 0.5 * max(box[2] - box[0], box[3] - box[1]) + float(capsules[:, 4].max())

@@ -1,4 +1,4 @@
-"""Moving walls.
+"""Kinematic walls, which turn or are dragged: their poses, and the time of impact with one.
 
 A tick is cut into stages, and within a stage each end of a segment moves in a straight line. A
 droplet on a straight path then has a height that is exactly quadratic, so a moving wall is tested
@@ -35,7 +35,7 @@ KINEMATIC_SEGMENT = np.dtype(
         ("elasticity", float),
         ("friction", float),
         ("omega", float),  # rad/s in this tick
-        ("rotor", np.int64),  # −1 for a wall that only glides
+        ("rotor", np.int64),  # −1 for a wall that moves without turning
         ("wall", np.int64),
     ]
 )
@@ -183,7 +183,7 @@ def _time_of_impact(swept: SweptSegment, leg: Leg) -> tuple[float, float]:
 
 @routine
 def first_kinematic_hit(kinematic: KinematicWalls, leg: Leg, crusher: int, skip: int) -> Hit:
-    """The earliest hit on a moving segment, but for `skip` and those of the wall `ghost`."""
+    """The earliest hit on a moving segment, but for `skip` and those of the wall `crusher`."""
     hit = Hit(NEVER, -1, 0.0)
     grid = kinematic.grid
     first = column_at(grid, leg.x + min(leg.dx, 0.0))
@@ -235,7 +235,7 @@ def wall_velocity(
     pivot_x, pivot_y = _unturned(segment, plain(4), share)
     vx, vy = -segment.omega * (leg.y - pivot_y), segment.omega * (leg.x - pivot_x)
 
-    # The glide is known for the unturned wall, so turn it as the segment is turned.
+    # The move is known for the unturned wall, so turn it as the segment is turned.
     square = swept.ex * swept.ex + swept.ey * swept.ey + 1e-300
     along = ((leg.x - swept.x) * swept.ex + (leg.y - swept.y) * swept.ey) / square
     along = min(max(along, 0.0), 1.0)

@@ -1,4 +1,4 @@
-"""Planes, fixed walls and drains: what a path meets first, and what a hit does."""
+"""Static colliders, which are planes, walls at rest and drains: what a path hits first."""
 
 import math
 from typing import Any, NamedTuple
@@ -48,7 +48,7 @@ class OpenBox(NamedTuple):
 
 
 class StaticColliders(NamedTuple):
-    records: Records  # the planes, then every fixed wall's segments
+    records: Records  # the planes, then every static wall's segments
     planes: int
     grid: Grid  # of the segments
     drains: Records
@@ -70,7 +70,7 @@ class Path(NamedTuple):
 class Hit(NamedTuple):
     s: float  # NEVER if the path is clear
     surface: int
-    side: float  # as from segment_touch
+    side: float  # as from segment_time_of_impact
 
 
 @inline

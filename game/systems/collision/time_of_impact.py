@@ -1,8 +1,8 @@
-"""When a path first touches a line or a segment.
+"""Time of impact: when a path first touches a line or a segment.
 
 A path runs from s = 0 to 1. Its height above the line, and its distance from each end of the
-segment, are quadratics in s, so the test is exact for a parabola against a fixed wall and for a
-straight path against a moving one.
+segment, are quadratics in s, so the test is exact for a parabola against a static wall and for a
+straight path against a kinematic one.
 
 Why nothing leaks: a path that would come within CORE of a segment stops, earlier along that same
 path, at SKIN from it. Both dwarf rounding error, so the side a droplet is on is never in doubt;

@@ -75,12 +75,19 @@ def force_field() -> ForceField:
     )
 
 
+@packed(Scene)
+def _is_uniform() -> bool:
+    """Whether the forces depend on nothing but a droplet's mass."""
+    field = force_field()
+    sources = (member for member in field if isinstance(member, np.ndarray))
+    return not field.air_density and not any(map(len, sources))
+
+
 def force_field_for(table: DropletTable) -> ForceField:
     """The field, with its `mass` set if one pull serves the whole table."""
     field = force_field()
     mass = table.one_mass if field.wind_x or field.wind_y or field.drag else 1.0
-    local = any(isinstance(member, np.ndarray) and len(member) for member in field)
-    return field if mass is None or field.air_density or local else field._replace(mass=mass)
+    return field._replace(mass=mass) if mass and _is_uniform() else field
 
 
 class Subjects(NamedTuple):
