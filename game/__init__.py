@@ -11,7 +11,17 @@ if TYPE_CHECKING:
     from game.base.errors import SceneError
     from game.components import Emitter, Lifetime, Position, Velocity
     from game.replay.verify import ReplayMismatch, verify
-    from game.scene.items import Drain, Droplet, Fan, Plane, Spout, Sprinkler, Wall, Water
+    from game.scene.items import (
+        Attractor,
+        Drain,
+        Droplet,
+        Fan,
+        Plane,
+        Spout,
+        Sprinkler,
+        Wall,
+        Water,
+    )
     from game.scene.reading import load_scene
     from game.scene.scene import Scene
     from game.scene.settings import Air, Forces, Liquid, Puzzle, World
@@ -23,18 +33,18 @@ if TYPE_CHECKING:
     from game.systems.rotation import RotationSystem
 
 __all__ = [
-    "Air", "CollisionSystem", "Drain", "Droplet", "EmissionSystem", "Emitter", "Fan",
+    "Air", "Attractor", "CollisionSystem", "Drain", "Droplet", "EmissionSystem", "Emitter", "Fan",
     "ForceSystem", "Forces", "Lifetime", "Liquid", "Plane", "Position", "Puzzle",
     "RecycleSystem", "ReplayMismatch", "RotationSystem", "Scene", "SceneError", "Simulation",
     "Spout", "Sprinkler", "Velocity", "Wall", "Water", "World", "load_scene", "save_scene",
     "verify",
 ]  # fmt: skip
 
+# Any other public name is a kind of item.
 _HOMES = {
     "components": "Emitter Lifetime Position Velocity",
     "base.errors": "SceneError",
     "replay.verify": "ReplayMismatch verify",
-    "scene.items": "Drain Droplet Fan Plane Spout Sprinkler Wall Water",
     "scene.reading": "load_scene",
     "scene.scene": "Scene",
     "scene.settings": "Air Forces Liquid Puzzle World",
@@ -49,11 +59,11 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    for home, names in _HOMES.items():
-        if name in names.split():
-            globals()[name] = getattr(importlib.import_module(f"game.{home}"), name)
-            return globals()[name]
-    raise AttributeError(f"module 'game' has no attribute {name!r}")
+    if name not in __all__:
+        raise AttributeError(f"module 'game' has no attribute {name!r}")
+    home = next((home for home, names in _HOMES.items() if name in names.split()), "scene.items")
+    globals()[name] = getattr(importlib.import_module(f"game.{home}"), name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:

@@ -124,6 +124,12 @@ def test_the_same_jet_rises_six_times_as_high_on_the_moon():
     assert moon == pytest.approx(5**2 / (2 * 1.62), rel=0.04)
 
 
+def test_the_ring_is_a_circle_and_no_orbit_leaves_the_view():
+    sim = after(9, started("orbit"))
+    assert np.hypot(*(positions(sim, "ring") - (-1.5, 0)).T).mean() == pytest.approx(2.5, rel=0.02)
+    assert sim.counts.escaped == 0
+
+
 def test_paddles_give_the_water_energy_only_while_they_turn():
     def most_energy(sim):
         drops = after(3, sim).droplets()

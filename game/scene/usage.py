@@ -12,6 +12,7 @@ _MOST = {
     "planes": limits.REGIONS,
     "drains": limits.REGIONS,
     "fans": limits.REGIONS,
+    "attractors": limits.REGIONS,
     "bodies of water": limits.REGIONS,
 }
 
@@ -23,6 +24,7 @@ COUNTED_AS = {
     "plane": "planes",
     "drain": "drains",
     "fan": "fans",
+    "attractor": "attractors",
     "water": "bodies of water",
 }
 

@@ -1,5 +1,6 @@
 """The things that a scene has any number of: a file for each kind or family."""
 
+from game.scene.items.attractor import Attractor
 from game.scene.items.droplet import DEFAULT_MASS, Droplet, Sized
 from game.scene.items.emitters import Source, Spout, Sprinkler
 from game.scene.items.item import WATER_COLOR, Item
@@ -10,6 +11,7 @@ __all__ = [
     "DEFAULT_MASS",
     "ITEMS",
     "WATER_COLOR",
+    "Attractor",
     "Drain",
     "Droplet",
     "Fan",
@@ -36,5 +38,6 @@ ITEMS: dict[str, type[Item]] = {
         Drain,
         Fan,
         Water,
+        Attractor,
     )
 }

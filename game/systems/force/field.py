@@ -10,17 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.components import Columns, Floats, Records
+from game.components import Columns, Floats, Position, Records
 from game.numerics.intrinsics import on_stack
 from game.numerics.jit import inline, kernel, routine
-from game.scene.items import Fan
+from game.scene.items import Attractor, Fan
 from game.scene.scene import Scene
 from game.storage.droplets import DropletTable
-from game.storage.packing import by_name, packed
+from game.storage.packing import by_name, packed, pairs_by_name
 from game.storage.world import the
 from game.systems.force.drag import drag_rate
 
 FAN = np.dtype([(name, float) for name in ("left", "bottom", "right", "top", "ax", "ay")])
+ATTRACTOR = np.dtype([(name, float) for name in ("x", "y", "strength", "radius")])
 
 Pull = tuple[float, float, float]  # ax, ay and k
 
@@ -40,6 +41,7 @@ class ForceField(NamedTuple):
     air_density: float = 0.0
     air_viscosity: float = 1.0
     fans: Records = np.zeros(0, FAN)
+    attractors: Records = np.zeros(0, ATTRACTOR)
     mass: float = math.nan  # a mass for which `uniform_pull` serves every droplet, if there is one
 
     @property
@@ -55,6 +57,7 @@ FORCES = {
     "drag": ("drag",),
     "air": ("air_x", "air_y", "air_density", "air_viscosity"),
     "fan": ("fans",),
+    "attractor": ("attractors",),
 }
 
 
@@ -64,6 +67,9 @@ def force_field() -> ForceField:
     scene = the(Scene)
     forces, air, world = scene.forces, scene.air, scene.world
     fans = [(*fan.bounds, *fan.acceleration) for _, fan in by_name(Fan)]
+    attractors = [
+        (at.x, at.y, each.strength, each.radius) for each, at in pairs_by_name(Attractor, Position)
+    ]
     return ForceField(
         1 / world.tick_rate,
         world.integrator == "euler",
@@ -72,6 +78,7 @@ def force_field() -> ForceField:
         forces.drag,
         *((*air.velocity, air.density, air.viscosity) if air else (0.0, 0.0, 0.0, 1.0)),
         fans=np.array(fans, FAN),
+        attractors=np.array(attractors, ATTRACTOR),
     )
 
 
@@ -143,6 +150,26 @@ def _add_fans(field: ForceField, drops: Subjects, out: Pulls) -> None:
 
 
 @inline
+def _add_attractors(field: ForceField, drops: Subjects, out: Pulls) -> None:
+    """strength / r², and inside the radius that of a uniform ball.
+
+    Taken at the middle of the tick, it makes the exact step a leapfrog. Euler's takes it at the
+    start. Both are then symplectic, so an orbit neither gains nor loses energy.
+    """
+    half = 0.0 if field.euler else 0.5 * field.dt
+    for index in range(len(field.attractors)):
+        attractor = field.attractors[index]
+        x, y, strength, radius = attractor.x, attractor.y, attractor.strength, attractor.radius
+        for row in range(len(drops.x)):
+            dx = x - (drops.x[row] + drops.vx[row] * half)
+            dy = y - (drops.y[row] + drops.vy[row] * half)
+            distance = max(math.sqrt(dx * dx + dy * dy), radius)
+            per_metre = strength / (distance * distance * distance)
+            out.ax[row] += per_metre * dx
+            out.ay[row] += per_metre * dy
+
+
+@inline
 def _air_damping(field: ForceField, diameter: float, vx: float, vy: float) -> float:
     through_x, through_y = vx - field.air_x, vy - field.air_y
     speed = math.sqrt(through_x * through_x + through_y * through_y)
@@ -178,6 +205,7 @@ def sum_forces(field: ForceField, drops: Subjects, out: Pulls) -> None:
     for row in range(len(drops.x)):
         out.ax[row] = out.ay[row] = 0.0
     _add_fans(field, drops, out)
+    _add_attractors(field, drops, out)
     for row in range(len(drops.x)):
         ax, ay, out.k[row] = uniform_pull(field, drops.mass[row])
         out.ax[row] += ax
