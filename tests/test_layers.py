@@ -46,3 +46,11 @@ def test_every_part_has_a_layer():
         path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")
     }
     assert parts == set(RANK)
+
+
+def test_only_what_steps_a_film_touches_a_simulation():
+    for path in PACKAGE.glob("render/**/*.py"):
+        if path.name not in ("film.py", "thumbnail_painter.py"):
+            engine = {name[2] for name in imports(path) if name[:2] == ["game", "engine"]}
+            assert engine <= {"frame", "probes"}, path
+            assert ".sim." not in path.read_text(encoding="utf-8"), path

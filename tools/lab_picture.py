@@ -11,6 +11,7 @@ SIZE, SCALE, SECONDS = (1120, 580), 1.15, 2.3
 
 
 def main() -> None:
+    from game.engine.frame import take_frame
     from game.lab.instruments import Instruments
     from game.render.camera import Camera
     from game.render.export import save_picture
@@ -28,8 +29,9 @@ def main() -> None:
     surface, compositor = new_surface(SIZE), Compositor(lab)
     ground = compositor.layout(surface.get_rect(), SCALE).ground
     camera = Camera.fit(sim.scene.world.bounds, ground.size)
-    Renderer(DARK, SCALE).draw(surface.subsurface(ground), sim, camera)
-    compositor.draw(surface, camera, 1.0, DARK, SCALE)
+    frame = take_frame(sim)
+    Renderer(DARK, SCALE).draw(surface.subsurface(ground), frame, camera)
+    compositor.draw(surface, frame, camera, 1.0, DARK, SCALE)
     save_picture(surface, ROOT / "docs" / "lab.png")
 
 

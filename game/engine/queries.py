@@ -20,10 +20,10 @@ from game.components import (
     Rotor,
 )
 from game.engine import readings
+from game.engine.frame import wall_pose
 from game.engine.simulation import Simulation
 from game.scene.items import DEFAULT_MASS, Droplet
 from game.scene.params import Vec
-from game.storage import walls
 from game.storage.droplets import DropletTable, Pools
 from game.storage.emitters import emitter_arrays
 from game.storage.packing import by_name
@@ -92,9 +92,7 @@ def wall_points(sim: Simulation, name: str, alpha: float = 1.0) -> Floats:
         move = sim.entities.component(name, KinematicMove)
     if wall is None:
         raise KeyError(f"no wall is named {name!r}")
-    outline = move.now + (move.before - move.now) * (1 - alpha) if move else wall.outline.copy()
-    spin = rotor(sim, name)
-    return walls.turned(outline, spin.angle - spin.turn * (1 - alpha) if spin else 0.0)
+    return wall_pose(wall, move, rotor(sim, name)).points(alpha)
 
 
 def displaced_walls(sim: Simulation) -> frozenset[str]:

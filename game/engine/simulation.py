@@ -93,6 +93,7 @@ class Simulation:
         if operator.index(ticks) < 0:
             raise ValueError(f"cannot step by {ticks} ticks: time only runs forwards")
         for _ in range(ticks):
+            self.entities.table.reclaim()
             self.notice_writes()
             plan = self._current_plan()
             if plan.customised:
@@ -152,6 +153,7 @@ class Simulation:
     def ecs(self) -> Iterator[None]:
         """Make this simulation esper's current world."""
         with self.world:
+            self.entities.table.reclaim()
             self._open_blocks += 1
             self.notice_writes()
             try:
@@ -167,6 +169,7 @@ class Simulation:
         """Apply any edit and return its clean form. A refused one changes nothing."""
         self.notice_writes()
         before, entities = self.scene, self.entities
+        entities.table.reclaim()
         scene, edit = edits.apply(before, edit)
         if isinstance(edit, AddDroplets):
             edit = loose.checked(edit, entities.table, scene.pool_slots)

@@ -50,13 +50,13 @@ class Prediction:
     """The closed form for one droplet. When the forces change, it goes on from its own state."""
 
     def __init__(self, age: float, start: Motion, law: Law) -> None:
-        self._stages = [(age, start, law)]
+        self._spans = [(age, start, law)]
 
     def continue_under(self, law: Law, age: float) -> None:
-        if law != self._stages[-1][2]:
-            self._stages.append((age, self.at(age), law))
+        if law != self._spans[-1][2]:
+            self._spans.append((age, self.at(age), law))
 
     def at(self, age: float) -> Motion:
-        stage = max(bisect.bisect_right(self._stages, age, key=lambda stage: stage[0]) - 1, 0)
-        since, start, law = self._stages[stage]
+        span = max(bisect.bisect_right(self._spans, age, key=lambda span: span[0]) - 1, 0)
+        since, start, law = self._spans[span]
         return law.after(start, age - since)

@@ -12,7 +12,7 @@ from game.lab.closed_form import Law, Motion, Prediction
 from game.lab.landing import find_landing
 from game.lab.reading import Size, free_flight, push_between, read, same_velocity
 from game.lab.release import Split, find_release, split
-from game.lab.rotating_frame import RotatingFrame, frame_of
+from game.lab.rotating_frame import RotatingFrame, arm_of
 from game.lab.units import fixed
 from game.scene.params import Vec
 
@@ -60,18 +60,18 @@ class Flight:
 
         age = max(sim.time - self._born, 0.0)
         newborn = age * sim.scene.world.tick_rate < 1 + 1e-6
-        frame = frame_of(sim, self.source)
-        self.sprinkler = frame.sprinkler if frame else ""  # whose arm `from_arm` is seen from
+        arm = arm_of(sim, self.source)
+        self.sprinkler = arm.sprinkler if arm else ""  # whose arm `from_arm` is seen from
         moved = float(columns.step_x[row]), float(columns.step_y[row])
         self.release = find_release(sim, first, self.size, age, moved) if newborn else None
         self.split: Split | None = None
-        if self.release and frame and frame.sprinkler == self.source:
-            self.split = split(self.release, frame.hub)
+        if self.release and arm and arm.sprinkler == self.source:
+            self.split = split(self.release, arm.hub)
         law = Law.of(sim.scene.forces, self.size.mass)
         self.prediction = Prediction(0 if self.release else age, self.release or first, law)
         if self.release and age > 1e-12:
-            self._add(sim, frame, self.release, age)
-        self._add(sim, frame, first, 0.0)
+            self._add(sim, arm, self.release, age)
+        self._add(sim, arm, first, 0.0)
 
     @property
     def name(self) -> str:
@@ -113,20 +113,20 @@ class Flight:
             return
         self.last_tick = sim.tick
         now = read(sim, self.droplet) if sim.restarts == self._restarts else None
-        frame = frame_of(sim, self.sprinkler) if self.sprinkler else None
+        arm = arm_of(sim, self.sprinkler) if self.sprinkler else None
         if self._free and sim.restarts == self._restarts:
-            self._watch_for_landing(sim, frame, now)
+            self._watch_for_landing(sim, arm, now)
         if now is None or (self._until_bounce and not self._free):
             self.open = False
         else:
-            self._add(sim, frame, now, 0.0)
+            self._add(sim, arm, now, 0.0)
             if not self._free:
                 push = push_between(sim, self._before, now, self.size)
                 self._samples["push"][self._count - 1] = push
             self._before = now
 
     def _watch_for_landing(
-        self, sim: Simulation, frame: RotatingFrame | None, now: Motion | None
+        self, sim: Simulation, arm: RotatingFrame | None, now: Motion | None
     ) -> None:
         seconds = 1 / sim.scene.world.tick_rate
         law = Law.of(sim.scene.forces, self.size.mass)
@@ -134,13 +134,11 @@ class Flight:
         held, start = free_flight(sim, self._before, self.size)
         if now is None or not same_velocity(now, held.after(start, seconds)):
             if landing := find_landing(sim, held, start):
-                self._add(sim, frame, landing.motion, seconds - landing.seconds)
+                self._add(sim, arm, landing.motion, seconds - landing.seconds)
                 self.landing = self._samples[self._count - 1].copy()
             self._free = False
 
-    def _add(
-        self, sim: Simulation, frame: RotatingFrame | None, motion: Motion, ago: float
-    ) -> None:
+    def _add(self, sim: Simulation, arm: RotatingFrame | None, motion: Motion, ago: float) -> None:
         if self._count == MOST_SAMPLES:
             self._count //= 2
             self._samples[: self._count] = self._samples[self._count : MOST_SAMPLES]
@@ -157,7 +155,7 @@ class Flight:
             motion.velocity,
             self.size.mass * (vx * vx + vy * vy) / 2,
             0.0 - self.size.mass * (gx * x + gy * y),
-            frame.earlier(ago).from_arm(motion.position) if frame else (math.nan, math.nan),
+            arm.earlier(ago).from_arm(motion.position) if arm else (math.nan, math.nan),
             self.prediction.at(age).position if self._free else (math.nan, math.nan),
             (0.0, 0.0),
         )

@@ -7,13 +7,16 @@ from game.engine.simulation import Simulation
 from game.lab.export import Figures, drain_figures, flight_figures
 from game.lab.flight import Flight, Samples
 from game.lab.flow import FlowMeter
+from game.lab.forces import forces_on
 from game.lab.plots import Plot, drain_plots, flight_plots
-from game.lab.rotating_frame import RotatingFrame, frame_of
+from game.lab.rotating_frame import RotatingFrame, arm_of
 from game.lab.ruler import Mark, RulerTool, flight_marks
+from game.lab.shading import Shader, Shading
 from game.lab.tracker import Retrace, Tracker
 from game.scene.edits import Edit
 from game.scene.items import Drain
 from game.scene.lab import Lab
+from game.scene.params import Vec
 
 
 class Instruments:
@@ -25,6 +28,7 @@ class Instruments:
         self.switches = Lab()
         self.ruler = RulerTool()
         self._meter: FlowMeter | None = None
+        self._shader = Shader()
         self._observing = False
         self._opened_with: Lab | None = None
         self.refresh()
@@ -65,10 +69,7 @@ class Instruments:
     @property
     def drain(self) -> Drain | None:
         """The one that is measured."""
-        if self._meter is None or self._meter.drain not in self.sim.scene:
-            return None
-        item = self.sim.scene[self._meter.drain]
-        return item if isinstance(item, Drain) else None
+        return self.sim.scene.find(self._meter.drain, Drain) if self._meter else None
 
     @property
     def flow(self) -> float | None:
@@ -76,10 +77,10 @@ class Instruments:
         flows = self._meter.series()[2].tolist() if self._meter else None
         return flows[-1] if flows else None
 
-    def frame(self) -> RotatingFrame | None:
+    def arm(self) -> RotatingFrame | None:
         """The arm that the second view rides on."""
         followed = self.tracker.followed
-        return frame_of(self.sim, followed.sprinkler if followed else self.switches.follow)
+        return arm_of(self.sim, followed.sprinkler if followed else self.switches.follow)
 
     def shown(self) -> list[tuple[Flight, Samples]]:
         """Each flight up to the present, the followed one first. A pinned one is shown whole."""
@@ -87,6 +88,15 @@ class Instruments:
         kept = set(tracker.pinned) - {tracker.followed}
         every = [(f, f.samples(None if f in kept else self.sim.tick)) for f in tracker.flights()]
         return [(flight, samples) for flight, samples in every if len(samples)]
+
+    def is_alive(self, flight: Flight) -> bool:
+        return queries.row_of(self.sim, flight.droplet) is not None
+
+    def forces(self, flight: Flight) -> dict[str, Vec]:
+        return forces_on(self.sim, flight)
+
+    def shading(self) -> Shading | None:
+        return self._shader.shade(self.sim, self.switches.color_by)
 
     def marks(self) -> list[Mark]:
         """The points of the shown flights that the ruler snaps to."""

@@ -51,7 +51,7 @@ class RotatingFrame(NamedTuple):
         return math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
 
 
-def frame_of(sim: Simulation, preferred: str = "") -> RotatingFrame | None:
+def arm_of(sim: Simulation, preferred: str = "") -> RotatingFrame | None:
     """The frame of the sprinkler of that name, or else of the first; None if there is none."""
     sprinklers = sim.scene.of(Sprinkler)
     item = min(sprinklers, key=lambda each: each.name != preferred, default=None)

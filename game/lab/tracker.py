@@ -9,7 +9,7 @@ from game.engine import queries
 from game.engine.simulation import Simulation
 from game.lab.flight import Flight
 from game.lab.forces import jostle_ticks
-from game.scene.items import Droplet, Item, Source
+from game.scene.items import Droplet, Source
 
 # Gives another simulation at each tick until now, from the one asked for or an earlier one.
 Retrace = Callable[[int], Iterator[Simulation]]
@@ -123,7 +123,8 @@ class Tracker:
         return not flight.open and tick - flight.last_tick > _LINGER * rate
 
     def _start_trails(self, sim: Simulation) -> None:
-        sources = [item.name for item in sim.scene.items if _flows(item)]
+        sources = [source.name for source in sim.scene.of(Source) if source.on]
+        sources += [droplet.name for droplet in sim.scene.of(Droplet)]
         for source in sources[:MOST_TRAILS]:
             old = self.trails.get(source)
             wanted = old is None or old.first_tick > sim.tick or old.predates(sim)
@@ -163,10 +164,6 @@ class Tracker:
                 return
             if past.tick >= first:
                 yield past
-
-
-def _flows(item: Item) -> bool:
-    return item.on if isinstance(item, Source) else isinstance(item, Droplet)
 
 
 def _newborn(sim: Simulation, source: str, *, until_bounce: bool = False) -> Flight | None:

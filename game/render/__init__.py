@@ -1,4 +1,4 @@
-"""State to pixels, for the window and for export alike. Drawing never changes a run."""
+"""Frames to pixels, for the window and for export alike. Drawing never changes a run."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""What lies behind the water: the sky, the world's bounds, the grid and the planes."""
+"""What lies behind the water: the sky, the world's bounds and the grid."""
 
 import itertools
 import math
@@ -11,35 +11,37 @@ import pygame
 from game.render import draw, text
 from game.render.camera import Camera, Size
 from game.render.context import DrawContext
-from game.render.palette import Palette, Rgb, faded, mix
+from game.render.palette import Palette, Rgb, faded
 from game.render.pixels import new_surface
-from game.scene.items import Plane
 from game.scene.params import Box, Vec
 
 _CLOSEST_LINES = 7  # pixels; a finer grid shows only every fifth line
 
 
 class Backdrop:
-    """Painted again only when something in it changes."""
+    """A cached picture, which is painted again only when something in it changes."""
 
     def __init__(self) -> None:
-        self._picture = self._sky = new_surface((1, 1))
+        self.picture = self._sky = new_surface((1, 1))
         self._picture_of: object = None
         self._sky_of: object = None
 
-    def draw(
-        self, context: DrawContext, bounds: Box, planes: Sequence[Plane], grid: float | None
-    ) -> None:
+    def repaint(
+        self, context: DrawContext, bounds: Box, grid: float | None, items: object
+    ) -> DrawContext | None:
+        """None if the picture still holds. Otherwise, a context for drawing `items` on it."""
         size = context.surface.get_size()
         if self._sky_of != (size, context.palette):
             self._sky_of = size, context.palette
-            self._sky, self._picture = _sky(size, context.palette), new_surface(size)
-        shown = size, context.camera, context.palette, context.scale, bounds, planes, grid
-        if self._picture_of != shown:
-            self._picture_of = shown
-            self._picture.blit(self._sky, (0, 0))
-            _paint(replace(context, surface=self._picture), bounds, planes, grid)
-        context.surface.blit(self._picture, (0, 0))
+            self._sky, self.picture = _sky(size, context.palette), new_surface(size)
+        shown = size, context.camera, context.palette, context.scale, bounds, items, grid
+        if self._picture_of == shown:
+            return None
+        self._picture_of = shown
+        self.picture.blit(self._sky, (0, 0))
+        fresh = replace(context, surface=self.picture)
+        _paint(fresh, bounds, grid)
+        return fresh
 
 
 def _sky(size: Size, palette: Palette) -> pygame.Surface:
@@ -52,36 +54,23 @@ def _sky(size: Size, palette: Palette) -> pygame.Surface:
     return pygame.transform.smoothscale(small, size)
 
 
-def _paint(context: DrawContext, bounds: Box, planes: Sequence[Plane], grid: float | None) -> None:
+def _paint(context: DrawContext, bounds: Box, grid: float | None) -> None:
     palette = context.palette
     left, bottom, right, top = bounds
     edges = [((left, bottom), (1, 0)), ((left, bottom), (0, 1))]
     edges += [((right, top), (-1, 0)), ((right, top), (0, -1))]
-    _fill_behind(context, edges, palette.outside)
+    fill_behind(context, edges, palette.outside)
     if grid:
         _draw_grid(context, grid)
     context.outline(bounds, palette.border)
-    faces = _fill_behind(
-        context, [(each.point, each.unit_normal) for each in planes], palette.solid
-    )
-    for start, end, (x, y) in faces:
-        # Short slanted strokes mark the solid side, as in a textbook's figure.
-        length, step = math.dist(start, end), 11 * context.scale
-        feet = np.linspace(start, end, max(round(length / step), 1) + 1)
-        slant = np.array((y - x, -x - y)) * 7 * context.scale
-        hatches = np.concatenate((feet, feet + slant), axis=1)
-        draw.segments(context.surface, hatches, faded(palette.metal, 0.22), context.scale)
-    lines = [(*start, *end) for start, end, _ in faces]
-    draw.segments(
-        context.surface, lines, mix(palette.metal, palette.solid, 0.25), 2 * context.scale
-    )
 
 
-def _fill_behind(
+def fill_behind(
     context: DrawContext, sides: Sequence[tuple[Vec, Vec]], color: Rgb
 ) -> list[tuple[Vec, Vec, Vec]]:
     """Fill what lies behind any of the lines, each a point and a normal.
 
+    The view is clipped by each in turn (Sutherland and Hodgman).
     Returns the faces that bound what is left open, in pixels: start, end and normal.
     """
     width, height = context.surface.get_size()

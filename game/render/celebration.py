@@ -3,11 +3,11 @@
 import numpy as np
 import pygame
 
-from game.engine.simulation import Simulation
 from game.render import draw
 from game.render.camera import Camera
 from game.render.palette import Palette, faded
 from game.scene.items import Drain
+from game.scene.scene import Scene
 
 SECONDS = 3.0
 _SPARKS = 150  # from each bucket
@@ -18,7 +18,7 @@ _FALL = 0.3  # of the view's height a second, once drag has had its way
 
 def draw_celebration(
     surface: pygame.Surface,
-    sim: Simulation,
+    scene: Scene,
     camera: Camera,
     seconds: float,
     palette: Palette,
@@ -27,7 +27,7 @@ def draw_celebration(
     """The picture `seconds` after the puzzle was solved. Nothing is left from SECONDS on."""
     if not 0 <= seconds < SECONDS:
         return
-    boxes = [drain.bounds for drain in sim.scene.of(Drain) if drain.goal][:_MOST_BUCKETS]
+    boxes = [drain.bounds for drain in scene.of(Drain) if drain.goal][:_MOST_BUCKETS]
     mouths = camera.to_pixels([((left + right) / 2, top) for left, _, right, top in boxes])
     height = camera.size[1]
     for mouth in mouths:

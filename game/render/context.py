@@ -1,7 +1,7 @@
 """What every part of one picture is drawn with."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import pygame
@@ -15,6 +15,7 @@ from game.scene.params import Box
 from game.scene.scene import Scene
 
 Kind = TypeVar("Kind", bound=Item)
+Cache = TypeVar("Cache")
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,16 @@ class DrawContext:
     palette: Palette
     scale: float  # of lines and text; 1 suits 14 pixel text
     alpha: float = 1.0  # how far the picture stands from the last tick's start to its end
-    captions: bool = True  # the counts on drains
+    captions: bool = True  # such as the counts on drains
+    own: frozenset[str] = frozenset()  # the parts that the player has added to a puzzle
+    caches: dict[type, Any] = field(default_factory=dict)  # a renderer passes the same each frame
+
+    def cache(self, kind: type[Cache]) -> Cache:
+        """This view's one instance of a class, for what a drawing keeps between frames."""
+        if kind not in self.caches:
+            self.caches[kind] = kind()
+        found: Cache = self.caches[kind]
+        return found
 
     def shows(self, bounds: Box, margin: float = 40) -> bool:
         """Whether any of a box, or of so many pixels round it, may be in view."""
@@ -63,9 +73,9 @@ class ItemsByKind:
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        self._items: dict[type, list[Any]] = {}
+        self._items: dict[str, list[Any]] = {}
         for kind, items in itertools.groupby(scene.items, type):
-            self._items.setdefault(kind, []).extend(items)
+            self._items.setdefault(kind.table, []).extend(items)
 
     def of(self, kind: type[Kind]) -> list[Kind]:
-        return self._items.setdefault(kind, [])
+        return self._items.setdefault(kind.table, [])

@@ -16,8 +16,8 @@ from game.render.pixels import OPAQUE, Pixels
 X, Y, TAIL_X, TAIL_Y, RADIUS, OPACITY, COLOR, AREA, RANK = range(9)
 FIELDS = 9
 
-LOTS = 1 << 24  # each droplet's id gives it a lot below this, and low lots are drawn first
-_GOLDEN = 0x9E3779B1  # spreads successive ids evenly over the lots
+RANKS = 1 << 24  # a hash of its id ranks each droplet below this; low ranks are drawn first
+_GOLDEN = 0x9E3779B1  # Fibonacci hashing, which spreads successive ids evenly
 _USUAL_DIAMETER = 0.01  # m; a drop of this size gets just the least radius
 _TAIL_FADE = float32(0.72)  # how much fainter its tip is
 _GLINT = float32(0.3)  # radii from the centre, each way
@@ -35,7 +35,7 @@ class DropStyle(NamedTuple):
 
 
 @inline
-def _lot(droplet: Any) -> Any:
+def _rank(droplet: Any) -> Any:
     return (droplet * _GOLDEN & 0xFFFFFFFF) >> 8
 
 
@@ -43,7 +43,7 @@ def _lot(droplet: Any) -> Any:
 def choose(
     drops: DrawnDroplets,
     view: Projection,
-    look: DropStyle,
+    style: DropStyle,
     colors: NDArray[np.int64],
     limits: NDArray[int32],
     chosen: NDArray[int32],
@@ -51,38 +51,38 @@ def choose(
     part: int,
     parts: int,
 ) -> int:
-    """Make a sprite of each droplet whose lot is under its tile's limit, and count them."""
+    """Make a sprite of each droplet whose rank is under its tile's limit, and count them."""
     a, b, _, d, e, _ = view.matrix
     start, count = len(drops.x) * part // parts, 0
     stop = len(drops.x) * (part + 1) // parts
     ids, tiles = drops.id[start:stop], drops.tile[start:stop]
     for at in range(len(ids)):
-        if _lot(ids[at]) < limits[np.uint32(tiles[at])] and count < chosen.shape[1]:
+        if _rank(ids[at]) < limits[np.uint32(tiles[at])] and count < chosen.shape[1]:
             chosen[part, count] = start + at
             count += 1
     # In a loop of their own, the reads of these scattered rows overlap.
     for index in range(count):
         row = np.uint32(chosen[part, index])
-        lot, limit = _lot(drops.id[row]), limits[np.uint32(drops.tile[row])]
+        rank, limit = _rank(drops.id[row]), limits[np.uint32(drops.tile[row])]
         step_x, step_y, diameter = drops.step_x[row], drops.step_y[row], drops.diameter[row]
         x, y = pixel_of(view, drops.x[row], drops.y[row], step_x, step_y)
         # Drops too small to see still rank by size.
         hint = min(max(math.sqrt(math.sqrt(diameter / _USUAL_DIAMETER)), 0.65), 1.15)
-        radius = max(diameter * view.scale / 2, look.least_radius * hint)
-        tail_x = (look.turn * (y - look.pivot[1]) - a * step_x - b * step_y) * look.shutter
-        tail_y = (look.turn * (look.pivot[0] - x) - d * step_x - e * step_y) * look.shutter
-        length, longest = math.sqrt(tail_x**2 + tail_y**2), look.longest_tail + 2 * radius
+        radius = max(diameter * view.scale / 2, style.least_radius * hint)
+        tail_x = (style.turn * (y - style.pivot[1]) - a * step_x - b * step_y) * style.shutter
+        tail_y = (style.turn * (style.pivot[0] - x) - d * step_x - e * step_y) * style.shutter
+        length, longest = math.sqrt(tail_x**2 + tail_y**2), style.longest_tail + 2 * radius
         kept = longest / math.sqrt(length * length + longest * longest)
-        # A drop fades as its lot nears the limit, so that none pops in or out.
-        fade = (limit - lot) / (0.5 * limit * (1 - limit / LOTS) + 1)
+        # A drop fades as its rank nears the limit, so that none pops in or out.
+        fade = (limit - rank) / (0.5 * limit * (1 - limit / RANKS) + 1)
         sprite = sprites[part, index]
         sprite[X], sprite[Y], sprite[RADIUS] = x, y, radius
         sprite[TAIL_X], sprite[TAIL_Y] = tail_x * kept, tail_y * kept
-        sprite[OPACITY] = look.opacity * min(fade, 1.0) * (1 - (lot & 255) / 1024)
+        sprite[OPACITY] = style.opacity * min(fade, 1.0) * (1 - (rank & 255) / 1024)
         sprite[COLOR] = colors[drops.shade[row]]
         wide = 2 * radius + 2
         sprite[AREA] = min(wide * (wide + length * kept), float(view.width * view.height))
-        sprite[RANK] = lot / limit
+        sprite[RANK] = rank / limit
     return count
 
 

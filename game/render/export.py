@@ -103,7 +103,7 @@ def _checked_size(size: Size) -> Size:
 
 
 def _check_length(film: Film, kind: str) -> None:
-    most = limits.REPLAY_TICKS / film.sim.scene.world.tick_rate
+    most = limits.REPLAY_TICKS / film.tick_rate
     most = min(most, {".gif": limits.GIF_SECONDS, ".mp4": limits.MP4_SECONDS}.get(kind, most))
     if not 0 <= film.length <= most:
         raise InputError(

@@ -1,10 +1,12 @@
 """A run as a series of pictures, with no window."""
 
+import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
 import pygame
 
+from game.engine.frame import take_frame
 from game.engine.simulation import Simulation
 from game.render.camera import Camera, Size
 from game.render.celebration import draw_celebration
@@ -48,18 +50,16 @@ class Film:
 
     def play(self, frame_rate: float) -> Iterator[float]:
         """Stop at each frame, of one or more, and give the share of the film that has gone by."""
-        frame = 0
-        while True:
-            frame += 1
-            self._run_to(frame / frame_rate)
+        for number in itertools.count(1):
+            self._run_to(number / frame_rate)
             left = (self.length - self._shown) * self.sim.scene.world.tick_rate
             yield self._shown / self.length if left > _ROUNDING else 1.0
             if left <= _ROUNDING:
                 return
 
     def _run_to(self, seconds: float) -> None:
-        while (min(seconds, self.length) - self._stepped) * self._rate > _ROUNDING:
-            self._stepped += 1 / self._rate
+        while (min(seconds, self.length) - self._stepped) * self.tick_rate > _ROUNDING:
+            self._stepped += 1 / self.tick_rate
             (self._playback or self.sim).step()
             puzzle = self._playback.editor.puzzle if self._playback else None
             solved = puzzle is not None and puzzle.solved
@@ -67,24 +67,26 @@ class Film:
         self._shown = min(seconds, self.length)
 
     @property
-    def _rate(self) -> int:
+    def tick_rate(self) -> int:
         return self.sim.scene.world.tick_rate
 
     def picture(self) -> pygame.Surface:
         """The frame it has stopped at. The next call paints over it."""
-        surface, renderer, sim = self._surface, self._renderer, self.sim
-        camera = Camera.fit(sim.scene.world.bounds, surface.get_size())
-        ahead = (self._stepped - self._shown) * self._rate
+        surface, renderer, frame = self._surface, self._renderer, take_frame(self.sim)
+        camera = Camera.fit(frame.scene.world.bounds, surface.get_size())
+        ahead = (self._stepped - self._shown) * self.tick_rate
         alpha = max(1 - ahead, 0.0) if ahead > _ROUNDING else 1.0
         if self._playback is None:
-            renderer.draw(surface, sim, camera, alpha)
+            renderer.draw(surface, frame, camera, alpha)
             return surface
         editor, pointer = self._playback.editor, self._playback.pointer
         overlay, palette, scale = editor.overlay(), renderer.palette, renderer.scale
-        renderer.draw(surface, sim, camera, alpha, grid=overlay.grid, own=own_parts(editor))
-        draw_overlay(DrawContext(surface, camera, palette, scale, alpha), sim, overlay)
+        own = own_parts(editor, frame.scene)
+        renderer.draw(surface, frame, camera, alpha, grid=overlay.grid, own=own)
+        draw_overlay(DrawContext(surface, camera, palette, scale, alpha), frame, overlay)
         if self._solved_at is not None:
-            draw_celebration(surface, sim, camera, self._shown - self._solved_at, palette, scale)
+            since = self._shown - self._solved_at
+            draw_celebration(surface, frame.scene, camera, since, palette, scale)
         if pointer is not None:
             draw_pointer(surface, camera.to_pixel(pointer.position), pointer.down, palette, scale)
         return surface

@@ -1,4 +1,4 @@
-"""Water in bulk: droplets are counted into small cells, and the counts are shaded.
+"""Water in bulk: a 2D histogram of the droplets, blurred and tone-mapped.
 
 A cell is 2 pixels a side, and a tile is 8 cells. A rim of one tile lies round the view.
 """
@@ -68,7 +68,7 @@ class MistStyle(NamedTuple):
 
 
 class Lines(NamedTuple):
-    """Room for each thread to work on one line of cells."""
+    """Each thread's scratch space for one line of cells."""
 
     sums: NDArray[np.int64]  # (threads, 2, cells): the even and the odd sums, 32 bits each
     toned: NDArray[np.uint32]  # (threads, cells), premultiplied 0xAARRGGBB
@@ -168,7 +168,7 @@ def _average(one: Any, other: Any) -> Any:
 
 @inline
 def _sum_down(cells: Any, start: int, across: int, even: Any, odd: Any) -> None:
-    """Weights 1, 2, 1 on the lines above, at and below `start`, over every thread's cells."""
+    """A binomial blur (1, 2, 1) down the lines round `start`, over every thread's cells."""
     for at in range(len(even)):
         even[at] = odd[at] = 0
     for part in range(len(cells)):
@@ -184,17 +184,17 @@ def _sum_down(cells: Any, start: int, across: int, even: Any, odd: Any) -> None:
 
 
 @inline
-def _tone(even: Any, odd: Any, shading: MistStyle, toned: Any) -> None:
-    """Weights 1, 2, 1 along the line, and then the colour of water that deep.
+def _tone(even: Any, odd: Any, style: MistStyle, toned: Any) -> None:
+    """The same blur along the line, and then the colour of water that deep.
 
     Its opacity is depth / (1 + depth), which rises at every depth and so never goes flat.
     """
-    gain, most, one = float32(shading.gain / 16), float32(shading.glare.most), float32(1)
+    gain, most, one = float32(style.gain / 16), float32(style.glare.most), float32(1)
     glare_red, glare_green = (
-        float32(shading.glare.color >> 16),
-        float32(shading.glare.color >> 8 & 255),
+        float32(style.glare.color >> 16),
+        float32(style.glare.color >> 8 & 255),
     )
-    glare_blue = float32(shading.glare.color & 255)
+    glare_blue = float32(style.glare.color & 255)
     for at in range(len(toned)):
         red_blue = even[at] + 2 * even[at + 1] + even[at + 2]
         count_green = odd[at] + 2 * odd[at + 1] + odd[at + 2]
@@ -237,7 +237,7 @@ def shade(
     pixels: Pixels,
     cells: NDArray[np.int64],
     spans: NDArray[np.int64],
-    shading: MistStyle,
+    style: MistStyle,
     lines: Lines,
     part: int,
     parts: int,
@@ -255,8 +255,8 @@ def shade(
         for line in range(band * 8, band * 8 + 9):
             now, last = lines.widened[part, line & 1], lines.widened[part, ~line & 1]
             _sum_down(cells, (line + 8) * across + left // 2 + 7, across, even, odd)
-            _tone(even, odd, shading, toned)
-            above, below = shading.halo[line // 4 + 2], shading.halo[line // 4 + 3]
+            _tone(even, odd, style, toned)
+            above, below = style.halo[line // 4 + 2], style.halo[line // 4 + 3]
             _add_halo(toned, above[left // 2 + 8 :], below[left // 2 + 8 :], line & 3)
             for at in range(count - 1):
                 now[2 * at] = toned[at]

@@ -8,44 +8,48 @@ import pygame
 
 from game.editor.editor import Editor
 from game.editor.overlay import Handle, Overlay
-from game.engine import queries
-from game.engine.simulation import Simulation
-from game.render import draw, emitters, text, walls
+from game.engine.frame import Frame, WallPose
+from game.render import draw, text
 from game.render.camera import Camera
 from game.render.context import DrawContext
+from game.render.items import wall as walls
+from game.render.nozzles import draw_nozzles
 from game.render.palette import BLACK, WHITE, Palette, Rgb, faded
+from game.render.registry import draw_item
 from game.scene.items import Drain, Fan, Item, Plane, Sized, Spout, Sprinkler, Wall, Water
 from game.scene.params import Vec
+from game.scene.scene import Scene
 
 _ARROW = np.array([(0, 0), (0, 17), (4, 13.4), (7, 20), (9.8, 18.8), (7, 12.4), (12.2, 12.2)])
 
 
-def own_parts(editor: Editor) -> frozenset[str]:
+def own_parts(editor: Editor, scene: Scene) -> frozenset[str]:
     """The parts that the player has added to a puzzle."""
     if not editor.locked:
         return frozenset()
-    return frozenset(item.name for item in editor.sim.scene.items) - editor.locked
+    return frozenset(item.name for item in scene.items) - editor.locked
 
 
 def draw_editor(
     surface: pygame.Surface,
     editor: Editor,
+    frame: Frame,
     camera: Camera,
     alpha: float,
     palette: Palette,
     scale: float = 1.0,
 ) -> None:
-    draw_overlay(DrawContext(surface, camera, palette, scale, alpha), editor.sim, editor.overlay())
+    draw_overlay(DrawContext(surface, camera, palette, scale, alpha), frame, editor.overlay())
 
 
-def draw_overlay(context: DrawContext, sim: Simulation, overlay: Overlay) -> None:
+def draw_overlay(context: DrawContext, frame: Frame, overlay: Overlay) -> None:
     surface, camera, palette, scale = (
         context.surface,
         context.camera,
         context.palette,
         context.scale,
     )
-    scene = sim.scene
+    scene = frame.scene
     for path in overlay.aims:
         points = camera.to_pixels(path)
         for shade, width in ((faded(palette.outside, 0.55), 5), (faded(palette.text, 0.9), 2.8)):
@@ -53,17 +57,21 @@ def draw_overlay(context: DrawContext, sim: Simulation, overlay: Overlay) -> Non
     if overlay.hover is not None and overlay.hover in scene:
         erasing = overlay.eraser is not None
         _mark(
-            context, sim, [scene[overlay.hover]], palette.danger if erasing else palette.accent, 0.5
+            context,
+            frame,
+            [scene[overlay.hover]],
+            palette.danger if erasing else palette.accent,
+            0.5,
         )
     _mark(
-        context, sim, (scene[name] for name in overlay.selection if name in scene), palette.accent
+        context, frame, (scene[name] for name in overlay.selection if name in scene), palette.accent
     )
     if overlay.frame:
         context.outline(overlay.frame, faded(palette.accent, 0.55), dashed=True)
     if overlay.marquee:
         context.fill(overlay.marquee, faded(palette.accent, 0.12))
         context.outline(overlay.marquee, palette.accent)
-    _draw_preview(context, sim, overlay)
+    _draw_preview(context, frame, overlay)
     _draw_handles(context, overlay.handles)
     if overlay.snap:
         draw.ring(surface, camera.to_pixel(overlay.snap), 8 * scale, palette.good, 2 * scale)
@@ -85,17 +93,15 @@ def draw_overlay(context: DrawContext, sim: Simulation, overlay: Overlay) -> Non
 
 
 def _mark(
-    context: DrawContext, sim: Simulation, items: Iterable[Item], color: Rgb, strength: float = 1.0
+    context: DrawContext, frame: Frame, items: Iterable[Item], color: Rgb, strength: float = 1.0
 ) -> None:
     """Light up items in their own shapes."""
     surface, camera, scale = context.surface, context.camera, context.scale
-    displaced, line = queries.displaced_walls(sim), faded(color, strength)
+    displaced, line = frame.of(WallPose), faded(color, strength)
     ends: list[tuple[float, ...]] = []
     for item in items:
         if isinstance(item, Wall) and item.name in displaced:
-            ends += draw.joined(
-                queries.wall_points(sim, item.name, context.alpha), item.closed
-            ).tolist()
+            ends += displaced[item.name].segments(context.alpha).tolist()
         elif isinstance(item, Wall):
             ends += walls.wall_segments(item)
         elif isinstance(item, Plane):
@@ -125,7 +131,7 @@ def _across_view(camera: Camera, plane: Plane) -> tuple[float, ...]:
     return x - normal_y * reach, y + normal_x * reach, x + normal_y * reach, y - normal_x * reach
 
 
-def _draw_preview(context: DrawContext, sim: Simulation, overlay: Overlay) -> None:
+def _draw_preview(context: DrawContext, frame: Frame, overlay: Overlay) -> None:
     color = context.palette.danger if overlay.refused else context.palette.accent
     if len(overlay.stroke):
         points = context.camera.to_pixels(overlay.stroke)
@@ -134,11 +140,9 @@ def _draw_preview(context: DrawContext, sim: Simulation, overlay: Overlay) -> No
     ghost = overlay.ghost
     if ghost is None:
         return
-    if isinstance(ghost, Spout):
-        emitters.draw_spouts(context, [ghost])
-    elif isinstance(ghost, Sprinkler):
-        emitters.draw_sprinklers(context, [(ghost, ghost.angle)])
-    _mark(context, sim, [ghost], color, 0.8)
+    if isinstance(ghost, Spout | Sprinkler):
+        draw_item(context, frame, ghost)
+    _mark(context, frame, [ghost], color, 0.8)
 
 
 def _draw_handles(context: DrawContext, handles: tuple[Handle, ...]) -> None:
@@ -189,7 +193,7 @@ def _draw_hose(context: DrawContext, tail: Vec, mouth: Vec) -> None:
         context.palette.good,
         6 * context.scale,
     )
-    emitters.draw_nozzles(context, end[None], heading[None], [context.palette.accent])
+    draw_nozzles(context, end[None], heading[None], [context.palette.accent])
 
 
 def draw_pointer(

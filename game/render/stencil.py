@@ -1,7 +1,8 @@
 """Anti-aliased shapes, at a cost that follows the pixels they cover in the view.
 
-A shape is first cut into a stencil, where a pixel keeps the most that any part covers it, and
-then painted through it. So a translucent line shows no joints, and a stencil can be kept.
+A shape is first cut into a stencil, a coverage mask in which a pixel keeps the most that any part
+covers it, and then painted through it. So a translucent line shows no joints, and a stencil can be
+kept.
 """
 
 import math

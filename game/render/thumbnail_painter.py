@@ -10,6 +10,7 @@ from pathlib import Path
 import pygame
 
 from game.base.errors import InputError
+from game.engine.frame import take_frame
 from game.engine.simulation import Simulation
 from game.render.camera import Camera, Size
 from game.render.export import save_picture
@@ -33,7 +34,8 @@ def thumbnail(scene: Scene, size: Size, palette: Palette) -> pygame.Surface:
     # Mist and halos have a fixed width in pixels, so a small picture is crisper drawn large.
     large = new_surface((2 * size[0], 2 * size[1]))
     camera = Camera.fit(scene.world.bounds, large.get_size(), 0.02)
-    Renderer(palette, size[0] / 300).draw(large, sim, camera, scale_bar=False, captions=False)
+    renderer = Renderer(palette, size[0] / 300)
+    renderer.draw(large, take_frame(sim), camera, scale_bar=False, captions=False)
     return pygame.transform.smoothscale(large, size)
 
 

@@ -73,6 +73,13 @@ def _by_count(count: int, counts: tuple[int, ...], values: tuple[float, ...]) ->
     return values[at - 1] + (values[at] - values[at - 1]) * min(max(share, 0.0), 1.0)
 
 
+def _read_only(array: NDArray[Any]) -> Any:
+    """numba would compile a kernel once for an array that can be written, and again for this."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
 def _glare(palette: Palette) -> mist.Glare:
     return mist.Glare(0xFFFFFF, 0.66, True) if palette.dark else mist.Glare(0x041838, 0.5, False)
 
@@ -86,11 +93,11 @@ def _drops_a_tile(counts: NDArray[np.int64], budget: int) -> float:
     return float(np.interp(budget, np.append(0, spent), np.append(0, rising)))
 
 
-def _lot_limits(counts: NDArray[np.int64], budget: int) -> NDArray[np.int32]:
-    limits = np.full(len(counts), drops.LOTS, np.int32)
+def _rank_limits(counts: NDArray[np.int64], budget: int) -> NDArray[np.int32]:
+    limits = np.full(len(counts), drops.RANKS, np.int32)
     if counts.sum() > budget:
         limits[:] = (
-            np.minimum(_drops_a_tile(counts, budget) / np.maximum(counts, 1), 1) * drops.LOTS
+            np.minimum(_drops_a_tile(counts, budget) / np.maximum(counts, 1), 1) * drops.RANKS
         )
     limits[mist.UNSEEN] = 0
     return limits
@@ -108,7 +115,7 @@ def _wet_spans(counts: NDArray[np.int64]) -> NDArray[np.int64]:
     return spans
 
 
-class _Room:
+class _Workspace:
     """The arrays that drawing at one size works in. Pages that are never used cost nothing."""
 
     def __init__(self, size: Size) -> None:
@@ -135,10 +142,10 @@ class _Room:
 
 
 class WaterLayer:
-    """Walls go between its two coats, so that mist never hides them and water on them shows."""
+    """Solids go between its mist and its drops: mist never hides them, and water on them shows."""
 
     def __init__(self) -> None:
-        self._room = _Room((1, 1))
+        self._workspace = _Workspace((1, 1))
         self._tiles = np.empty(0, np.int32)
 
     def draw_mist(
@@ -154,24 +161,23 @@ class WaterLayer:
         rows = len(spray.shades)
         if not rows:
             return _NO_SPRITES
-        if self._room.size != surface.get_size():
-            self._room = _Room(surface.get_size())
+        if self._workspace.size != surface.get_size():
+            self._workspace = _Workspace(surface.get_size())
         if len(self._tiles) < rows:
             self._tiles = np.empty(2 * rows, np.int32)
-        room, c = self._room, spray.columns
-        droplets = mist.DrawnDroplets(
-            c.x, c.y, c.step_x, c.step_y, c.diameter, c.id, spray.shades, self._tiles
-        )
+        work, c = self._workspace, spray.columns
+        columns = c.x, c.y, c.step_x, c.step_y, c.diameter, c.id, spray.shades
+        droplets = mist.DrawnDroplets._make([*map(_read_only, columns), self._tiles])
         view = mist.Projection(
-            camera.matrix, float(camera.scale), 1.0 - alpha, *room.size, room.across
+            camera.matrix, float(camera.scale), 1.0 - alpha, *work.size, work.across
         )
         ink = mist.inks(spray.colors if rows > MIST_FROM else spray.colors[:0])
-        parts = len(room.share(mist.gather, rows, droplets, view, ink, room.counts))
-        counts = room.counts.tiles[:parts].sum(axis=0, dtype=np.int64)
+        parts = len(work.share(mist.gather, rows, droplets, view, ink, work.counts))
+        counts = work.counts.tiles[:parts].sum(axis=0, dtype=np.int64)
         seen = int(counts.sum())
         if not seen:
             return _NO_SPRITES
-        look = drops.DropStyle(
+        style = drops.DropStyle(
             least_radius=scale
             * _by_count(seen, (200, 3_000, 20_000, 500_000), (2.3, 1.35, 0.85, 0.7)),
             opacity=_by_count(seen, (200, 20_000, 500_000), (1.0, 0.65, 0.7)),
@@ -181,19 +187,19 @@ class WaterLayer:
             pivot=camera.to_pixel(camera.pivot),
         )
         budget = max(round(ALL_DRAWN * min(ALL_DRAWN / seen, 1) ** 0.7), FEWEST_DRAWN)
-        limits = _lot_limits(counts, budget)
-        made = room.share(
+        limits = _rank_limits(counts, budget)
+        made = work.share(
             drops.choose,
             rows,
             droplets,
             view,
-            look,
+            style,
             spray.colors,
             limits,
-            room.chosen,
-            room.sprites,
+            work.chosen,
+            work.sprites,
         )
-        sprites = np.concatenate([room.sprites[part, :count] for part, count in enumerate(made)])
+        sprites = np.concatenate([work.sprites[part, :count] for part, count in enumerate(made)])
         if seen > MIST_FROM:
             with pixels_of(surface) as pixels:
                 self._shade(pixels, counts, parts, sprites, palette)
@@ -207,24 +213,24 @@ class WaterLayer:
         sprites: Sprites,
         palette: Palette,
     ) -> None:
-        room, seen = self._room, int(counts.sum())
+        work, seen = self._workspace, int(counts.sum())
         # Like a camera's exposure: the more water in view, the less each droplet counts.
-        mean = 4 * seen / (room.size[0] * room.size[1])
+        mean = 4 * seen / (work.size[0] * work.size[1])
         gain = _by_count(seen, (MIST_FROM, ALL_DRAWN, 80_000), (0.0, 0.85, 1.9)) / (1 + 1.5 * mean)
         glow = _by_count(seen, (MIST_FROM, 1_000, 50_000, 300_000), (0.0, 0.42, 0.42, 0.0))
         glow *= 1.0 if palette.dark else 0.5
-        light = halo(sprites, room.across, room.down, glow) if glow else room.no_halo
-        shading = mist.MistStyle(gain, _glare(palette), light)
-        spans = _wet_spans(counts.reshape(room.down, room.across))
-        cells = room.counts.cells[:parts]
-        room.share(mist.shade, seen, pixels, cells, spans, shading, room.lines)
+        light = halo(sprites, work.across, work.down, glow) if glow else work.no_halo
+        style = mist.MistStyle(gain, _glare(palette), light)
+        spans = _wet_spans(counts.reshape(work.down, work.across))
+        cells = work.counts.cells[:parts]
+        work.share(mist.shade, seen, pixels, cells, spans, style, work.lines)
 
     def draw_drops(self, surface: pygame.Surface, sprites: Sprites, palette: Palette) -> None:
         area = float(sprites[:, drops.AREA].sum())
-        most = _OVERDRAW * max(self._room.size[0] * self._room.size[1], 1_500_000)
+        most = _OVERDRAW * max(self._workspace.size[0] * self._workspace.size[1], 1_500_000)
         if area > most:
             order = np.argsort(sprites[:, drops.RANK], kind="stable")
             afforded = np.searchsorted(np.cumsum(sprites[order, drops.AREA]), most)
             sprites = sprites[np.sort(order[: afforded + 1])]
         with pixels_of(surface) as pixels:
-            self._room.share(drops.paint, area / 2, pixels, sprites, _glare(palette))
+            self._workspace.share(drops.paint, area / 2, pixels, sprites, _glare(palette))

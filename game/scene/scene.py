@@ -184,6 +184,10 @@ class Scene(Table):
         """The items of one kind, in order."""
         return [item for item in self.items if isinstance(item, kind)]
 
+    def find(self, name: str, kind: type[Kind]) -> Kind | None:
+        """The item of that name, if there is one and it is of that kind."""
+        return item if name in self and isinstance(item := self[name], kind) else None
+
     def part(self, name: str) -> Table:
         """An item by its name, a table such as "forces", or the "scene" itself."""
         if name == self.table:

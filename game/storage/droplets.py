@@ -2,6 +2,7 @@
 
 import copy
 import math
+import weakref
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Self, cast
@@ -107,6 +108,21 @@ class DropletTable:
             self.watched = True
         return live
 
+    def lend(self) -> Columns:
+        """The live rows, read-only. They never change, provided that writers `reclaim` first."""
+        live: Any = self.live()
+        lent = Columns._make(np.frombuffer(each.data.toreadonly(), each.dtype) for each in live)
+        # numpy makes each of these the base of any view of it, so it lives as long as they do.
+        self._lent = [each for each in self._lent if each() is not None]
+        self._lent += map(weakref.ref, lent)
+        return lent
+
+    def reclaim(self) -> None:
+        """Copy on write: if anything lent is still held, leave it that memory and move out."""
+        if any(each() is not None for each in self._lent):
+            self._move_to(len(self.columns.x))
+        self._lent.clear()
+
     def view(self, column: str, rows: slice | None = None) -> Any:
         """A column by name, or "position", "velocity" or "age": of the live rows, or of `rows`."""
         rows = slice(len(self)) if rows is None else rows
@@ -209,6 +225,7 @@ class DropletTable:
             return column
 
         self._alive = self.ledger["alive"]
+        self._lent: list[weakref.ref[NDArray[Any]]] = []
         # Side by side, so that Position.xy and Velocity.xy are views too.
         self._motion = empty(len(_MOTION) * capacity, np.float64).reshape(len(_MOTION), capacity)
         others: list[Any] = [empty(capacity, DTYPES[name]) for name in Columns._fields[4:]]

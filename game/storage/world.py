@@ -32,6 +32,10 @@ class OwnWorld:
         with self:
             self.processors: list[esper.Processor] = esper._processors
 
+    @property
+    def is_open(self) -> bool:
+        return bool(self._outer)
+
     def __enter__(self) -> None:
         _lock.acquire()
         if self._parked is not None:

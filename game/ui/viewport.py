@@ -7,9 +7,10 @@ import pygame
 
 from game.editor.geometry import inside
 from game.editor.inputs import Input
+from game.engine.frame import take_frame
 from game.engine.simulation import Simulation
 from game.render.camera import Camera
-from game.render.overlay import draw_editor, draw_pointer
+from game.render.overlay import draw_editor, draw_pointer, own_parts
 from game.render.palette import PALETTES, Palette
 from game.render.renderer import Renderer
 from game.scene.params import Box, Vec
@@ -115,13 +116,14 @@ class Viewport:
         if session.jumps != self._jumps and session.seeking is None:
             self._jumps = session.jumps
             self.lab.rewound()
-        own = {item.name for item in self.sim.scene.items} - editor.locked if editor.locked else ()
+        frame = take_frame(self.sim)
+        own = own_parts(editor, frame.scene)
         grid = editor.overlay().grid if editor.grid else None
         self.renderer.draw(
-            picture, self.sim, self.camera, alpha, grid=grid, coloring=self.lab.coloring, own=own
+            picture, frame, self.camera, alpha, grid=grid, coloring=self.lab.coloring, own=own
         )
-        draw_editor(picture, editor, self.camera, alpha, self.palette, self.scale)
+        draw_editor(picture, editor, frame, self.camera, alpha, self.palette, self.scale)
         if session.pointer is not None:
             at = self.camera.to_pixel(session.pointer.position)
             draw_pointer(picture, at, session.pointer.down, self.palette, self.scale)
-        self.lab.draw(window.subsurface(self.area), alpha)
+        self.lab.draw(window.subsurface(self.area), frame, alpha)

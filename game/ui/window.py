@@ -180,7 +180,7 @@ class Window:
             seconds = self.puzzles.since_solved or 0.0
             picture = view.picture(surface)
             celebration.draw_celebration(
-                picture, view.sim, view.camera, seconds, view.palette, view.scale
+                picture, view.sim.scene, view.camera, seconds, view.palette, view.scale
             )
         self.root.draw(surface)
         self.screen.show()

@@ -40,7 +40,7 @@ def test_the_apparent_forces_explain_the_curve_that_the_arm_sees():
     rig = Rig(spin())
     rig.run(0.5)
     flight = rig.follow_oldest()
-    frame, now = rig.lab.frame(), flight.samples()[-1]
+    frame, now = rig.lab.arm(), flight.samples()[-1]
     forces = frame.apparent_forces(Motion(now["position"], now["velocity"]), flight.size.mass)
     rig.run(1 / 120)
     before, here, after = frame.to_ground(flight.samples()["from_arm"][-3:])

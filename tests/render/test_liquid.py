@@ -4,6 +4,7 @@ import numpy as np
 import pygame
 import pytest
 
+from game.engine.frame import take_frame
 from game.numerics import threads
 from game.render.camera import Camera
 from game.render.context import DrawContext, ItemsByKind
@@ -23,7 +24,7 @@ def picture(sim, camera=VIEW, layer=None):
     """The liquid alone on black, as [x, y, channel], and the rows that it covered."""
     surface = new_surface(camera.size)
     covered = (layer or LiquidLayer()).draw(
-        DrawContext(surface, camera, DARK, 1.0), sim, ItemsByKind(sim.scene)
+        DrawContext(surface, camera, DARK, 1.0), take_frame(sim), ItemsByKind(sim.scene)
     )
     return pygame.surfarray.array3d(surface).astype(int), covered
 

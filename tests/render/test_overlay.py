@@ -3,6 +3,7 @@ import numpy as np
 from game.editor.editor import Editor
 from game.editor.inputs import Action, Motion, Press, Release, Select
 from game.editor.overlay import Handle, Overlay
+from game.engine.frame import take_frame
 from game.engine.simulation import Simulation
 from game.render.camera import Camera
 from game.render.context import DrawContext
@@ -25,13 +26,13 @@ def edited(scene, *inputs):
 
 def drawn(editor):
     surface = black(CAMERA.size)
-    draw_editor(surface, editor, CAMERA, 1.0, DARK)
+    draw_editor(surface, editor, take_frame(editor.sim), CAMERA, 1.0, DARK)
     return surface
 
 
 def shown(overlay):
     surface = black(CAMERA.size)
-    draw_overlay(DrawContext(surface, CAMERA, DARK, 1.0), Simulation(Scene()), overlay)
+    draw_overlay(DrawContext(surface, CAMERA, DARK, 1.0), take_frame(Simulation(Scene())), overlay)
     return surface
 
 
@@ -69,8 +70,9 @@ def test_each_kind_of_handle_looks_different():
 def test_only_what_the_player_adds_to_a_puzzle_is_their_own():
     items = [Spout(position=(-5, 5)), Drain(bounds=(4, 0, 5, 1), goal=9)]
     stroke = Action("wall"), Press(0, 2, 0.025), Motion(2, 3, 0.025), Release(2, 3, 0.025)
-    assert own_parts(edited(Scene(items=items, puzzle=Puzzle()), *stroke)) == {"wall-1"}
-    assert not own_parts(edited(Scene(items=items), *stroke))
+    for puzzle, own in ((Puzzle(), {"wall-1"}), (None, set())):
+        editor = edited(Scene(items=items, puzzle=puzzle), *stroke)
+        assert own_parts(editor, editor.sim.scene) == own
 
 
 def test_the_recorded_pointer_shows_its_button():

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game.engine import queries
+from game.engine.frame import take_frame
 from game.engine.simulation import Simulation
 from game.render import stencil
 from game.render.backdrop import scale_bar_length
@@ -40,7 +41,7 @@ EVERYTHING = Scene(
 
 def drawn(sim, camera=CAMERA, renderer=None, **options):
     surface = black(camera.size)
-    (renderer or Renderer()).draw(surface, sim, camera, **options)
+    (renderer or Renderer()).draw(surface, take_frame(sim), camera, **options)
     return surface
 
 
@@ -143,7 +144,7 @@ def test_any_view_is_painted_whole_and_nothing_beside_it(busy, center, zoom, siz
     whole, magenta = black((100, 100)), (255, 0, 255)
     whole.fill(magenta)
     camera = Camera(center, 10**zoom, size, angle=angle)
-    Renderer().draw(whole.subsurface((3, 5, *size)), busy, camera, 0.5, grid=0.25)
+    Renderer().draw(whole.subsurface((3, 5, *size)), take_frame(busy), camera, 0.5, grid=0.25)
     painted = (levels(whole) != magenta).any(axis=2)
     assert painted[3 : 3 + size[0], 5 : 5 + size[1]].all()
     assert painted.sum() == size[0] * size[1]
@@ -193,8 +194,8 @@ def test_dragging_one_wall_leaves_the_others_as_they_were_cut(monkeypatch):
 def test_a_celebration_bursts_from_the_bucket_and_ends():
     sim = Simulation(Scene(items=[Drain(bounds=(3, 0, 5, 2), goal=5)]))
     early, late = black(CAMERA.size), black(CAMERA.size)
-    draw_celebration(early, sim, CAMERA, 0.4, DARK)
-    draw_celebration(late, sim, CAMERA, SECONDS, DARK)
+    draw_celebration(early, sim.scene, CAMERA, 0.4, DARK)
+    draw_celebration(late, sim.scene, CAMERA, SECONDS, DARK)
     x, y = centroid(levels(early).sum(axis=2))
     assert x == pytest.approx(480, abs=15)
     assert y < 280

@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Callable, Iterator
 
 import game
+from game.engine.frame import take_frame
 from game.render.camera import Camera
 from game.render.pixels import new_surface
 from game.render.renderer import Renderer
@@ -24,7 +25,8 @@ def _frame(bench: Bench, sim: game.Simulation, view: Callable[[int], Camera]) ->
     surface, renderer, frames = new_surface(SIZE), Renderer(), itertools.count()
 
     def draw() -> None:
-        renderer.draw(surface, sim, view(next(frames)), alpha=0.5)
+        camera = view(next(frames))
+        renderer.draw(surface, take_frame(sim), camera, alpha=0.5)
 
     return statistics.median(seconds_each(draw, bench.ticks // 10) for _ in range(5))
 

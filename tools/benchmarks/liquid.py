@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 
 from game.engine import queries
+from game.engine.frame import take_frame
 from game.engine.simulation import Simulation
 from game.render.camera import Camera
 from game.render.pixels import new_surface
@@ -40,7 +41,7 @@ def _flooded_frame(name: str) -> float:
 
     def frame() -> None:
         sim.step(round(FRAME * TICK_RATE))
-        renderer.draw(surface, sim, camera, alpha=0.5)
+        renderer.draw(surface, take_frame(sim), camera, alpha=0.5)
 
     frame()
     return seconds_each(frame, 60)

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import pygame
 
+from game.engine.frame import Frame
 from game.lab.instruments import Instruments
 from game.lab.rotating_frame import RotatingFrame
-from game.lab.shading import Shader, Shading
+from game.lab.shading import Shading
 from game.render.camera import Camera
 from game.render.lab.flights import draw_flights
 from game.render.lab.legend import draw_legend
@@ -34,7 +35,6 @@ class LabLayout(NamedTuple):
 class Compositor:
     def __init__(self, lab: Instruments) -> None:
         self._lab = lab
-        self._shader = Shader()
         self._shading: Shading | None = None
         self._arm_renderer = Renderer()
         self.arm_camera: Camera | None = None  # as last drawn
@@ -47,22 +47,28 @@ class Compositor:
             height = int(min(wanted, area.height / 2))
             plots = area.move_to(height=height, bottom=area.bottom)
             ground.height -= height
-        if switches.two_views and self._lab.frame():
+        if switches.two_views and self._lab.arm():
             ground.width //= 2
             arm = ground.move_to(width=area.width - ground.width, left=ground.right)
         return LabLayout(ground, arm, plots)
 
     def coloring(self) -> Coloring | None:
         """For the renderer, before each frame."""
-        self._shading = self._shader.shade(self._lab.sim, self._lab.switches.color_by)
+        self._shading = self._lab.shading()
         return self._coloring()
 
     def draw(
-        self, surface: pygame.Surface, camera: Camera, alpha: float, palette: Palette, scale: float
+        self,
+        surface: pygame.Surface,
+        frame: Frame,
+        camera: Camera,
+        alpha: float,
+        palette: Palette,
+        scale: float,
     ) -> None:
         """The world has been drawn in the ground's part of `surface`, with `camera`."""
         lab, parts = self._lab, self.layout(surface.get_rect(), scale)
-        crowded = lab.sim.counts.alive > _CROWD
+        crowded = len(frame.droplets.x) > _CROWD
         ground = LabView(surface.subsurface(parts.ground), camera, palette, scale, crowded)
         bar_width, bar_height = (side * scale for side in _SCALE_BAR)
         ground.taken.append(pygame.Rect(0, parts.ground.height - bar_height, bar_width, bar_height))
@@ -71,16 +77,15 @@ class Compositor:
         self._caption_ground(ground, beside_arm=parts.arm is not None)
         if lab.ruler.measure:
             draw_ruler(ground, lab.ruler.measure)
-        draw_flights(ground, lab, alpha)
+        draw_flights(ground, frame, lab, alpha)
         if lab.switches.ruler:
             draw_marks(ground, lab.marks(), lab.ruler.hover)
         ground.draw_labels()
-        if parts.arm and (frame := lab.frame()):
-            frame = frame.earlier((1 - alpha) / lab.sim.scene.world.tick_rate)
-            beside = replace(camera, size=parts.arm.size)
-            turning = beside.turning(frame.hub, frame.angle, frame.omega)
-            arm = LabView(surface.subsurface(parts.arm), turning, palette, scale, crowded)
-            self._draw_arm(arm, frame, alpha)
+        if parts.arm and (arm := lab.arm()):
+            arm = arm.earlier((1 - alpha) / frame.scene.world.tick_rate)
+            turning = replace(camera, size=parts.arm.size).turning(arm.hub, arm.angle, arm.omega)
+            view = LabView(surface.subsurface(parts.arm), turning, palette, scale, crowded)
+            self._draw_arm(view, frame, arm, alpha)
         if parts.plots:
             colors = flight_colors(lab.tracker.followed, lab.tracker.pinned, palette)
             draw_plots(surface.subsurface(parts.plots), lab.plots(), colors, palette, scale)
@@ -98,14 +103,14 @@ class Compositor:
             words = f"Released at {followed.split}"
             view.caption(words, above_scale_bar, "midbottom", view.palette.series[2], 13)
 
-    def _draw_arm(self, view: LabView, frame: RotatingFrame, alpha: float) -> None:
+    def _draw_arm(self, view: LabView, frame: Frame, arm: RotatingFrame, alpha: float) -> None:
         self.arm_camera = view.camera
         renderer = self._arm_renderer
         renderer.palette, renderer.scale = view.palette, view.scale
-        sim, coloring = self._lab.sim, self._coloring()
-        renderer.draw(view.surface, sim, view.camera, alpha, coloring=coloring, scale_bar=False)
+        coloring = self._coloring()
+        renderer.draw(view.surface, frame, view.camera, alpha, coloring=coloring, scale_bar=False)
         _title(view, "From the turning arm")
-        draw_flights(view, self._lab, alpha, frame)
+        draw_flights(view, frame, self._lab, alpha, arm)
         view.draw_labels()
         view.surface.fill(view.palette.border, (0, 0, max(view.scale, 1), view.camera.size[1]))
 

@@ -2,11 +2,10 @@
 
 import math
 
-from game.engine import queries
+from game.engine.frame import Frame
 from game.lab.captions import trail_caption
 from game.lab.closed_form import Motion
 from game.lab.flight import Flight, Samples, before_bounce, speeds
-from game.lab.forces import forces_on
 from game.lab.instruments import Instruments
 from game.lab.rotating_frame import RotatingFrame
 from game.render import draw
@@ -18,34 +17,40 @@ from game.scene.scene import Scene
 
 
 def draw_flights(
-    view: LabView, lab: Instruments, alpha: float, frame: RotatingFrame | None = None
+    view: LabView, frame: Frame, lab: Instruments, alpha: float, arm: RotatingFrame | None = None
 ) -> None:
-    """`frame` is the arm's at the instant drawn, for the view that turns with it."""
-    sim, tracker, shown = lab.sim, lab.tracker, lab.shown()
+    """`arm` is as it stands at the instant drawn, for the view that turns with it."""
+    tracker, shown = lab.tracker, lab.shown()
     if not shown:
         return
-    strobe = trails.strobe_for(view, max(_full_speed(sim.scene, each) for _, each in shown))
-    if not frame:
+    strobe = trails.strobe_for(view, max(_full_speed(frame.scene, each) for _, each in shown))
+    if not arm:
         _name_strobe(view, strobe)
-    now = sim.time - (1 - alpha) / sim.scene.world.tick_rate
+    now = frame.time_at(alpha)
     colors = flight_colors(tracker.followed, tracker.pinned, view.palette)
     for flight, samples in reversed(shown):
-        if frame and flight.sprinkler != frame.sprinkler:
+        if arm and flight.sprinkler != arm.sprinkler:
             continue
-        live = samples["tick"][-1] == sim.tick and queries.row_of(sim, flight.droplet) is not None
-        ages, points = trails.path_until(samples, now if live else math.inf, frame)
+        live = samples["tick"][-1] == frame.tick and lab.is_alive(flight)
+        ages, points = trails.path_until(samples, now if live else math.inf, arm)
         color, followed = color_of(flight, colors, view.palette), flight is tracker.followed
-        if followed and not frame and lab.switches.arrows and flight.split and flight.release:
+        if followed and not arm and lab.switches.arrows and flight.split and flight.release:
             arrows.draw_split(view, flight.release.position, flight.split)
         trails.draw_trail(view, ages, points, color, strobe, followed)
-        if not frame:
-            _annotate(view, lab, flight, samples, float(ages[-1]), color)
+        if not arm:
+            _annotate(view, frame, lab, flight, samples, float(ages[-1]), color)
         if followed and live:
-            _draw_droplet(view, lab, flight, samples, tuple(points[-1]), frame)
+            _draw_droplet(view, frame, lab, flight, samples, tuple(points[-1]), arm)
 
 
 def _annotate(
-    view: LabView, lab: Instruments, flight: Flight, samples: Samples, age: float, color: Rgb
+    view: LabView,
+    frame: Frame,
+    lab: Instruments,
+    flight: Flight,
+    samples: Samples,
+    age: float,
+    color: Rgb,
 ) -> None:
     """A trail's landing, name and closed form, on the ground."""
     tracker = lab.tracker
@@ -53,7 +58,7 @@ def _annotate(
     if landing := flight.landed_by(int(samples["tick"][-1])):
         trails.draw_landing(view, landing, color)
     if of_source or flight in tracker.pinned:
-        _name_trail(view, flight, samples, lab.sim.scene, color)
+        _name_trail(view, flight, samples, frame.scene, color)
     if lab.switches.theory and (
         flight is tracker.followed or (of_source and trails.strays(samples))
     ):
@@ -84,25 +89,26 @@ def _name_trail(view: LabView, flight: Flight, samples: Samples, scene: Scene, c
 
 def _draw_droplet(
     view: LabView,
+    frame: Frame,
     lab: Instruments,
     flight: Flight,
     samples: Samples,
     at: Vec,
-    frame: RotatingFrame | None,
+    arm: RotatingFrame | None,
 ) -> None:
     pixel, scale = view.camera.to_pixel(at), view.scale
     radius = max(flight.size.diameter / 2 * view.camera.scale, 3 * scale) + 5 * scale
     draw.ring(view.surface, pixel, radius, view.palette.text, 2 * scale)
     if not lab.switches.arrows:
         return
-    full_speed = _full_speed(lab.sim.scene, samples)
-    full_force = flight.size.mass * math.hypot(*lab.sim.scene.forces.gravity)
+    full_speed = _full_speed(frame.scene, samples)
+    full_force = flight.size.mass * math.hypot(*frame.scene.forces.gravity)
     velocity = tuple(samples["velocity"][-1])
-    forces = forces_on(lab.sim, flight)
-    if frame:
+    forces = lab.forces(flight)
+    if arm:
         motion = Motion(tuple(samples["position"][-1]), velocity)
-        velocity = frame.velocity(motion)
-        forces |= frame.apparent_forces(motion, flight.size.mass)
-        full_force = max(full_force, 2 * flight.size.mass * abs(frame.omega) * full_speed)
+        velocity = arm.velocity(motion)
+        forces |= arm.apparent_forces(motion, flight.size.mass)
+        full_force = max(full_force, 2 * flight.size.mass * abs(arm.omega) * full_speed)
     arrows.draw_forces(view, pixel, forces, full_force)
     arrows.draw_velocity(view, pixel, velocity, full_speed)

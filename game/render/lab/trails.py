@@ -21,13 +21,13 @@ _THEORY_CHORDS = 64
 _GAP_SHOWN = 5e-5  # m; a smaller one would read 0.0 mm
 
 
-def path_until(samples: Samples, time: float, frame: RotatingFrame | None) -> tuple[Floats, Floats]:
+def path_until(samples: Samples, time: float, arm: RotatingFrame | None) -> tuple[Floats, Floats]:
     """Ages and points up to `time`, which may lie within the last tick.
 
-    With a frame, the points are the path as drawn on a table that turns with the arm.
+    With an arm, the points are the path as drawn on a table that turns with the arm.
     """
     samples = thinned(samples, _MOST_POINTS)
-    points = frame.to_ground(samples["from_arm"]) if frame else samples["position"]
+    points = arm.to_ground(samples["from_arm"]) if arm else samples["position"]
     times, ages = samples["time"], samples["age"]
     whole = int(np.searchsorted(times, time, side="right"))
     if whole == len(times):

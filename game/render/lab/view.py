@@ -67,7 +67,7 @@ class LabView:
         return seen[-1] if seen else tip
 
     def label(self, words: str, at: Vec, side: Vec, color: Color, size: float = _LABEL) -> None:
-        """Asks for words beside the pixel `at`: towards `side`, or else wherever there is room."""
+        """Asks for words beside the pixel `at`: towards `side`, or else wherever they fit."""
         if self.shows(at):
             self._labels.append(_Label(words, at, side, color, size * self.scale))
 

@@ -1,4 +1,4 @@
-"""Spreads droplets over a lattice of nodes a few pixels apart, but never through a wall.
+"""Metaballs: splats droplets on a lattice of nodes a few pixels apart, never through a wall.
 
 Lengths are in nodes. The density is 1 inside water and 0 in air, and its half-way line is smooth.
 """
@@ -102,7 +102,7 @@ def _find_nearby(tiles: Tiles, entry: int, x: float, y: float, radius: float, ne
 
 @inline
 def _mirrors(near: Floats, count: int, far: float) -> tuple[float, float, float, float]:
-    """A droplet's images in the nearest wall and in the nearest that faces another way.
+    """Mirror particles: a droplet's images in the nearest wall, and the nearest across that.
 
     They make up for the water that cannot lie beyond a wall, so the surface meets it squarely.
     """

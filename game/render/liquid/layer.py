@@ -7,17 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import WET, Clock, Columns, Floats
-from game.engine import queries
-from game.engine.simulation import Simulation
+from game.engine.frame import Frame
 from game.numerics import threads
-from game.render import draw
 from game.render.camera import Camera
 from game.render.context import DrawContext, ItemsByKind
 from game.render.liquid import field, painting
 from game.render.palette import DARK, Rgb
 from game.render.pixels import new_surface, pixels_of
-from game.render.walls import wall_segments
-from game.scene.items import Plane, Wall
+from game.render.registry import barriers
 from game.scene.liquid_limits import spacing_of
 from game.scene.scene import Scene
 from game.storage.droplets import DropletTable
@@ -27,10 +24,9 @@ _LEAST_RADIUS = 1.6  # nodes
 _LEAST_TILE = 8  # nodes
 _MURK = 0.09  # of the world's height
 _FOAMS = (0.22, 0.8)  # from and to these shares of √(9.81 m/s² · the world's height)
-_SET_BACK = 1e-3  # nodes; a droplet that lies on a plane is in front of this
 
 
-def _look(context: DrawContext, step: int, murk: float) -> painting.LiquidStyle:
+def _style(context: DrawContext, step: int, murk: float) -> painting.LiquidStyle:
     if context.palette.dark:
         return painting.LiquidStyle(
             step, murk, 0.04, 0.16, (2.0, 22.0, 74.0), 236, 0xEAFAFF, 1.7 * context.scale
@@ -66,39 +62,17 @@ class _Lattice:
 class LiquidLayer:
     def __init__(self) -> None:
         self._lattice = _Lattice((1, 1))
-        self._still_for: tuple[Sequence[Wall], frozenset[str]] = (), frozenset()
-        self._still: Floats = np.zeros((0, 4))
 
     def draw(
-        self, context: DrawContext, sim: Simulation, items: ItemsByKind
+        self, context: DrawContext, frame: Frame, items: ItemsByKind
     ) -> NDArray[np.bool_] | None:
         """Returns which rows of the columns it covered, which need not be drawn as drops."""
-        drops = queries.columns(sim)
-        if not (drops.state & WET).any():
+        if not (frame.droplets.state & WET).any():
             return None
-        walls = context.camera.to_pixels(self._walls(sim, items.of(Wall), context.alpha)).reshape(
-            -1, 4
-        )
-        planes = [_across_the_view(plane, context.camera) for plane in items.of(Plane)]
-        colors = [context.palette.water(color) for color in queries.pools(sim).colors]
-        return self._paint(context, sim.scene, drops, colors, np.vstack([walls, *planes]))
-
-    def _walls(self, sim: Simulation, walls: Sequence[Wall], alpha: float) -> Floats:
-        displaced = queries.displaced_walls(sim)
-        if walls is not self._still_for[0] or displaced != self._still_for[1]:
-            self._still_for = walls, displaced
-            still = (wall for wall in walls if wall.name not in displaced)
-            self._still = np.reshape(
-                [ends for wall in still for ends in wall_segments(wall)], (-1, 4)
-            )
-        found = [self._still]
-        for name in sorted(displaced):
-            wall = sim.scene[name]
-            assert isinstance(wall, Wall)
-            found.append(
-                np.reshape(draw.joined(queries.wall_points(sim, name, alpha), wall.closed), (-1, 4))
-            )
-        return np.vstack(found)
+        edges = [find(context, frame, of) for kind, find in barriers() if (of := items.of(kind))]
+        colors = [context.palette.water(color) for color in frame.pool_colors]
+        walls = np.vstack([np.zeros((0, 4)), *edges])
+        return self._paint(context, frame.scene, frame.droplets, colors, walls)
 
     def _paint(
         self,
@@ -129,7 +103,7 @@ class LiquidLayer:
             wild=_FOAMS[1] * pace,
         )
         tiles = lattice.tiles((walls - 0.5) / step, radius)
-        look = _look(context, step, _MURK * height * camera.scale / step)
+        style = _style(context, step, _MURK * height * camera.scale / step)
         shares, covered = np.empty(len(drops.x), np.float32), np.empty(len(drops.x), bool)
         load = int(len(shares) * min(radius * radius, 100) / 2)
         setting = np.array(colors, float), brush, tiles
@@ -139,27 +113,17 @@ class LiquidLayer:
                 field.weigh(drops, brush, nodes, spray, shares)
                 threads.share(field.spread, 0 if spray else load, drops, shares, *setting, *arrays)
             field.cover(drops, brush, nodes, covered)
-            painting.shade(nodes, spans, look, lattice.depths, lattice.tones)
+            painting.shade(nodes, spans, style, lattice.depths, lattice.tones)
             with pixels_of(context.surface) as pixels:
-                threads.share(painting.paint, load, pixels, nodes, spans, lattice.tones, look)
+                threads.share(painting.paint, load, pixels, nodes, spans, lattice.tones, style)
         finally:
             painting.wipe(nodes, spans)
         return covered
-
-
-def _across_the_view(plane: Plane, camera: Camera) -> Floats:
-    """A plane as one wall, in pixels."""
-    normal = np.array(camera.direction(plane.unit_normal))
-    middle, along = np.array(camera.size) / 2, np.array([-normal[1], normal[0]]) * sum(camera.size)
-    foot = middle + normal * (
-        (np.array(camera.to_pixel(plane.point)) - middle) @ normal - _SET_BACK
-    )
-    return np.concatenate([foot - along, foot + along])
 
 
 def warm_up() -> None:
     """Compile or load each kernel. It shares nothing with a window, so any thread may call it."""
     context = DrawContext(new_surface((16, 16)), Camera((0, 0), 1, (16, 16)), DARK, 1.0)
     LiquidLayer()._paint(
-        context, Scene(), DropletTable(Clock(120)).live(), [DARK.wall], np.zeros((0, 4))
+        context, Scene(), DropletTable(Clock(120)).lend(), [DARK.wall], np.zeros((0, 4))
     )

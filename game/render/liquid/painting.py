@@ -38,16 +38,16 @@ class LiquidStyle(NamedTuple):
 
 @inline
 def _tone(
-    own: float, deep: float, look: LiquidStyle, depth: float, light: float, foam: float
+    own: float, deep: float, style: LiquidStyle, depth: float, light: float, foam: float
 ) -> int:
-    shallow = own + (255 - own) * look.lift
-    value = (shallow + (own * look.keep + deep - shallow) * depth) * light
+    shallow = own + (255 - own) * style.lift
+    value = (shallow + (own * style.keep + deep - shallow) * depth) * light
     return int(min(value + (250 - value) * foam, 255.0))
 
 
 @kernel
 def shade(
-    nodes: Nodes, spans: Indices, look: LiquidStyle, depths: Nodes, tones: NDArray[np.uint32]
+    nodes: Nodes, spans: Indices, style: LiquidStyle, depths: Nodes, tones: NDArray[np.uint32]
 ) -> None:
     """Give each node a colour. Depth is passed down the picture and blurs as it goes."""
     rows, columns, _ = nodes.shape
@@ -70,15 +70,15 @@ def shade(
             wet = min(density / SURFACE, 1.0)
             depth = (total / max(count, 1.0) + 1) * wet
             here[i] = depth if wet > 0.5 else 0.0
-            depth /= depth + look.murk
+            depth /= depth + style.murk
             share = 1 / density
             afloat = (1 - depth) * (1 - depth)  # foam gathers at the top
             foam = node[FOAM] * share * (0.1 + 2.6 * afloat * afloat)
             foam /= math.sqrt(1 + foam * foam)
             light = 1 + 0.22 * node[GLINT] * share
-            red = _tone(node[RED] * share, look.deep[0], look, depth, light, foam)
-            green = _tone(node[GREEN] * share, look.deep[1], look, depth, light, foam)
-            blue = _tone(node[BLUE] * share, look.deep[2], look, depth, light, foam)
+            red = _tone(node[RED] * share, style.deep[0], style, depth, light, foam)
+            green = _tone(node[GREEN] * share, style.deep[1], style, depth, light, foam)
+            blue = _tone(node[BLUE] * share, style.deep[2], style, depth, light, foam)
             tones[j, i] = 1 << 24 | red << 16 | green << 8 | blue
 
 
@@ -94,17 +94,17 @@ def _tone_at(nodes: Nodes, tones: NDArray[np.uint32], j: int, i: int, otherwise:
 
 @inline
 def _paint_inside(
-    pixels: Pixels, tones: NDArray[np.uint32], look: LiquidStyle, j: int, i: int
+    pixels: Pixels, tones: NDArray[np.uint32], style: LiquidStyle, j: int, i: int
 ) -> None:
     """The pixels between four nodes that all lie well inside the water."""
-    step, whole = look.step, 256 // look.step
+    step, whole = style.step, 256 // style.step
     upper, lower = (tones[j, i], tones[j, i + 1]), (tones[j + 1, i], tones[j + 1, i + 1])
     for y in range(max(j * step, pixels.top), min((j + 1) * step, pixels.bottom)):
         down = (y - j * step) * whole
         left, right = blend(upper[0], lower[0], down), blend(upper[1], lower[1], down)
         for x in range(max(i * step, pixels.left), min((i + 1) * step, pixels.right)):
             at, color = np.uint32(y * pixels.pitch + x), blend(left, right, (x - i * step) * whole)
-            pixels.data[at] = blend(pixels.data[at], color, look.opacity)
+            pixels.data[at] = blend(pixels.data[at], color, style.opacity)
 
 
 @kernel
@@ -113,13 +113,13 @@ def paint(
     nodes: Nodes,
     spans: Indices,
     tones: NDArray[np.uint32],
-    look: LiquidStyle,
+    style: LiquidStyle,
     part: int,
     parts: int,
 ) -> None:
     """Paint the pixels between each four nodes. The node (0, 0) is at the pixel (0, 0)."""
     rows, columns, _ = nodes.shape
-    step, inverse, whole = look.step, 1 / look.step, 256 // look.step
+    step, inverse, whole = style.step, 1 / style.step, 256 // style.step
     for j in range(part, rows - 1, parts):
         first = max(min(spans[j, 0], spans[j + 1, 0]) - 1, 0)
         for i in range(first, min(max(spans[j, 1], spans[j + 1, 1]), columns - 1)):
@@ -129,7 +129,7 @@ def paint(
             if most < 0.7 * SURFACE:
                 continue
             if min(min(a, b), min(c, d)) > _INSIDE:
-                _paint_inside(pixels, tones, look, j, i)
+                _paint_inside(pixels, tones, style, j, i)
                 continue
             fullest = tones[j + (max(c, d) == most), i + (b == most or d == most)]
             upper = _tone_at(nodes, tones, j, i, fullest), _tone_at(nodes, tones, j, i + 1, fullest)
@@ -147,11 +147,11 @@ def paint(
                     level = (a + (b - a) * u) * (1 - v) + (c + (d - c) * u) * v
                     within = (level - SURFACE) * per_level  # pixels from the edge
                     within += max(level - _THIN, 0.0) * 30  # a thin patch inside is no edge
-                    rim = min(max(look.rim_width - within, 0.0), 1.0) * shine
+                    rim = min(max(style.rim_width - within, 0.0), 1.0) * shine
                     color = blend(
-                        blend(left, right, (x - i * step) * whole), look.rim, int(256 * rim)
+                        blend(left, right, (x - i * step) * whole), style.rim, int(256 * rim)
                     )
-                    opacity = int(look.opacity * min(max(within + 0.5, 0.0), 1.0))
+                    opacity = int(style.opacity * min(max(within + 0.5, 0.0), 1.0))
                     at = np.uint32(y * pixels.pitch + x)
                     pixels.data[at] = blend(pixels.data[at], color, opacity)
 

@@ -6,6 +6,7 @@ import pygame
 
 from game.editor.controls import TOOLS
 from game.engine import queries
+from game.engine.frame import Frame
 from game.lab.export import write_csv
 from game.lab.instruments import Instruments
 from game.lab.ruler import Mark, along_angle, snap
@@ -44,10 +45,10 @@ class LabPanel:
         self._parts = self._compositor.layout(area, self._host.scale)
         return self._parts.ground
 
-    def draw(self, surface: pygame.Surface, alpha: float) -> None:
+    def draw(self, surface: pygame.Surface, frame: Frame, alpha: float) -> None:
         host = self._host
         self._lab.refresh()
-        self._compositor.draw(surface, host.camera, alpha, host.palette, host.scale)
+        self._compositor.draw(surface, frame, host.camera, alpha, host.palette, host.scale)
 
     def rewound(self) -> None:
         self._lab.refresh()
@@ -108,7 +109,7 @@ class LabPanel:
 
     def _flip(self, key: str) -> None:
         on = not getattr(self._lab.switches, key)
-        if key == "two_views" and on and self._lab.frame() is None:
+        if key == "two_views" and on and self._lab.arm() is None:
             self._host.notify("The second view rides on a sprinkler, and this scene has none")
         else:
             self._lab.switch(**{key: on})

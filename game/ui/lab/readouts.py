@@ -6,7 +6,6 @@ from game.engine import queries
 from game.engine.simulation import Simulation
 from game.lab.captions import gap_caption
 from game.lab.flight import Flight, Samples, before_bounce, gaps
-from game.lab.forces import forces_on
 from game.lab.instruments import Instruments
 from game.lab.ruler import Ruler
 from game.lab.units import fixed, length, millimetres, quantity
@@ -41,7 +40,7 @@ def droplet_rows(lab: Instruments) -> list[Row]:
         hint = f"{start} a droplet to follow it. Pause first if it is fast."
         return [Heading("Droplet"), Note(hint)]
     now = samples[-1]
-    ended = queries.row_of(lab.sim, flight.droplet) is None
+    ended = not lab.is_alive(flight)
     kinetic, potential = float(now["kinetic"]), float(now["potential"])
     energy = max(kinetic, abs(potential), abs(kinetic + potential))
     return [
@@ -81,11 +80,11 @@ def _gap(samples: Samples) -> str:
 
 
 def force_rows(lab: Instruments) -> list[Row]:
-    flight, sim = lab.tracker.followed, lab.sim
-    if flight is None or queries.row_of(sim, flight.droplet) is None:
+    flight = lab.tracker.followed
+    if flight is None or not lab.is_alive(flight):
         return []
     rows: list[Row] = []
-    for name, (x, y) in forces_on(sim, flight).items():
+    for name, (x, y) in lab.forces(flight).items():
         words = f"{quantity(math.hypot(x, y), 'N')} at {fixed(math.degrees(math.atan2(y, x)), 1)}°"
         rows.append(Readout(name.capitalize(), words))
     return [Heading("Forces"), *(rows or [Note("None act.")])]

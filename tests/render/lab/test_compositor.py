@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from game.engine.frame import take_frame
 from game.render.camera import Camera
 from game.render.lab.axes import axis_over
 from game.render.lab.compositor import Compositor
@@ -20,11 +21,11 @@ def drawn(rig, size=(900, 500), palette=DARK, zoom=1.0):
     parts = compositor.layout(surface.get_rect(), 1.0)
     camera = Camera.fit(rig.sim.scene.world.bounds, parts.ground.size).zoomed(zoom, (0, 0))
     compositor.coloring()
-    compositor.draw(surface, camera, 1.0, palette, 1.0)
+    compositor.draw(surface, take_frame(rig.sim), camera, 1.0, palette, 1.0)
     return surface, parts, camera, compositor.arm_camera
 
 
-def test_with_nothing_on_it_takes_no_room_and_draws_nothing():
+def test_with_nothing_on_it_takes_no_space_and_draws_nothing():
     rig = Rig(spin())
     rig.run(0.5)
     surface, parts, _, _ = drawn(rig)

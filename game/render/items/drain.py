@@ -1,25 +1,44 @@
-"""The boxes that act on water: drains, gauges, buckets and fans."""
+"""Drains: a grate, a row of gauges or a bucket."""
 
-import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from game.engine.frame import Catch, Frame
 from game.render import draw, text
 from game.render.context import DrawContext
 from game.render.palette import WHITE, Rgb, faded, mix
-from game.scene.items import Drain, Fan
+from game.render.registry import Layer, drawing
+from game.scene.items import WATER_COLOR, Drain, Source
 from game.scene.params import Box
-
-_MOST_STREAKS = 160
-_SMALLEST_STREAKED = 24  # pixels; a smaller fan is a plain patch
-_STREAK_SECONDS = 0.9
-# Steps of a sequence that spreads points evenly over a cube: powers of the root of x⁴ = x + 1.
-_SPREAD = np.array((0.8191725134, 0.6710436067, 0.5497004779))
+from game.scene.scene import Scene
 
 
-def draw_drain(context: DrawContext, drain: Drain, bins: NDArray[Any], water: Rgb) -> None:
+class _CaughtColor:
+    """Drains do not know whose water they hold, so they show the first source's colour."""
+
+    def __init__(self) -> None:
+        self._scene: Scene | None = None
+        self._color = WATER_COLOR
+
+    def of(self, scene: Scene) -> str:
+        if scene is not self._scene:
+            colors = (source.color for source in scene.of(Source))
+            self._scene, self._color = scene, next(colors, WATER_COLOR)
+        return self._color
+
+
+@drawing(Drain, Layer.GAUGES)
+def draw_drains(context: DrawContext, frame: Frame, drains: Sequence[Drain]) -> None:
+    water = context.palette.water(context.cache(_CaughtColor).of(frame.scene))
+    for drain in drains:
+        caught = frame.of(Catch).get(drain.name)
+        _draw_drain(context, drain, caught.counts if caught else np.zeros(drain.bins, int), water)
+
+
+def _draw_drain(context: DrawContext, drain: Drain, bins: NDArray[Any], water: Rgb) -> None:
     """`bins` is what each has caught, and `water` the colour it fills with."""
     if not context.shows(drain.bounds):
         return
@@ -98,50 +117,3 @@ def _draw_bucket(context: DrawContext, bounds: Box, caught: int, goal: int, wate
     )
     _draw_cup(context, bounds, color, 3)
     _caption(context, bounds, "Full" if caught >= goal else f"{caught:,} / {goal:,}", color)
-
-
-def draw_fan(context: DrawContext, fan: Fan, seconds: float, color: Rgb) -> None:
-    """Its streaks are a function of the time alone, so they pause and rewind with the water."""
-    if not context.shows(fan.bounds):
-        return
-    left, bottom, right, top = fan.bounds
-    if max(right - left, top - bottom) * context.camera.scale < _SMALLEST_STREAKED * context.scale:
-        context.fill(fan.bounds, faded(color, 0.35), radius=2)
-        return
-    context.fill(fan.bounds, faded(color, 0.07), radius=3)
-    context.outline(fan.bounds, faded(color, 0.5), dashed=True)
-    strength = math.hypot(*fan.acceleration)
-    if not strength:
-        return
-    heading = np.array(fan.acceleration) / strength
-    low = np.maximum(fan.bounds[:2], context.camera.visible[:2])
-    high = np.minimum(fan.bounds[2:], context.camera.visible[2:])
-    if (high <= low).any():
-        return
-    unit = context.scale / context.camera.scale  # metres in a pixel at a scale of 1
-    count = int(min(np.prod(high - low) / (unit * unit) / 750 + 4, _MOST_STREAKS))
-    x, y, start = (np.arange(1, count + 1)[:, None] * _SPREAD % 1).T
-    rounds, age = np.divmod(seconds / _STREAK_SECONDS + start, 1)
-    places = np.stack((x + 0.382 * rounds, y + 0.236 * rounds), axis=1) % 1
-    run = min(40 + 18 * math.sqrt(strength), 170) * unit
-    heads = low + places * (high - low) + heading * run * (age[:, None] - 0.4)
-    tails = heads - heading * run * 0.26 * np.sin(np.pi * age)[:, None]
-    streaks = np.hstack((_held(tails, heading, low, high), _held(heads, heading, low, high)))
-    inside = np.abs(streaks[:, 2:] - streaks[:, :2]).max(axis=1) > unit
-    context.stroke(streaks[inside], faded(color, 0.42), 1.3)
-    across, middle = heading[::-1] * (1, -1), (low + high) / 2
-    size = min(8 * unit, (high - low).min() / 4)
-    tips = [middle + heading * size * ahead for ahead in (0, 1)]
-    wings = [(tip, tip - size * (heading + side * across)) for tip in tips for side in (1, -1)]
-    context.stroke(np.array(wings), faded(color, 0.85), 2)
-
-
-def _held(
-    points: NDArray[np.float64], heading: NDArray[np.float64], low: Any, high: Any
-) -> NDArray[np.float64]:
-    """The points, slid along `heading` until they are inside the box."""
-    for axis in range(2):
-        if abs(heading[axis]) > 1e-6:
-            excess = points[:, axis] - np.clip(points[:, axis], low[axis], high[axis])
-            points = points - excess[:, None] * heading / heading[axis]
-    return points

@@ -7,15 +7,14 @@ from itertools import compress
 
 import numpy as np
 
-from game.engine import queries
-from game.engine.simulation import Simulation
+from game.engine.frame import Frame, WallPose
 from game.render import draw
 from game.render.context import DrawContext
 from game.render.palette import Palette, Rgb, faded
 from game.render.pixels import pixels_of
+from game.render.registry import Layer, barrier, drawing
 from game.render.stencil import Floats, Stencil
 from game.scene.items import Wall
-from game.scene.scene import Scene
 
 WIDTH = 4.0  # pixels
 SPRINGY = 0.8  # a wall this elastic has a colour of its own
@@ -47,7 +46,7 @@ def _differences(
     return gone, {key: wall for key, wall in new.items() if key not in old}
 
 
-class _Sheet:
+class _Batch:
     """Some walls, and their stencils for the last view that they were drawn in."""
 
     def __init__(self) -> None:
@@ -92,67 +91,97 @@ class _Sheet:
                 stencil.paint(pixels, faded(_colors(context.palette)[finish], opacity))
 
 
-class WallLayer:
-    """A wall in hand is a new object each frame. It stays on the fresh sheet, so that dragging it
-    never cuts the others again. One that outlasts a change to the scene has settled.
+class _WallCache:
+    """A wall that is being dragged is a new object each frame. It stays in the fresh batch, so that
+    dragging it never cuts the others again. One that outlasts a change to the scene has settled.
     """
 
     def __init__(self) -> None:
-        self._settled, self._fresh = _Sheet(), _Sheet()
+        self._settled, self._fresh = _Batch(), _Batch()
         self._walls: Sequence[Wall] = ()
         self._displaced: frozenset[str] = frozenset()
         self._own: frozenset[str] = frozenset()
-        self._turning: list[Wall] = []
         self._moving: dict[int, Floats] = {}  # the segments of displaced walls, by finish
+        self._displaced_walls: list[Wall] = []
+        self.turning: list[Wall] = []
 
-    def draw(
-        self, context: DrawContext, sim: Simulation, walls: Sequence[Wall], own: frozenset[str]
-    ) -> None:
-        displaced = queries.displaced_walls(sim)
-        if own != self._own:
-            self._settled, self._fresh, self._walls, self._own = _Sheet(), _Sheet(), (), own
-            self._turning = []
-        if walls is not self._walls or displaced != self._displaced:
-            self._follow(sim.scene, walls, displaced)
-        self._moving = self._displaced_segments(sim, context.alpha)
-        self._paint(context, 1.0)
+    def update(self, context: DrawContext, frame: Frame, walls: Sequence[Wall]) -> None:
+        poses = frame.of(WallPose)
+        if context.own != self._own:
+            self._settled, self._fresh, self._walls, self._own = _Batch(), _Batch(), (), context.own
+            self.turning = []
+        if walls is not self._walls or poses.keys() != self._displaced:
+            self._follow(walls, frozenset(poses))
+        strokes: dict[int, list[Floats]] = {}
+        for wall in self._displaced_walls:
+            ends = poses[wall.name].segments(context.alpha)
+            strokes.setdefault(_finish(wall, self._own), []).append(ends)
+        self._moving = {finish: np.concatenate(parts) for finish, parts in sorted(strokes.items())}
 
-    def draw_again(self, context: DrawContext) -> None:
-        """Thinly, over the drops. Water slides on a wall's very line, and would hide it."""
-        self._paint(context, 0.6)
-        for wall in self._turning:
-            _draw_pivot(context, wall)
-
-    def _paint(self, context: DrawContext, opacity: float) -> None:
+    def paint(self, context: DrawContext, opacity: float) -> None:
         self._settled.draw(context, opacity)
         self._fresh.draw(context, opacity)
         for finish, ends in self._moving.items():
             context.stroke(ends, faded(_colors(context.palette)[finish], opacity), WIDTH)
 
-    def _follow(self, scene: Scene, walls: Sequence[Wall], displaced: frozenset[str]) -> None:
+    def _follow(self, walls: Sequence[Wall], displaced: frozenset[str]) -> None:
         gone, come = _differences(self._walls, walls)
-        self._turning = [wall for wall in self._turning if id(wall) not in gone]
-        self._turning += [wall for wall in come.values() if wall.omega]
-        for name in displaced ^ self._displaced:
-            if name in scene and isinstance(wall := scene[name], Wall):
+        self.turning = [wall for wall in self.turning if id(wall) not in gone]
+        self.turning += [wall for wall in come.values() if wall.omega]
+        either = displaced | self._displaced
+        moved = [wall for wall in walls if wall.name in either] if either else []
+        for wall in moved:
+            if (wall.name in displaced) != (wall.name in self._displaced):
                 gone[id(wall)] = come[id(wall)] = wall
+        self._displaced_walls = [wall for wall in moved if wall.name in displaced]
         self._walls, self._displaced = walls, displaced
         self._settled.remove([key for key in gone if key in self._settled.walls])
         self._settled.add(
             (wall for key, wall in self._fresh.walls.items() if key not in gone), self._own
         )
         self._fresh.remove(list(self._fresh.walls))
-        sheet = self._fresh if self._settled.walls else self._settled
-        sheet.add((wall for wall in come.values() if wall.name not in displaced), self._own)
+        batch = self._fresh if self._settled.walls else self._settled
+        batch.add((wall for wall in come.values() if wall.name not in displaced), self._own)
 
-    def _displaced_segments(self, sim: Simulation, alpha: float) -> dict[int, Floats]:
-        strokes: dict[int, list[Floats]] = {}
-        for name in self._displaced:
-            wall = sim.scene[name]
-            assert isinstance(wall, Wall)
-            ends = draw.joined(queries.wall_points(sim, name, alpha), wall.closed)
-            strokes.setdefault(_finish(wall, self._own), []).append(ends)
-        return {finish: np.concatenate(parts) for finish, parts in sorted(strokes.items())}
+
+@drawing(Wall, Layer.SOLIDS)
+def draw_walls(context: DrawContext, frame: Frame, walls: Sequence[Wall]) -> None:
+    cache = context.cache(_WallCache)
+    cache.update(context, frame, walls)
+    cache.paint(context, 1.0)
+
+
+@drawing(Wall, Layer.DROPS)
+def draw_walls_over_drops(context: DrawContext, frame: Frame, walls: Sequence[Wall]) -> None:
+    """Again, translucent: water slides on a wall's very line, and would hide it."""
+    cache = context.cache(_WallCache)
+    cache.paint(context, 0.6)
+    for wall in cache.turning:
+        _draw_pivot(context, wall)
+
+
+class _StillSegments:
+    """Those of the walls that stand at their points in the scene."""
+
+    def __init__(self) -> None:
+        self._walls: Sequence[Wall] = ()
+        self._displaced: frozenset[str] = frozenset()
+        self._ends: Floats = np.zeros((0, 4))
+
+    def of(self, walls: Sequence[Wall], displaced: frozenset[str]) -> Floats:
+        if walls is not self._walls or displaced != self._displaced:
+            self._walls, self._displaced = walls, displaced
+            still = (wall for wall in walls if wall.name not in displaced)
+            self._ends = np.reshape([row for wall in still for row in wall_segments(wall)], (-1, 4))
+        return self._ends
+
+
+@barrier(Wall)
+def wall_edges(context: DrawContext, frame: Frame, walls: Sequence[Wall]) -> Floats:
+    poses = frame.of(WallPose)
+    still = context.cache(_StillSegments).of(walls, frozenset(poses))
+    moving = (poses[name].segments(context.alpha) for name in sorted(poses))
+    return context.camera.to_pixels(np.vstack([still, *moving])).reshape(-1, 4)
 
 
 def _draw_pivot(context: DrawContext, wall: Wall) -> None:
