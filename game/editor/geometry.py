@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from game.numerics.angles import direction_degrees
+from game.base.trigonometry import direction_degrees
 from game.numerics.functions import sin_cos_degrees
 from game.scene.items import Wall
 from game.scene.params import Box, Vec

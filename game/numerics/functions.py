@@ -6,42 +6,22 @@ reduced range, good to a few units in the last place.
 
 import math
 
+from game.base import trigonometry
 from game.numerics.jit import portable
 
-RADIANS = math.pi / 180  # in a degree
-DEGREES = 180 / math.pi  # in a radian
+RADIANS = trigonometry.RADIANS
+DEGREES = trigonometry.DEGREES
 
 # ln 2 in two parts. The first has few bits, so its product with an exponent is exact.
 _LN2_HIGH = 0.693145751953125
 _LN2_LOW = 1.4286068203094173e-06
 
-_SINE = tuple((-1) ** n / math.factorial(2 * n + 1) for n in reversed(range(9)))
-_COSINE = tuple((-1) ** n / math.factorial(2 * n) for n in reversed(range(9)))
 _EXP = tuple(1 / math.factorial(n) for n in reversed(range(14)))
 _ATANH = tuple(1 / (2 * n + 1) for n in reversed(range(11)))
 
 
-@portable
-def polynomial(x: float, coefficients: tuple[float, ...]) -> float:
-    """Horner's rule; the highest power comes first."""
-    total = 0.0
-    for coefficient in coefficients:
-        total = total * x + coefficient
-    return total
-
-
-@portable
-def sin_cos_degrees(angle: float) -> tuple[float, float]:
-    """Exact at every multiple of 90°."""
-    quarters = math.floor(angle / 90 + 0.5)
-    x = (angle - 90.0 * quarters) * RADIANS
-    sine = x * polynomial(x * x, _SINE)
-    cosine = polynomial(x * x, _COSINE)
-    if quarters & 1:
-        sine, cosine = cosine, 0.0 - sine
-    if quarters & 2:
-        sine, cosine = 0.0 - sine, 0.0 - cosine
-    return sine, cosine
+polynomial = portable(trigonometry.polynomial)
+sin_cos_degrees = portable(trigonometry.sin_cos_degrees)
 
 
 @portable

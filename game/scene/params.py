@@ -214,6 +214,15 @@ class Text:
 
 
 @dataclass(frozen=True)
+class Reference(Text):
+    """The name of another item, which must be in the scene. It follows a change of that name."""
+
+    longest: int = 100
+    tables: tuple[str, ...] = ()  # the kinds that it may name
+    binding: bool = False  # removing that item removes this one, where otherwise it unsets this
+
+
+@dataclass(frozen=True)
 class Color:
     def read(self, value: Any) -> str:
         if not isinstance(value, str) or not re.fullmatch("#[0-9a-fA-F]{6}", value.strip()):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self, TypeVar
 
 from game.base.errors import SceneError
+from game.scene import references
 from game.scene.items import ITEMS, Item, Water
 from game.scene.lab import Lab
 from game.scene.liquid_limits import check_liquid, droplets_in, spacing_of
@@ -99,6 +100,14 @@ def _tally(items: Sequence[Item]) -> Counter[str]:
     return used
 
 
+def _check_references(items: Sequence[Item], by_name: dict[str, Item]) -> None:
+    for position, item in enumerate(items):
+        try:
+            references.check_references(item, by_name)
+        except ParamError as error:
+            raise ItemError(error.key, error.cause, position) from None
+
+
 def _checked_control(entry: str) -> str:
     """Its owner is not looked for: that may be removed or renamed at any time."""
     target, _, written = entry.rpartition(".")
@@ -162,6 +171,7 @@ class Scene(Table):
                 raise ParamError(name, f"expected a {kind.__name__}, not {shown(value)}")
         items = list(self.items)
         used, by_name = _tally(items), _named(items)
+        _check_references(items, by_name)
         self.__dict__.update(items=tuple(by_name.values()), _by_name=by_name, _used=used)
         self.__dict__.update(controls=tuple(dict.fromkeys(map(_checked_control, self.controls))))
         self._check_liquid()
@@ -216,6 +226,13 @@ class Scene(Table):
             if control.parts and control.key in params_of(type(self.part(control.parts[0])))
         ]
 
+    def referrers(self, name: str) -> list[Item]:
+        """The items that name this one."""
+        table = self[name].table
+        kinds = (kind.table for kind in ITEMS.values() if kind.may_name(table))
+        items = (self.items[at] for kind in kinds for at in self._group(kind))
+        return [item for item in items if any(name == other for *_, other in item.references())]
+
     def place_of(self, name: str) -> int:
         """How many items of its kind stand before this one."""
         item = self[name]
@@ -241,14 +258,22 @@ class Scene(Table):
         return self._spliced(at, None, item)
 
     def without_item(self, name: str) -> Self:
-        return self._spliced(self._index(self[name]), self[name], None)
+        """Items that are bound to it go too, and others cease to name it."""
+        scene = self._spliced(self._index(self[name]), self[name], None)
+        for item in self.referrers(name):
+            scene = scene._spliced(scene._index(item), item, references.among(item, scene))
+        return scene
 
     def with_item_replaced(self, name: str, item: Item) -> Self:
         if not item.name:
             raise ParamError("name", "may not be empty")
         if item.name != name:
             _check_name(item.name, self)
-        return self._spliced(self._index(self[name]), self[name], item)
+        scene = self._spliced(self._index(self[name]), self[name], item)
+        for other in self.referrers(name) if item.name != name else ():
+            following = references.renamed(other, {name: item.name})
+            scene = scene._spliced(scene._index(other), other, following)
+        return scene
 
     def _group(self, table: str) -> range:
         start = bisect.bisect_left(self.items, _RANK[table], key=_rank)
@@ -264,6 +289,7 @@ class Scene(Table):
             del items[at], by_name[old.name]
             used.subtract(usage(old))
         if new is not None:
+            references.check_references(new, by_name)
             items.insert(at, new)
             by_name[new.name] = new
             used.update(usage(new))

@@ -71,6 +71,7 @@ class Entities:
 
     def follow(self, scene: Scene, edit: Edit) -> None:
         """Make the change that a clean edit made to give `scene`."""
+        before = self.scene
         self._set_scene(scene)
         self.table.disturbed = True
         match edit:
@@ -80,14 +81,25 @@ class Entities:
                 if "bounds" in values:
                     self.table.take_back(name)  # so that a body of water is poured again
                 self._update(name, scene[values.get("name", name)], values)
+                if "name" in values:
+                    self._follow_referrers(before.referrers(name))
             case Move(target=name, ticks=ticks):
                 self._update(name, scene[name], (), ticks)
             case Remove(target=name) if name in self._items:
                 self.table.take_back(name)
                 self._remove(name)
+                self._follow_referrers(before.referrers(name))
             case AddDroplets():
                 loose.release(edit, self.table)
         self.drop_ended_droplets()
+
+    def _follow_referrers(self, referrers: Iterable[Item]) -> None:
+        """The scene has changed or dropped these, along with the item that they named."""
+        for item in referrers:
+            if item.name in self.scene:
+                self._update(item.name, self.scene[item.name], ())
+            else:
+                self._remove(item.name)
 
     def _add(self, item: Item) -> None:
         self._items[item.name] = esper.create_entity()

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game.numerics.angles import direction_degrees
+from game.base.trigonometry import direction_degrees
 from game.numerics.functions import exp, log, sin_cos_degrees
 
 

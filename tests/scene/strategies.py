@@ -34,6 +34,7 @@ VALUES = {
     params.Choice: lambda kind: st.sampled_from(kind.options),
     params.Flag: lambda kind: st.booleans(),
     params.Text: lambda kind: AWKWARD_TEXT,
+    params.Reference: lambda kind: st.sampled_from([f"{table}-1" for table in kind.tables]),
     params.Color: lambda kind: st.integers(0, 0xFFFFFF).map("#{:06x}".format),
     params.Names: lambda kind: st.lists(st.sampled_from(["a.rate", "plane.friction"]), max_size=2),
 }

@@ -1,13 +1,16 @@
 """What every kind of item has in common."""
 
+import functools
 from dataclasses import dataclass
 
 from game.scene.params import (
     Number,
     ParamError,
+    Reference,
     Text,
     Vec,
     param,
+    params_of,
 )
 from game.scene.table import Table
 
@@ -27,7 +30,22 @@ class Item(Table):
         if any(mark in self.name for mark in ".\n\t"):
             raise ParamError("name", f"{self.name!r} may not hold a dot, a tab or a line break")
 
+    @classmethod
+    def may_name(cls, table: str) -> bool:
+        return any(table in declared.tables for _, declared in _reference_params(cls))
+
+    def references(self) -> list[tuple[str, Reference, str]]:
+        """The key, the declaration and the other's name, for each item that it names."""
+        named = ((key, kind, getattr(self, key)) for key, kind in _reference_params(type(self)))
+        return [reference for reference in named if reference[2] is not None]
+
     @property
     def anchor(self) -> Vec | None:
         """The Position of its entity, if it has a place."""
         return None
+
+
+@functools.cache
+def _reference_params(kind: type) -> list[tuple[str, Reference]]:
+    declared = params_of(kind).values()
+    return [(each.key, each.kind) for each in declared if isinstance(each.kind, Reference)]
