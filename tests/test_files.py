@@ -104,8 +104,8 @@ def test_windows_1252_is_not_latin_1():
         ({"semicolons": True, "bom": True}, "\ufeffa;b;c;d\n-0,1;3;'=1+1;\n1e-07;x,1.5;'@x;\n"),
     ],
 )
-def test_a_sheet_keeps_numbers_as_numbers_and_text_as_text(options, expected):
+def test_csv_keeps_numbers_as_numbers_and_text_as_text(options, expected):
     file = io.BytesIO()
-    sheet = CsvWriter(file, "abcd", **options)
-    sheet.write([(-0.1, 3, "=1+1", None), (1e-7, "x,1.5", "@x", float("nan"))])
+    writer = CsvWriter(file, "abcd", **options)
+    writer.write([(-0.1, 3, "=1+1", None), (1e-7, "x,1.5", "@x", float("nan"))])
     assert file.getvalue().decode() == expected

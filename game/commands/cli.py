@@ -109,15 +109,15 @@ def run(
     flags.refuse_overwriting("--csv", csv, path)
     piped = csv in (Path("-"), _STDOUT)
     with contextlib.ExitStack() as stack:
-        sheet = None
+        writer = None
         if csv is not None:
             file = stack.enter_context(writing_whole(_STDOUT if piped else csv))
             bom = not piped and not all(item.name.isascii() for item in opened.items)
-            sheet = CsvWriter(file, _COLUMNS, semicolons=semicolons, bom=bom)
+            writer = CsvWriter(file, _COLUMNS, semicolons=semicolons, bom=bom)
         progress = stack.enter_context(long_work("Running", quiet=piped and sys.stdout.isatty()))
         from game.commands.run import run_scene, summary_text
 
-        summary = run_scene(opened, count, sheet, interval, progress)
+        summary = run_scene(opened, count, writer, interval, progress)
     say(json.dumps(summary) if as_json else summary_text(summary, opened), aside=piped)
 
 

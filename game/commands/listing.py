@@ -15,13 +15,15 @@ def listing() -> str:
     scenes = {name: load_scene(path) for group in groups.values() for name, path in group.items()}
     names = max(map(len, scenes), default=0)
     titles = max((len(scene.title) for scene in scenes.values()), default=0)
-    room = shutil.get_terminal_size().columns - names - titles - 6 if sys.stdout.isatty() else 999
+    available = (
+        shutil.get_terminal_size().columns - names - titles - 6 if sys.stdout.isatty() else 999
+    )
     lines = []
     for heading, group in groups.items():
         lines.append(heading)
         for name in group:
             first = re.split(r"(?<=[.?!])\s", scenes[name].description)[0]
-            about = textwrap.shorten(first, room, placeholder="…") if room >= 20 else ""
+            about = textwrap.shorten(first, available, placeholder="…") if available >= 20 else ""
             lines.append(f"  {name:<{names}}  {scenes[name].title:<{titles}}  {about}".rstrip())
         lines.append("")
     return "\n".join([*lines, "Open one with: spindrift NAME"])

@@ -14,21 +14,21 @@ _BATCH = 20_000  # rows turned into text at a time, so that memory stays flat
 
 
 def run_scene(
-    scene: Scene, ticks: int, sheet: CsvWriter | None, every: int | None, progress: Progress
+    scene: Scene, ticks: int, writer: CsvWriter | None, every: int | None, progress: Progress
 ) -> dict[str, Any]:
-    """Returns the summary. `sheet` gets the droplets every so many ticks, or else at the end."""
+    """Returns the summary. `writer` gets the droplets every so many ticks, or else at the end."""
     sim = Simulation(scene)
     for tick in range(1, ticks + 1):
         sim.step(1)
-        if sheet and every and tick % every == 0:
-            _write_droplets(sim, sheet)
+        if writer and every and tick % every == 0:
+            _write_droplets(sim, writer)
         progress(tick, ticks)
-    if sheet and not every:
-        _write_droplets(sim, sheet)
+    if writer and not every:
+        _write_droplets(sim, writer)
     return sim.summary()
 
 
-def _write_droplets(sim: Simulation, sheet: CsvWriter) -> None:
+def _write_droplets(sim: Simulation, writer: CsvWriter) -> None:
     drops = sim.droplets()
     for start in range(0, len(drops.id), _BATCH):
         batch = slice(start, start + _BATCH)
@@ -40,7 +40,7 @@ def _write_droplets(sim: Simulation, sheet: CsvWriter) -> None:
             *drops.velocity[batch].T.tolist(),
             drops.age[batch].tolist(),
         )
-        sheet.write(rows)
+        writer.write(rows)
 
 
 def summary_text(summary: dict[str, Any], scene: Scene) -> str:

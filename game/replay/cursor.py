@@ -1,4 +1,4 @@
-"""A place between two lines of a recording, with what the lines before it add up to."""
+"""A position between two lines of a recording, with what the lines before it add up to."""
 
 from typing import NamedTuple
 

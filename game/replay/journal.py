@@ -56,7 +56,7 @@ def journals_folder() -> Path:
 
 
 def replays_folder() -> Path:
-    """Where a replay is saved when no place is given."""
+    """Where a replay is saved when no path is given."""
     return platformdirs.user_data_path("spindrift", appauthor=False) / "replays"
 
 

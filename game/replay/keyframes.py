@@ -1,4 +1,4 @@
-"""Snapshots to seek from, spread over a recording within a memory budget."""
+"""Keyframes: snapshots to seek from, spread over a recording within a memory budget."""
 
 import bisect
 import mmap
@@ -68,7 +68,7 @@ class Keyframes:
     def offer(
         self, sim: Simulation, take: Callable[[Memory | None], Keyframe], *, now: bool = False
     ) -> None:
-        """Takes a moment if one is due and there is room. Call it after every tick."""
+        """Takes a keyframe if one is due and there is room. Call it after every tick."""
         since = sim.tick - self.latest(sim.tick).tick
         if since < (1 if now else self._seconds_apart * sim.scene.world.tick_rate):
             return

@@ -34,7 +34,7 @@ class Log:
         return b"".join(self.chunks())
 
     def store_in(self, path: Path, *, readable: bool = True) -> None:
-        """Keeps the tape in a file from now on. Raises OSError if that cannot be opened."""
+        """Keeps the log in a file from now on. Raises OSError if that cannot be opened."""
         self._file = io.FileIO(path, "w+" if readable else "w")
         self.path = path
         self.flush()

@@ -80,7 +80,7 @@ class Playback:
         return [each for each in (self._taken or {}).items() if each[0] <= self.sim.tick]
 
     def adopt(self, editor: Editor, start: Cursor) -> None:
-        """From now on the tape is this editor's own work, so there is nothing to doubt in it."""
+        """From now on the log is this editor's own work, so there is nothing to doubt in it."""
         self.editor, self._taken = editor, None
         self.first = replace(self.first, cursor=start)
         self._player = Player(self.sim, editor, self.log, start)
@@ -98,7 +98,7 @@ class Playback:
             self._follow_edits(keyframe.tick)
 
     def go_to(self, cursor: Cursor) -> None:
-        """For one who has brought the simulation and the editor to that place already."""
+        """For one who has brought the simulation and the editor to that cursor already."""
         self._player.go_to(cursor)
 
     def step(self) -> None:

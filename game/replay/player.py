@@ -23,7 +23,7 @@ class Diverged(Exception):
     ) -> None:
         super().__init__(number)
         self.number = number  # of the line where the edit is, or should be
-        self.expected = expected  # None at the end of the tape
+        self.expected = expected  # None at the end of the log
         self.made = made
         self.cause = cause  # the last input
 
@@ -71,14 +71,14 @@ class Player:
                 self._apply(body)
             elif self.editor is not None:
                 self._last_input = line
-                with Edits(self.sim) as made:
+                with EditCollector(self.sim) as made:
                     self.editor.handle(body)
                 self._match(made)
 
     def before_tick(self) -> None:
         if self.editor is None:
             return
-        with Edits(self.sim) as made:
+        with EditCollector(self.sim) as made:
             self.editor.before_tick()
         self._match(made)
         self.catch_up()
@@ -111,13 +111,13 @@ def _says(line: Line, edit: RecordedEdit) -> bool:
     return text == line.edit_text or msgspec.json.decode(text, type=RecordedEdit) == line.body
 
 
-class Edits(list[Edit]):
+class EditCollector(list[Edit]):
     """The edits that a simulation takes within a block."""
 
     def __init__(self, sim: Simulation) -> None:
         self._sim = sim
 
-    def __enter__(self) -> "Edits":
+    def __enter__(self) -> "EditCollector":
         self._sim.observers.append(self)
         return self
 

@@ -22,11 +22,11 @@ from game.scene.data import scene_to_data
 from game.scene.edits import Edit
 from game.scene.scene import Scene
 
-_ROOM_FOR_A_CHECK = 4096  # bytes
+_CHECK_BYTES = 4096  # bytes
 
 
 class Recorder:
-    """Turns what happens to a simulation into lines, from a given place on."""
+    """Turns what happens to a simulation into lines, from a given cursor on."""
 
     def __init__(self, sim: Simulation, log: Log, cursor: Cursor) -> None:
         self.sim = sim
@@ -53,14 +53,14 @@ class Recorder:
 
 
 def opening(scene: Scene) -> tuple[bytes, Cursor]:
-    """The first line of a recording, and the place after it."""
+    """The first line of a recording, and the cursor after it."""
     text = as_json(scene_to_data(scene))
     header = header_line(PHYSICS, REVISION, text)
     return header, Cursor.after_header(header, text)
 
 
 def open_output(path: Path) -> Log:
-    """An empty tape in a file that a person named."""
+    """An empty log in a file that a person named."""
     refuse_to_overwrite(path)
     log = Log()
     try:
@@ -166,6 +166,6 @@ class _Script:
             self.refusal = "a snapshot was restored"
         elif self._tick > limits.REPLAY_TICKS:
             self.refusal = f"the limit is {limits.REPLAY_TICKS:,} ticks"
-        elif len(self._log) + size + _ROOM_FOR_A_CHECK > limits.REPLAY_BYTES:
+        elif len(self._log) + size + _CHECK_BYTES > limits.REPLAY_BYTES:
             self.refusal = f"the limit is {limits.REPLAY_BYTES // 2**20} MB"
         return self.refusal is None

@@ -17,7 +17,7 @@ from game.replay.cursor import Cursor
 from game.replay.edits import RecordedEdit, applicable
 from game.replay.lines import Check, Header, Line, check_line, edit_line, header_line, read_line
 from game.replay.log import Log
-from game.replay.player import Edits
+from game.replay.player import EditCollector
 from game.replay.reading import Replay
 from game.replay.recording import Recorder
 
@@ -50,8 +50,8 @@ def rerecorded(
     """Another release's recording as this one would have written it, to go on from.
 
     It runs nothing: `taken` are the checks that fell due as it played, by tick. The inputs of the
-    first `untrusted` lines are dropped, and their edits stand as a program's. Also gives the places
-    at its start and its end.
+    first `untrusted` lines are dropped, and their edits stand as a program's. Also gives the
+    cursors at its start and its end.
     """
     lines = []
     for number, line in _lines(log, start):
@@ -113,7 +113,7 @@ class _Run:
                 self._progress(self._sim.tick, self._end)
 
     def _record(self, editing: Callable[[], None]) -> None:
-        with Edits(self._sim) as made:
+        with EditCollector(self._sim) as made:
             editing()
         for edit in made:
             self.recorder.edit(edit, script=False)

@@ -93,7 +93,7 @@ class Session:
             if not self._torn:
                 log.append(timeline.closing())
         finally:
-            for each in self._tapes():
+            for each in self._logs():
                 each.close()
             if self._journal is not None:
                 self._journal.close(keep_work=keep_work)
@@ -203,7 +203,7 @@ class Session:
     def _log(self) -> Log:
         return self._timeline.playback.log
 
-    def _tapes(self) -> list[Log]:
+    def _logs(self) -> list[Log]:
         return [log for log in (self._log, self._log.copy) if log is not None]
 
     def _begin(self, sim: Simulation) -> None:
@@ -292,7 +292,7 @@ class Session:
         self._note_work()
 
     def _report_faults(self) -> None:
-        for log in self._tapes():
+        for log in self._logs():
             if log.fault is not None:
                 self._say(f"The recording is in memory only: {write_error(log.path, log.fault)}")
 

@@ -35,7 +35,7 @@ class _Draft:
 
 
 class Timeline:
-    """Either live, with a recorder at the end of the tape, or in the past, playing the tape."""
+    """Either live, with a recorder at the end of the log, or in the past, playing the log."""
 
     def __init__(self, playback: Playback, watched: Marks | None, budget: int = BUDGET) -> None:
         """For a file that is being watched, give the marks of its edits."""
@@ -53,12 +53,12 @@ class Timeline:
         self.keyframes = Keyframes(playback.first, budget)
         playback.latest = lambda tick: self.keyframes.latest(tick)
         self._recorder = None if self.watching else self._recorder_at(playback.cursor)
-        self._closing = b""  # of the tape, while in the past
+        self._closing = b""  # of the log, while in the past
         self._draft: _Draft | None = None
         self._spare = Editor(self.sim)  # for drafts; made now, as an editor notes what it opened
         self._hover: Motion | None = None
         self._waiting: list[Input] = []
-        self._author: Literal["script", "player", "tape"] = "script"  # of any edit made now
+        self._author: Literal["script", "player", "playback"] = "script"  # of any edit made now
         self.sim.observers.append(self)
 
     @property
@@ -105,8 +105,8 @@ class Timeline:
         if self.live:
             self.sim.step(1)
         else:
-            self._as("tape", self.playback.step)
-        self._keep_moment()
+            self._as("playback", self.playback.step)
+        self._offer_keyframe()
         self._resume_at_end()
 
     def take_over(self) -> None:
@@ -125,7 +125,7 @@ class Timeline:
                 return
             if self.editor.busy:  # its button will come up while we are away
                 self._feed(Blur())
-            self._keep_moment(now=True)
+            self._offer_keyframe(now=True)
             self._closing, self.playback.end = self.closing(), self.sim.tick
             self._recorder = None
         self.seeking = tick
@@ -139,10 +139,12 @@ class Timeline:
         self.jumps += 1
         keyframe = self.keyframes.latest(target)
         if not keyframe.tick <= self.sim.tick <= target:
-            self._as("tape", lambda: self.playback.restore(keyframe))
+            self._as("playback", lambda: self.playback.restore(keyframe))
         while self.sim.tick < target:
-            self._as("tape", self.playback.step)
-            self._keep_moment(now=self.sim.tick == target - _RUN_UP >= keyframe.tick + 2 * _RUN_UP)
+            self._as("playback", self.playback.step)
+            self._offer_keyframe(
+                now=self.sim.tick == target - _RUN_UP >= keyframe.tick + 2 * _RUN_UP
+            )
             if self.sim.tick < target and time.perf_counter() >= deadline:
                 return
         self.seeking = None
@@ -166,19 +168,19 @@ class Timeline:
             sim.step(1)
 
     def edited(self, edit: Edit) -> None:
-        if self._author == "tape":
+        if self._author == "playback":
             self._draft = None
         else:
             self._go_live().edit(edit, script=self._author == "script")
             self.marks.add(self.sim.tick)
 
     def ticked(self) -> None:
-        if self._author != "tape":
+        if self._author != "playback":
             self._go_live().check_if_due()
         elif self._draft is not None:
             self._draft.recorder.check_if_due()
 
-    def _as(self, author: Literal["player", "tape"], work: Callable[[], None]) -> None:
+    def _as(self, author: Literal["player", "playback"], work: Callable[[], None]) -> None:
         self._author = author
         try:
             work()
@@ -213,7 +215,7 @@ class Timeline:
             self._go_live()
 
     def _go_live(self) -> Recorder:
-        """Makes now the end of the tape."""
+        """Makes now the end of the log."""
         if self._recorder is not None:
             return self._recorder
         playback, draft, log = self.playback, self._draft, self.playback.log
@@ -245,7 +247,7 @@ class Timeline:
     def _recorder_at(self, cursor: Cursor) -> Recorder:
         return Recorder(self.sim, self.playback.log, cursor)
 
-    def _keep_moment(self, *, now: bool = False) -> None:
+    def _offer_keyframe(self, *, now: bool = False) -> None:
         if self._recorder is not None:
             self.playback.go_to(self._recorder.cursor)
         self.keyframes.offer(self.sim, self.playback.keyframe, now=now)

@@ -45,8 +45,8 @@ class Accumulator:
         return not self.paused and self.kept < 1 - _SLOW_SHARE
 
     def change_speed(self, steps: int) -> None:
-        place = SPEEDS.index(self.speed) + steps
-        self.speed = SPEEDS[min(max(place, 0), len(SPEEDS) - 1)]
+        index = SPEEDS.index(self.speed) + steps
+        self.speed = SPEEDS[min(max(index, 0), len(SPEEDS) - 1)]
 
     def _review(self, elapsed: float) -> None:
         lost = max(elapsed - LONGEST_FRAME, 0.0)

@@ -32,9 +32,11 @@ class Alerts:
         self.warning = "  ".join(filter(None, (*starved, self._slowness())))
 
     def _slowness(self) -> str:
-        clock = self._shell.clock
-        words = f"This computer cannot keep up: time runs at {clock.kept:.0%} of the set speed."
-        return words if clock.slow else ""
+        accumulator = self._shell.accumulator
+        words = (
+            f"This computer cannot keep up: time runs at {accumulator.kept:.0%} of the set speed."
+        )
+        return words if accumulator.slow else ""
 
     def _outside(self) -> str:
         shell = self._shell

@@ -25,7 +25,7 @@ def stages() -> list[Stage]:
     try:
         other = subprocess.Popen(
             [sys.executable, "-m", __name__],
-            cwd=Path(warmup.__file__).parent.parent,  # so that it finds this copy of the package
+            cwd=Path(__file__).parents[2],  # so that it finds this copy of the package
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )

@@ -227,7 +227,7 @@ class FileCommands:
 
     def _adopt(self, session: Session) -> None:
         self._shell.end_demonstration()
-        self._shell.own, self._shell.clock = session, Accumulator()
+        self._shell.own, self._shell.accumulator = session, Accumulator()
         self._shell.notices.withdraw(_DISK)
         self._file = SceneFile(session.source)
 

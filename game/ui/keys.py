@@ -7,7 +7,7 @@ import pygame
 from game.editor.controls import Control, control_for
 
 _LETTERS = {getattr(pygame, f"KSCAN_{letter}"): letter for letter in string.ascii_uppercase}
-_BY_PLACE = {
+_BY_SCANCODE = {
     **{getattr(pygame, f"KSCAN_{digit}"): digit for digit in string.digits},
     **{getattr(pygame, f"KSCAN_KP_{digit}"): digit for digit in string.digits},
     pygame.KSCAN_COMMA: ",",
@@ -37,16 +37,16 @@ COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI  # a Mac's Command key serves as Ct
 
 
 def key_name(event: pygame.Event) -> str:
-    """Digits and punctuation go by place. Letters go by what is printed on the key, if Latin."""
+    """Digits and punctuation go by scancode. Letters go by what is printed on the key, if Latin."""
     if pygame.K_a <= event.key <= pygame.K_z:
         return chr(event.key).upper()
-    place = event.scancode
+    scancode = event.scancode
     # AZERTY has its comma where M is; only another alphabet's letter stands for the Latin one.
     foreign = 0x7F < event.key < 0x110000
     return (
         _NAMED.get(event.key)
-        or _BY_PLACE.get(place)
-        or (_LETTERS.get(place, "") if foreign else "," if event.key == pygame.K_COMMA else "")
+        or _BY_SCANCODE.get(scancode)
+        or (_LETTERS.get(scancode, "") if foreign else "," if event.key == pygame.K_COMMA else "")
     )
 
 

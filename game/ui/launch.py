@@ -50,7 +50,7 @@ def watch(path: Path, tick: int = 0) -> None:
         session = Session(read.pop())
         session.begin_seek(tick)
         window = Window(screen, session, settings)
-        window.file_commands.replay, window.shell.clock.paused = path, tick > 0
+        window.file_commands.replay, window.shell.accumulator.paused = path, tick > 0
         if tick > session.end:
             window.shell.notices.say(f"The recording ends at tick {session.end:,}", "warning")
         return window

@@ -25,7 +25,7 @@ class _Work(threading.Thread):
     def __init__(self, stages: Callable[[], Sequence[Stage]]) -> None:
         super().__init__(daemon=True)
         self._stages = stages
-        self._place = (0, 10, time.monotonic())  # this stage, of how many, since when
+        self._stage = (0, 10, time.monotonic())  # this stage, of how many, since when
         self.label = "Starting"
         self.error: BaseException | None = None
 
@@ -33,14 +33,14 @@ class _Work(threading.Thread):
         try:
             stages = self._stages()
             for number, (self.label, work) in enumerate(stages, 1):
-                self._place = (number, len(stages) + 1, time.monotonic())
+                self._stage = (number, len(stages) + 1, time.monotonic())
                 work()
         except BaseException as error:  # raised again in the window's thread
             self.error = error
 
     @property
     def fraction(self) -> float:
-        number, count, since = self._place
+        number, count, since = self._stage
         seconds = time.monotonic() - since
         return (number + seconds / (seconds + _USUAL_STAGE)) / count
 

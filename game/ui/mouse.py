@@ -20,9 +20,11 @@ _STEPS_A_PIXEL = 20  # positions are rounded about this finely, which keeps repl
 class Mouse:
     """Its state comes from events alone, so a press and a release in one frame both count."""
 
-    def __init__(self, shell: Shell, view: Viewport, took_droplet: Callable[[], object]) -> None:
+    def __init__(
+        self, shell: Shell, viewport: Viewport, took_droplet: Callable[[], object]
+    ) -> None:
         self._shell = shell
-        self._view = view
+        self._viewport = viewport
         self._took_droplet = took_droplet
         self.pixel: Pixel = (-1, -1)
         self.modifiers = 0
@@ -44,16 +46,16 @@ class Mouse:
         return self.over or self.captured
 
     def take(self, event: pygame.Event) -> None:
-        view = self._view
+        viewport = self._viewport
         if event.type == pygame.MOUSEWHEEL:
             if self.over and event.precise_y:
-                view.zoom(event.precise_y, self.pixel)
+                viewport.zoom(event.precise_y, self.pixel)
             return
         before, self.pixel = self.pixel, event.pos
-        self.over = view.shows(self.pixel)
+        self.over = viewport.shows(self.pixel)
         if event.type == pygame.MOUSEMOTION:
             if self.panning:
-                view.pan(self.pixel[0] - before[0], self.pixel[1] - before[1])
+                viewport.pan(self.pixel[0] - before[0], self.pixel[1] - before[1])
             if self.holder != "editor":
                 self._lab_hovers = self._tell_lab("move")
         elif event.button in (pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT):
@@ -67,7 +69,7 @@ class Mouse:
     def catch_up(self) -> None:
         """Tell the editor where the pointer is, if that is news."""
         if self.holder == "editor" or (self.over and not self.holder and not self._lab_hovers):
-            motion = Motion(**self._place())
+            motion = Motion(**self._pointer_fields())
             if motion != self._sent:
                 self._sent = motion
                 self._shell.handle(motion)
@@ -95,7 +97,7 @@ class Mouse:
             shell = self._shell
             idle = shell.tool == "select" and not shell.editor.selection  # or it only deselects
             self._may_follow = idle or shell.session.watching
-            shell.handle(Press(**self._place(), double=double))
+            shell.handle(Press(**self._pointer_fields(), double=double))
 
     def _release(self) -> None:
         if self.holder == "editor":
@@ -104,28 +106,28 @@ class Mouse:
         if holder == "lab":
             self._tell_lab("up")
         elif holder == "editor":
-            self._shell.handle(Release(**self._place()))
+            self._shell.handle(Release(**self._pointer_fields()))
             if self._may_follow and self._still and not self._shell.editor.selection:
-                place = self._place()
-                if self._view.lab.clicked_nothing((place["x"], place["y"]), place["scale"]):
+                at = self._pointer_fields()
+                if self._viewport.lab.clicked_nothing((at["x"], at["y"]), at["scale"]):
                     self._took_droplet()
 
     @property
     def _still(self) -> bool:
-        return math.dist(self.pixel, self._pressed_at) <= _CLICK_SLACK * self._view.scale
+        return math.dist(self.pixel, self._pressed_at) <= _CLICK_SLACK * self._viewport.scale
 
     def _tell_lab(self, phase: str) -> bool:
         shift = bool(self.modifiers & pygame.KMOD_SHIFT)
-        return self._view.lab.pointer(phase, self._view.local(self.pixel), shift)
+        return self._viewport.lab.pointer(phase, self._viewport.local(self.pixel), shift)
 
-    def _place(self) -> dict[str, Any]:
-        metres = self._view.camera.metres_per_pixel
+    def _pointer_fields(self) -> dict[str, Any]:
+        metres = self._viewport.camera.metres_per_pixel
         decimals = math.ceil(math.log10(_STEPS_A_PIXEL / metres))
-        x, y = self._view.to_world(self.pixel)
+        x, y = self._viewport.to_world(self.pixel)
         return {
             "x": round(x, decimals) + 0.0,
             "y": round(y, decimals) + 0.0,
-            "scale": float(f"{metres * self._view.scale:.3g}"),
+            "scale": float(f"{metres * self._viewport.scale:.3g}"),
             "shift": bool(self.modifiers & pygame.KMOD_SHIFT),
             "ctrl": bool(self.modifiers & COMMAND),
             "alt": bool(self.modifiers & pygame.KMOD_ALT),

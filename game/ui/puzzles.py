@@ -137,7 +137,10 @@ class Puzzles:
 
     def _show_me(self) -> None:
         if solution := self._solution():
-            self._shell.demonstration, self._shell.clock = Session.watch(solution), Accumulator()
+            self._shell.demonstration, self._shell.accumulator = (
+                Session.watch(solution),
+                Accumulator(),
+            )
 
     def _onward(self) -> Push | None:
         if self._solved is not self._shell.own or self._shell.own.watching:

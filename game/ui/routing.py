@@ -26,21 +26,21 @@ class Router:
         self._down: dict[int, Control | None] = {}  # by scancode: what each held key did
         self._spent = False  # the last key was a shortcut, so its character is not typed
 
-    def route(self, event: pygame.Event, root: UiRoot, pointer: Mouse) -> None:
+    def route(self, event: pygame.Event, root: UiRoot, mouse: Mouse) -> None:
         try:
-            self._route(event, root, pointer)
+            self._route(event, root, mouse)
         except InputError as error:
             self._shell.notices.complain(error)
 
-    def _route(self, event: pygame.Event, root: UiRoot, pointer: Mouse) -> None:
+    def _route(self, event: pygame.Event, root: UiRoot, mouse: Mouse) -> None:
         if event.type in _MOUSE:
-            if not pointer.captured and root.take(event):
-                pointer.over = False
+            if not mouse.captured and root.take(event):
+                mouse.over = False
             else:
-                pointer.take(event)
+                mouse.take(event)
         elif event.type in (pygame.KEYDOWN, pygame.KEYUP):
-            pointer.modifiers = event.mod
-            pointer.catch_up()
+            mouse.modifiers = event.mod
+            mouse.catch_up()
             if event.type == pygame.KEYDOWN:
                 self._key_down(event, root)
             else:
@@ -50,11 +50,11 @@ class Router:
             root.take(event)
         elif event.type == pygame.WINDOWFOCUSLOST:
             root.let_go()
-            pointer.let_go()
+            mouse.let_go()
             self._down.clear()
-        elif event.type == pygame.WINDOWLEAVE and not (pointer.captured or root.held):
+        elif event.type == pygame.WINDOWLEAVE and not (mouse.captured or root.held):
             root.let_go()
-            pointer.over = False
+            mouse.over = False
         elif event.type == pygame.DROPFILE:
             root.leave_field()
             self._file_commands.open(Path(event.file))

@@ -9,7 +9,7 @@ import pygame
 from game.ui.widgets import paint
 from game.ui.widgets.basic import Box, Button, Link, TextLabel, Widget, paragraph
 from game.ui.widgets.theme import BODY, SMALL, Role, Theme
-from game.ui.widgets.values import Slider, Swatch, Switch, TextField
+from game.ui.widgets.values import Slider, Swatch, TextField, ToggleSwitch
 
 _LABEL_WIDTH = 108  # at scale 1
 _FIELD_WIDTH = 96
@@ -47,7 +47,7 @@ def _columns(theme: Theme, line: pygame.Rect) -> tuple[pygame.Rect, pygame.Rect,
 @dataclass(frozen=True)
 class Heading(Row):
     text: str
-    switch: Switch | None = None  # for a section that can be turned off
+    switch: ToggleSwitch | None = None  # for a section that can be turned off
     select: Callable[[], object] | None = None  # what a click on its text does
 
     def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
@@ -119,7 +119,7 @@ class Toggle(Row):
     def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
         return [
             TextLabel(line.move_to(width=line.width - theme.px(40)), self.label, "soft"),
-            Switch(line, self.on, self.change, help=self.help, enabled=self.enabled),
+            ToggleSwitch(line, self.on, self.change, help=self.help, enabled=self.enabled),
         ]
 
 
@@ -184,12 +184,12 @@ class Buttons(Row):
         return flow(theme, buttons, line.move_to(top=line.top + theme.px(2), height=theme.px(28)))
 
 
-def _broken(widths: list[int], room: int) -> list[range]:
+def _broken(widths: list[int], available: int) -> list[range]:
     """Which of the widths go on each line."""
     lines = [range(0)]
     for at, width in enumerate(widths):
         start = lines[-1].start
-        if at > start and sum(widths[start:at]) + width > room:
+        if at > start and sum(widths[start:at]) + width > available:
             lines.append(range(at, at + 1))
         else:
             lines[-1] = range(start, at + 1)
@@ -199,13 +199,13 @@ def _broken(widths: list[int], room: int) -> list[range]:
 def flow(theme: Theme, buttons: list[Button], line: pygame.Rect) -> list[Widget]:
     """Fill `line` with buttons, and as many lines under it as they need, evenly."""
     gap = theme.px(4)
-    widths, room = [button.natural_width(theme) + gap for button in buttons], line.width + gap
-    lines = _broken(widths, room)
+    widths, available = [button.natural_width(theme) + gap for button in buttons], line.width + gap
+    lines = _broken(widths, available)
     if len(lines) > 1:
-        tighter = (_broken(widths, room * tenths // 10) for tenths in range(5, 11))
+        tighter = (_broken(widths, available * tenths // 10) for tenths in range(5, 11))
         lines = next(each for each in tighter if len(each) == len(lines))
     for taken in lines:
-        x, spare = line.left, room - sum(widths[at] for at in taken)
+        x, spare = line.left, available - sum(widths[at] for at in taken)
         for at in taken:
             width = line.right - x if at == taken[-1] else widths[at] - gap + spare // len(taken)
             buttons[at].rect = line.move_to(left=x, width=width)
@@ -224,7 +224,7 @@ class Value(Row):
     colors: bool = False
 
     @staticmethod
-    def room(theme: Theme, unit: str) -> int:
+    def number_width(theme: Theme, unit: str) -> int:
         """How wide a number may be, beside a slider and its unit."""
         return theme.px(_FIELD_WIDTH - 13) - paint.width_of(theme, unit, SMALL)
 

@@ -23,7 +23,7 @@ class Shell:
     own: Session  # the player's
     settings: Settings
     demonstration: Session | None = None  # shown instead while it lasts, and only watched
-    clock: Accumulator = field(default_factory=Accumulator)
+    accumulator: Accumulator = field(default_factory=Accumulator)
     notices: Notices = field(default_factory=Notices)
     dialog: Dialog | None = None
     theme: Theme = field(default_factory=Theme)
@@ -76,7 +76,7 @@ class Shell:
             return
         own, tool = self.own, self.tool
         # The session records the speed only when the editor has not heard it yet.
-        own.handle(Speed(0.0 if self.clock.paused else self.clock.speed))
+        own.handle(Speed(0.0 if self.accumulator.paused else self.accumulator.speed))
         deliberate = starts_something(given)
         if deliberate and tool != own.editor.tool and own.editor.allows(tool):
             own.handle(Action(tool))
@@ -97,7 +97,7 @@ class Shell:
     def end_demonstration(self) -> None:
         if self.demonstration is not None:
             self.demonstration.close()
-            self.demonstration, self.clock = None, Accumulator()
+            self.demonstration, self.accumulator = None, Accumulator()
 
     def switch_theme(self) -> None:
         self.settings.theme = "light" if self.settings.theme == "dark" else "dark"

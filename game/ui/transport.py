@@ -16,39 +16,39 @@ class Transport:
     def running(self) -> bool:
         shell = self._shell
         held = self._scrubbing or (shell.dialog is not None and shell.dialog.holds_time)
-        return not (shell.clock.paused or held or shell.session.seeking is not None)
+        return not (shell.accumulator.paused or held or shell.session.seeking is not None)
 
     @property
     def alpha(self) -> float:
-        return self._shell.clock.alpha if self.running else 1.0
+        return self._shell.accumulator.alpha if self.running else 1.0
 
     def advance(self, elapsed: float) -> None:
-        session, clock = self._shell.session, self._shell.clock
+        session, accumulator = self._shell.session, self._shell.accumulator
         if session.seeking is not None:
             session.continue_seek()
         elif self.running:
             rate = session.sim.scene.world.tick_rate
-            ticks, deadline = clock.advance(elapsed, rate), time.perf_counter() + _TICK_BUDGET
+            ticks, deadline = accumulator.advance(elapsed, rate), time.perf_counter() + _TICK_BUDGET
             while ticks and not session.finished and time.perf_counter() < deadline:
                 session.step()
                 ticks -= 1
             if session.finished:
-                clock.paused = True
+                accumulator.paused = True
             else:
-                clock.drop(ticks, rate)
+                accumulator.drop(ticks, rate)
 
     def toggle_pause(self) -> None:
-        clock, session = self._shell.clock, self._shell.session
-        clock.paused = not clock.paused
-        if session.finished and not clock.paused:
+        accumulator, session = self._shell.accumulator, self._shell.session
+        accumulator.paused = not accumulator.paused
+        if session.finished and not accumulator.paused:
             session.begin_seek(0)
 
     def step(self) -> None:
-        self._shell.clock.paused = True
+        self._shell.accumulator.paused = True
         self._shell.session.step()
 
     def step_back(self) -> None:
-        self._shell.clock.paused = True
+        self._shell.accumulator.paused = True
         self._shell.session.step_back()
 
     def scrub(self, fraction: float) -> None:

@@ -54,7 +54,7 @@ class Window:
         lit = {"grid": lambda: shell.editor.grid, "stats": lambda: self.timings.shown}
         self.actions = Actions(shell, self._own_actions(), self._offer_to_lab, lit)
         self._router = Router(shell, self.actions, self.file_commands)
-        self.root = self._new_desk()
+        self.root = self._new_root()
         self._look_at_session()
         self._liquid_ready = False
         self._since_refresh = 0.0  # s
@@ -72,9 +72,9 @@ class Window:
         start = time.perf_counter()
         if self.screen.surface.size != self.root.size:
             self._refresh()
-        self.pointer.since_press += elapsed
+        self.mouse.since_press += elapsed
         moving, touched = self.moving, self._take(events)
-        self.pointer.catch_up()
+        self.mouse.catch_up()
         if self.shell.scene.liquid is not None and not self._liquid_ready:
             self._prepare_liquid()
         if self.shell.leaving:
@@ -93,7 +93,7 @@ class Window:
         if self.timings.shown and moving and self.transport.running:
             panels, drawing = arranged - ticked + routed - start, time.perf_counter() - arranged
             parts = {"ticks": ticked - routed, "drawing": drawing, "input, panels": panels}
-            self.timings.add(self.view.sim, elapsed, parts)
+            self.timings.add(self.viewport.sim, elapsed, parts)
 
     def close(self, keep_work: bool = False) -> None:
         self.shell.close_dialog()
@@ -104,11 +104,11 @@ class Window:
         """Returns whether there were any."""
         touched = False
         for event in events:
-            touched, was_in_view = True, self.pointer.in_view
-            self._router.route(event, self.root, self.pointer)
+            touched, was_in_view = True, self.mouse.in_view
+            self._router.route(event, self.root, self.mouse)
             if event.type in (pygame.MOUSEBUTTONUP, pygame.KEYDOWN, pygame.DROPFILE, pygame.QUIT):
                 self._refresh()  # the next event may be meant for what this one opened
-            elif not (event.type == pygame.MOUSEMOTION and was_in_view and self.pointer.in_view):
+            elif not (event.type == pygame.MOUSEMOTION and was_in_view and self.mouse.in_view):
                 self._outdated = True
         return touched
 
@@ -130,36 +130,36 @@ class Window:
         elapsed, self._since_refresh, self._outdated = self._since_refresh, 0.0, False
         if self._theme() != shell.theme:
             self.root.close()
-            self.root = self._new_desk()
+            self.root = self._new_root()
         if size != self.root.size:
             self.root.resize(size)
-        if shell.session is not self.view.session:
-            self.view.lab.close()
+        if shell.session is not self.viewport.session:
+            self.viewport.lab.close()
             self._look_at_session()
-        if shell.dialog is not None and self.pointer.in_view:
-            self.pointer.let_go()
+        if shell.dialog is not None and self.mouse.in_view:
+            self.mouse.let_go()
         shell.notices.age(elapsed)
         self.file_commands.look_at_disk(elapsed)
         if self.puzzles.review(elapsed):
             self.inspector.show_lab(False)
         self._alerts.review()
         self.inspector.follow_selection()
-        self._stale |= self.root.show(self._sheets(), elapsed)
+        self._stale |= self.root.show(self._panels(), elapsed)
         self.screen.point_with(self._cursor())
 
-    def _sheets(self) -> list[Panel]:
+    def _panels(self) -> list[Panel]:
         shell, theme, actions = self.shell, self.shell.theme, self.actions
         window = self.screen.surface.get_rect()
         layout = Layout.of(window.size, theme)
         captions = self._caption.panels(layout.middle)
         top = captions[0].rect.bottom if captions else layout.middle.top
         area = layout.middle.move_to(top=top, height=max(layout.middle.bottom - top, 1))
-        self.view.arrange(theme, area)
+        self.viewport.arrange(theme, area)
         if self.inspector.shows_lab:
-            rows = self.view.lab.rows()
+            rows = self.viewport.lab.rows()
         else:
             rows = [*self.puzzles.rows(), *self.inspector.rows(actions)]
-        hint = self.view.lab.hint or shell.hint
+        hint = self.viewport.lab.hint or shell.hint
         return [
             menu_bar(theme, layout.menu, shell, actions, self.file_commands.name),
             tool_bar(theme, layout.tools, actions),
@@ -168,19 +168,24 @@ class Window:
             time_bar(theme, layout.time, shell, actions, self.transport),
             status_bar(theme, layout.status, shell, hint, self._alerts.warning),
             *captions,
-            *self.timings.panels(theme, area, self.view.sim),
+            *self.timings.panels(theme, area, self.viewport.sim),
             *shell.notices.panels(theme, area),
             *(shell.dialog.panels(theme, window) if shell.dialog else ()),
         ]
 
     def _draw(self) -> None:
-        surface, view = self.screen.surface, self.view
-        view.draw(surface, self.transport.alpha)
+        surface, viewport = self.screen.surface, self.viewport
+        viewport.draw(surface, self.transport.alpha)
         if self._celebrating:
             seconds = self.puzzles.since_solved or 0.0
-            picture = view.picture(surface)
+            picture = viewport.picture(surface)
             celebration.draw_celebration(
-                picture, view.sim.scene, view.camera, seconds, view.palette, view.scale
+                picture,
+                viewport.sim.scene,
+                viewport.camera,
+                seconds,
+                viewport.palette,
+                viewport.scale,
             )
         self.root.draw(surface)
         self.screen.show()
@@ -192,9 +197,9 @@ class Window:
         return since is not None and since < celebration.SECONDS
 
     def _cursor(self) -> int:
-        if self.pointer.panning:
+        if self.mouse.panning:
             return pygame.SYSTEM_CURSOR_SIZEALL
-        if self.pointer.over and self.shell.tool != "select":
+        if self.mouse.over and self.shell.tool != "select":
             return pygame.SYSTEM_CURSOR_CROSSHAIR
         typable = isinstance(self.root.hovered, TextField) and self.root.hovered.enabled
         return pygame.SYSTEM_CURSOR_IBEAM if typable else pygame.SYSTEM_CURSOR_ARROW
@@ -203,16 +208,16 @@ class Window:
         settings = self.shell.settings
         return Theme(settings.theme, scale_for(self.screen.surface.size, settings.text_size))
 
-    def _new_desk(self) -> UiRoot:
+    def _new_root(self) -> UiRoot:
         self.shell.theme = self._theme()
         return UiRoot(self.shell.theme, self.screen.surface.size, self.shell.notices.complain)
 
     def _look_at_session(self) -> None:
         shell = self.shell
         area = Layout.of(self.screen.surface.size, shell.theme).middle
-        self.view = Viewport(shell, self.file_commands, area)
-        self.pointer = Mouse(shell, self.view, lambda: self.inspector.show_lab(True))
-        self.inspector.show_lab(self.view.lab.wants_tab)
+        self.viewport = Viewport(shell, self.file_commands, area)
+        self.mouse = Mouse(shell, self.viewport, lambda: self.inspector.show_lab(True))
+        self.inspector.show_lab(self.viewport.lab.wants_tab)
         self._alerts = Alerts(shell)
         self._caption = Caption(shell)
 
@@ -222,11 +227,13 @@ class Window:
             "pause": transport.toggle_pause,
             "step": transport.step,
             "step-back": transport.step_back,
-            "slower": lambda: shell.clock.change_speed(-1),
-            "faster": lambda: shell.clock.change_speed(1),
-            "fit": lambda: self.view.fit(),
+            "slower": lambda: shell.accumulator.change_speed(-1),
+            "faster": lambda: shell.accumulator.change_speed(1),
+            "fit": lambda: self.viewport.fit(),
             "help": lambda: shell.open_dialog(Help(shell.close_dialog)),
-            "screenshot": lambda: file_commands.save_picture(self.view.photograph(transport.alpha)),
+            "screenshot": lambda: file_commands.save_picture(
+                self.viewport.photograph(transport.alpha)
+            ),
             "stats": self.timings.toggle,
             "fullscreen": self.screen.toggle_full,
             "theme": shell.switch_theme,
@@ -252,7 +259,7 @@ class Window:
     def _offer_to_lab(self, action: str) -> bool:
         if action == "cancel" and self.shell.editor.busy:
             return False
-        taken = self.view.lab.act(action)
+        taken = self.viewport.lab.act(action)
         if action in _LAB_ACTIONS:
             self.inspector.show_lab(True)
         return taken or action in _LAB_ACTIONS

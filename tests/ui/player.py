@@ -8,7 +8,7 @@ from game.scene.scene import Scene
 from game.ui.preferences import Settings
 from game.ui.screen import Screen
 from game.ui.widgets.basic import Button, TextLabel
-from game.ui.widgets.values import Slider, Switch, TextField
+from game.ui.widgets.values import Slider, TextField, ToggleSwitch
 from game.ui.window import Window
 
 _MODIFIERS = {"Ctrl": pygame.KMOD_LCTRL, "Shift": pygame.KMOD_LSHIFT}
@@ -92,8 +92,8 @@ class Player:
             self.frame(*pressed[:1], pygame.Event(pygame.TEXTINPUT, text=character), *pressed[1:])
 
     def at(self, point):
-        x, y = self.window.view.camera.to_pixel(point)
-        return round(x) + self.window.view.area.x, round(y) + self.window.view.area.y
+        x, y = self.window.viewport.camera.to_pixel(point)
+        return round(x) + self.window.viewport.area.x, round(y) + self.window.viewport.area.y
 
     def click(self, pixel):
         self.frame(move(pixel), down(pixel), up(pixel))
@@ -136,7 +136,7 @@ class Player:
         self.keys("Enter")
 
     def flip(self, label):
-        self.click(self.beside(label, Switch).center)
+        self.click(self.beside(label, ToggleSwitch).center)
 
     def slider(self, label):
         return self.beside(label, Slider)

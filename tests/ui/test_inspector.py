@@ -48,7 +48,11 @@ def test_typing_never_fires_a_shortcut_and_text_is_never_markup(play):
         False,
         0,
     )
-    assert (shell.clock.paused, shell.clock.speed, len(player.scene.items)) == (False, 1, 1)
+    assert (shell.accumulator.paused, shell.accumulator.speed, len(player.scene.items)) == (
+        False,
+        1,
+        1,
+    )
 
 
 def test_tab_keeps_the_value_and_moves_on_and_esc_drops_it(play):
@@ -91,10 +95,10 @@ def test_one_drag_of_a_slider_is_one_undo_step_even_within_one_frame(play):
 
 def test_the_wheel_over_the_inspector_does_not_zoom(play):
     player = play("fountain")
-    camera, element = player.window.view.camera, player.window.root.elements["inspector"]
+    camera, element = player.window.viewport.camera, player.window.root.elements["inspector"]
     player.frame(move(element.panel.rect.center), pygame.Event(pygame.MOUSEWHEEL, precise_y=-2.0))
     assert element.scroll > 0
-    assert player.window.view.camera == camera
+    assert player.window.viewport.camera == camera
 
 
 def test_a_value_goes_to_every_selected_item(play):
@@ -132,7 +136,7 @@ def test_the_scene_tab_leads_back_from_a_new_wall_and_leaves_the_tool_in_hand(pl
 
 def test_a_zoomed_view_shows_the_whole_world_once_it_has_grown(play):
     player = play("sprinkler")
-    player.window.view.zoom(3, player.at((0, 0)))
+    player.window.viewport.zoom(3, player.at((0, 0)))
     player.enter("Length", "1")
-    left, bottom, right, top = player.window.view.camera.visible
+    left, bottom, right, top = player.window.viewport.camera.visible
     assert max(left, bottom) < -2 and min(right, top) > 2

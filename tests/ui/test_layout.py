@@ -21,7 +21,7 @@ def faults(player):
     theme, window = player.shell.theme, player.screen.surface.get_rect()
     panels = [element.panel for element in player.window.root.elements.values()]
     docked = [panel.rect for panel in panels if panel.layer == Layer.PANEL]
-    for a, b in itertools.combinations([*docked, player.window.view.area], 2):
+    for a, b in itertools.combinations([*docked, player.window.viewport.area], 2):
         if a.colliderect(b):
             yield a, b
     for panel in panels:

@@ -31,7 +31,7 @@ def test_solving_shows_the_score_saves_progress_and_leads_on(play, tmp_path, mon
     player.wait(3.8)
     assert "Solved! 150 points" in player.text()
     assert Progress.load().scores == {"first": 150}
-    view, tick = player.window.view.area, player.shell.session.tick
+    view, tick = player.window.viewport.area, player.shell.session.tick
     over = [element.panel for element in player.window.root.elements.values()]
     assert [panel.name for panel in over if panel.solid and panel.rect.colliderect(view)] == []
     player.click(player.at((4, 7)))

@@ -51,14 +51,14 @@ def test_a_drag_ends_outside_the_window_over_a_panel_and_when_focus_is_lost(play
 
 def test_the_wheel_zooms_on_the_pointer_a_right_drag_pans_and_home_fits(play):
     player = play()
-    fitted, pixel = player.window.view.camera, player.at((3, 2))
+    fitted, pixel = player.window.viewport.camera, player.at((3, 2))
     player.frame(move(pixel), pygame.Event(pygame.MOUSEWHEEL, precise_y=3.0))
-    assert player.window.view.camera.scale > 1.5 * fitted.scale
+    assert player.window.viewport.camera.scale > 1.5 * fitted.scale
     assert player.at((3, 2)) == pytest.approx(pixel, abs=1)
     player.drag(pixel, (pixel[0] - 40, pixel[1] - 25), button=3)
     assert player.at((3, 2)) == pytest.approx((pixel[0] - 40, pixel[1] - 25), abs=1)
     player.keys("Home")
-    assert player.window.view.camera == fitted
+    assert player.window.viewport.camera == fitted
 
 
 def test_speed_changes_how_many_ticks_run_and_stepping_runs_one(play):
@@ -77,7 +77,7 @@ def test_editing_neither_pauses_nor_unpauses_and_esc_never_quits(play):
     for paused in (False, True):
         player.draw_wall()
         player.keys("Ctrl+Z", "Esc", "Esc")
-        assert (player.shell.clock.paused, player.shell.leaving) == (paused, False)
+        assert (player.shell.accumulator.paused, player.shell.leaving) == (paused, False)
         player.keys("Space")
 
 
@@ -86,7 +86,7 @@ def test_a_held_key_repeats_only_what_should_repeat(play):
     for key in ("Space", "."):
         pressed, released = key_events(key)
         player.frame(pressed, pressed, pressed, pressed, released)
-    assert (player.shell.clock.paused, player.shell.session.tick) == (True, 4)
+    assert (player.shell.accumulator.paused, player.shell.session.tick) == (True, 4)
 
 
 def test_a_paused_window_draws_nothing(play, monkeypatch):
@@ -151,7 +151,7 @@ def test_watching_stops_at_the_end_and_taking_over_leaves_the_file_alone(play, t
     recorded = path.read_bytes()
     player = play(Session.watch(path))
     player.wait(1)
-    assert player.shell.clock.paused
+    assert player.shell.accumulator.paused
     assert player.scene == first.scene
     player.press("Take over")
     player.wait(0.2)
@@ -177,7 +177,7 @@ def test_f2_never_overwrites_a_picture(play, tmp_path):
     player = play()
     player.keys("F2", "F2")
     sizes = [pygame.image.load(path).size for path in tmp_path.rglob("*.png")]
-    assert sizes == [player.window.view.area.size] * 2
+    assert sizes == [player.window.viewport.area.size] * 2
 
 
 @pytest.mark.parametrize(("gap", "points"), [(0.2, 3), (0.6, 2)])

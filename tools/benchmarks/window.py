@@ -70,7 +70,7 @@ def _play(scene: str, ticks: int, seconds: float, paused: bool = False) -> _Play
         for _ in range(ticks):
             session.step()
         window = _TimedWindow(screen, session, Settings())
-        window.frames, window.shell.clock.paused = [], paused
+        window.frames, window.shell.accumulator.paused = [], paused
         window.frame(pygame.event.get(), 0.0)
         window.frames, window.seconds, window.shell.leaving = [], seconds, False
         start, simulated = time.process_time(), session.sim.time

@@ -41,8 +41,8 @@ def card(rect: pygame.Rect, widgets: list[Widget]) -> Panel:
 
 def centred(theme: Theme, window: pygame.Rect, width: int, height: int) -> pygame.Rect:
     """Of that size at scale 1, or as large as the window has room for."""
-    room = window.inflate(-theme.px(32), -theme.px(32))
-    size = min(theme.px(width), room.width), min(theme.px(height), room.height)
+    available = window.inflate(-theme.px(32), -theme.px(32))
+    size = min(theme.px(width), available.width), min(theme.px(height), available.height)
     return pygame.Rect((0, 0), size).move_to(center=window.center)
 
 

@@ -58,7 +58,7 @@ class FilePicker(Dialog):
         words, role = self._message
         widgets = [
             *heading(theme, rect, self._title, self.cancel),
-            *self._place(theme, line),
+            *self._location_bar(theme, line),
             TextField(name, "name", self._name, self._accept, eager=True, changed=self._typed),
             *paragraph(theme, words, (pad, name.bottom + theme.px(6)), line.width, role, most=2),
             *answers(theme, rect, pushes),
@@ -69,7 +69,7 @@ class FilePicker(Dialog):
             self._list(theme, listing.move(rect.topleft)),
         ]
 
-    def _place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
+    def _location_bar(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
         steps = (("up", self._folder.parent, "The folder above"), ("home", Path.home(), "Home"))
         buttons = [
             Button(pygame.Rect(), partial(self._enter, to), icon=name, look="raised", help=help)

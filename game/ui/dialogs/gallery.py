@@ -85,8 +85,8 @@ class Gallery(Dialog):
     def key(self, name: str) -> None:
         steps = {"Left": -1, "Right": 1, "Tab": 1, "Up": -self._columns, "Down": self._columns}
         if name in steps and self._paths:
-            place = 0 if self._chosen is None else self._chosen + steps[name]
-            self._chosen = min(max(place, 0), len(self._paths) - 1)
+            index = 0 if self._chosen is None else self._chosen + steps[name]
+            self._chosen = min(max(index, 0), len(self._paths) - 1)
         elif name == "Enter" and self._chosen is not None:
             self._pick(self._paths[self._chosen])
 
@@ -94,29 +94,29 @@ class Gallery(Dialog):
         rect, pad, gap = centred(theme, window, 1160, 760), theme.px(PAD), theme.px(12)
         body = pygame.Rect(rect.x + pad, rect.y + theme.px(HEAD), rect.width - pad - 4, 0)
         body.height = rect.bottom - theme.px(10) - body.top
-        room = rect.width - 2 * pad + gap
-        self._columns = max(room // theme.px(_TILE), 1)
-        places: list[pygame.Rect] = []
+        width = rect.width - 2 * pad + gap
+        self._columns = max(width // theme.px(_TILE), 1)
+        rects: list[pygame.Rect] = []
         widgets: list[Widget] = []
         for first in range(0, len(self._paths), self._columns):
-            top = places[-1].bottom + gap if places else 0
-            row = self._row(theme, first, top, room // self._columns, gap)
-            places += [each.rect for each in row if isinstance(each, Tile)]
+            top = rects[-1].bottom + gap if rects else 0
+            row = self._row(theme, first, top, width // self._columns, gap)
+            rects += [each.rect for each in row if isinstance(each, Tile)]
             widgets += row
         tiles = Panel("list", body, widgets, "card", Layer.LIST, subject=self._title)
-        tiles.length = places[-1].bottom + gap if places else 0
-        tiles.focus = None if self._chosen is None else places[self._chosen]
+        tiles.length = rects[-1].bottom + gap if rects else 0
+        tiles.focus = None if self._chosen is None else rects[self._chosen]
         head = card(rect, heading(theme, rect, self._title, self._close))
         return [veil(window, self._close), head, tiles]
 
     def _row(self, theme: Theme, first: int, top: int, pitch: int, gap: int) -> list[Widget]:
         """Its tiles are all as tall as the one with the most to say."""
         numbers = range(len(self._paths))[first : first + self._columns]
-        places = [pygame.Rect((at - first) * pitch, top, pitch - gap, 0) for at in numbers]
-        widgets = [each for at in numbers for each in self._tile(theme, at, places[at - first])]
+        rects = [pygame.Rect((at - first) * pitch, top, pitch - gap, 0) for at in numbers]
+        widgets = [each for at in numbers for each in self._tile(theme, at, rects[at - first])]
         bottom = max(each.rect.bottom for each in widgets) + theme.px(10)
-        for place in places:
-            place.height = bottom - top
+        for each in rects:
+            each.height = bottom - top
         return widgets
 
     def _tile(self, theme: Theme, number: int, rect: pygame.Rect) -> list[Widget]:

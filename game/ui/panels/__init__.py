@@ -1,1 +1,1 @@
-"""What stands round the view: each module turns state into sheets of widgets."""
+"""What stands round the view: each module turns state into panels of widgets."""

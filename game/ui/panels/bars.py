@@ -87,11 +87,11 @@ def status_bar(theme: Theme, rect: pygame.Rect, shell: Shell, hint: str, warning
     balance = f"{counts.emitted:,} emitted = {' + '.join(parts)}"
     line = pygame.Rect(theme.px(12), 1, rect.width - theme.px(24), rect.height - 1)
     hint = warning or hint
-    room = line.width - min(paint.width_of(theme, hint), line.width * 3 // 4) - theme.px(24)
+    available = line.width - min(paint.width_of(theme, hint), line.width * 3 // 4) - theme.px(24)
     others = {"emitted": counts.emitted, **ended}
     alive = counted(counts.alive, "droplet")
     shown = [alive, *(f"{n:,} {key}" for key, n in others.items() if n)]
-    while len(shown) > 1 and paint.width_of(theme, "  ·  ".join(shown)) > room:
+    while len(shown) > 1 and paint.width_of(theme, "  ·  ".join(shown)) > available:
         shown.pop()
     words = "  ·  ".join(shown)
     right = line.move_to(width=paint.width_of(theme, words), right=line.right)

@@ -33,7 +33,7 @@ class Caption:
 
     def _take_over(self) -> None:
         self._shell.own.take_over()
-        self._shell.clock.paused = False
+        self._shell.accumulator.paused = False
 
     def _close(self) -> None:
         self._put_away = self._shell.scene.description
@@ -61,9 +61,9 @@ def _strip(
         height = line.bottom + theme.px(6)
     else:
         under = (pad, line.bottom if title else line.top + (high - paint.line_height(theme)) // 2)
-        room = line.width - pad if title else width
-        lines = paragraph(theme, words, under, room, size=BODY, most=_MOST_LINES)
-        if len(paint.wrap(theme, words, room)) > _MOST_LINES:
+        available = line.width - pad if title else width
+        lines = paragraph(theme, words, under, available, size=BODY, most=_MOST_LINES)
+        if len(paint.wrap(theme, words, available)) > _MOST_LINES:
             for each in lines:
                 each.help = words
         widgets += lines

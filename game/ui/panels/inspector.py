@@ -18,7 +18,7 @@ from game.ui.widgets import paint
 from game.ui.widgets.basic import Box, Button, Widget
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.theme import Theme
-from game.ui.widgets.values import Slider, Switch, TextField
+from game.ui.widgets.values import Slider, TextField, ToggleSwitch
 
 _ROOMY = 620  # pixels at scale 1; a lower panel sets its rows closer, to show a scene's controls
 
@@ -86,7 +86,7 @@ class Inspector:
                 switch = partial(self._switch, section.switch)
                 yield Heading(
                     section.title,
-                    Switch(pygame.Rect(), section.on, switch, enabled=not editor.locked),
+                    ToggleSwitch(pygame.Rect(), section.on, switch, enabled=not editor.locked),
                 )
             for field in section.fields:
                 yield self._row(section.title, field)
@@ -118,10 +118,10 @@ class Inspector:
     def _fitted(self, value: float, unit: str) -> str:
         """As many figures as the field has room for. Clicking it shows them all."""
         theme = self._shell.theme
-        room = Value.room(theme, unit)
+        available = Value.number_width(theme, unit)
         exact = [str(value)] if isinstance(value, int) else []
         rounded = (_short(value, figures) for figures in (5, 4, 3, 2))
-        fitting = (each for each in (*exact, *rounded) if paint.width_of(theme, each) <= room)
+        fitting = (each for each in (*exact, *rounded) if paint.width_of(theme, each) <= available)
         return next(fitting, _short(value, 1))
 
     def _slider(self, field: InspectorField, free: bool) -> Slider:

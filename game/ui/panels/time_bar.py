@@ -34,7 +34,7 @@ def _speed(speed: float) -> str:
 def time_bar(
     theme: Theme, rect: pygame.Rect, shell: Shell, actions: Actions, transport: Transport
 ) -> Panel:
-    session, clock = shell.session, shell.clock
+    session, accumulator = shell.session, shell.accumulator
     now = session.tick if session.seeking is None else session.seeking
     end = max(session.end, 1)
     timeline = TimeSlider(
@@ -51,9 +51,9 @@ def time_bar(
 
     line = pygame.Rect(theme.px(10), theme.px(28), rect.width - theme.px(20), theme.px(30))
     named = {} if line.width >= theme.px(760) else {"label": ""}
-    icon, look = ("play", "primary") if clock.paused else ("pause", "raised")
+    icon, look = ("play", "primary") if accumulator.paused else ("pause", "raised")
     pause = actions.button("pause", icon=icon, look=look)
-    pause.label = "" if named else "Play" if clock.paused else "Pause"
+    pause.label = "" if named else "Play" if accumulator.paused else "Pause"
     pause.rect.width = theme.px(76 if named else 120)
     buttons = [
         actions.button("restart", icon="restart", **({} if line.width >= theme.px(560) else named)),
@@ -81,7 +81,10 @@ def time_bar(
         *buttons,
         slower,
         TextLabel(
-            speed, _speed(clock.speed), "text" if clock.speed == 1 else "accent", align="center"
+            speed,
+            _speed(accumulator.speed),
+            "text" if accumulator.speed == 1 else "accent",
+            align="center",
         ),
         faster,
         TextLabel(reading, words, "soft", align="right", help=choices[0]),

@@ -1,1 +1,1 @@
-"""What panels are made of. A panel describes itself as plain values; the desk shows them."""
+"""What panels are made of. A panel describes itself as plain values; the root shows them."""

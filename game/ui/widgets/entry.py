@@ -11,7 +11,7 @@ from game.ui.widgets.values import TextField
 _LONGEST = 5_000  # characters; the longest text that a scene holds
 
 
-class Entry:
+class FieldEditor:
     def __init__(
         self, element: PanelElement, field: TextField, manager: pygame_gui.UIManager
     ) -> None:

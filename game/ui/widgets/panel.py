@@ -1,4 +1,4 @@
-"""A sheet of widgets, and the pygame_gui element that shows one."""
+"""A panel of widgets, and the pygame_gui element that shows one."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -34,7 +34,7 @@ class Panel:
     fill: Role | None = "panel"  # None shows what lies under it
     layer: Layer = Layer.PANEL
     border: Role | None = None  # with a border it is a card, with round corners
-    shade: int = 0  # 0 to 255: how much a sheet with no fill darkens what lies under it
+    shade: int = 0  # 0 to 255: how much a panel with no fill darkens what lies under it
     solid: bool = True  # False lets the pointer through, but for its buttons
     length: int = 0  # of its content; if that is more than its height, it scrolls
     subject: object = None  # it scrolls back to the top when this changes
@@ -54,7 +54,7 @@ class PanelElement(UIElement):
         self._painted: object = None
 
     def present(self, panel: Panel, hot: Widget | None) -> bool:
-        """Show this sheet. Returns whether anything changed."""
+        """Show this panel. Returns whether anything changed."""
         if panel.subject != self.panel.subject:
             self.scroll = 0
         before, self.panel = self.panel, panel

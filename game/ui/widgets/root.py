@@ -1,4 +1,4 @@
-"""Shows sheets through pygame_gui, and gives them first refusal of events."""
+"""Shows panels through pygame_gui, and gives them first refusal of events."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,7 @@ import pygame_gui
 
 from game.ui.widgets import paint
 from game.ui.widgets.basic import Pixel, Widget, paragraph
-from game.ui.widgets.entry import Entry
+from game.ui.widgets.entry import FieldEditor
 from game.ui.widgets.panel import Layer, Panel, PanelElement
 from game.ui.widgets.theme import Role, Theme
 from game.ui.widgets.values import TextField
@@ -20,7 +20,7 @@ _WHEEL_STEP = 56  # pixels at scale 1
 
 class _Manager(pygame_gui.UIManager):
     def _update_mouse_position(self) -> None:
-        """The desk sets it from events, which polling would run ahead of."""
+        """The root sets it from events, which polling would run ahead of."""
 
 
 class UiRoot:
@@ -28,7 +28,7 @@ class UiRoot:
         self.theme = theme
         self.size = size
         self.elements: dict[str, PanelElement] = {}
-        self.entry: Entry | None = None
+        self.entry: FieldEditor | None = None
         self.held: tuple[PanelElement, Widget] | None = None
         self._complain = complain
         self._manager = _Manager(size, theme.for_pygame_gui(), enable_live_theme_updates=False)
@@ -47,19 +47,19 @@ class UiRoot:
         self._manager.clear_and_reset()  # type: ignore[no-untyped-call]
 
     def show(self, panels: list[Panel], elapsed: float = 0.0) -> bool:
-        """Make the window hold these sheets and no others. Returns whether it changed."""
+        """Make the window hold these panels and no others. Returns whether it changed."""
         self._rested += elapsed
         panels = [*panels, *self._tips()]
         gone = self.elements.keys() - {panel.name for panel in panels}
         for name in gone:
             self.elements.pop(name).kill()  # type: ignore[no-untyped-call]
         changed = bool(gone)
-        hot_pane, hot = self.held or self.under(self._pointer)
+        hot_element, hot = self.held or self.under(self._pointer)
         for panel in panels:
             if panel.name not in self.elements:
                 self.elements[panel.name] = PanelElement(panel, self._manager, self.theme)
             element = self.elements[panel.name]
-            changed |= element.present(panel, hot if element is hot_pane else None)
+            changed |= element.present(panel, hot if element is hot_element else None)
         self._follow_field()
         self._manager.update(elapsed)
         return changed or self.entry is not None
@@ -80,7 +80,7 @@ class UiRoot:
         return None, None
 
     def take(self, event: pygame.Event) -> bool:
-        """Returns whether the event was the desk's, so that nothing else may act on it."""
+        """Returns whether the event was the root's, so that nothing else may act on it."""
         if event.type in (pygame.KEYDOWN, pygame.TEXTINPUT) and self.entry is not None:
             return self._type(self.entry, event)
         if event.type == pygame.MOUSEWHEEL:
@@ -144,7 +144,7 @@ class UiRoot:
             element.scroll_by(-self.theme.px(notches * _WHEEL_STEP))
         return element is not None
 
-    def _type(self, entry: Entry, event: pygame.Event) -> bool:
+    def _type(self, entry: FieldEditor, event: pygame.Event) -> bool:
         key = event.key if event.type == pygame.KEYDOWN else None
         if key == pygame.K_ESCAPE:
             self._stop_typing()
@@ -160,18 +160,18 @@ class UiRoot:
         return True
 
     def tab(self, element: PanelElement, after: str | None = None, backwards: bool = False) -> None:
-        """Give the keyboard to the pane's next field."""
+        """Give the keyboard to the panel's next field."""
         fields = [field for field in _fields(element) if field.enabled][:: -1 if backwards else 1]
         names = [field.name for field in fields]
         if fields:
-            place = names.index(after) + 1 if after in names else 0
-            self._start_typing(element, fields[place % len(fields)])
+            index = names.index(after) + 1 if after in names else 0
+            self._start_typing(element, fields[index % len(fields)])
 
     def _start_typing(self, element: PanelElement, field: TextField) -> None:
         self._stop_typing()
         if not element.panel.rect.contains(element.on_screen(field)):
             element.reveal(field.rect)
-        self.entry = Entry(element, field, self._manager)
+        self.entry = FieldEditor(element, field, self._manager)
 
     def _stop_typing(self) -> None:
         if self.entry is not None:

@@ -13,7 +13,7 @@ _DETENT = 1.5  # pixels within which a slider falls on its origin, so that zero 
 
 
 @dataclass
-class Switch(Widget):
+class ToggleSwitch(Widget):
     """The whole rectangle is pressable; the switch is drawn at its right."""
 
     on: bool | None  # None where the selected items differ

@@ -104,7 +104,7 @@ def test_instruments_used_at_random_with_edits_and_rewinds_leave_a_true_replay(
     session = player.shell.session
     player.wait(0.5)
     for _ in range(STEPS):
-        area = player.window.view.area
+        area = player.window.viewport.area
         first, second = (
             (chance.randrange(area.left, area.right), chance.randrange(area.top, area.bottom))
             for _ in range(2)
