@@ -19,7 +19,7 @@ from game.components import (
     Polyline,
     Rotor,
 )
-from game.engine import readings
+from game.engine import readings, summary
 from game.engine.frame import wall_pose
 from game.engine.simulation import Simulation
 from game.scene.items import DEFAULT_MASS, Droplet
@@ -62,6 +62,12 @@ def nearest_droplet(sim: Simulation, point: Vec, within: float) -> int | None:
 def solved(sim: Simulation) -> bool:
     with sim.world:
         return readings.solved()
+
+
+def number_at(sim: Simulation, path: str) -> float:
+    """One number of the summary, by its path. An InputError if there is none."""
+    with sim.world:
+        return summary.number_at(sim.entities.table, sim.tick, path)
 
 
 def full_pools(sim: Simulation) -> list[str]:

@@ -1,16 +1,14 @@
 """What can be read from a simulation. Each function only looks, inside its esper world."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from game.components import DrainCounts, Floats, Rotor
-from game.engine.checksum import checksum
+from game.components import DrainCounts, Floats
 from game.scene.items import Drain
 from game.storage.droplets import DropletTable
-from game.storage.packing import by_name, pairs_by_name
+from game.storage.packing import pairs_by_name
 
 
 @dataclass(frozen=True)
@@ -63,20 +61,3 @@ def solved() -> bool:
     drains = pairs_by_name(Drain, DrainCounts)
     full = [caught.counts.sum() >= drain.goal for drain, caught in drains if drain.goal is not None]
     return bool(full) and all(full)
-
-
-def summary(table: DropletTable, tick: int) -> dict[str, Any]:
-    return {
-        "tick": tick,
-        "time": table.clock.time,
-        "checksum": checksum(table),
-        "counts": asdict(counts(table)),
-        "drains": {
-            drain.name: {"count": int(caught.counts.sum()), "bins": caught.counts.tolist()}
-            for drain, caught in pairs_by_name(Drain, DrainCounts)
-        },
-        "rotors": {
-            rotor.name: {"angle": rotor.angle, "omega": rotor.omega} for _, rotor in by_name(Rotor)
-        },
-        "solved": solved(),
-    }

@@ -10,7 +10,7 @@ import esper
 from numpy.typing import ArrayLike
 
 from game.base.errors import SceneError
-from game.engine import checksum, readings, schedule
+from game.engine import checksum, readings, schedule, summary
 from game.scene import edits
 from game.scene.edits import Add, AddDroplets, Edit, Move, Remove, Restart, Set
 from game.scene.items import Item
@@ -142,7 +142,7 @@ class Simulation:
 
     def summary(self) -> dict[str, Any]:
         with self.world:
-            return readings.summary(self.entities.table, self._tick)
+            return summary.summary(self.entities.table, self._tick)
 
     def entity(self, id: int) -> int:
         """A live droplet's esper entity. Raises KeyError once the droplet has ended."""

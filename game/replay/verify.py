@@ -122,11 +122,9 @@ def _run(replay: Replay, follows_inputs: bool, loose: bool, progress: Progress |
             if how.expected is not None or replay.closed:  # else the kill took the edit's line
                 findings.diverged(how)
                 return findings
-        if sim.tick in due:
-            summary = sim.summary()
-            for each in due[sim.tick]:
-                if (how_it_fails := failure(each, summary, replay.origin)) is not None:
-                    findings.failed(each, how_it_fails)
+        for each in due.get(sim.tick, ()):
+            if (how_it_fails := failure(each, sim, replay.origin)) is not None:
+                findings.failed(each, how_it_fails)
         if sim.tick >= horizon:
             return findings
         player.tick()
