@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from game.api.simulation import Simulation
     from game.base.errors import SceneError
-    from game.components import Emitter, Lifetime, Position, Velocity
+    from game.components import Acceleration, Emitter, Lifetime, Position, Velocity
     from game.replay.verify import ReplayMismatch, verify
     from game.scene.items import (
         Attractor,
@@ -33,16 +33,42 @@ if TYPE_CHECKING:
     from game.systems.rotation import RotationSystem
 
 __all__ = [
-    "Air", "Attractor", "CollisionSystem", "Drain", "Droplet", "EmissionSystem", "Emitter", "Fan",
-    "ForceSystem", "Forces", "Lifetime", "Liquid", "Plane", "Position", "Puzzle",
-    "RecycleSystem", "ReplayMismatch", "RotationSystem", "Scene", "SceneError", "Simulation",
-    "Spout", "Sprinkler", "Velocity", "Wall", "Water", "World", "load_scene", "save_scene",
+    "Acceleration",
+    "Air",
+    "Attractor",
+    "CollisionSystem",
+    "Drain",
+    "Droplet",
+    "EmissionSystem",
+    "Emitter",
+    "Fan",
+    "ForceSystem",
+    "Forces",
+    "Lifetime",
+    "Liquid",
+    "Plane",
+    "Position",
+    "Puzzle",
+    "RecycleSystem",
+    "ReplayMismatch",
+    "RotationSystem",
+    "Scene",
+    "SceneError",
+    "Simulation",
+    "Spout",
+    "Sprinkler",
+    "Velocity",
+    "Wall",
+    "Water",
+    "World",
+    "load_scene",
+    "save_scene",
     "verify",
-]  # fmt: skip
+]
 
 # Any other public name is a kind of item.
 _HOMES = {
-    "components": "Emitter Lifetime Position Velocity",
+    "components": "Acceleration Emitter Lifetime Position Velocity",
     "base.errors": "SceneError",
     "replay.verify": "ReplayMismatch verify",
     "scene.reading": "load_scene",

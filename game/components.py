@@ -120,6 +120,13 @@ class Velocity(_Viewing):
     x, y, xy = _Column("vx"), _Column("vy"), _Column("velocity")
 
 
+class Acceleration(_Viewing):
+    """What a user's processors add to the forces of this tick, in m/s². It is on the table only."""
+
+    __slots__ = ()
+    x, y, xy = _Column("x"), _Column("y"), _Column("position")
+
+
 class Lifetime(_Viewing):
     """Seconds: `age`, which is read-only, and the time at which it `expires` (inf for never)."""
 

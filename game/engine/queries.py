@@ -127,7 +127,8 @@ def pull_at(
     """(ax, ay, k) of the law dv/dt = a − k·v that such a droplet would keep for a tick."""
     with sim.world:
         field = forces.force_field()
-    return forces.pull_at(field, *map(float, (*position, *velocity, mass, diameter)))
+    x, y, vx, vy = map(float, (*position, *velocity))
+    return forces.pull_at(field, x, y, vx, vy, float(mass), float(diameter), 0)
 
 
 def forces_on(sim: Simulation, droplet: int) -> dict[str, Vec]:
@@ -136,14 +137,15 @@ def forces_on(sim: Simulation, droplet: int) -> dict[str, Vec]:
     if row is None:
         raise KeyError(f"no live droplet has the id {droplet}")
     with sim.world:
-        field = forces.force_field()
+        field = forces.force_field_for(sim.entities.table)
     drops = sim.entities.table.columns
-    subject = [float(getattr(drops, column)[row]) for column in forces.Subjects._fields]
-    _, _, vx, vy, mass, _ = subject
+    x, y, vx, vy, mass, diameter = (
+        float(getattr(drops, name)[row]) for name in forces.Subjects._fields[:6]
+    )
     acting = {}
     for name, members in forces.FORCES.items():
         alone = forces.ForceField(0.0, **{member: getattr(field, member) for member in members})
-        ax, ay, k = forces.pull_at(alone, *subject)
+        ax, ay, k = forces.pull_at(alone, x, y, vx, vy, mass, diameter, row)
         acting[name] = mass * (ax - k * vx), mass * (ay - k * vy)
     return {name: force for name, force in acting.items() if force != (0, 0)}
 

@@ -71,8 +71,11 @@ class Plan:
 
     def __init__(self, processors: Sequence[esper.Processor], scene: Scene) -> None:
         self.processors = list(processors)
-        ours = sum(map(is_ours, processors))
-        self.customised = not ours == len(processors) == len(PRIORITIES) - (scene.liquid is None)
+        self.users = [one for one in processors if not is_ours(one)]
+        ours = len(processors) - len(self.users)
+        missing = len(PRIORITIES) - (scene.liquid is None) - ours
+        self.customised = bool(self.users or missing)
+        self.departures = (missing, *map(id, self.users))  # from our own schedule
         runnable = [one for one in processors if not isinstance(one, _Refusal)]
         calls = [(one, not is_ours(one) and _takes_dt(one)) for one in runnable]
         end = max((at + 1 for at, one in enumerate(runnable) if is_ours(one)), default=0)

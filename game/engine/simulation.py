@@ -2,9 +2,9 @@
 
 import contextlib
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 import esper
 from numpy.typing import ArrayLike
@@ -14,13 +14,16 @@ from game.engine import checksum, readings, schedule, summary
 from game.scene import edits
 from game.scene.edits import Add, AddDroplets, Edit, Move, Remove, Restart, Set
 from game.scene.items import Item
-from game.scene.params import Vec, shown
+from game.scene.params import Vec, counted, shown
 from game.scene.scene import Scene
 from game.scene.table import Table
 from game.storage import loose
 from game.storage.droplets import Memory
 from game.storage.entities import Entities, Saved
+from game.storage.user_state import SavedUserState, UserState
 from game.storage.world import OwnWorld
+
+Setup = Callable[[Any], object]  # called with the simulation
 
 
 class Observer(Protocol):
@@ -35,6 +38,7 @@ class Snapshot:
     restarts: int
     scene: Scene
     saved: Saved
+    users: SavedUserState | None = None  # of a simulation with a setup
 
     @property
     def nbytes(self) -> int:
@@ -44,9 +48,17 @@ class Snapshot:
 class Simulation:
     """Steps and edits a scene. `queries` and `frame` only read one; `game.api` adds to it."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, setup: Setup | None = None) -> None:
         if not isinstance(scene, Scene):
             raise SceneError(f"expected a Scene, as from game.load_scene, not {shown(scene)}")
+        if setup is not None and not callable(setup):
+            raise TypeError(
+                f"setup must be a function that takes the simulation, not {shown(setup)}"
+            )
+        self.setup = setup
+        self._users: UserState | None = None
+        self._opening = scene if setup else Scene()  # what a copy is first made from
+        self._ticking = False
         self._tick = 0
         self.restarts = 0
         self.writes_by_hand = 0  # times that a block of `ecs` changed the run under an observer
@@ -60,12 +72,40 @@ class Simulation:
             schedule.install()
             schedule.follow(scene)
         self._plan = schedule.Plan(self.world.processors, scene)
+        if setup is not None:
+            self._set_up(setup)
+        self._departures = self._current_plan().departures
+
+    def _set_up(self, setup: Setup) -> None:
+        scene, state = self.scene, self.writable_state()
+        with self.ecs():
+            setup(self)
+        if self.scene is not scene or self.tick or self.restarts or state != self.writable_state():
+            raise ValueError(
+                "a setup adds processors and components, and may not edit or step the simulation;"
+                " do that in the scene, or once the Simulation is made"
+            )
+        with self.world:
+            self._users = UserState(self, self.entities, self._current_plan().users)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy or a pickle is a simulation of its own, which goes on with the same bits."""
         if self.has_user_systems:
-            raise TypeError("a simulation with processors of your own cannot be copied or pickled")
-        return type(self), (Scene(),), self.snapshot()
+            raise TypeError(
+                "a simulation with processors of your own cannot be copied or pickled,"
+                " unless a setup adds them: Simulation(scene, setup=...)"
+            )
+        return type(self), (self._opening, self.setup), self.snapshot()
+
+    def __repr__(self) -> str:
+        title = f" of {self.scene.title!r}" if self.scene.title else ""
+        return (
+            f"<Simulation{title} at {self.time:g} s, with {counted(self.counts.alive, 'droplet')}>"
+        )
+
+    def twin(self) -> Self:
+        """One with the same setup, to restore this one's snapshots into."""
+        return type(self)(self._opening, self.setup)
 
     def __setstate__(self, snapshot: Snapshot) -> None:
         self.restore(snapshot)
@@ -90,25 +130,37 @@ class Simulation:
         return readings.counts(self.entities.table)
 
     def step(self, ticks: int = 1) -> None:
-        if operator.index(ticks) < 0:
+        if not hasattr(ticks, "__index__"):
+            raise TypeError(
+                f"step takes a whole number of ticks, not {shown(ticks)};"
+                f" this scene has {self.scene.world.tick_rate} a second"
+            )
+        if ticks < 0:
             raise ValueError(f"cannot step by {ticks} ticks: time only runs forwards")
         for _ in range(ticks):
             self.entities.table.reclaim()
             self.notice_writes()
-            plan = self._current_plan()
-            if plan.customised:
-                self._expect_writes()
-            with self.world:
-                esper.clear_dead_entities()
-                dt = 1 / self.scene.world.tick_rate
-                self.timings = schedule.run(plan.during, dt)
-                self.entities.table.clock.elapsed += 1
-                self._tick += 1
-                self.entities.drop_ended_droplets()
-                self.timings |= schedule.run(plan.after, dt)
+            self._ticking = True
+            try:
+                with self.world:
+                    self._run_tick(self._current_plan())
+            finally:
+                self._ticking = False
             self._renew_seal()
             for observer in tuple(self.observers):
                 observer.ticked()
+
+    def _run_tick(self, plan: schedule.Plan) -> None:
+        if plan.customised:
+            self._expect_writes()
+        esper.clear_dead_entities()
+        self.entities.acceleration.clear()
+        dt = 1 / self.scene.world.tick_rate
+        self.timings = schedule.run(plan.during, dt)
+        self.entities.table.clock.elapsed += 1
+        self._tick += 1
+        self.entities.drop_ended_droplets()
+        self.timings |= schedule.run(plan.after, dt)
 
     def add(self, item: Table) -> str:
         """Add an item, or a table such as Air, and return its name."""
@@ -176,19 +228,20 @@ class Simulation:
         retimed = (scene.seed, scene.world.tick_rate) != (before.seed, before.world.tick_rate)
         with self.world:
             if retimed or isinstance(edit, Restart):
-                entities.restart(scene)
+                self._rebuild(lambda: entities.restart(scene), None)
                 self.restarts += 1
             else:
                 entities.follow(scene, edit)
             schedule.follow(scene)
         self._renew_seal()
-        for observer in tuple(self.observers):
+        # A processor's edit is part of the tick, and is made again whenever that tick is run.
+        for observer in () if self._ticking else tuple(self.observers):
             observer.edited(edit)
         return edit
 
     def notice_writes(self) -> None:
         """Inside `ecs`, whatever differs from the last tick or edit was written by hand."""
-        if self._open_blocks:
+        if self._open_blocks and not self._ticking:
             self._expect_writes()
             before = self._seal
             self._renew_seal()
@@ -198,18 +251,36 @@ class Simulation:
     def snapshot(self, memory: Memory | None = None) -> Snapshot:
         """Its droplets go into `memory` if they fit: fresh pages cost far more than the copy."""
         with self.world:
-            return Snapshot(self._tick, self.restarts, self.scene, self.entities.save(memory))
+            saved = self.entities.save(memory)
+            users = self._users.save() if self._users else None
+        return Snapshot(self._tick, self.restarts, self.scene, saved, users)
 
     def restore(self, snapshot: Snapshot) -> None:
         with self.world:
-            self.entities.load(snapshot.scene, snapshot.saved)
+            self._rebuild(
+                lambda: self.entities.load(snapshot.scene, snapshot.saved), snapshot.users
+            )
             schedule.follow(snapshot.scene)
         self._tick, self.restarts = snapshot.tick, snapshot.restarts
         self._renew_seal()
 
+    def _rebuild(self, ours: Callable[[], None], users: SavedUserState | None) -> None:
+        """With no `users`, their entities and components are put back as the setup left them."""
+        if self._users is None:
+            ours()
+        else:
+            self._users.restore(users or self._users.start, ours)
+
     @property
     def has_user_systems(self) -> bool:
-        return self._current_plan().customised
+        """Whether processors were added or removed, other than by the setup."""
+        return self._current_plan().departures != self._departures
+
+    def writable_state(self) -> str:
+        """A hash of all that a program can change inside `ecs`."""
+        with self.world:
+            users = self._users.digest() if self._users else ""
+            return checksum.writable_state(self.entities.table) + users
 
     def _current_plan(self) -> schedule.Plan:
         planned, processors = self._plan.processors, self.world.processors
@@ -218,10 +289,7 @@ class Simulation:
         return self._plan
 
     def _renew_seal(self) -> None:
-        self._seal = None
-        if self._open_blocks and self.observers:
-            with self.world:
-                self._seal = checksum.writable_state(self.entities.table)
+        self._seal = self.writable_state() if self._open_blocks and self.observers else None
 
     def _expect_writes(self) -> None:
         """A user's code may write any column, so the systems can take no shortcut on trust."""

@@ -55,7 +55,7 @@ def _emitter(item: Source, context: BuildContext, **own: float) -> Emitter:
         emitter.record["pools"], emitter.record["full_at"] = -1, np.iinfo(np.int64).min
     emitter.name = item.name
     record = emitter.record[0]
-    if record["level"] < 0 and item.rate < record["rate"]:
+    if "rate" in context.changed and record["level"] < 0 and item.rate < record["rate"]:
         # Jitter can leave the accumulator in debt. Keep the wait that it means, in seconds.
         record["level"] *= item.rate / record["rate"]
 
@@ -70,10 +70,12 @@ def _emitter(item: Source, context: BuildContext, **own: float) -> Emitter:
         "key": stream_key(context.scene.seed, item.name),
         "limit": item.pool,
     }
-    same = ("rate", "speed", "speed_spread", "angle_spread", "jitter", "lifetime_spread")
+    same = ("speed_spread", "angle_spread", "jitter", "lifetime_spread")
     for key, value in (values | own).items():
         record[key] = value
-    for key in (*same, "outlets", "on"):
+    # A program may have written these in the Emitter, so only an edit of them overwrites them.
+    writable = [key for key in ("rate", "speed", "on") if key in context.changed]
+    for key in (*same, "outlets", *writable):
         record[key] = getattr(item, key)
 
     pools = context.table.pools

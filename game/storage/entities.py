@@ -1,23 +1,34 @@
 """The entities of one simulation: the scene, its items, the table, and droplets on request."""
 
 import copy
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import esper
 
-from game.components import WET, Clock, Emitter, Lifetime, Polyline, Position, RunState, Velocity
+from game.components import (
+    WET,
+    Acceleration,
+    Clock,
+    Emitter,
+    Lifetime,
+    Polyline,
+    Position,
+    RunState,
+    Velocity,
+)
 from game.scene.edits import Add, AddDroplets, Edit, Move, Remove, Set
 from game.scene.items import Item
 from game.scene.params import params_of
 from game.scene.scene import Scene
 from game.scene.settings import World
 from game.storage import loose, packing
+from game.storage.acceleration import UserAcceleration
 from game.storage.building import BuildContext, Components, components_of
 from game.storage.droplets import DropletRow, DropletTable, Memory
 from game.storage.walls import WallIndex
-from game.storage.world import singleton
+from game.storage.world import is_users, revive, singleton
 
 Component = TypeVar("Component")
 
@@ -36,7 +47,9 @@ class Saved:
 
 
 def _components(entity: int) -> tuple[Any, ...]:
-    return esper.components_for_entity(entity)
+    """Ours. Any that a user has added are left alone."""
+    found: tuple[Any, ...] = esper.components_for_entity(entity)
+    return tuple(each for each in found if not is_users(type(each)))
 
 
 def _copy(component: Any) -> Any:
@@ -53,6 +66,7 @@ class Entities:
         self.table = DropletTable(Clock(scene.world.tick_rate))
         self._items: dict[str, int] = {}
         self._droplets: dict[int, int] = {}
+        self._former: dict[str, int] = {}  # the ids that items are to have again
         self._table_entity = esper.create_entity()
         self._scene_entity = esper.create_entity(scene)
         self._walls = singleton(WallIndex)
@@ -60,6 +74,22 @@ class Entities:
 
     def component(self, name: str, kind: type[Component]) -> Component | None:
         return esper.try_component(self._items[name], kind) if name in self._items else None
+
+    @property
+    def of_items(self) -> Mapping[str, int]:
+        return self._items
+
+    @property
+    def of_droplets(self) -> Mapping[int, int]:
+        return self._droplets
+
+    @property
+    def permanent(self) -> tuple[int, int]:
+        return self._table_entity, self._scene_entity
+
+    def reuse_ids(self, former: Mapping[str, int]) -> None:
+        """Give items these ids in the next restart or load, since a user's code may hold them."""
+        self._former = dict(former)
 
     def restart(self, scene: Scene) -> None:
         next_id = int(self.table.ledger["next_id"][0])
@@ -102,8 +132,15 @@ class Entities:
                 self._remove(item.name)
 
     def _add(self, item: Item) -> None:
-        self._items[item.name] = esper.create_entity()
+        self._create(item.name)
         self._update(item.name, item, params_of(type(item)))
+
+    def _create(self, name: str) -> int:
+        former = self._former.pop(name, None)
+        if former is None or esper.entity_exists(former):
+            former = esper.create_entity()
+        self._items[name] = revive(former)
+        return self._items[name]
 
     def _update(self, name: str, item: Item, changed: Container[str], move_ticks: int = 0) -> None:
         entity = self._items[item.name] = self._items.pop(name)
@@ -172,7 +209,9 @@ class Entities:
         for name, components in saved.components.items():
             if name in self._items:
                 self._remove(name)
-            entity = self._items[name] = esper.create_entity(*map(_copy, components))
+            entity = self._create(name)
+            for component in components:
+                esper.add_component(entity, _copy(component))
             packing.changed(*map(type, components))
             if esper.has_component(entity, Polyline):
                 self._walls.add(entity)
@@ -192,6 +231,7 @@ class Entities:
         old, stateful = self.scene, set(self._stateful_names())
         for name, entity in list(self._items.items()):
             same = name in scene and name in old and scene[name] is old[name]
+            same &= self._former.get(name, entity) == entity
             if name in stateful or not same or not esper.has_component(entity, Polyline):
                 self._remove(name)
         for component in self._run_singletons():
@@ -200,6 +240,8 @@ class Entities:
 
     def _use(self, table: DropletTable) -> None:
         self.table = table
-        for component in (table, table.clock, Position(table), Velocity(table), Lifetime(table)):
+        self.acceleration = added = UserAcceleration(table)
+        views = Position(table), Velocity(table), Lifetime(table), Acceleration(added)
+        for component in (table, table.clock, added, *views):
             esper.add_component(self._table_entity, component)
         self.drop_ended_droplets()

@@ -1,7 +1,8 @@
 """An esper world of one's own.
 
-esper keeps its worlds in a global, and offers no list of a world's processors. This is the only
-module that reaches into it, and the reason that its version is bounded.
+esper keeps its worlds in a global, offers no list of a world's processors or kinds of component,
+and lets no id be chosen. This is the only module that reaches into it, and the reason that its
+version is bounded.
 """
 
 import itertools
@@ -52,9 +53,31 @@ class OwnWorld:
             _lock.release()
 
 
+def component_kinds() -> list[type]:
+    """Those that some entity of the current world has."""
+    return list(esper._components)
+
+
+def reserve_ids(last: int) -> None:
+    """Keep esper from giving out the ids up to `last`, which a snapshot holds."""
+    while next(esper._entity_count) < last:
+        pass
+
+
+def revive(entity: int) -> int:
+    """Make an empty entity with a reserved id, unless there is one."""
+    esper._entities.setdefault(entity, {})
+    return entity
+
+
 def the(kind: type[Component]) -> Component:
     """The current world's one component of a kind."""
     return esper.get_component(kind)[0][1]
+
+
+def is_users(kind: type) -> bool:
+    """Whether a class of component or processor is a user's own."""
+    return not kind.__module__.startswith("game.")
 
 
 def singleton(kind: type[Component]) -> Component:

@@ -196,7 +196,7 @@ def fly(
         if not uniform:
             mass, diameter = drops.mass[cut], drops.diameter[cut]
             _find_steps(
-                steps, Subjects(block.x, block.y, block.vx, block.vy, mass, diameter), field
+                steps, Subjects(block.x, block.y, block.vx, block.vy, mass, diameter, start), field
             )
         wet = any_flag(block.state, WET)
         carried = _with_drift(block, carried_x, carried_y) if wet else block

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Columns, Floats, Position, Records
-from game.numerics.intrinsics import on_stack
+from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline, kernel, routine
 from game.scene.items import Attractor, Fan
 from game.scene.scene import Scene
+from game.storage.acceleration import UserAcceleration
 from game.storage.droplets import DropletTable
 from game.storage.packing import by_name, packed, pairs_by_name
 from game.storage.world import the
@@ -42,6 +43,7 @@ class ForceField(NamedTuple):
     air_viscosity: float = 1.0
     fans: Records = np.zeros(0, FAN)
     attractors: Records = np.zeros(0, ATTRACTOR)
+    added: Floats = np.zeros((2, 0))  # [axis, row]: what a user has put in Acceleration
     mass: float = math.nan  # a mass for which `uniform_pull` serves every droplet, if there is one
 
     @property
@@ -58,6 +60,7 @@ FORCES = {
     "air": ("air_x", "air_y", "air_density", "air_viscosity"),
     "fan": ("fans",),
     "attractor": ("attractors",),
+    "yours": ("added",),
 }
 
 
@@ -91,8 +94,10 @@ def _is_uniform() -> bool:
 
 
 def force_field_for(table: DropletTable) -> ForceField:
-    """The field, with its `mass` set if one pull serves the whole table."""
+    """With the user's Acceleration, or else with `mass` set if one pull serves the whole table."""
     field = force_field()
+    if (added := the(UserAcceleration).columns()) is not None:
+        return field._replace(added=added)
     mass = table.one_mass if field.wind_x or field.wind_y or field.drag else 1.0
     return field._replace(mass=mass) if mass and _is_uniform() else field
 
@@ -106,6 +111,7 @@ class Subjects(NamedTuple):
     vy: Floats
     mass: Floats
     diameter: NDArray[np.floating[Any]]
+    first_row: int  # in the table
 
 
 class Pulls(NamedTuple):
@@ -170,6 +176,15 @@ def _add_attractors(field: ForceField, drops: Subjects, out: Pulls) -> None:
 
 
 @inline
+def _add_users(field: ForceField, drops: Subjects, out: Pulls) -> None:
+    if drops.first_row + len(drops.x) <= field.added.shape[1]:
+        ax, ay = field.added[0, drops.first_row :], field.added[1, drops.first_row :]
+        for row in range(len(drops.x)):
+            out.ax[row] += ax[row]
+            out.ay[row] += ay[row]
+
+
+@inline
 def _air_damping(field: ForceField, diameter: float, vx: float, vy: float) -> float:
     through_x, through_y = vx - field.air_x, vy - field.air_y
     speed = math.sqrt(through_x * through_x + through_y * through_y)
@@ -206,6 +221,7 @@ def sum_forces(field: ForceField, drops: Subjects, out: Pulls) -> None:
         out.ax[row] = out.ay[row] = 0.0
     _add_fans(field, drops, out)
     _add_attractors(field, drops, out)
+    _add_users(field, drops, out)
     for row in range(len(drops.x)):
         ax, ay, out.k[row] = uniform_pull(field, drops.mass[row])
         out.ax[row] += ax
@@ -215,12 +231,21 @@ def sum_forces(field: ForceField, drops: Subjects, out: Pulls) -> None:
 
 @routine
 def _pull(
-    field: ForceField, x: float, y: float, vx: float, vy: float, mass: float, diameter: float
+    field: ForceField,
+    x: float,
+    y: float,
+    vx: float,
+    vy: float,
+    mass: float,
+    diameter: float,
+    row: int,
 ) -> Pull:
     one = on_stack(9, np.float64)
     one[0], one[1], one[2], one[3], one[4], one[5] = x, y, vx, vy, mass, diameter
     out = Pulls(one[6:7], one[7:8], one[8:9])
-    sum_forces(field, Subjects(one[0:1], one[1:2], one[2:3], one[3:4], one[4:5], one[5:6]), out)
+    sum_forces(
+        field, Subjects(one[0:1], one[1:2], one[2:3], one[3:4], one[4:5], one[5:6], row), out
+    )
     return out.ax[0], out.ay[0], out.k[0]
 
 
@@ -230,12 +255,19 @@ def pull_on(field: ForceField, drops: Columns, row: Any, x: float, y: float) -> 
     if not math.isnan(field.mass):
         return uniform_pull(field, field.mass)
     diameter = np.float64(drops.diameter[row])
-    return _pull(field, x, y, drops.vx[row], drops.vy[row], drops.mass[row], diameter)
+    return _pull(field, x, y, drops.vx[row], drops.vy[row], drops.mass[row], diameter, plain(row))
 
 
 @kernel
 def pull_at(
-    field: ForceField, x: float, y: float, vx: float, vy: float, mass: float, diameter: float
+    field: ForceField,
+    x: float,
+    y: float,
+    vx: float,
+    vy: float,
+    mass: float,
+    diameter: float,
+    row: int,
 ) -> Pull:
-    """The sum for a droplet that need not exist."""
-    return _pull(field, x, y, vx, vy, mass, diameter)
+    """The sum for a droplet that need not exist. `row` only finds a user's Acceleration."""
+    return _pull(field, x, y, vx, vy, mass, diameter, row)
