@@ -102,7 +102,7 @@ def outline(text: str) -> Outline:
         line += above.count("\n")
         heading = _HEADER.match(text, start)
         if heading and len(heading[2]) == len(heading[4]) and heading[3].strip():
-            table = _mended_key(heading[3])
+            table = mended_key(heading[3])
             listed = table in ITEMS or (len(heading[2]) == 2 and table not in SETTINGS)
             indent, remark = _mended_notes(heading[1]), _mended_notes(heading[5])
             sections.append(Section(table, line, above, indent, remark, listed))
@@ -129,7 +129,7 @@ def _entry(text: str, start: int) -> tuple[Entry, int]:
     value = text[assignment.end() : stop].rstrip()
     end = text.index("\n", stop)
     entry = Entry(
-        _mended_key(key),
+        mended_key(key),
         _mended_value(value),
         indent=_mended_notes(indent),
         equals=_mended_notes(key[len(key.rstrip()) :] + equals),
@@ -152,7 +152,7 @@ def _value_end(text: str, at: int) -> int:
 
 
 @functools.lru_cache(256)
-def _mended_key(written: str) -> str:
+def mended_key(written: str) -> str:
     bare = re.fullmatch(r"""(["']?)([A-Za-z][A-Za-z0-9_ -]*)\1""", written.strip())
     return clean_key(bare[2]) if bare else written.strip()
 

@@ -9,7 +9,7 @@ This works on the reader's outline and not with tomlkit, which refuses the spell
 import contextlib
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from game.base import limits
 from game.base.errors import InputError, SceneError
 from game.base.files import PathLike, decode, read_limited, write_whole
 from game.scene.data import given_values, plain, written_settings
+from game.scene.inline import inline_tables, table_of
 from game.scene.items import ITEMS, Item
 from game.scene.outline import Entry, Section, outline
 from game.scene.params import Param, clean_text, params_of, shown
@@ -51,14 +52,29 @@ def scene_to_text(scene: Scene, like: str = "") -> str:
     old = outline("" if "\0" in like else like)
     top, *sections = old.sections
     apart = _detach_comments(top, sections)
-    _update_top(top, scene)
     by_table: dict[str, list[Section]] = defaultdict(list)
     for section in sections:
         by_table[section.table].append(section)
+    inline = {table: form for table, form in inline_tables(top).items() if not by_table[table]}
+    known = [*sections, *(each for form in inline.values() for each in form.sections)]
+    old_names = {_name(section) for section in known if section.table in ITEMS}
+    restated = {
+        table
+        for table, form in inline.items()
+        if (new := _restated(scene, table, form.sections, old_names))
+        and form.restate([section for _, section in new])
+    }
+    _update_top(top, scene, restated)
+
     # What to write in the place of the section on each line. Line 0 is the top; -1 is the end.
     places: dict[int, list[Section]] = defaultdict(list)
-    _place_settings(scene, by_table, places)
-    _place_items(scene, by_table, places)
+    last_setting = 0
+    for table in (*SETTINGS, *ITEMS):
+        if table not in restated:
+            for line, section in _restated(scene, table, by_table[table], old_names):
+                if table in SETTINGS:  # a new one follows the one before it
+                    line = last_setting = section.line or last_setting
+                places[line].append(section)
 
     pieces = [top.text(), *(each.text() for each in places[0])]
     for section in sections:
@@ -83,51 +99,52 @@ def _detach_comments(top: Section, sections: Sequence[Section]) -> dict[int, str
     return apart
 
 
-def _update_top(top: Section, scene: Scene) -> None:
-    stamp = top.entry("format") or Entry("format", "")
+def _update_top(top: Section, scene: Scene, inline: Container[str]) -> None:
+    """The entries of the `inline` tables are up to date already."""
+    stamp = top.entry("format")
+    if stamp is None and top.entries:  # a person left it out, and that will always mean 1
+        _update(top, scene, given_values(scene), inline)
+        return
+    stamp = stamp or Entry("format", "")
     stamp.value = str(FORMAT)
     at = next((at for at, entry in enumerate(top.entries) if entry is stamp), 0)
     top.entries = [entry for entry in top.entries if entry is not stamp]
-    if top.entries and not stamp.line:
-        stamp.above, top.entries[0].above = top.entries[0].above, ""
-    _update(top, scene, given_values(scene))
+    _update(top, scene, given_values(scene), inline)
     top.entries.insert(at, stamp)
 
 
-def _place_settings(
-    scene: Scene, by_table: Mapping[str, list[Section]], places: dict[int, list[Section]]
-) -> None:
-    needed, line = written_settings(scene), 0
-    for table in SETTINGS:
-        setting, old = getattr(scene, table), by_table[table]
-        if setting is not None and (old or table in needed):
-            section = old[0] if old else Section(table, above="\n")
-            _update(section, setting, given_values(setting))
-            line = section.line or line
-            places[line].append(section)
+def _restated(
+    scene: Scene, table: str, old: Sequence[Section], old_names: Container[str]
+) -> list[tuple[int, Section]]:
+    """The sections that state a table or a kind of item, each with the old line that it takes."""
+    if table in ITEMS:
+        return list(_restated_items(scene, table, old, old_names))
+    setting = getattr(scene, table) if table in SETTINGS else None
+    if setting is None or not (old or table in written_settings(scene)):
+        return []
+    section = old[0] if old else Section(table, above="\n")
+    _update(section, setting, given_values(setting))
+    return [(section.line, section)]
 
 
-def _place_items(
-    scene: Scene, by_table: Mapping[str, list[Section]], places: dict[int, list[Section]]
-) -> None:
+def _restated_items(
+    scene: Scene, table: str, old: Sequence[Section], old_names: Container[str]
+) -> Iterator[tuple[int, Section]]:
     """Order matters within a kind, so its items fill its old places in the scene's order."""
-    names = {section.line: _name(section) for table in ITEMS for section in by_table[table]}
-    old_names = set(names.values())
-    for table, kind in ITEMS.items():
-        items, free = scene.of(kind), free_names(table, old_names)
-        old = {names[section.line] or next(free): section for section in by_table[table]}
-        kept = _matched(items, old)
-        unnamed = _unnamed(scene, table, [name for name in kept if not names[kept[name].line]])
-        lines = iter(sorted(section.line for section in kept.values()))
-        line = min((section.line for section in kept.values()), default=-1)
-        for item in items:
-            section = kept.get(item.name) or Section(table, above="\n", listed=True)
-            given = given_values(item)
-            if item.name in unnamed:
-                del given["name"]
-            _update(section, item, given)
-            line = next(lines) if section.line else line
-            places[line].append(section)
+    names = {section.line: _name(section) for section in old}
+    items, free = scene.of(ITEMS[table]), free_names(table, old_names)
+    kept = _matched(items, {names[section.line] or next(free): section for section in old})
+    unnamed = _unnamed(scene, table, [name for name in kept if not names[kept[name].line]])
+    lines = iter(sorted(section.line for section in kept.values()))
+    line = min((section.line for section in kept.values()), default=-1)
+    for item in items:
+        section = kept.get(item.name) or Section(table, above="\n", listed=True)
+        given = given_values(item)
+        if item.name in unnamed:
+            del given["name"]
+        _update(section, item, given)
+        line = next(lines) if section.line else line
+        yield line, section
 
 
 def _name(section: Section) -> str:
@@ -163,14 +180,18 @@ def _unnamed(scene: Scene, table: str, candidates: Sequence[str]) -> set[str]:
     return set(candidates) if all(name == next(free) for name in candidates) else set()
 
 
-def _update(section: Section, part: Table, given: Mapping[str, Any]) -> None:
+def _update(
+    section: Section, part: Table, given: Mapping[str, Any], inline: Container[str] = ()
+) -> None:
     """Makes a section's entries state `part`, which needs at least the keys `given`."""
     declared = dict(params_of(type(part)))
     entries, orphans = [], ""
     for entry in section.entries:
         entry.above, orphans = orphans + entry.above, ""
         param = declared.pop(entry.key, None)
-        if param and _restate(entry, param, getattr(part, entry.key)):
+        if table_of(entry) in inline or (
+            param and _restate(entry, param, getattr(part, entry.key))
+        ):
             entries.append(entry)
         else:
             comments = [*entry.inner_comments(), entry.remark.strip()]

@@ -9,7 +9,7 @@ from game.base.files import decode
 from game.scene import edits
 from game.scene.catalog import bundled_scenes
 from game.scene.edits import Add, Remove, Set
-from game.scene.items import Spout, Wall
+from game.scene.items import Drain, Spout, Wall
 from game.scene.reading import load_scene, scene_from_text
 from game.scene.settings import Air
 from game.scene.writing import save_scene, scene_to_text
@@ -121,10 +121,63 @@ def test_saving_writes_the_clean_spelling(clean, theirs):
     assert text.split() == garden.TEXT.split()
 
 
-def test_inline_tables_become_plain_ones_and_keep_their_comments():
-    text = saved_after(like="wall = [\n  {points = [[0, 0], [1, 1]]},  # ramp\n]\n")
-    assert "# ramp" in text
-    assert "[[wall]]" in text
+INLINE = """# Written with no heading
+title = "Dotted"
+forces.gravity = [0, -1.62]  # the Moon
+seed = 3
+forces.drag = 0              # a default, written on purpose
+world = {tick_rate=60}  # slow
+spout.position = [0, 1]
+wall = [
+    { points = [[-2, 3], [1, 2]] },  # the ramp
+    # a note on the shelf
+    { points = [[2, 1], [3, 1]], name = "a, {b} = c" }
+]
+drain = [{bounds = [0, 0, 1, 1]}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("edit", "old", "new"),
+    [
+        (Set("scene", {"title": "Mine"}), '"Dotted"', '"Mine"'),
+        (Set("forces", {"gravity": (0, -3)}), "-1.62", "-3"),
+        (Set("forces", {"wind": (1, 0)}), "purpose\n", "purpose\nforces.wind = [1, 0]\n"),
+        (Set("world", {"tick_rate": 90}), "tick_rate=60", "tick_rate = 90"),
+        (Set("spout-1", {"rate": 7}), "[0, 1]\n", "[0, 1]\nspout.rate = 7\n"),
+        (Set("wall-1", {"friction": 0.75}), "[1, 2]] }", "[1, 2]], friction = 0.75 }"),
+        (Remove("wall-1"), "    { points = [[-2, 3], [1, 2]] },  # the ramp\n", ""),
+        (
+            Add(Wall(name="new", points=[(0, 0), (1, 0)])),
+            'c" }\n',
+            'c" },\n    { name = "new", points = [[0, 0], [1, 0]] }\n',
+        ),
+        (
+            Add(Drain(name="new", bounds=(1, 1, 2, 2))),
+            "1]}]",
+            '1]}, {name = "new", bounds = [1, 1, 2, 2]}]',
+        ),
+    ],
+)
+def test_dotted_keys_and_inline_tables_change_only_where_the_scene_did(edit, old, new):
+    assert INLINE.count(old) == 1
+    assert saved_after(edit, like=INLINE) == INLINE.replace(old, new)
+
+
+@given(st.data())
+def test_saving_over_inline_tables_after_any_edits_reads_back_exactly(data):
+    scene, text = scene_from_text(INLINE), INLINE
+    for _ in range(4):
+        scene = strategies.tried(scene, data.draw(strategies.edits_of(scene)))
+        text = scene_to_text(scene, text)
+        assert scene_from_text(text) == scene
+    assert all(comment in text for comment in ("# Written", "# the Moon", "# slow"))
+
+
+@given(st.integers(0, len(INLINE)), st.text('[]{}=#,"\n.a1', max_size=3))
+def test_saving_over_broken_inline_tables_mends_them(at, junk):
+    scene = scene_from_text(INLINE)
+    assert scene_from_text(scene_to_text(scene, INLINE[:at] + junk + INLINE[at + 1 :])) == scene
 
 
 @given(st.integers(0, len(garden.TEXT)), st.text("[]{}=#\"'\\\n.a1\x01", max_size=4))
