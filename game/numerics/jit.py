@@ -8,10 +8,12 @@ import contextlib
 import functools
 import hashlib
 import os
+import pickle
 import re
 import shutil
 import sys
 import time
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -164,10 +166,27 @@ class _CacheImpl(caching.CompileResultCacheImpl):  # type: ignore[misc]
     _locator_classes = (_Locator,)
 
 
+class _CheckedFiles(caching.IndexDataCacheFile):  # type: ignore[misc]
+    """Machine code that is damaged in place still unpickles, and crashes when it runs."""
+
+    def _save_data(self, name: str, data: Any) -> None:
+        code = self._dump(data)
+        super()._save_data(name, (zlib.crc32(code), code))
+
+    def _load_data(self, name: str) -> Any:
+        checksum, code = super()._load_data(name)
+        return pickle.loads(code) if zlib.crc32(code) == checksum else None
+
+
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
     """A cache that is damaged or cannot be written only costs the time to compile."""
 
     _impl_class = _CacheImpl
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _CheckedFiles(self._cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
