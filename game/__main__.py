@@ -5,8 +5,9 @@ import sys
 
 def main() -> None:
     try:
-        from game.commands import cli  # takes long enough for a Ctrl+C to land in it
+        from game.commands import cli, signals  # takes long enough for a Ctrl+C to land in it
 
+        signals.exit_when_stuck()
         cli.main()
     except KeyboardInterrupt:
         sys.exit(130)  # as a shell reports that signal

@@ -6,6 +6,7 @@ import shlex
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -210,6 +211,48 @@ def test_a_stopped_run_is_quiet(how, status):
             assert (process.wait(60), process.stderr.read()) == (status, b"")
         finally:
             process.kill()
+
+
+STUCK = """
+import ctypes, sys
+from game.__main__ import main
+from game.commands import cli, signals
+from game.base.files import writing_whole
+
+def stuck():
+    with writing_whole(sys.argv[1]):
+        lock, libc = ctypes.create_string_buffer(256), ctypes.CDLL(None)
+        libc.pthread_mutex_init(lock, None)
+        libc.pthread_mutex_lock(lock)
+        print("stuck", flush=True)
+        libc.pthread_mutex_lock(lock)  # like a kernel, it frees the GIL and heeds no signal
+
+cli.main, signals._GRACE = stuck, float(sys.argv[2])
+main()
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and threads")
+@pytest.mark.parametrize(("presses", "grace"), [(2, 600), (1, 0.1)])
+def test_ctrl_c_stops_a_tick_that_never_ends_and_leaves_no_draft(tmp_path, presses, grace):
+    command = [sys.executable, "-c", STUCK, tmp_path / "out.csv", str(grace)]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as process:
+        try:
+            process.stdout.readline()
+            for _ in range(presses):
+                time.sleep(0.2)
+                process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 130 and not list(tmp_path.iterdir())
+        finally:
+            process.kill()
+
+
+def test_wildcards_and_the_home_folder_are_expanded_for_windows(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("b[1].replay", "a.replay"):
+        Path(name).touch()
+    words = cli.expanded(["*.replay", "b[1].*", "no*", "forces.wind=[1,2]", "~"])
+    assert words == ["a.replay", *["b[1].replay"] * 2, "no*", "forces.wind=[1,2]", str(Path.home())]
 
 
 def test_an_interrupt_while_it_loads_is_quiet_too(monkeypatch):

@@ -2,11 +2,15 @@ import errno
 import io
 import os
 import stat
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from game.base import files
 from game.base.errors import InputError
 from game.base.files import WriteError, decode, read_limited, write_whole, writing_whole
 from game.base.spreadsheet import CsvWriter
@@ -33,6 +37,58 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(old, failure, raised):
         raise failure
     assert old.read_bytes() == b"old"
     assert list(old.parent.iterdir()) == [old]
+
+
+def test_the_next_write_clears_a_killed_writers_draft_but_not_a_live_one(old):
+    program = f"""
+import os
+from game.base.files import writing_whole
+with writing_whole({str(old)!r}):
+    os._exit(9)
+"""
+    subprocess.run([sys.executable, "-c", program], cwd=Path(__file__).parents[1], check=False)
+    (stale,) = old.parent.glob(".old.*.part")
+    (foreign := old.with_name(".old.download.part")).touch()
+    with writing_whole(old) as live:
+        assert not stale.exists()
+        write_whole(old, b"first")
+        live.write(b"last")
+    assert old.read_bytes() == b"last" and set(old.parent.iterdir()) == {old, foreign}
+
+
+@pytest.fixture
+def windows(monkeypatch):
+    monkeypatch.setattr(files, "_ON_WINDOWS", True)
+    monkeypatch.setattr(files, "_REPLACE_WAITS", (0, 0))
+
+
+@pytest.mark.parametrize("name", ["nul.toml", "CON.replay", "com1.tar.gz"])
+def test_on_windows_a_devices_name_is_refused(windows, tmp_path, name):
+    with pytest.raises(WriteError, match="is a device on Windows"):
+        write_whole(tmp_path / name, b"new")
+    write_whole(tmp_path / f"my {name}", b"new")
+
+
+def test_on_windows_a_file_that_is_held_open_is_waited_for(windows, old, monkeypatch):
+    replace, refusals = Path.replace, [2]
+
+    def held(draft, target):
+        refusals[0] -= 1
+        if refusals[0] >= 0:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", held)
+    write_whole(old, b"new")
+    refusals[0] = 3
+    with pytest.raises(WriteError, match="another program has it open"):
+        write_whole(old, b"newer")
+    assert old.read_bytes() == b"new" and list(old.parent.iterdir()) == [old]
+
+
+def test_on_windows_an_invalid_argument_from_a_stream_is_a_closed_pipe(windows):
+    with pytest.raises(BrokenPipeError), writing_whole("/dev/stdout"):
+        raise OSError(errno.EINVAL, "Invalid argument")
 
 
 @posix

@@ -7,11 +7,14 @@ import os
 import re
 import secrets
 import stat
+import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 from game.base.errors import InputError
+from game.base.locks import claim
 
 PathLike = str | os.PathLike[str]
 
@@ -26,6 +29,12 @@ _MARKS = (
 _STRAY_BYTES = {
     0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)
 }
+
+_ON_WINDOWS = sys.platform == "win32"
+_DEVICE_WITH_SUFFIX = re.compile(r"(?i)(nul|con|prn|aux|com[1-9¹²³]|lpt[1-9¹²³]) *\..+")
+_REPLACE_WAITS = (0.02, 0.05, 0.1, 0.2, 0.4)  # s, for a virus scanner or an indexer to let go
+
+_drafts: set[Path] = set()  # those that this process is writing
 
 
 class WriteError(OSError, InputError):
@@ -83,16 +92,45 @@ def writing_whole(path: PathLike) -> Iterator[BinaryIO]:
     A device or a pipe cannot be replaced, so it is written as the block goes.
     """
     try:
-        if "\0" in os.fspath(path):
-            raise OSError(errno.EINVAL, "its name holds a null character")
-        if os.fspath(path).endswith(("/", os.sep)):
-            raise OSError(errno.EISDIR, "it names a folder")
-        with _stream(Path(path)) or _replacement(Path(os.path.realpath(path))) as file:
-            yield file
+        check_name(path)
+        if stream := _stream(Path(path)):
+            with as_broken_pipe(), stream:
+                yield stream
+        else:
+            with _replacement(Path(os.path.realpath(path))) as file:
+                yield file
     except (BrokenPipeError, WriteError):
         raise
     except OSError as error:
         raise write_error(path, error) from error
+
+
+def check_name(path: PathLike) -> None:
+    """Raises OSError for a name that can be no file's."""
+    name = os.fspath(path)
+    if "\0" in name:
+        raise OSError(errno.EINVAL, "its name holds a null character")
+    if name.endswith(("/", os.sep)):
+        raise OSError(errno.EISDIR, "it names a folder")
+    if _ON_WINDOWS and (device := _DEVICE_WITH_SUFFIX.fullmatch(Path(name).name)):
+        raise OSError(errno.EINVAL, f"the name {device[1]} is a device on Windows; choose another")
+
+
+@contextlib.contextmanager
+def as_broken_pipe() -> Iterator[None]:
+    """Round a write to a stream. Windows reports a closed pipe as an invalid argument."""
+    try:
+        yield
+    except OSError as error:
+        if _ON_WINDOWS and error.errno == errno.EINVAL:
+            raise BrokenPipeError(errno.EPIPE, "broken pipe") from error
+        raise
+
+
+def discard_drafts() -> None:
+    """For a process that is about to end without unwinding."""
+    for draft in tuple(_drafts):
+        _remove(draft)
 
 
 def write_error(path: PathLike | None, error: OSError) -> WriteError:
@@ -113,18 +151,64 @@ def _replacement(target: Path) -> Iterator[BinaryIO]:
     old = target.stat() if os.path.lexists(target) else None
     if old and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, "it is read-only")
-    draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.part")
+    prefix = f".{target.name[:40]}."
+    _clear_stale_drafts(target.parent, prefix)
+    draft, file = _new_draft(target.parent, prefix)
+    _drafts.add(draft)
     try:
-        with draft.open("x+b") as file:
+        with file:
             if old:
                 _inherit(draft, old)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+            if _ON_WINDOWS:  # which renames no open file. Elsewhere the lock lasts to the end
+                file.close()
+            _replace(draft, target)
     finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
+        _remove(draft)
+        _drafts.discard(draft)
+
+
+def _new_draft(folder: Path, prefix: str) -> tuple[Path, BinaryIO]:
+    while True:
+        draft = folder / f"{prefix}{secrets.token_hex(4)}.part"
+        file = draft.open("x+b")
+        if claim(file.fileno()) and draft.exists():  # unless another writer took it for stale
+            return draft, file
+        file.close()
+
+
+def _clear_stale_drafts(folder: Path, prefix: str) -> None:
+    """Removes what killed writers left of this file. A live writer holds a lock on its draft."""
+    is_draft = re.compile(re.escape(prefix) + r"[0-9a-f]{8}\.part").fullmatch
+    with contextlib.suppress(OSError):
+        for name in filter(is_draft, os.listdir(folder)):  # noqa: PTH208 - no Path for each name
+            if _ON_WINDOWS:  # which removes no open file
+                _remove(folder / name)
+                continue
+            with contextlib.suppress(OSError), (folder / name).open("r+b") as file:
+                if claim(file.fileno()):
+                    _remove(folder / name)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows cannot replace a file that is open, and programs there often open one briefly."""
+    for wait in (*_REPLACE_WAITS, None):
+        try:
+            draft.replace(target)
+            return
+        except PermissionError:
+            if not _ON_WINDOWS:
+                raise
+            if wait is None:
+                raise PermissionError(errno.EACCES, "another program has it open") from None
+            time.sleep(wait)
+
+
+def _remove(draft: Path) -> None:
+    with contextlib.suppress(OSError):
+        draft.unlink()
 
 
 def _inherit(draft: Path, old: os.stat_result) -> None:

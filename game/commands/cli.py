@@ -2,6 +2,7 @@
 
 import contextlib
 import difflib
+import glob
 import json
 import os
 import sys
@@ -226,8 +227,20 @@ def _with_command(arguments: Sequence[str]) -> list[str]:
     return ["play", *arguments]
 
 
+def expanded(arguments: Sequence[str]) -> list[str]:
+    """With `~`, `*` and `?` as a Unix shell takes them. The shells of Windows leave that to us."""
+    words = []
+    for word in map(os.path.expanduser, arguments):
+        pattern = word.replace("[", "[[]")  # brackets are for lists, as in --set
+        found = glob.glob(pattern) if {"*", "?"} & set(word) else []  # noqa: PTH207
+        words += sorted(found) or [word]
+    return words
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     prepare_streams()
+    if arguments is None:
+        arguments = expanded(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:]
     with reporting():  # --help and --version run outside any command
-        app(_with_command(sys.argv[1:] if arguments is None else arguments), prog_name="spindrift")
+        app(_with_command(arguments), prog_name="spindrift")

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import NoReturn, TextIO
 
 from game.base.errors import InputError
+from game.base.files import as_broken_pipe
 
 DIFFERS, BAD_INPUT = 1, 2
 _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143  # as a shell reports those signals
@@ -35,7 +36,8 @@ def printable(text: str) -> str:
 
 def say(text: str, *, aside: bool = False) -> None:
     """Print to standard output, or `aside` to standard error."""
-    print(printable(text), file=sys.stderr if aside else sys.stdout, flush=True)
+    with as_broken_pipe():
+        print(printable(text), file=sys.stderr if aside else sys.stdout, flush=True)
 
 
 def complain(error: object) -> None:
