@@ -8,7 +8,6 @@ import contextlib
 import io
 import os
 import secrets
-import sys
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -17,6 +16,7 @@ import msgspec
 import platformdirs
 
 from game.base.errors import InputError
+from game.base.locks import lock
 from game.replay.reading import SUFFIX, read_replay
 from game.scene.scene import Scene
 
@@ -61,31 +61,47 @@ def replays_folder() -> Path:
 
 
 class Journal:
-    """The name of a new journal, and the lock that says its window is alive."""
+    """The file of a new journal, and the lock that says its window is alive."""
 
     def __init__(self) -> None:
         """Raises OSError if the folder cannot be written."""
         folder = journals_folder()
         folder.mkdir(parents=True, exist_ok=True)
+        folder = folder.resolve()  # the Microsoft Store's Python redirects AppData
         self.path = folder / f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(4)}{SUFFIX}"
         self._marker = io.FileIO(self.path.with_suffix(_MARKER), "x")
+        try:
+            self.file = io.FileIO(self.path, "w+")  # for a Log, which closes it
+        except OSError:
+            self._marker.close()
+            _remove(self.path.with_suffix(_MARKER))
+            raise
         with contextlib.suppress(OSError):  # some network drives have no locks
-            _lock(self._marker)
+            lock(self._marker.fileno(), byte=0)
         self._work: Work | None = None
+        self._written: Work | None = None
         self._length = 0
         prune()
 
     def note(self, work: Work) -> None:
-        if work != self._work:
-            text = msgspec.json.encode(work).ljust(self._length)  # one write, so never half of each
+        self._work = work
+        self.flush()
+
+    def flush(self) -> None:
+        """Brings the marker up to date, if the disk now lets it."""
+        if self._work != self._written:
+            # One write that covers the last, so that a kill never leaves half of each.
+            text = msgspec.json.encode(self._work).ljust(self._length)
+            self._length = len(text)
             with contextlib.suppress(OSError):  # the journal's own writes report a full disk
                 self._marker.seek(0)
-                self._marker.write(text)
-                self._work, self._length = work, len(text)
+                if self._marker.write(text) == len(text):
+                    self._written = self._work
 
     def close(self, *, keep_work: bool) -> None:
         if not keep_work:
-            self.note(Work())  # another launch may look between the next two steps
+            self._work = Work()  # another launch may look before the marker is gone
+        self.flush()
         self._marker.close()
         if not keep_work:
             _remove(self.path.with_suffix(_MARKER))
@@ -98,7 +114,7 @@ def lost_work() -> list[LostWork]:
         marker = journal.with_suffix(_MARKER)
         try:
             with io.FileIO(marker, "r+") as file:
-                _lock(file)
+                lock(file.fileno(), byte=0)
                 text = file.readall()
             if msgspec.json.decode(text, type=_Versioned).format > FORMAT:
                 continue  # the release that left it will offer it back
@@ -146,15 +162,3 @@ def _recover(journal: Path, work: Work) -> LostWork:
 def _remove(path: Path) -> None:
     with contextlib.suppress(OSError):
         path.unlink()
-
-
-def _lock(file: io.FileIO) -> None:
-    """Takes a lock that lasts until the file is closed. Raises OSError if another holds it."""
-    if sys.platform == "win32":
-        import msvcrt
-
-        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

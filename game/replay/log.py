@@ -8,7 +8,6 @@ from pathlib import Path
 _CHUNK = 2**20  # bytes copied at a time
 _BLOCK = 2**16  # bytes read ahead
 _BATCH = 2**10  # bytes: a quarter of a second of the pointer's motion
-_RETRY_AFTER = 2**12  # bytes between tries at a file that refused a write
 
 
 class Log:
@@ -25,7 +24,6 @@ class Log:
         self._block = 0, b""  # the last read from the file, and where it starts
         self._stored = 0  # bytes in the file; always whole lines
         self._waiting = bytearray(data)
-        self._retry_at = 0
 
     def __len__(self) -> int:
         return self._stored + len(self._waiting)
@@ -33,10 +31,9 @@ class Log:
     def __bytes__(self) -> bytes:
         return b"".join(self.chunks())
 
-    def store_in(self, path: Path, *, readable: bool = True) -> None:
-        """Keeps the log in a file from now on. Raises OSError if that cannot be opened."""
-        self._file = io.FileIO(path, "w+" if readable else "w")
-        self.path = path
+    def store_in(self, path: Path, file: io.FileIO) -> None:
+        """Keeps the log in that open, empty file from now on."""
+        self.path, self._file = path, file
         self.flush()
 
     def append(self, lines: bytes, *, can_wait: bool = False) -> None:
@@ -44,11 +41,11 @@ class Log:
         if self.copy is not None:
             self.copy.append(lines, can_wait=can_wait)
         self._waiting += lines
-        if len(self._waiting) >= max(self._retry_at, _BATCH if can_wait else 0):
+        if not can_wait or len(self._waiting) >= _BATCH:
             self.flush()
 
     def flush(self) -> None:
-        if self.copy is not None and self.copy.fault is None:
+        if self.copy is not None:
             self.copy.flush()
         if self._file is None or not (self._waiting or self.fault):
             return
@@ -59,11 +56,11 @@ class Log:
             while written < len(self._waiting):
                 written += self._file.write(self._waiting[written : written + _CHUNK])
         except OSError as error:
-            self._fail(error)
+            self.fault = error
             return
         self._stored += written
         self._waiting.clear()
-        self.fault, self._retry_at = None, 0
+        self.fault = None
 
     def cut(self, length: int) -> None:
         """Drops everything after the first `length` bytes."""
@@ -76,7 +73,7 @@ class Log:
             try:
                 self._cut_file(self._file)
             except OSError as error:
-                self._fail(error)
+                self.fault = error
 
     def line_at(self, offset: int) -> bytes:
         """The line that starts there, with its line break; empty at the end."""
@@ -115,6 +112,3 @@ class Log:
     def _cut_file(self, file: io.FileIO) -> None:
         file.truncate(self._stored)
         file.seek(self._stored)
-
-    def _fail(self, error: OSError) -> None:
-        self.fault, self._retry_at = error, len(self._waiting) + _RETRY_AFTER

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from game.replay.cursor import Cursor
 from game.replay.edits import recorded
 from game.replay.lines import Line, as_json, check_line, edit_line, header_line, input_line
 from game.replay.log import Log
-from game.replay.reading import SUFFIX
+from game.replay.output import holds_expectations, open_output
 from game.scene.data import scene_to_data
 from game.scene.edits import Edit
 from game.scene.scene import Scene
@@ -59,38 +60,19 @@ def opening(scene: Scene) -> tuple[bytes, Cursor]:
     return header, Cursor.after_header(header, text)
 
 
-def open_output(path: Path) -> Log:
-    """An empty log in a file that a person named."""
-    refuse_to_overwrite(path)
-    log = Log()
-    try:
-        log.store_in(path, readable=False)
-    except OSError as error:
-        raise write_error(path, error) from None
-    return log
-
-
-def refuse_to_overwrite(path: Path) -> None:
-    """A slip such as `--record garden.toml` must not wipe out a scene."""
-    with contextlib.suppress(OSError):  # writing to it will say what is wrong
-        if path.suffix.lower() != SUFFIX and path.is_file():
-            with path.open("rb") as file:
-                start = file.read(16)
-            if start and not start.startswith(b'{"format":'):
-                raise InputError(f"{path} is not a replay, so it was not overwritten")
-
-
 @contextlib.contextmanager
 def record(sim: Simulation, path: str | os.PathLike[str]) -> Iterator[None]:
     """Records the edits and ticks of a block. The simulation must be as its scene starts."""
     _refuse_user_systems(sim)
     _make_fresh(sim)
     header, cursor = opening(sim.scene)
-    log = open_output(Path(path))
+    log, kept = open_output(Path(path), holds_expectations)
     log.append(header)
     script = _Script(sim, log, cursor)
     sim.observers.append(script)
     try:
+        if kept is not None:
+            warnings.warn(f"{path} held expectations, so it is kept as {kept}", stacklevel=3)
         sim.notice_writes()
         yield
     except KeyboardInterrupt:  # it may come in the middle of a tick, where no check would hold

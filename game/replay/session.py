@@ -1,6 +1,5 @@
 """One scene, from its opening to its closing: what a window drives, with no pygame."""
 
-import itertools
 import math
 import os
 import re
@@ -21,9 +20,10 @@ from game.replay.journal import Journal, Work, replays_folder
 from game.replay.keyframes import BUDGET
 from game.replay.lines import as_read_back
 from game.replay.log import Log
+from game.replay.output import InUse, free_name, open_output, refuse_to_overwrite
 from game.replay.playback import Playback
 from game.replay.reading import SUFFIX, Replay, read_replay
-from game.replay.recording import open_output, opening, refuse_to_overwrite
+from game.replay.recording import opening
 from game.replay.timeline import Timeline
 from game.scene.scene import Scene
 
@@ -70,13 +70,10 @@ class Session:
 
     def then(self, scene: Scene, source: Path | None = None, *, unsaved: bool = False) -> "Session":
         """Closes this session and opens the next, which takes over the file of --record."""
-        record = self._record
-        if record is not None:
-            self._keep_beside(record, "The recording of the last scene")
         self.close()
         begin = partial(Session, unsaved=unsaved, journal=self._wants_journal, budget=self._budget)
         try:
-            session = begin(scene, source, record)
+            session = begin(scene, source, self._record)
         except InputError as error:
             session = begin(scene, source)
             self._notices.append(str(error))
@@ -86,7 +83,7 @@ class Session:
     def close(self, *, keep_work: bool = False) -> None:
         """Ends the recording. With `keep_work`, the next launch offers back what is unsaved."""
         timeline, log = self._timeline, self._log
-        if timeline not in timeline.sim.observers:
+        if not self._is_open:
             return
         timeline.sim.observers.remove(timeline)
         try:
@@ -195,9 +192,23 @@ class Session:
         self._seen = None  # if this is the past, the present has yet to be compared with it
         self._note_work()
 
+    def retry_files(self) -> None:
+        """Writes whatever the disk has refused so far. Call it often, also while paused."""
+        if self._journal is not None:
+            self._journal.flush()
+        elif self._is_open and not self.in_past:
+            self._open_journal()
+            self._note_work()
+        if any(log.fault for log in self._logs()):
+            self._log.flush()
+
     def take_notices(self) -> list[str]:
         notices, self._notices = self._notices, []
         return notices
+
+    @property
+    def _is_open(self) -> bool:
+        return self._timeline in self._timeline.sim.observers
 
     @property
     def _log(self) -> Log:
@@ -209,18 +220,29 @@ class Session:
     def _begin(self, sim: Simulation) -> None:
         header, start = opening(sim.scene)
         log = Log()
-        log.copy = None if self._record is None else open_output(self._record)
+        log.copy = None if self._record is None else self._open_record(self._record)
         log.append(header)
         self._timeline = Timeline(Playback(sim, log, start), None, self._budget)
         self._timeline.before_branch = self._before_branch
         self._open_journal()
+
+    def _open_record(self, path: Path) -> Log:
+        try:
+            log, kept = open_output(path)
+        except InUse:
+            self._record = free_name(path, "-", 2)
+            self._notices.append(f"{path} is in use, so this window records to {self._record}")
+            return self._open_record(self._record)
+        if kept is not None:
+            self._notices.append(f"The last recording in {path} is kept as {kept}")
+        return log
 
     def _open_journal(self) -> None:
         if not self._wants_journal:
             return
         try:
             self._journal = Journal()
-            self._log.store_in(self._journal.path)
+            self._log.store_in(self._journal.path, self._journal.file)
         except OSError as error:
             self._say(f"A crash would lose unsaved work: {write_error(error.filename, error)}")
 
@@ -232,7 +254,7 @@ class Session:
 
     def _keep_beside(self, path: Path, what: str) -> None:
         try:
-            self._notices.append(f"{what} is kept in {self.save(_free(path, '-old-'))}")
+            self._notices.append(f"{what} is kept in {self.save(free_name(path, '-old-'))}")
         except InputError as error:
             self._notices.append(f"{what} could not be kept: {error}")
 
@@ -243,8 +265,9 @@ class Session:
         except OSError as error:
             raise write_error(folder, error) from None
         name = "-".join(re.findall(r"\w+", self.sim.scene.title.lower()))[:40] or "scene"
+        folder = folder.resolve()  # the Microsoft Store's Python redirects AppData
         path = folder / f"{name}-{datetime.now():%Y%m%d-%H%M%S}{SUFFIX}"
-        return _free(path, "-") if path.exists() else path
+        return free_name(path, "-") if path.exists() else path
 
     def _run(self, work: Callable[..., None], *arguments: object) -> None:
         self._torn = True  # and stays so if Ctrl+C or a fault stops the work half way
@@ -263,6 +286,8 @@ class Session:
             self._seen = self.sim.scene
             self.unsaved = self.editor.document != self._saved
             self._note_work()
+        if self._journal is not None:
+            self._journal.flush()
         self._report_faults()
         if len(self._log) > _FULL_BYTES or self.tick >= limits.REPLAY_TICKS:
             self._start_afresh()
@@ -278,8 +303,9 @@ class Session:
     def _start_afresh(self) -> None:
         """A full recording ends and another begins. That can only be at the start of a scene."""
         old, scene = self._timeline, self.editor.document
-        if (beside := self._record or self._log.path) is not None:
-            self._keep_beside(beside, "The recording reached its limit, so the scene restarts. It")
+        self._notices.append("The recording reached its limit, so the scene restarts")
+        if self._record is None and self._log.path is not None:
+            self._keep_beside(self._log.path, "The full recording")
         self.close()
         self.sim.restore(Simulation(scene).snapshot())
         try:
@@ -301,9 +327,3 @@ class Session:
         if notice not in self._said:
             self._said.add(notice)
             self._notices.append(notice)
-
-
-def _free(path: Path, mark: str) -> Path:
-    """A name beside `path` that no file has."""
-    names = (path.with_name(f"{path.stem}{mark}{count}{SUFFIX}") for count in itertools.count(1))
-    return next(name for name in names if not os.path.lexists(name))

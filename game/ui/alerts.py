@@ -18,6 +18,7 @@ class Alerts:
 
     def review(self) -> None:
         shell, notice = self._shell, self._shell.editor.notice
+        shell.own.retry_files()
         for text in shell.session.take_notices():
             shell.notices.say(text)
         if self._jumps != shell.session.jumps:  # what the editor last said there is old news

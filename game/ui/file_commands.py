@@ -1,6 +1,7 @@
 """New, open, save and leave, in such a way that no work is lost."""
 
 import re
+import sys
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
@@ -30,6 +31,8 @@ _DISK = "the file on disk"  # the topic of notices about it
 
 def short(path: Path) -> str:
     """A path as a person would write it."""
+    if sys.platform == "win32":  # where few programs know ~, and the Store's Python redirects
+        return str(path.resolve())
     home = Path.home()
     return str("~" / path.relative_to(home) if home in path.parents else path)
 

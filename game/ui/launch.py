@@ -27,7 +27,12 @@ def play(scene: Scene, path: Path | None = None, record: Path | None = None) -> 
         from game.replay.session import Session
         from game.ui.window import Window
 
-        window = Window(screen, Session(scene, source=path, record=record), settings)
+        session = Session(scene, source=path, record=record)
+        notices = session.take_notices()
+        window = Window(screen, session, settings)
+        for text in notices:  # of files that were named in the terminal
+            print(text, file=sys.stderr)
+            window.shell.notices.say(text, "warning", stays=True)
         window.file_commands.offer_lost_work()
         return window
 

@@ -23,7 +23,7 @@ class _Remembered(_Versioned):
 
     @classmethod
     def path(cls) -> Path:
-        return platformdirs.user_config_path("spindrift", False) / cls.file_name
+        return platformdirs.user_config_path("spindrift", False).resolve() / cls.file_name
 
     @classmethod
     def load(cls) -> Self:
@@ -78,4 +78,4 @@ class Progress(_Remembered):
 
     @classmethod
     def path(cls) -> Path:
-        return platformdirs.user_data_path("spindrift", False) / cls.file_name
+        return platformdirs.user_data_path("spindrift", False).resolve() / cls.file_name

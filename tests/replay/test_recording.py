@@ -142,6 +142,27 @@ def test_a_scene_is_not_overwritten_by_a_slip(sim, tmp_path):
     assert path.read_text() == "format = 1\n"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_replay_is_kept_aside_only_if_a_person_added_to_it(sim, scripted, encoding):
+    with Simulation(GARDEN).record(scripted):
+        pass
+    assert list(scripted.parent.iterdir()) == [scripted]
+    before = (scripted.read_text() + '{"expect": "time", "max": 1}\n').encode(encoding)
+    scripted.write_bytes(before)
+    with pytest.warns(UserWarning, match="kept as .*scripted-old-1"), sim.record(scripted):
+        sim.step(5)
+    assert scripted.with_name("scripted-old-1.replay").read_bytes() == before
+    assert verify_both_ways(scripted).ticks == 5
+
+
+def test_a_file_that_another_is_recording_to_is_refused(sim, path):
+    with sim.record(path):
+        sim.step(5)
+        with pytest.raises(InputError, match="is recording to it"), Simulation(GARDEN).record(path):
+            pass
+    assert verify_both_ways(path).ticks == 5
+
+
 def test_a_file_that_cannot_be_written_says_so_at_once(sim, tmp_path):
     with pytest.raises(InputError, match="cannot write"), sim.record(tmp_path / "no" / "x.replay"):
         pytest.fail("the block ran")

@@ -55,6 +55,38 @@ def test_record_follows_to_the_next_scene_and_keeps_the_last_one(tmp_path):
     assert "run-old-1.replay" in session.take_notices()[0]
 
 
+def test_recording_onto_a_replay_keeps_it_beside_the_new_one(played):
+    append(played, '{"expect": "counts.alive", "min": 1}\n')
+    before = played.read_bytes()
+    for count in (1, 2):
+        session = worked_on(record=played)
+        session.close()
+        assert f"played-old-{count}.replay" in session.take_notices()[0]
+    assert played.with_name("played-old-1.replay").read_bytes() == before
+    assert verify_both_ways(played).ticks == 15
+
+
+def test_a_replay_that_cannot_be_kept_is_not_recorded_over(played, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = played.read_bytes()
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match="no space left"):
+        Session(GARDEN, record=played)
+    assert played.read_bytes() == before
+
+
+def test_a_second_window_records_under_another_name_and_says_so(tmp_path):
+    first = worked_on(record=(record := tmp_path / "run.replay"))
+    second = worked_on(record=record)
+    run(first, 5)
+    first.close()
+    second.close()
+    assert second.record == tmp_path / "run-2.replay" and "run-2" in second.take_notices()[0]
+    assert [verify_both_ways(each.record).ticks for each in (first, second)] == [20, 15]
+
+
 def test_a_file_of_record_that_cannot_be_written_is_refused(tmp_path):
     with pytest.raises(InputError, match="cannot write"):
         Session(GARDEN, record=tmp_path)
@@ -191,12 +223,12 @@ def test_play_goes_on_where_no_journal_can_be_written(journals, tmp_path):
 
 def test_a_disk_that_fills_and_clears_loses_nothing(journals, monkeypatch, tmp_path):
     class SmallDisk(io.FileIO):
-        room = 2000
+        space = 2000
 
         def write(self, data):
-            if self.tell() >= self.room:
+            if self.tell() >= self.space:
                 raise OSError(errno.ENOSPC, "No space left on device")
-            return super().write(data[: self.room - self.tell()])
+            return super().write(data[: self.space - self.tell()])
 
     monkeypatch.setattr(log.io, "FileIO", SmallDisk)
     session = worked_on()
@@ -207,9 +239,38 @@ def test_a_disk_that_fills_and_clears_loses_nothing(journals, monkeypatch, tmp_p
     session.seek(0)
     run(session, 100)
     assert session.sim.checksum() == checksum
-    SmallDisk.room = 10**9
+    SmallDisk.space = 10**9
     session.close()
     assert verify_both_ways(next(journals.glob("*.replay"))).ticks == 100
+
+
+@pytest.mark.parametrize("full_at_launch", [False, True])
+def test_work_that_a_full_disk_refused_is_written_once_it_clears(
+    journals, monkeypatch, full_at_launch
+):
+    class FullDisk(io.FileIO):
+        full = full_at_launch
+
+        def __init__(self, path, mode):
+            self.refuse()
+            super().__init__(path, mode)
+
+        def write(self, data):
+            self.refuse()
+            return super().write(data)
+
+        def refuse(self):
+            if self.full:
+                raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(io, "FileIO", FullDisk)
+    session = Session(GARDEN)
+    FullDisk.full = True
+    click(session, "spout", (3, 3))
+    FullDisk.full = False
+    session.retry_files()
+    session._journal._marker.close()  # as a kill does: nothing more is written
+    assert [work.scene for work in lost_work()] == [session.sim.scene]
 
 
 def test_a_full_recording_is_kept_and_another_begins_with_the_work(monkeypatch, tmp_path):
