@@ -11,10 +11,10 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from game.editor import geometry
 from game.editor.editor import Editor
 from game.editor.inputs import Action, Input, Leave, Motion, Press, Release
 from game.replay.session import Session
+from game.scene import geometry
 from game.scene.catalog import bundled_puzzles
 from game.scene.params import Vec
 from game.scene.reading import load_scene

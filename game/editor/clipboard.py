@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from game.base.errors import SceneError
-from game.editor import geometry, picking, proportions
 from game.editor.context import EditContext
 from game.editor.inputs import Paste
-from game.editor.transforms import Transform
+from game.scene import geometry, proportions, references
 from game.scene.data import scene_to_data
 from game.scene.edits import Add, Edit
-from game.scene.items import Item, Sprinkler, Wall, Water
+from game.scene.items import Item
 from game.scene.params import Vec
 from game.scene.reading import scene_from_text
-from game.scene.scene import Scene
+from game.scene.scene import Scene, free_names
+from game.scene.transform import Transform
 from game.scene.writing import scene_to_text
 
 
@@ -30,21 +30,16 @@ def paste_of(text: str) -> Paste:
 
 
 def middle_of(items: Sequence[Item]) -> Vec:
-    points = (point for item in items for point in picking.key_points(item))
-    return geometry.centre(geometry.box_around(points))
+    points = [point for item in items for point in item.shape.points(item)]
+    return geometry.centre(geometry.box_around(points)) if points else geometry.ORIGIN
 
 
 def as_seen(context: EditContext) -> tuple[Item, ...]:
-    """The selection, changed so that copies start at the angles that it has turned to."""
-    return tuple(_turned(item, picking.turn_of(context.sim, item)) for item in context.selected)
-
-
-def _turned(item: Item, degrees: float) -> Item:
-    if isinstance(item, Sprinkler) and degrees != item.angle % 360:
-        return item.changed({"angle": Transform().angle(degrees)})
-    if isinstance(item, Wall) and degrees:
-        return Transform(degrees=degrees, about=item.hub).of(item)
-    return item
+    """What a copy of the selection holds: each item where it stands now, naming no other."""
+    items = context.selected
+    names = {item.name for item in items}
+    seen = (item.shape.as_seen(item, context.poses) for item in items)
+    return tuple(kept for item in seen if (kept := references.among(item, names)))
 
 
 def add_copies(context: EditContext, items: Sequence[Item], shift: Vec) -> None:
@@ -52,10 +47,18 @@ def add_copies(context: EditContext, items: Sequence[Item], shift: Vec) -> None:
     before = context.scene
     copies = [Transform(shift).of(item) for item in items]
     copies.sort(key=lambda item: item.name in before)  # a new number must not take a kept name
-    edits: list[Edit] = [
-        Add(replace(item, name="") if item.name in before else item) for item in copies
-    ]
-    if before.liquid is None and any(isinstance(item, Water) for item in items):
-        edits.insert(0, Add(proportions.fitting_liquid(before)))
+    edits: list[Edit] = []
+    if before.liquid is None and any(item.needs_liquid for item in items):
+        edits.append(Add(proportions.fitting_liquid(before)))
+    named = {name for item in copies for *_, name in item.references()}
+    taken = {item.name for item in (*before.items, *copies)}
+    fresh: dict[str, str] = {}  # a copy that another names needs its number beforehand
+    for item in copies:
+        if item.name in named and item.name in before:
+            fresh[item.name] = next(free_names(item.table, taken))
+            taken.add(fresh[item.name])
+    for item in sorted(copies, key=lambda item: item.name not in named):
+        name = fresh.get(item.name, "") if item.name in before else item.name
+        edits.append(Add(replace(references.renamed(item, fresh), name=name)))
     context.apply(edits)
     context.select(item.name for item in context.scene.items if item.name not in before)

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from game.base.errors import SceneError
-from game.editor import clipboard, geometry, picking, puzzles, snapping
+from game.editor import clipboard, puzzles, snapping
 from game.editor.context import EditContext
+from game.editor.differences import removals
 from game.editor.inputs import Action, Pointer
-from game.editor.transforms import Transform
-from game.scene.edits import Remove
-from game.scene.items import Item, Wall
+from game.scene import geometry
 from game.scene.params import Vec
 from game.scene.scene import Scene
+from game.scene.transform import Transform
 
 _FAR_NUDGE = 10  # times the usual
 
@@ -25,7 +25,7 @@ def redo(context: EditContext, _: Action) -> None:
 
 
 def delete(context: EditContext, _: Action) -> None:
-    context.apply([Remove(item.name) for item in context.selected])
+    context.apply(removals(context.selected))
 
 
 def select_all(context: EditContext, _: Action) -> None:
@@ -39,17 +39,9 @@ def duplicate(context: EditContext, _: Action) -> None:
 
 
 def mirror(degrees: float, context: EditContext, _: Action) -> None:
-    if items := context.selected:
-        about = geometry.centre(context.picker.frame(context.state.selection))
-        mirrored = Transform(degrees=degrees, mirrored=True, about=about)
-        context.put([_as_shown(context, mirrored.of(item)) for item in items])
-
-
-def _as_shown(context: EditContext, image: Item) -> Item:
-    """A wall keeps the angle that it has turned through, where its mirror image has the reverse."""
-    if isinstance(image, Wall) and (turn := picking.turn_of(context.sim, image)):
-        return Transform(degrees=-2 * turn, about=image.hub).of(image)
-    return image
+    if frame := context.picker.frame(context.state.selection):
+        mirrored = Transform(degrees=degrees, mirrored=True, about=geometry.centre(frame))
+        context.transform(context.selected, mirrored)
 
 
 def nudge(direction: Vec, context: EditContext, action: Action) -> None:
@@ -57,7 +49,7 @@ def nudge(direction: Vec, context: EditContext, action: Action) -> None:
     scale = context.state.scale
     step = snapping.grid_step(scale) if context.state.grid else geometry.round_step(scale)
     shift = geometry.scaled(direction, step * (_FAR_NUDGE if action.shift else 1))
-    context.put(map(Transform(shift).of, context.selected), sweep=True)
+    context.transform(context.selected, Transform(shift), sweep=True)
 
 
 def author(context: EditContext, _: Action) -> None:

@@ -5,14 +5,17 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from game.base.errors import SceneError
-from game.editor import proportions, puzzles
+from game.editor import puzzles
 from game.editor.differences import changed_values, edits_between
 from game.editor.history import Destination, History
 from game.editor.picking import Picker
 from game.engine import queries
+from game.scene import proportions
 from game.scene.edits import Add, Edit, Move, Restart, Set
-from game.scene.items import Item, Wall
+from game.scene.items import Item
 from game.scene.scene import Scene
+from game.scene.shapes import Polyline
+from game.scene.transform import Transform
 
 if TYPE_CHECKING:
     from game.engine.simulation import Simulation
@@ -47,6 +50,7 @@ class EditContext:
     def __init__(self, sim: "Simulation") -> None:
         self.sim = sim
         self.picker = Picker(sim)
+        self.poses = self.picker.poses
         self.state = ContextState(
             scale=proportions.size(sim.scene) / _PIXELS_ACROSS,
             puzzle=sim.scene if sim.scene.puzzle else None,
@@ -97,6 +101,26 @@ class EditContext:
         if sweep and self.state.speed and not self.state.puzzle:
             ticks = max(round(_GLIDE_SECONDS * self.state.speed * self.scene.world.tick_rate), 1)
         self.apply([edit for item in items for edit in _edits_to(self.scene, item, ticks)])
+
+    def transform(
+        self, items: Iterable[Item], transform: Transform, *, sweep: bool = False
+    ) -> None:
+        """Moves, turns or mirrors items, given as they were before the open step."""
+        self.put([self._transformed(item, transform) for item in items], sweep=sweep)
+
+    def _transformed(self, item: Item, transform: Transform) -> Item:
+        """A polyline keeps the angle that it has turned through; its image has the reverse."""
+        image, pose = transform.of(item), self.poses(item.name)
+        if transform.mirrored and pose.degrees and isinstance(image.shape, Polyline):
+            return Transform(degrees=-2 * pose.degrees, about=image.shape.anchor(image)).of(image)
+        return image
+
+    def place(self, item: Item) -> None:
+        """Puts an item that a tool has made, and selects it."""
+        if item.needs_liquid and self.scene.liquid is None:
+            self.apply([Add(proportions.fitting_liquid(self.scene))])
+        self.put([item])
+        self.select([item.name])
 
     def become(self, scene: Scene, puzzle: Scene | None) -> None:
         """Replaces the scene and the puzzle being played, whatever the rules, and ends the step."""
@@ -175,6 +199,6 @@ def _edits_to(scene: Scene, item: Item, glide_ticks: int) -> list[Edit]:
     if item.name not in scene:
         return [Add(item)]
     values = changed_values(scene[item.name], item)
-    if glide_ticks and isinstance(item, Wall) and "points" in values:
-        return [Move(item.name, item.points, item.pivot, glide_ticks)]
+    if glide_ticks and isinstance(item.shape, Polyline) and "points" in values:
+        return [Move(item.name, values["points"], item.values()["pivot"], glide_ticks)]
     return [Set(item.name, values)] if values else []

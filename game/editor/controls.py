@@ -2,6 +2,46 @@
 
 from dataclasses import dataclass
 
+from game.scene.items import ITEMS
+from game.scene.placing import ToolGroup, ToolSpec
+
+# The tools that place no item. Each kind of item declares its own.
+_GENERAL_TOOLS = (
+    ToolSpec(
+        "select",
+        "1",
+        ToolGroup.SELECT,
+        help="Pick things up, and drag their handles",
+        hint="Click something to select it, or drag a box around several",
+        icon="M6 3.5v15l4.2-3.8 2.6 5.8 2.6-1.2-2.6-5.6h5.7z",
+    ),
+    ToolSpec(
+        "eraser",
+        "6",
+        ToolGroup.ERASER,
+        help="Rub out parts of walls, and whole items",
+        hint="Drag over what should go. It cuts walls, and removes other items whole",
+        icon="M9 20l-5-5L14 5l7 7-8 8zM9 10l7 7M13 20h8",
+    ),
+    ToolSpec(
+        "hose",
+        "0",
+        ToolGroup.WATER,
+        help="Hold the button to spray",
+        hint="Hold the button to spray. The nozzle points the way that you last moved",
+        icon="M3 21c0-6 3-6 6-9M8 11l3-3 3 3-3 3zM15 7l3-4M17 9l4-3M18 12l3-.5",
+    ),
+)
+KIND_PLACED_BY = {tool.action: kind for kind in ITEMS.values() for tool in kind.tools}
+# By action, in the order of the tool bar.
+TOOLS: dict[str, ToolSpec] = {
+    tool.action: tool
+    for tool in sorted(
+        (*(tool for kind in ITEMS.values() for tool in kind.tools), *_GENERAL_TOOLS),
+        key=lambda tool: tool.group.value,
+    )
+}
+
 
 @dataclass(frozen=True)
 class Control:
@@ -29,16 +69,7 @@ def _window(action: str, keys: str, label: str, help: str, *, repeats: bool = Fa
 # fmt: off
 GROUPS: dict[str, tuple[Control, ...]] = {
     "Tools": (
-        _edit("select", "1", "Select", "Pick things up, and drag their handles"),
-        _edit("wall", "2", "Wall", "Drag for one segment, or click point after point"),
-        _edit("pen", "3", "Pen", "Draw a wall freehand"),
-        _edit("spout", "4", "Spout", "Click to place, drag to aim"),
-        _edit("sprinkler", "5", "Sprinkler", "Click to place, drag to set the arm"),
-        _edit("eraser", "6", "Eraser", "Rub out parts of walls, and whole items"),
-        _edit("drain", "7", "Drain", "Drag a box that catches and counts"),
-        _edit("fan", "8", "Fan", "Drag a box that blows the way you drag"),
-        _edit("water", "9", "Water", "Drag a box full of water"),
-        _edit("hose", "0", "Hose", "Hold the button to spray"),
+        *(_edit(tool.action, tool.key, tool.label, tool.help) for tool in TOOLS.values()),
         Control("hose-on", ("H",), "Spray", "Hold to spray, with any tool", release="hose-off"),
     ),
     "Edit": (
@@ -115,7 +146,6 @@ GESTURES: tuple[tuple[str, str], ...] = (
 )
 
 CONTROLS: dict[str, Control] = {row.action: row for rows in GROUPS.values() for row in rows}
-TOOLS: tuple[str, ...] = tuple(row.action for row in GROUPS["Tools"] if not row.release)
 
 _BY_KEY = {key: row for row in CONTROLS.values() for key in row.keys}
 

@@ -1,8 +1,9 @@
 """The edits that turn one scene into another. Undo, cancelling and reloading are made of these."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from game.scene import references
 from game.scene.edits import Add, Edit, Remove, Set
 from game.scene.items import Item
 from game.scene.scene import SETTINGS, Scene
@@ -19,8 +20,13 @@ def edits_between(old: Scene, new: Scene) -> tuple[Edit, ...]:
     if old is new:
         return ()
     kept = _kept(old, new)
-    removals = [Remove(item.name) for item in old.items if item.name not in kept]
-    return (*removals, *_table_edits(old, new), *_item_edits(old, new, kept))
+    gone = removals(item for item in old.items if item.name not in kept)
+    return (*gone, *_table_edits(old, new), *_item_edits(old, new, kept))
+
+
+def removals(items: Iterable[Item]) -> list[Edit]:
+    """Those that name others go first, or they would be gone before their turn."""
+    return [Remove(item.name) for item in sorted(items, key=lambda item: not item.references())]
 
 
 def _kept(old: Scene, new: Scene) -> set[str]:
@@ -32,7 +38,7 @@ def _kept(old: Scene, new: Scene) -> set[str]:
         if place > last and type(old.items[place]) is type(item):
             kept.add(item.name)
             last = place
-    return kept
+    return {name for name in kept if references.among(old[name], kept)}
 
 
 def _table_edits(old: Scene, new: Scene) -> Iterator[Edit]:
@@ -49,12 +55,17 @@ def _table_edits(old: Scene, new: Scene) -> Iterator[Edit]:
 
 
 def _item_edits(old: Scene, new: Scene, kept: set[str]) -> Iterator[Edit]:
+    naming = {item.table for item in new.items if item.references()}  # these kinds come last
     previous: Item | None = None
     place = 0
-    for item in new.items:
+    for item in sorted(new.items, key=lambda item: item.table in naming):
         place = place + 1 if type(item) is type(previous) else 0
         previous = item
         if item.name not in kept:
             yield Add(item, place)
-        elif old[item.name] is not item and (values := changed_values(old[item.name], item)):
+        elif (
+            (left := references.among(old[item.name], kept))
+            and left is not item
+            and (values := changed_values(left, item))
+        ):
             yield Set(item.name, values)

@@ -1,4 +1,4 @@
-"""The editor: it routes each input to the tool in hand or to a command."""
+"""The editor: it routes each input to the active tool or to a command."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from game.base.errors import SceneError
 from game.editor import clipboard, commands, puzzles, settings, snapping, world_fit
 from game.editor.context import ContextState, EditContext, OpenStep
+from game.editor.controls import TOOLS
 from game.editor.inputs import (
     Action,
     Blur,
@@ -27,7 +28,7 @@ from game.editor.interaction import Interaction, Message
 from game.editor.overlay import Overlay
 from game.editor.puzzles import PuzzleStatus
 from game.editor.tools.hose import Spray
-from game.editor.tools.registry import KIT
+from game.editor.tools.registry import REGISTRY
 from game.engine import queries
 from game.scene.data import scene_from_data
 from game.scene.items import Item
@@ -54,7 +55,7 @@ class Editor:
         self._interaction = Interaction()
         self._clipboard: tuple[tuple[Item, ...], str] = ((), "")
         if sim.scene.puzzle:
-            self._hold(tool=next(filter(self.allows, ("wall", "fan", "select"))))
+            self._update(tool=next(filter(self.allows, ("wall", "fan", "select"))))
 
     def handle(self, event: Input) -> None:
         """Never raises: what is refused changes nothing, and leaves a notice."""
@@ -66,7 +67,7 @@ class Editor:
         except SceneError as error:
             if not (isinstance(event, Motion) and self._interaction.refused):
                 self._tell(str(error))
-            self._hold(refused=self._interaction.gesture is not None)
+            self._update(refused=self._interaction.gesture is not None)
         if self._interaction.gesture is None and self._interaction.slider is None:
             self._end_step()
 
@@ -74,10 +75,10 @@ class Editor:
         hose = self._interaction.hose
         if not self._spraying:
             if hose.sprayed_from:
-                self._hold(hose=replace(hose, sprayed_from=None))
+                self._update(hose=replace(hose, sprayed_from=None))
             return
         hose, droplets = hose.spray(self.sim.scene, self.sim.tick)
-        self._hold(hose=hose)
+        self._update(hose=hose)
         try:
             if droplets and not self._context.state.puzzle:
                 self.sim.apply(droplets)
@@ -132,7 +133,8 @@ class Editor:
     @property
     def hint(self) -> str:
         """One line on what the pointer does now."""
-        return (self._interaction.gesture or KIT[self.tool]).hint
+        gesture = self._interaction.gesture
+        return gesture.hint if gesture and gesture.hint else TOOLS[self.tool].hint
 
     @property
     def notice(self) -> Message | None:
@@ -189,7 +191,7 @@ class Editor:
         with suppress(SceneError):  # a preview past the limits is not shown
             if interaction.gesture and pointer:
                 return interaction.gesture.draw(context, pointer, overlay)
-            return KIT[interaction.tool].draw(context, pointer, overlay)
+            return REGISTRY[interaction.tool].draw(context, pointer, overlay)
         return overlay
 
     @property
@@ -199,32 +201,32 @@ class Editor:
             interaction.hose_key or isinstance(interaction.gesture, Spray)
         )
 
-    def _hold(self, **fields: Any) -> None:
+    def _update(self, **fields: Any) -> None:
         self._interaction = replace(self._interaction, **fields)
 
     def _tell(self, text: str, *, refusal: bool = True) -> None:
         last = self._interaction.notice
-        self._hold(notice=Message(text, last.serial + 1 if last else 1, refusal))
+        self._update(notice=Message(text, last.serial + 1 if last else 1, refusal))
 
     def _point(self, pointer: Pointer) -> None:
         context = self._context
         if isinstance(pointer, Press) and (self._interaction.pressed or self._interaction.slider):
             self._let_go()  # the release was lost
         context.state = replace(context.state, scale=pointer.scale)
-        self._hold(pointer=pointer, hose=self._interaction.hose.following(pointer))
+        self._update(pointer=pointer, hose=self._interaction.hose.following(pointer))
         gesture = self._interaction.gesture
         if isinstance(pointer, Press):
-            self._hold(pressed=True)
-            self._hold(gesture=gesture or KIT[self.tool].press(context, pointer))
+            self._update(pressed=True)
+            self._update(gesture=gesture or REGISTRY[self.tool].press(context, pointer))
         elif isinstance(pointer, Release):
-            self._hold(slider=None)
+            self._update(slider=None)
             self._release(pointer)
         elif gesture:
-            self._hold(gesture=gesture.moved(context, pointer), refused=False)
+            self._update(gesture=gesture.moved(context, pointer), refused=False)
 
     def _release(self, pointer: Pointer) -> None:
         gesture, pressed = self._interaction.gesture, self._interaction.pressed
-        self._hold(pressed=False, refused=False)
+        self._update(pressed=False, refused=False)
         if gesture is None or not pressed:
             return
         try:
@@ -232,18 +234,18 @@ class Editor:
         except SceneError as error:
             self._tell(str(error))
             following = gesture.refused(self._context)
-        self._hold(gesture=following)
+        self._update(gesture=following)
 
     def _let_go(self) -> None:
         """Ends whatever is under way, and keeps what it has made."""
         if self._interaction.pointer:
             self._release(self._interaction.pointer)
-        self._hold(gesture=None, slider=None, pressed=False, refused=False)
+        self._update(gesture=None, slider=None, pressed=False, refused=False)
         self._end_step()
 
     def _end_step(self) -> None:
         try:
-            if world_fit.make_room(self._context):
+            if world_fit.grow_world(self._context):
                 self._tell("The world has grown, to keep the water in it", refusal=False)
         except SceneError as error:
             self._tell(f"The world cannot grow to keep the water in it: {error}")
@@ -256,14 +258,14 @@ class Editor:
                 context.state = replace(context.state, speed=event.speed)
             case Leave():
                 if not self._interaction.pressed:
-                    self._hold(pointer=None, hose=replace(self._interaction.hose, mouth=None))
+                    self._update(pointer=None, hose=replace(self._interaction.hose, mouth=None))
             case Action():
                 self._act(event)
             case Change():
                 slider = (event.targets, event.key, event.index)
                 if slider != self._interaction.slider:
                     self._let_go()
-                self._hold(slider=slider if event.held else None)
+                self._update(slider=slider if event.held else None)
                 settings.change(context, event)
             case _:
                 self._let_go()
@@ -272,7 +274,7 @@ class Editor:
     def _obey_at_rest(self, event: Input) -> None:
         match event:
             case Blur():
-                self._hold(hose_key=False)
+                self._update(hose_key=False)
             case Select():
                 self._context.select(event.names)
             case Switch():
@@ -281,7 +283,7 @@ class Editor:
                 commands.paste(
                     self._context, scene_from_data(event.scene), self._interaction.pointer
                 )
-                self._hold(tool="select")
+                self._update(tool="select")
             case Reload():
                 commands.reload(self._context, scene_from_data(event.scene))
 
@@ -294,27 +296,27 @@ class Editor:
                 context.state = replace(context.state, grid=not context.state.grid)
             case "hose-on":
                 self._require("hose")
-                self._hold(hose_key=True)
+                self._update(hose_key=True)
             case "hose-off":
-                self._hold(hose_key=False)
+                self._update(hose_key=False)
             case "cancel":
                 self._cancel()
             case "undo" | "delete" if gesture:
-                self._hold(gesture=gesture.backed(context), pressed=False, refused=False)
+                self._update(gesture=gesture.backed(context), pressed=False, refused=False)
             case "finish":
                 self._let_go()
             case "copy" | "cut":
                 self._let_go()
                 self._copy(action)
-            case name if name in KIT:
+            case name if name in REGISTRY:
                 self._require(name)
                 self._let_go()
-                self._hold(tool=name)
+                self._update(tool=name)
             case name if name in commands.COMMANDS:
                 self._let_go()
                 commands.COMMANDS[name](context, action)
                 if name == "select-all" or not self.allows(self.tool):
-                    self._hold(tool="select")
+                    self._update(tool="select")
 
     def _require(self, tool: str) -> None:
         puzzle = self._context.state.puzzle
@@ -329,11 +331,11 @@ class Editor:
             self._context.abandon()
         else:
             self._context.select(())
-        self._hold(gesture=None, slider=None, pressed=False, refused=False)
+        self._update(gesture=None, slider=None, pressed=False, refused=False)
 
     def _copy(self, action: Action) -> None:
         if items := clipboard.as_seen(self._context):
-            self._hold(copied=items)
+            self._update(copied=items)
             if action.name == "cut":
                 commands.delete(self._context, action)
             else:

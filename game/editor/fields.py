@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from game.base.errors import SceneError
-from game.editor.geometry import decimals_for, to_figures
 from game.editor.inputs import Change
+from game.scene.geometry import decimals_for, to_figures
 from game.scene.params import Choice, Color, Flag, Number, Param, Text, shown
 
 Simple = Number | Choice | Flag | Text | Color

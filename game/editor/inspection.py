@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from game.editor import proportions, settings
+from game.editor import settings
 from game.editor.editor import Editor
 from game.editor.fields import InspectorField, Simple
-from game.editor.geometry import to_figures
-from game.scene.items import ITEMS, Fan, Plane, Source, Sprinkler, Wall
+from game.scene import proportions
+from game.scene.geometry import to_figures
+from game.scene.items import ITEMS, Item, Plane, Source
 from game.scene.params import Bounds, Number, Vector, params_of
 from game.scene.scene import Scene
 from game.scene.settings import World
-from game.scene.table import Table
 
 _OPTIONAL_TABLES = ("air", "liquid", "puzzle")
 _SMALL_SCENE = 8.0  # m; in a smaller one, sliders of speed span less
@@ -22,7 +22,6 @@ _FIRST_KEYS = (
     *("width", "angle_spread", "speed_spread", "mass", "diameter", "diameter_spread"),
 )
 _LAST_KEYS = ("position", "point", "bounds", "pivot", "color", "name")
-_JET_DRIVE_KEYS = ("inertia", "friction_torque")
 _SIDES = ("left", "bottom", "right", "top")
 
 
@@ -45,10 +44,10 @@ def sections(editor: Editor) -> list[Section]:
 
 
 def _playing_sections(scene: Scene, selection: Sequence[str]) -> list[Section]:
-    """A player may set only where a fan is and how it blows. The forces are there to be read."""
-    fans = [name for name in selection if isinstance(scene[name], Fan)]
+    """A player may set only the parts that can be tuned. The forces are there to be read."""
+    tunable = [name for name in selection if (part := scene[name].puzzle_part) and part.tunable]
     forces = tuple(replace(field, locked=True) for field in _fields(scene, ("forces",)))
-    return [*_selection_sections(scene, fans), Section("Forces", forces)]
+    return [*_selection_sections(scene, tunable), Section("Forces", forces)]
 
 
 def _selection_sections(scene: Scene, selection: Sequence[str]) -> Iterator[Section]:
@@ -59,18 +58,15 @@ def _selection_sections(scene: Scene, selection: Sequence[str]) -> Iterator[Sect
 
 
 def _title(table: str, names: Sequence[str]) -> str:
-    plural = "bodies of water" if table == "water" else f"{table}s"
-    return names[0] if len(names) == 1 else f"{len(names)} {plural}"
+    return names[0] if len(names) == 1 else f"{len(names)} {ITEMS[table].plural()}"
 
 
-def _keys_worth_showing(parts: Sequence[Table]) -> list[str]:
+def _keys_worth_showing(parts: Sequence[Item]) -> list[str]:
     declared = params_of(type(parts[0]))
     middle = (key for key in declared if key not in _FIRST_KEYS + _LAST_KEYS)
-    hidden = {"name", "position", "point", "bounds", "pivot"} if len(parts) > 1 else set()
-    if not any(isinstance(part, Sprinkler) and part.drive == "jets" for part in parts):
-        hidden.update(_JET_DRIVE_KEYS)
-    if not any(isinstance(part, Wall) and part.omega for part in parts):
-        hidden.add("pivot")
+    hidden = set(declared).intersection(*(part.idle_keys() for part in parts))
+    if len(parts) > 1:
+        hidden |= {"name", *parts[0].shape.keys}
     return [k for k in (*_FIRST_KEYS, *middle, *_LAST_KEYS) if k in declared and k not in hidden]
 
 
@@ -150,7 +146,7 @@ def _fields(
     declared = params_of(type(parts[0]))
     fields = []
     for param in (declared[key] for key in keys or declared):
-        values = [settings.value_in_effect(part, param.key) for part in parts]
+        values = [part.in_effect(param.key) for part in parts]
         label = param.key.replace("_", " ").replace("color", "colour").capitalize()
         kind = param.kind
         pieces: list[tuple[str, int | None]] = [("", None)]

@@ -20,7 +20,7 @@ class Message:
 
 @dataclass(frozen=True)
 class Interaction:
-    """What the player holds and is doing."""
+    """The active tool, and what the player is doing with it."""
 
     tool: str = "select"
     pointer: Pointer | None = None  # None while it is off the scene

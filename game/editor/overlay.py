@@ -20,7 +20,7 @@ class Handle:
     kind: HandleKind
     position: Vec
     stem: Vec | None = None  # a thin line joins it to here
-    hot: bool = False  # under the pointer, or in hand
+    hot: bool = False  # under the pointer, or being dragged
 
 
 @dataclass(frozen=True)

@@ -1,45 +1,26 @@
 """What lies under the pointer, or in a box."""
 
 from collections.abc import Container, Iterator, Sequence
-from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from game.editor import geometry
-from game.editor.geometry import distance, outline
 from game.engine import queries
-from game.scene.items import Drain, Fan, Item, Plane, Sized, Spout, Sprinkler, Wall, Water
+from game.scene import geometry
+from game.scene.geometry import Line, distance
+from game.scene.items import Item
 from game.scene.params import Box, Vec
 from game.scene.scene import Scene
+from game.scene.shapes import Polyline
+from game.scene.transform import AT_REST, Pose
 
 if TYPE_CHECKING:
     from game.engine.simulation import Simulation
 
-Region = Drain | Fan | Water
 Array = NDArray[np.float64]
 
-_NOZZLE_REACH = 1.6  # times the usual reach: a nozzle is drawn larger than a wall is thick
-_FEW_CORNERS = 24  # the points of a wall with more are a curve, and only its ends are snapped to
-
-
-def pose(sim: "Simulation", wall: Wall) -> Sequence[Vec]:
-    """A wall's points as far as it has turned. A wall that glides is where it is going."""
-    if angle := turn_of(sim, wall):
-        hub = wall.hub
-        return [geometry.turned(point, angle, hub) for point in wall.points]
-    return wall.points
-
-
-def turn_of(sim: "Simulation", item: Item) -> float:
-    rotor = queries.rotor(sim, item.name)
-    return 0.0 if rotor is None else float(rotor.angle)
-
-
-def turns(sim: "Simulation", wall: Wall) -> bool:
-    """True also of a wall that was stopped, which stays at the angle that it had reached."""
-    return bool(wall.omega or turn_of(sim, wall))
+_MARK_REACH = 1.6  # times the usual reach: a nozzle is drawn larger than a wall is thick
 
 
 def _segments(path: Sequence[Vec]) -> Array:
@@ -73,123 +54,113 @@ def _square(point: Vec, reach: float) -> Box:
     return point[0] - reach, point[1] - reach, point[0] + reach, point[1] + reach
 
 
+def _strokes(lines: Sequence[Line]) -> Array:
+    return np.array(lines, dtype=np.float64).reshape(-1, 4)
+
+
 class Picker:
     """Finds items where they are now. It is only a cache: its answers depend on the scene alone.
 
-    The segments of all walls that stand still lie in one array, so a query is a few numpy passes.
+    The segments of all polylines that stand still lie in one array, so a query is a few numpy
+    passes however many walls there are.
     """
 
     def __init__(self, sim: "Simulation") -> None:
         self._sim = sim
         self._indexed: tuple[Sequence[Item] | None, set[str]] = None, set()
-        self._arrays: dict[str, tuple[Wall, Array]] = {}
-        self._framed: tuple[tuple[str, ...], list[Vec], list[Wall]] = (), [], []
-        self._still: list[Wall] = []
-        self._turning: list[Wall] = []
+        self._arrays: dict[str, tuple[Item, Array]] = {}
+        self._framed: tuple[tuple[str, ...], list[Vec], list[Item]] = (), [], []
+        self._still: list[Item] = []  # polylines
+        self._turning: list[Item] = []  # polylines
         self._others: list[Item] = []
         self._segments: Array = np.empty((0, 4))
         self._owners: NDArray[np.intp] = np.empty(0, np.intp)  # each segment's place in _still
 
+    def poses(self, name: str) -> Pose:
+        """How far the run has moved an item. A wall that glides is where it is going."""
+        rotor = queries.rotor(self._sim, name)
+        if rotor is None:
+            return AT_REST
+        return Pose(float(rotor.angle), self._sim.scene[name].anchor or geometry.ORIGIN)
+
     def item_at(self, point: Vec, reach: float, skip: Container[str] = ()) -> str | None:
-        """The nearest item within reach, or else the smallest drain or fan around the point."""
+        """The nearest mark, or else line, within reach; or else the smallest item around."""
         self._index(self._sim.scene)
-        gaps = [(self._gap(item, point), item.name) for item in self._others]
-        for segments, name in self._walls_touching(_square(point, reach)):
-            gaps.append((float(np.sqrt(_squared_gaps(segments, point).min())), name))
-        near = [(gap, name) for gap, name in gaps if gap <= reach and name not in skip]
-        nozzles = [
-            (distance(item.position, point), item.name)
-            for item in self._others
-            if isinstance(item, Sized) and item.name not in skip
+        others, poses = [item for item in self._others if item.name not in skip], self.poses
+        marks = [
+            (distance(mark, point), item.name)
+            for item in others
+            if item.shape.marked
+            for mark in item.shape.points(item, poses)
         ]
-        around = [
-            (distance(item.bounds[:2], item.bounds[2:]), item.name)
-            for item in self._others
-            if isinstance(item, Drain | Fan)
-            and geometry.inside(item.bounds, point)
-            and item.name not in skip
-        ]
-        best = [each for each in nozzles if each[0] <= _NOZZLE_REACH * reach] or near or around
-        return min(best)[1] if best else None
+        if marks and min(marks)[0] <= _MARK_REACH * reach:
+            return min(marks)[1]
+        gaps = [(item.shape.gap(item, point, poses), item.name) for item in others]
+        for segments, name in self._polylines_touching(_square(point, reach)):
+            if name not in skip:
+                gaps.append((float(np.sqrt(_squared_gaps(segments, point).min())), name))
+        if gaps and min(gaps)[0] <= reach:
+            return min(gaps)[1]
+        around = [item for item in others if item.shape.encloses(item, point, poses)]
+        boxes = [(item.shape.extent(item), item.name) for item in around]
+        return min((distance(box[:2], box[2:]), name) for box, name in boxes)[1] if boxes else None
 
     def items_in(self, box: Box) -> list[str]:
-        """The items that touch a box. A plane is endless, so it counts only by its point."""
+        """The items whose lines touch a box."""
         self._index(self._sim.scene)
-        walls = [name for _, name in self._walls_touching(box)]
-        return walls + [
-            item.name for item in self._others if len(_touching(self._strokes(item), box))
+        return [name for _, name in self._polylines_touching(box)] + [
+            item.name
+            for item in self._others
+            if len(_touching(_strokes(item.shape.lines(item, self.poses)), box))
         ]
 
-    def frame(self, names: tuple[str, ...]) -> Box:
-        """The box around some items as they stand now. It is asked for on every frame."""
-        scene = self._sim.scene
-        self._index(scene)
+    def frame(self, names: tuple[str, ...]) -> Box | None:
+        """The box around some items as they stand now, if any has a place. Every frame asks."""
+        self._index(self._sim.scene)
         if self._framed[0] != names:
             chosen = set(names)
-            still = np.array([wall.name in chosen for wall in self._still], dtype=bool)
+            still = np.array([item.name in chosen for item in self._still], dtype=bool)
             ends = self._segments[still[self._owners]].reshape(-1, 2)
-            points = [p for item in self._others if item.name in chosen for p in key_points(item)]
-            if len(ends):
-                points += [ends.min(axis=0).tolist(), ends.max(axis=0).tolist()]
-            self._framed = names, points, [wall for wall in self._turning if wall.name in chosen]
-        _, points, turning = self._framed
-        return geometry.box_around(chain(points, *(pose(self._sim, wall) for wall in turning)))
+            corners = [ends.min(axis=0).tolist(), ends.max(axis=0).tolist()] if len(ends) else []
+            rest = [item for item in (*self._others, *self._turning) if item.name in chosen]
+            self._framed = names, corners, rest
+        _, corners, rest = self._framed
+        points = [*corners, *(p for item in rest for p in item.shape.points(item, self.poses))]
+        return geometry.box_around(points) if points else None
 
-    def points(self, wall: Wall) -> Array:
-        """A wall's points as they stand now, (n, 2)."""
+    def points(self, item: Item) -> Array:
+        """An item's points as they stand now, (n, 2)."""
         self._index(self._sim.scene)
-        if wall.name not in self._arrays:
-            return np.array(pose(self._sim, wall))
-        segments = self._arrays[wall.name][1]
-        return np.vstack([segments[:, :2], segments[-1:, 2:]])[: len(wall.points)]
+        points = item.shape.points(item, self.poses)
+        if item.name not in self._arrays:
+            return np.array(points)
+        segments = self._arrays[item.name][1]
+        return np.vstack([segments[:, :2], segments[-1:, 2:]])[: len(points)]
 
     def corner_near(
         self, scene: Scene, point: Vec, reach: float, skip: Container[str] = ()
     ) -> Vec | None:
-        """The nearest end or corner of one of this scene's still walls."""
+        """The nearest end or corner of one of this scene's still polylines."""
         self._index(scene)
         rows = _touching(self._segments, _square(point, reach))
-        walls = (self._still[owner] for owner in np.unique(self._owners[rows]))
+        near = (self._still[owner] for owner in np.unique(self._owners[rows]))
         found = [
             (distance(corner, point), corner)
-            for wall in walls
-            if wall.name not in skip
-            for corner in snap_points(wall)
+            for item in near
+            if item.name not in skip
+            for corner in item.shape.snap_points(item)
         ]
         return min(found)[1] if found and min(found)[0] <= reach else None
 
-    def _walls_touching(self, box: Box) -> Iterator[tuple[Array, str]]:
+    def _polylines_touching(self, box: Box) -> Iterator[tuple[Array, str]]:
         rows = _touching(self._segments, box)
         owners, starts = np.unique(self._owners[rows], return_index=True)
         for owner, own in zip(owners, np.split(rows, starts[1:]), strict=False):
             yield self._segments[own], self._still[owner].name
-        for wall in self._turning:
-            segments = _segments(outline(wall, pose(self._sim, wall)))
+        for item in self._turning:
+            segments = _strokes(item.shape.lines(item, self.poses))
             if len(own := _touching(segments, box)):
-                yield segments[own], wall.name
-
-    def _gap(self, item: Item, point: Vec) -> float:
-        if isinstance(item, Plane):
-            return abs(geometry.dot(geometry.minus(point, item.point), item.unit_normal))
-        return min(distance(geometry.nearest_on(a, b, point), point) for a, b in self.lines(item))
-
-    def _strokes(self, item: Item) -> Array:
-        return np.array([(*a, *b) for a, b in self.lines(item)])
-
-    def lines(self, item: Item) -> list[tuple[Vec, Vec]]:
-        """The few lines that stand for an item other than a wall."""
-        if isinstance(item, Region):
-            corners = geometry.corners(item.bounds)
-            return [(corners[at - 1], corners[at]) for at in range(4)]
-        if isinstance(item, Sprinkler):
-            first = turn_of(self._sim, item)
-            angles = (first + 360 * arm / item.arms for arm in range(item.arms))
-            arms = (geometry.polar(item.length / 2, angle) for angle in angles)
-            return [(item.position, geometry.plus(item.position, arm)) for arm in arms]
-        if isinstance(item, Spout):
-            half = geometry.polar(item.width / 2, item.angle + 90)
-            return [(geometry.minus(item.position, half), geometry.plus(item.position, half))]
-        return [(key_points(item)[0],) * 2]
+                yield segments[own], item.name
 
     def _index(self, scene: Scene) -> None:
         sim = self._sim
@@ -198,34 +169,22 @@ class Picker:
         }
         if self._indexed[0] is scene.items and self._indexed[1] == turned:
             return
-        walls = scene.of(Wall)
         self._indexed = scene.items, turned
         self._framed = (), [], []
-        self._others = [item for item in scene.items if not isinstance(item, Wall)]
-        self._turning = [wall for wall in walls if wall.omega or wall.name in turned]
-        self._still = [wall for wall in walls if not (wall.omega or wall.name in turned)]
+        self._still, self._turning, self._others = [], [], []
         known, self._arrays = self._arrays, {}
-        for wall in self._still:
-            entry = known.get(wall.name)
-            if entry is None or entry[0] is not wall:
-                entry = wall, _segments(outline(wall))
-            self._arrays[wall.name] = entry
+        for item in scene.items:
+            shape = item.shape
+            if not isinstance(shape, Polyline):
+                self._others.append(item)
+            elif shape.spins(item) or item.name in turned:
+                self._turning.append(item)
+            else:
+                entry = known.get(item.name)
+                if entry is None or entry[0] is not item:
+                    entry = item, _segments(shape.path(item))
+                self._still.append(item)
+                self._arrays[item.name] = entry
         arrays = [array for _, array in self._arrays.values()]
         self._segments = np.asfortranarray(np.concatenate([np.empty((0, 4)), *arrays]))
         self._owners = np.repeat(np.arange(len(arrays)), [len(array) for array in arrays])
-
-
-def snap_points(wall: Wall) -> Sequence[Vec]:
-    return wall.points if len(wall.points) <= _FEW_CORNERS else (wall.points[0], wall.points[-1])
-
-
-def key_points(item: Item) -> Sequence[Vec]:
-    """The points that say where an item is."""
-    if isinstance(item, Wall):
-        return item.points
-    if isinstance(item, Region):
-        return geometry.corners(item.bounds)
-    if isinstance(item, Plane):
-        return (item.point,)
-    assert isinstance(item, Sized)
-    return (item.position,)

@@ -1,25 +1,26 @@
 """The rules of a puzzle: what is locked, what the player may add, and what it scores."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from game.base.errors import SceneError
-from game.editor import proportions
-from game.editor.geometry import norm, outline, path_length, to_figures
+from game.editor.controls import KIND_PLACED_BY
 from game.scene import edits
 from game.scene.edits import Add, AddDroplets, Edit, Move, Remove, Restart, Set
-from game.scene.items import Drain, Droplet, Fan, Item, Wall, Water
+from game.scene.geometry import path_length
+from game.scene.items import Drain, Item
+from game.scene.items.item import PUZZLE_SLACK
 from game.scene.scene import RESERVED_NAMES, Scene
 from game.scene.settings import Puzzle
+from game.scene.shapes import Polyline
 
 POINTS_FOR_SOLVING = 100
 POINTS_A_SPARE_PART = 50
 POINTS_FOR_SPARE_LENGTH = 100  # if all of it were spare
 
 _ONLY_PARTS = "A puzzle gives you only walls and fans"
-_FAN_SIDE = 1 / 6  # of the scene's size
-_SLACK = 1 + 1e-6  # moving a part rounds its points, which must not put it over budget
 _INSTRUMENTS = "lab"  # the one table that only looks
 
 
@@ -34,7 +35,7 @@ class Allowance:
 
     @property
     def exceeded(self) -> bool:
-        return self.most is not None and self.used > self.most * _SLACK
+        return self.most is not None and self.used > self.most * PUZZLE_SLACK
 
 
 @dataclass(frozen=True)
@@ -57,10 +58,6 @@ def buckets(scene: Scene) -> list[Drain]:
     return [drain for drain in scene.of(Drain) if drain.goal is not None]
 
 
-def largest_fan_side(puzzle: Scene) -> float:
-    return to_figures(_FAN_SIDE * proportions.size(puzzle), 2)
-
-
 def players_parts(puzzle: Scene, scene: Scene) -> list[Item]:
     return [item for item in scene.items if item.name not in puzzle]
 
@@ -69,11 +66,12 @@ def status(puzzle: Scene, scene: Scene) -> PuzzleStatus:
     """What the player has used of the puzzle's budget to make this scene of it."""
     budget = puzzle.puzzle or Puzzle()
     parts = players_parts(puzzle, scene)
-    lengths = [path_length(outline(part)) for part in parts if isinstance(part, Wall)]
+    used = Counter(part.puzzle_part.budget for part in parts if part.puzzle_part)
+    paths = [part.shape.path(part) for part in parts if isinstance(part.shape, Polyline)]
     return PuzzleStatus(
-        walls=Allowance(len(lengths), budget.walls),
-        length=Allowance(math.fsum(lengths), budget.wall_length),
-        fans=Allowance(sum(isinstance(part, Fan) for part in parts), budget.fans),
+        walls=Allowance(used["walls"], budget.walls),
+        length=Allowance(math.fsum(map(path_length, paths)), budget.wall_length),
+        fans=Allowance(used["fans"], budget.fans),
         hint=budget.hint,
     )
 
@@ -83,11 +81,12 @@ def refusal_of(puzzle: Scene, tool: str) -> str:
     budget = puzzle.puzzle or Puzzle()
     if tool == "hose":
         return "A puzzle must be solved with its own water"
-    if tool in ("wall", "pen"):
-        return "" if budget.walls else _gives(0, "wall")
-    if tool == "fan":
-        return "" if budget.fans else _gives(0, "fan")
-    return "" if tool in ("select", "eraser") else _ONLY_PARTS
+    kind = KIND_PLACED_BY.get(tool)
+    if kind is None:
+        return ""
+    if kind.puzzle_part is None:
+        return _ONLY_PARTS
+    return "" if getattr(budget, kind.puzzle_part.budget) else _gives(0, kind.table)
 
 
 def locked_error(name: str) -> SceneError:
@@ -106,7 +105,9 @@ def check(puzzle: Scene, scene: Scene, proposed: Iterable[Edit]) -> None:
         _check_target(puzzle, edit)
         scene, _ = edits.apply(scene, edit)
     for part in players_parts(puzzle, scene):
-        _check_part(puzzle, part)
+        if part.puzzle_part is None:
+            raise SceneError(_ONLY_PARTS)
+        part.check_as_part(puzzle)
     used = status(puzzle, scene)
     for allowance, thing in ((used.walls, "wall"), (used.fans, "fan")):
         if allowance.exceeded:
@@ -128,30 +129,13 @@ def _check_target(puzzle: Scene, edit: Edit) -> None:
                 raise SceneError("A puzzle's settings are locked")
 
 
-def _check_part(puzzle: Scene, part: Item) -> None:
-    if isinstance(part, Wall):
-        if replace(part, pivot=None) != Wall(
-            name=part.name, points=part.points, closed=part.closed
-        ):
-            raise SceneError("In a puzzle your walls are plain: they only have a shape")
-    elif isinstance(part, Fan):
-        left, bottom, right, top = part.bounds
-        side, strength = largest_fan_side(puzzle), proportions.fan_strength(puzzle)
-        if max(right - left, top - bottom) > side * _SLACK:
-            raise SceneError(f"In this puzzle a fan is at most {side:g} m a side")
-        if norm(part.acceleration) > strength * _SLACK:
-            raise SceneError(f"In this puzzle a fan blows at most {strength:g} m/s²")
-    else:
-        raise SceneError(_ONLY_PARTS)
-
-
 def fresh_attempt(scene: Scene, caught: Iterable[str]) -> list[Edit]:
     """What follows a change of the player's parts, so that one arrangement fills every bucket.
 
     The buckets named in `caught` are emptied while the water flows on. Where water is poured only
     at the start, it is poured again.
     """
-    if any(isinstance(item, Water | Droplet) for item in scene.items):
+    if any(item.poured for item in scene.items):
         return [Restart()]
     names = set(caught)
     return [

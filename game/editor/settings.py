@@ -3,12 +3,12 @@
 from typing import Any
 
 from game.base.errors import SceneError
-from game.editor import proportions
 from game.editor.context import EditContext
 from game.editor.differences import changed_values
 from game.editor.inputs import Change, Switch
+from game.scene import proportions
 from game.scene.edits import Add, Edit, Remove, Set
-from game.scene.items import Plane, Wall
+from game.scene.items import Plane
 from game.scene.params import Box, Vec, params_of, shown
 from game.scene.scene import SETTINGS, Scene, free_names
 from game.scene.settings import Liquid, World
@@ -49,11 +49,6 @@ def box_of(scene: Scene) -> tuple[str, ...]:
     return tuple(plane.name for plane in scene.of(Plane) if len(sides) == 4 and plane.name in sides)
 
 
-def value_in_effect(part: Table, key: str) -> Any:
-    """A parameter's value. An unset pivot is where the wall does turn."""
-    return part.hub if isinstance(part, Wall) and key == "pivot" else getattr(part, key)
-
-
 def change(context: EditContext, wanted: Change) -> None:
     scene = context.scene
     edits: list[Edit] = []
@@ -77,7 +72,7 @@ def change(context: EditContext, wanted: Change) -> None:
 def _whole_value(part: Table, wanted: Change) -> Any:
     if wanted.index is None or wanted.value is None or wanted.key not in params_of(type(part)):
         return wanted.value
-    old = value_in_effect(part, wanted.key)
+    old = part.in_effect(wanted.key)
     if not isinstance(old, tuple) or wanted.index >= len(old):
         raise SceneError(f"{wanted.key} has no number {wanted.index + 1}")
     return (*old[: wanted.index], wanted.value, *old[wanted.index + 1 :])

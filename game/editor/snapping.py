@@ -3,10 +3,10 @@
 from collections.abc import Container
 from dataclasses import dataclass
 
-from game.editor import geometry
 from game.editor.context import EditContext
-from game.editor.geometry import minus, plus, tidy
 from game.editor.inputs import Pointer
+from game.scene import geometry
+from game.scene.geometry import minus, plus, tidy
 from game.scene.params import Vec
 
 REACH = 8  # pixels within which the pointer picks or snaps

@@ -6,7 +6,7 @@ import itertools
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 from game.base.errors import SceneError
 from game.scene import references
@@ -305,9 +305,9 @@ class Scene(Table):
 
     def _poured(self) -> int:
         """The most droplets that the bodies of water start with."""
-        bodies = (self.items[at] for at in self._group(Water.table))
+        bodies = (cast(Water, self.items[at]) for at in self._group(Water.table))
         spacing = spacing_of(self.liquid)
-        return sum(droplets_in(body, spacing) for body in bodies if isinstance(body, Water))
+        return sum(droplets_in(body, spacing) for body in bodies)
 
     def _check_liquid(self) -> None:
         check_liquid(self.world, self.liquid, self._poured(), self._used["pool slots"])

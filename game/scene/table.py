@@ -29,6 +29,10 @@ class Table:
         """Every parameter's value, by key."""
         return {key: getattr(self, key) for key in params_of(type(self))}
 
+    def in_effect(self, key: str) -> Any:
+        """A parameter's value, or what stands in for it while it is unset."""
+        return getattr(self, key)
+
     def changed(self, values: Mapping[str, Any]) -> Self:
         """A copy with these values."""
         self._refuse_unknown(values)

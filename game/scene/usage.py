@@ -2,40 +2,20 @@
 
 from collections import Counter
 
-from game.base import limits
-from game.scene.items import Item, Source, Wall
+from game.scene.items import ITEMS, Item
+from game.scene.items.item import WALL_SEGMENTS
 
-_MOST = {
-    "wall segments": limits.WALL_SEGMENTS,
-    "emitters": limits.EMITTERS,
-    "pool slots": limits.POOL_SLOTS,
-    "planes": limits.REGIONS,
-    "drains": limits.REGIONS,
-    "fans": limits.REGIONS,
-    "attractors": limits.REGIONS,
-    "bodies of water": limits.REGIONS,
-}
+_MOST = dict(kind.quota for kind in ITEMS.values())
 
-# The limited thing that each item of a kind is one of.
+# The limited thing that each item of a kind is one of. A wall is as many as it has segments.
 COUNTED_AS = {
-    "spout": "emitters",
-    "sprinkler": "emitters",
-    "droplet": "pool slots",
-    "plane": "planes",
-    "drain": "drains",
-    "fan": "fans",
-    "attractor": "attractors",
-    "water": "bodies of water",
+    table: kind.quota.things for table, kind in ITEMS.items() if kind.quota != WALL_SEGMENTS
 }
 
 
 def usage(item: Item) -> dict[str, int]:
     """How much of each limited thing an item takes."""
-    if isinstance(item, Wall):
-        return {"wall segments": item.segments}
-    if isinstance(item, Source):
-        return {"emitters": 1, "pool slots": item.pool * item.outlets}
-    return {COUNTED_AS[item.table]: 1}
+    return {quota.things: amount for quota, amount in item.usage().items()}
 
 
 def excess(used: Counter[str]) -> str | None:

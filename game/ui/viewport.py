@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pygame
 
-from game.editor.geometry import inside
 from game.editor.inputs import Input
 from game.engine.frame import take_frame
 from game.engine.simulation import Simulation
@@ -13,6 +12,7 @@ from game.render.camera import Camera
 from game.render.overlay import draw_editor, draw_pointer, own_parts
 from game.render.palette import PALETTES, Palette
 from game.render.renderer import Renderer
+from game.scene.geometry import inside
 from game.scene.params import Box, Vec
 from game.ui.file_commands import FileCommands
 from game.ui.lab.panel import LabPanel

@@ -3,7 +3,7 @@ import sys
 from collections import Counter
 
 from game.editor.controls import CONTROLS, GROUPS, TOOLS, control_for
-from game.editor.tools.registry import KIT
+from game.editor.tools.registry import REGISTRY
 from tools import controls_page
 
 
@@ -19,7 +19,7 @@ def test_digits_pick_the_tools():
     assert picked == [
         *("select", "wall", "pen", "spout", "sprinkler", "eraser", "drain", "fan", "water")
     ]
-    assert set(TOOLS) == set(KIT)
+    assert set(TOOLS) == set(REGISTRY)
 
 
 def test_shift_counts_only_where_it_picks_another_control():

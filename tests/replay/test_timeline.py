@@ -315,7 +315,12 @@ def random_inputs(chance, scene):
         yield from chance.choice(
             [
                 [pointer(Press), pointer(Motion), pointer(Motion), pointer(Release)],
-                [Action(chance.choice(TOOLS)), pointer(Press), pointer(Motion), pointer(Release)],
+                [
+                    Action(chance.choice(list(TOOLS))),
+                    pointer(Press),
+                    pointer(Motion),
+                    pointer(Release),
+                ],
                 [Select((name,)), Action(chance.choice(ACTIONS))],
                 [Action(chance.choice(["undo", "undo", "redo", "restart", "hose-on", "hose-off"]))],
                 [chance.choice([pointer(Press), pointer(Release), Blur(), Leave()])],

@@ -5,16 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from game.editor import geometry, picking
 from game.editor.context import EditContext
-from game.editor.geometry import between, dot, minus
+from game.editor.differences import removals
 from game.editor.inputs import Pointer, Press
 from game.editor.overlay import Circle, Overlay
 from game.editor.snapping import where
 from game.editor.tools.tool import Gesture, Tool
+from game.scene import geometry
 from game.scene.edits import Add, Edit, Remove, Set
-from game.scene.items import Plane, Wall
+from game.scene.geometry import between, dot, minus
+from game.scene.items import Item
 from game.scene.params import Vec
+from game.scene.shapes import Polyline
 
 RADIUS = 12  # pixels
 _CRUMB = 0.25  # of the radius: a shorter piece is hard to see and still stops water
@@ -24,8 +26,6 @@ Span = tuple[float, float]  # fractions of a segment
 
 
 class EraserTool(Tool):
-    hint = "Drag over what should go. It cuts walls, and removes other items whole"
-
     def press(self, context: EditContext, pointer: Press) -> Gesture:
         return _Rub(where(pointer)).moved(context, pointer)
 
@@ -36,7 +36,6 @@ class EraserTool(Tool):
 
 @dataclass(frozen=True)
 class _Rub(Gesture):
-    hint = EraserTool.hint
     last: Vec
 
     def moved(self, context: EditContext, pointer: Pointer) -> Gesture:
@@ -52,32 +51,36 @@ def _erasures(context: EditContext, start: Vec, end: Vec, radius: float) -> Iter
     reached = context.picker.items_in(
         (left - radius, bottom - radius, right + radius, top + radius)
     )
+    erased = []
     for item in (context.scene[name] for name in reached if name not in context.locked):
-        if isinstance(item, Wall):
-            yield from _cuts(context, item, start, end, radius)
-        elif not isinstance(item, Plane) and any(
-            _covered(a, b, start, end, radius) for a, b in context.picker.lines(item)
+        shape = item.shape
+        if isinstance(shape, Polyline):
+            yield from _cuts(context, item, shape, start, end, radius)
+        elif shape.erasable and any(
+            _covered(a, b, start, end, radius) for a, b in shape.lines(item, context.poses)
         ):
-            yield Remove(item.name)
+            erased.append(item)
+    yield from removals(erased)
 
 
-def _cuts(context: EditContext, wall: Wall, start: Vec, end: Vec, radius: float) -> Iterator[Edit]:
-    path = geometry.outline(wall, picking.pose(context.sim, wall))
+def _cuts(
+    context: EditContext, wall: Item, shape: Polyline, start: Vec, end: Vec, radius: float
+) -> Iterator[Edit]:
+    path = shape.path(wall, context.poses)
     pieces = _pieces(path, start, end, radius)
     if pieces is None:
         return
-    if wall.closed and len(pieces) > 1 and pieces[0][0] == pieces[-1][-1]:
+    if shape.closed(wall) and len(pieces) > 1 and pieces[0][0] == pieces[-1][-1]:
         pieces = [pieces[-1] + pieces[0][1:], *pieces[1:-1]]
     pieces = [piece for piece in pieces if geometry.path_length(piece) > _CRUMB * radius]
     # The pieces of a turning wall are all new, so that they go on turning as one.
-    turns = picking.turns(context.sim, wall)
+    turns = shape.turns(wall, context.poses)
     if turns or not pieces:
         yield Remove(wall.name)
     else:
         yield Set(wall.name, {"points": pieces.pop(0), "closed": False})
-    pivot = wall.hub if turns else wall.pivot
     for piece in pieces:
-        yield Add(replace(wall, name="", points=piece, closed=False, pivot=pivot))
+        yield Add(shape.reshaped(wall, piece, context.poses).changed({"name": "", "closed": False}))
 
 
 def _pieces(path: Sequence[Vec], start: Vec, end: Vec, radius: float) -> list[list[Vec]] | None:

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from game.editor import geometry, proportions
 from game.editor.context import EditContext
-from game.editor.geometry import between, minus, plus
 from game.editor.inputs import Pointer, Press
 from game.editor.snapping import where
 from game.editor.tools.tool import Gesture, Tool
+from game.scene import geometry, proportions
 from game.scene.edits import AddDroplets
+from game.scene.geometry import between, minus, plus
 from game.scene.params import Vec
 from game.scene.scene import Scene
 
@@ -25,8 +25,6 @@ _STEPS = (0.7548776662466927, 0.5698402909980532)
 
 
 class HoseTool(Tool):
-    hint = "Hold the button to spray. The nozzle points the way that you last moved"
-
     def press(self, context: EditContext, pointer: Press) -> Gesture:
         return Spray()
 
@@ -34,8 +32,6 @@ class HoseTool(Tool):
 @dataclass(frozen=True)
 class Spray(Gesture):
     """The button is down. The editor makes the droplets, tick by tick."""
-
-    hint = HoseTool.hint
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from game.editor import geometry, snapping
+from game.editor import snapping
 from game.editor.context import EditContext
-from game.editor.geometry import between, distance
 from game.editor.inputs import Pointer, Press
 from game.editor.overlay import Annotation, Overlay
 from game.editor.snapping import REACH, Spot, where
-from game.editor.tools.tool import Gesture, Tool, metres
-from game.scene.items import Wall
+from game.editor.tools.tool import Draft, Gesture, PlacingTool, metres
+from game.scene import geometry
+from game.scene.geometry import between, distance
 from game.scene.params import Vec
 
 # All in pixels.
@@ -62,12 +62,10 @@ def _curve(samples: Sequence[Vec], scale: float) -> tuple[Vec, ...]:
     return (samples[0], *(snapping.to_pixel(p, scale / 10) for p in points[1:-1]), samples[-1])
 
 
-class PenTool(Tool):
-    hint = "Drag to draw a wall freehand"
-
+class PenTool(PlacingTool):
     def press(self, context: EditContext, pointer: Press) -> Gesture:
         start = _spot(context, pointer).point
-        return _Stroke(context.scene.free_name(Wall.table), (), (start,), start)
+        return _Stroke(Draft.of(self.kind, context.scene), (), (start,), start)
 
     def draw(self, context: EditContext, pointer: Pointer | None, overlay: Overlay) -> Overlay:
         return replace(overlay, snap=_spot(context, pointer).mark if pointer else None)
@@ -81,7 +79,7 @@ def _spot(context: EditContext, pointer: Pointer) -> Spot:
 @dataclass(frozen=True)
 class _Stroke(Gesture):
     hint = "Let go to finish, or come back to the start to close the shape"
-    name: str
+    draft: Draft
     settled: tuple[Vec, ...]  # the wall's points before the first sample
     samples: tuple[Vec, ...]
     built_to: Vec  # where the wall in the scene ends
@@ -122,5 +120,4 @@ class _Stroke(Gesture):
     def _build(self, context: EditContext, scale: float, *, last: bool = False) -> None:
         points = self.settled + _curve(self.samples, scale)
         closed = last and len(points) > 3 and points[0] == points[-1]
-        context.put([Wall(name=self.name, points=points[:-1] if closed else points, closed=closed)])
-        context.select([self.name])
+        self.draft.put(context, points[:-1] if closed else points, closed=closed)

@@ -1,23 +1,35 @@
 """Each tool, by the name of the action that picks it."""
 
-from game.editor.tools.emitter import EmitterTool, new_spout, new_sprinkler
+from game.editor.controls import KIND_PLACED_BY, TOOLS
+from game.editor.tools.box import BoxTool
 from game.editor.tools.eraser import EraserTool
 from game.editor.tools.hose import HoseTool
 from game.editor.tools.pen import PenTool
-from game.editor.tools.region import RegionTool, new_drain, new_fan, new_water
+from game.editor.tools.point import PointTool
+from game.editor.tools.polyline import PolylineTool
 from game.editor.tools.select import SelectTool
-from game.editor.tools.tool import Tool
-from game.editor.tools.wall import WallTool
+from game.editor.tools.tool import PlacingTool, Tool
+from game.scene import shapes
+from game.scene.items import Item
+from game.scene.placing import Stroke
 
-KIT: dict[str, Tool] = {
+_BY_SHAPE: dict[type[shapes.Shape], type[PlacingTool]] = {
+    shapes.Point: PointTool,
+    shapes.Rectangle: BoxTool,
+    shapes.Polyline: PolylineTool,
+}
+_BY_STROKE: dict[Stroke, type[PlacingTool]] = {Stroke.FREEHAND: PenTool}
+
+
+def _placing_tool(kind: type[Item], stroke: Stroke) -> Tool:
+    if stroke in _BY_STROKE:
+        return _BY_STROKE[stroke](kind)
+    return next(tool(kind) for shape, tool in _BY_SHAPE.items() if isinstance(kind.shape, shape))
+
+
+REGISTRY: dict[str, Tool] = {
     "select": SelectTool(),
-    "wall": WallTool(),
-    "pen": PenTool(),
-    "spout": EmitterTool(new_spout, "Press to place a spout, and drag to aim it"),
-    "sprinkler": EmitterTool(new_sprinkler, "Press to place a sprinkler, and drag out its arm"),
     "eraser": EraserTool(),
-    "drain": RegionTool(new_drain, "Drag a box that catches and counts droplets"),
-    "fan": RegionTool(new_fan, "Drag a box the way that it should blow"),
-    "water": RegionTool(new_water, "Drag a box to fill with water. This switches liquid on"),
     "hose": HoseTool(),
+    **{name: _placing_tool(kind, TOOLS[name].stroke) for name, kind in KIND_PLACED_BY.items()},
 }

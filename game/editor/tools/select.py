@@ -4,29 +4,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from game.editor import aiming, geometry, picking, puzzles, snapping
+from game.editor import aiming, picking, puzzles, snapping
 from game.editor.context import EditContext
-from game.editor.geometry import distance, minus, plus
 from game.editor.inputs import Pointer, Press
 from game.editor.overlay import Overlay
 from game.editor.snapping import REACH, where
-from game.editor.tools import handles
-from game.editor.tools.handles import Drag, MovePoint, reshaped
+from game.editor.tools.grips import Grip, grip_at, grips_of
+from game.editor.tools.handles import Drag, MovePoint, Rotate
 from game.editor.tools.tool import Gesture, Tool
-from game.editor.transforms import Transform
-from game.scene.items import Item, Wall
+from game.scene import geometry
+from game.scene.geometry import distance, minus, plus
+from game.scene.items import Item
 from game.scene.params import Box, Vec
+from game.scene.shapes import Polyline
+from game.scene.transform import Transform
 
 
 class SelectTool(Tool):
-    hint = "Click something to select it, or drag a box around several"
-
     def press(self, context: EditContext, pointer: Press) -> Gesture | None:
         point, selection = where(pointer), context.state.selection
-        grips = handles.grips(context, point, pointer.scale)
-        if grip := handles.grip_at(grips, pointer):
+        grips = grips_of(context, point, pointer.scale)
+        if grip := grip_at(grips, pointer):
             if pointer.double and isinstance(grip[1], MovePoint):
-                return _remove_point(context, grip[1].wall, grip[1].index)
+                grip[1].remove(context)
+                return Gesture()
             return grip[1]
         name = context.picker.item_at(point, REACH * pointer.scale, context.locked)
         frame = _frame(grips)
@@ -37,8 +38,9 @@ class SelectTool(Tool):
             context.select(selection if pointer.shift else ())
             return _Marquee(point, context.state.selection, pressed_at=point)
         item = context.scene[name]
-        if pointer.double and selection == (name,) and isinstance(item, Wall) and not pointer.shift:
-            return _insert_point(context, item, pointer)
+        again = pointer.double and selection == (name,) and not pointer.shift
+        if again and isinstance(item.shape, Polyline):
+            return _insert_point(context, item, item.shape, pointer)
         others = tuple(each for each in selection if each != name) if pointer.shift else ()
         on_click = others if pointer.shift and name in selection else (*others, name)
         if name not in selection:
@@ -47,8 +49,8 @@ class SelectTool(Tool):
 
     def draw(self, context: EditContext, pointer: Pointer | None, overlay: Overlay) -> Overlay:
         items, scale = context.selected, context.state.scale
-        grips = handles.grips(context, where(pointer) if pointer else None, scale)
-        hot = pointer and handles.grip_at(grips, pointer)
+        grips = grips_of(context, where(pointer) if pointer else None, scale)
+        hot = pointer and grip_at(grips, pointer)
         shown = tuple(replace(grip[0], hot=True) if grip is hot else grip[0] for grip in grips)
         overlay = replace(overlay, handles=shown, frame=_frame(grips))
         if hot:
@@ -59,9 +61,9 @@ class SelectTool(Tool):
         return replace(overlay, hover=hover)
 
 
-def _frame(grips: Sequence[handles.Grip]) -> Box | None:
+def _frame(grips: Sequence[Grip]) -> Box | None:
     """What can be turned has a frame, and can be carried from anywhere inside it."""
-    return next((drag.frame for _, drag in grips if isinstance(drag, handles.Rotate)), None)
+    return next((drag.frame for _, drag in grips if isinstance(drag, Rotate)), None)
 
 
 def _aims(context: EditContext) -> tuple[picking.Array, ...]:
@@ -69,20 +71,14 @@ def _aims(context: EditContext) -> tuple[picking.Array, ...]:
     return aiming.paths(context, items[0]) if len(items) == 1 else ()
 
 
-def _remove_point(context: EditContext, wall: Wall, index: int) -> Gesture:
-    context.put([reshaped(context, wall, (*wall.points[:index], *wall.points[index + 1 :]))])
-    return Gesture()
-
-
-def _insert_point(context: EditContext, wall: Wall, pointer: Pointer) -> Gesture:
-    point = geometry.turned(where(pointer), -picking.turn_of(context.sim, wall), wall.hub)
-    feet = [geometry.nearest_on(a, b, point) for a, b in pairwise(geometry.outline(wall))]
+def _insert_point(context: EditContext, wall: Item, shape: Polyline, pointer: Pointer) -> Gesture:
+    point, points = context.poses(wall.name).at_start(where(pointer)), list(shape.points(wall))
+    feet = [geometry.nearest_on(a, b, point) for a, b in pairwise(shape.path(wall))]
     at = 1 + min(range(len(feet)), key=lambda segment: distance(feet[segment], point))
-    wall = reshaped(
-        context, wall, (*wall.points[:at], geometry.tidy(feet[at - 1]), *wall.points[at:])
-    )
+    points.insert(at, geometry.tidy(feet[at - 1]))
+    wall = shape.reshaped(wall, points, context.poses)
     context.put([wall])
-    return MovePoint(wall, at, pressed_at=where(pointer))
+    return MovePoint(wall, shape, at, pressed_at=where(pointer))
 
 
 @dataclass(frozen=True)
@@ -118,7 +114,7 @@ class _Carry(Drag):
     on_click: tuple[str, ...]  # the selection if it turns out not to be a drag
 
     def drag(self, context: EditContext, pointer: Pointer) -> None:
-        context.put(map(Transform(self._shift(context, pointer)[0]).of, self.items), sweep=True)
+        context.transform(self.items, Transform(self._shift(context, pointer)[0]), sweep=True)
 
     def released(self, context: EditContext, pointer: Pointer) -> None:
         if self.pressed_at:
@@ -133,13 +129,11 @@ class _Carry(Drag):
         shift, held = minus(where(pointer), self.start), self.held
         if pointer.shift:
             return snapping.at_round_angle(shift, pointer.scale), None
-        own = picking.snap_points(held) if isinstance(held, Wall) else picking.key_points(held)
-        if isinstance(held, Wall) and not held.closed and not picking.turns(context.sim, held):
-            carried = frozenset(context.state.selection)
-            for end in (own[0], own[-1]):
-                if joint := snapping.join(context, pointer, plus(end, shift), carried):
-                    return minus(joint, end), joint
-        if context.state.grid and not pointer.ctrl:
+        own, carried = held.shape.snap_points(held), frozenset(context.state.selection)
+        for end in held.shape.loose_ends(held, context.poses):
+            if joint := snapping.join(context, pointer, plus(end, shift), carried):
+                return minus(joint, end), joint
+        if own and context.state.grid and not pointer.ctrl:
             anchor = min(own, key=lambda point: distance(point, self.start))
             return minus(snapping.to_grid(plus(anchor, shift), pointer.scale), anchor), None
         return snapping.to_pixel(shift, pointer.scale), None

@@ -1,12 +1,16 @@
 """What every tool, and every gesture that a tool starts, answers to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from game.editor import geometry
 from game.editor.context import EditContext
 from game.editor.inputs import Pointer, Press
 from game.editor.overlay import Annotation, Overlay
+from game.scene import geometry
+from game.scene.items import Item
 from game.scene.params import Vec
+from game.scene.scene import Scene
 
 
 @dataclass(frozen=True)
@@ -17,7 +21,7 @@ class Gesture:
     None when it is over. If an event raises SceneError, the gesture stays as it was.
     """
 
-    hint = ""
+    hint = ""  # for the status line; empty keeps the tool's
 
     def moved(self, context: EditContext, pointer: Pointer) -> "Gesture":
         return self
@@ -42,9 +46,7 @@ class Gesture:
 
 
 class Tool:
-    """Holds no state: that is in the bench and in the gestures."""
-
-    hint = ""
+    """Holds no state: that is in the edit context and in the gestures."""
 
     def press(self, context: EditContext, pointer: Press) -> Gesture | None:
         raise NotImplementedError
@@ -52,6 +54,35 @@ class Tool:
     def draw(self, context: EditContext, pointer: Pointer | None, overlay: Overlay) -> Overlay:
         """Adds what it shows between gestures."""
         return overlay
+
+
+@dataclass(frozen=True)
+class PlacingTool(Tool):
+    """A tool that makes items of one kind."""
+
+    kind: type[Item]
+
+
+def new_item(kind: type[Item], scene: Scene, place: dict[str, Any], direction: float = 90) -> Item:
+    """An item at a place, with a free name and values that suit the scene."""
+    return kind(name=scene.free_name(kind.table), **kind.starting_values(scene, direction) | place)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """The item that a path being drawn becomes."""
+
+    kind: type[Item]
+    name: str
+
+    @classmethod
+    def of(cls, kind: type[Item], scene: Scene) -> "Draft":
+        return cls(kind, scene.free_name(kind.table))
+
+    def put(self, context: EditContext, points: Sequence[Vec], *, closed: bool = False) -> None:
+        context.place(
+            self.kind.from_values({"name": self.name, "points": points, "closed": closed})
+        )
 
 
 def metres(length: float, scale: float) -> str:

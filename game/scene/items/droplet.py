@@ -6,7 +6,13 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from game.base import limits
-from game.scene.items.item import WATER_COLOR, Item
+from game.scene import shapes
+from game.scene.items.item import (
+    POOL_SLOTS,
+    WATER_COLOR,
+    Item,
+    Launch,
+)
 from game.scene.params import (
     Color,
     Number,
@@ -65,10 +71,6 @@ class Sized(Item):
         return super().changed(values)
 
     @property
-    def anchor(self) -> Vec:
-        return self.position
-
-    @property
     def drop_mass(self) -> float:
         size = self.diameter or 0.0
         return self.mass or MASS_PER_CUBED_DIAMETER * size * size * size
@@ -83,8 +85,15 @@ class Droplet(Sized):
     """One droplet, released when it is added and at each restart. Removing it ends it."""
 
     table = "droplet"
+    quota = POOL_SLOTS
+    shape = shapes.Point("position", shapes.VectorArrow("velocity"))
+    poured = True
+
     velocity: Vec = param(VELOCITY, "Its velocity at the start.", (0.0, 0.0))
 
     def __post_init__(self) -> None:
         super().__post_init__()
         _refuse_too_fast(self.velocity)
+
+    def launches(self) -> list[Launch]:
+        return [Launch(self.position, self.velocity, self.drop_mass)]

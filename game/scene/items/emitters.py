@@ -2,21 +2,32 @@
 
 import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 from game.base import limits
+from game.scene import proportions, shapes
+from game.scene.geometry import plus, polar, to_figures
 from game.scene.items.droplet import Sized
-from game.scene.items.item import ANGLE
+from game.scene.items.item import ANGLE, POOL_SLOTS, Launch, Quota
 from game.scene.params import (
     Choice,
     Flag,
     Number,
     param,
+    params_of,
 )
+from game.scene.placing import ToolGroup, ToolSpec, icon_ring
+
+if TYPE_CHECKING:
+    from game.scene.scene import Scene
 
 
 @dataclass(frozen=True, kw_only=True)
 class Source(Sized):
     """What spouts and sprinklers share."""
+
+    quota = Quota("emitters", limits.EMITTERS)
+    kept_in_world = True  # since water that is born outside it escapes unseen
 
     rate: float = param(
         Number(0, limits.RATE, "/s", slider=(1, 10_000), log=True), "Droplets a second.", 500.0
@@ -55,16 +66,62 @@ class Source(Sized):
     def outlets(self) -> int:
         return 1
 
+    @property
+    def droplets_a_second(self) -> float:
+        return self.rate * self.outlets
+
+    def usage(self) -> dict[Quota, int]:
+        return {self.quota: 1, POOL_SLOTS: self.pool * self.outlets}
+
+    @classmethod
+    def starting_values(cls, scene: "Scene", direction: float) -> dict[str, Any]:
+        """Wind and drag are forces, tuned to the mass of the scene's droplets, so it takes that."""
+        speed, size = proportions.jet_speed(scene), proportions.size(scene)
+        values: dict[str, Any] = {"speed": speed, "lifetime": 20.0}
+        if sources := scene.of(Source):
+            values |= {"mass": sources[0].mass, "diameter": sources[0].diameter}
+        elif size < 2:
+            values["diameter"] = max(to_figures(size / 150, 1), 1e-6)
+        rate = 2 * speed / scene.liquid.spacing if scene.liquid else 40 * speed
+        ordinary = params_of(Source)["rate"].default
+        return values | {"rate": to_figures(min(max(rate, 30), ordinary), 2)}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Spout(Source):
     """A nozzle that points one way."""
 
     table = "spout"
+    shape = shapes.Point("position", shapes.Arrow("speed", "angle"), shapes.Mouth("width", "angle"))
+    tools = (
+        ToolSpec(
+            "spout",
+            "4",
+            ToolGroup.EMITTERS,
+            help="Click to place, drag to aim",
+            hint="Press to place a spout, and drag to aim it",
+            icon="M4 21l2.5-6 3 1.2L7.5 21zM9.5 12C12 4 18 3 20 11"
+            + icon_ring(20.6, 15)
+            + icon_ring(21, 19),
+        ),
+    )
+
     angle: float = param(ANGLE, "Direction of the jet, anticlockwise from the right.", 90.0)
     width: float = param(
         Number(0, limits.COORDINATE, "m"), "Width of the mouth. A wide one makes rain.", 0.0
     )
+
+    @classmethod
+    def starting_values(cls, scene: "Scene", direction: float) -> dict[str, Any]:
+        values = super().starting_values(scene, direction)
+        return values | {
+            "angle_spread": 1.5,
+            "speed_spread": to_figures(values["speed"] / 60, 1),
+            "width": 2 * scene.liquid.spacing if scene.liquid else 0.0,
+        }
+
+    def launches(self) -> list[Launch]:
+        return [Launch(self.position, polar(self.speed, self.angle), self.drop_mass, self.lifetime)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +129,20 @@ class Sprinkler(Source):
     """Turning arms with a nozzle at the end of each."""
 
     table = "sprinkler"
+    shape = shapes.Point(
+        "position", shapes.Arms("length", "angle", "arms"), shapes.Handed("omega", "nozzle_angle")
+    )
+    tools = (
+        ToolSpec(
+            "sprinkler",
+            "5",
+            ToolGroup.EMITTERS,
+            help="Click to place, drag to set the arm",
+            hint="Press to place a sprinkler, and drag out its arm",
+            icon="M6 15l4-2M14 11l4-2M18 9c0-3-2-5-5-6M6 15c0 3 2 5 5 6" + icon_ring(12, 12, 2.2),
+        ),
+    )
+
     rate: float = param(
         Number(0, limits.RATE, "/s", slider=(1, 2_000), log=True),
         "Droplets a second from each outlet.",
@@ -104,3 +175,23 @@ class Sprinkler(Source):
     @property
     def outlets(self) -> int:
         return self.arms
+
+    @classmethod
+    def starting_values(cls, scene: "Scene", direction: float) -> dict[str, Any]:
+        values = super().starting_values(scene, direction)
+        length = to_figures(proportions.size(scene) / 10, 1)
+        return values | {"length": length, "rate": values["rate"] / 2}
+
+    def idle_keys(self) -> tuple[str, ...]:
+        return () if self.drive == "jets" else ("inertia", "friction_torque")
+
+    def launches(self) -> list[Launch]:
+        speed = self.speed if self.flow == "outward" else -self.speed
+        launches = []
+        for arm in range(self.arms):
+            angle = self.angle + 360 * arm / self.arms
+            nozzle = plus(self.position, polar(self.length / 2, angle))
+            swing = polar(self.omega * self.length / 2, angle + 90)
+            velocity = plus(swing, polar(speed, angle + self.nozzle_angle))
+            launches.append(Launch(nozzle, velocity, self.drop_mass, self.lifetime))
+        return launches

@@ -1,8 +1,11 @@
 """What every kind of item has in common."""
 
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from game.base import limits
 from game.scene.params import (
     Number,
     ParamError,
@@ -12,7 +15,12 @@ from game.scene.params import (
     param,
     params_of,
 )
+from game.scene.placing import ToolSpec
+from game.scene.shapes import Shape
 from game.scene.table import Table
+
+if TYPE_CHECKING:
+    from game.scene.scene import Scene
 
 WATER_COLOR = "#4fc3f7"
 
@@ -21,8 +29,48 @@ ELASTICITY = Number(0, 1, slider=(0, 1))
 FRICTION = Number(0, 100, slider=(0, 1))
 
 
+class Quota(NamedTuple):
+    """Something that a scene has a limited number of."""
+
+    things: str
+    most: int
+
+
+WALL_SEGMENTS = Quota("wall segments", limits.WALL_SEGMENTS)
+POOL_SLOTS = Quota("pool slots", limits.POOL_SLOTS)
+
+
+PUZZLE_SLACK = 1 + 1e-6  # moving a part rounds its points, which must not put it over budget
+
+
+class PuzzlePart(NamedTuple):
+    """How the player of a puzzle may use a kind."""
+
+    budget: str  # the key of [puzzle] that says how many
+    tunable: bool = False  # whether the inspector shows its values
+
+
+class Launch(NamedTuple):
+    """A droplet as it sets off."""
+
+    position: Vec
+    velocity: Vec
+    mass: float
+    lifetime: float | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Item(Table):
+    """A kind states its `table`, its `quota` and its parameters. The rest have defaults."""
+
+    quota: ClassVar[Quota]  # what each counts towards
+    shape: ClassVar[Shape] = Shape()
+    tools: ClassVar[tuple[ToolSpec, ...]] = ()
+    puzzle_part: ClassVar[PuzzlePart | None] = None  # None if no puzzle gives it
+    kept_in_world: ClassVar[bool] = False  # the editor grows the world around it
+    poured: ClassVar[bool] = False  # it gives all its water at once, when added or restarted
+    needs_liquid: ClassVar[bool] = False  # placing one switches [liquid] on
+
     name: str = param(Text(100), "Unique, with no dot. Left out, it is numbered: wall-1.", "")
 
     def __post_init__(self) -> None:
@@ -42,7 +90,35 @@ class Item(Table):
     @property
     def anchor(self) -> Vec | None:
         """The Position of its entity, if it has a place."""
-        return None
+        return self.shape.anchor(self)
+
+    @classmethod
+    def plural(cls) -> str:
+        return f"{cls.table}s"
+
+    @classmethod
+    def starting_values(cls, scene: "Scene", direction: float) -> dict[str, Any]:
+        """What suits this scene, for one that a tool places with a drag so many degrees round."""
+        return {}
+
+    def usage(self) -> dict[Quota, int]:
+        """How much of each limited thing it takes."""
+        return {self.quota: 1}
+
+    def idle_keys(self) -> tuple[str, ...]:
+        """The parameters that its other values leave with no effect. The inspector hides them."""
+        return ()
+
+    def check_as_part(self, puzzle: "Scene") -> None:
+        """Raises SceneError unless the player of this puzzle may have it."""
+
+    def launches(self) -> Sequence[Launch]:
+        """A droplet from each outlet, for the dotted line that shows where its water goes."""
+        return ()
+
+    @property
+    def droplets_a_second(self) -> float:
+        return 0
 
 
 @functools.cache

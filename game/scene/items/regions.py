@@ -1,8 +1,19 @@
 """The items that are boxes."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
-from game.scene.items.item import WATER_COLOR, Item
+from game.base import limits
+from game.base.errors import SceneError
+from game.scene import geometry, proportions, shapes
+from game.scene.geometry import polar
+from game.scene.items.item import (
+    PUZZLE_SLACK,
+    WATER_COLOR,
+    Item,
+    PuzzlePart,
+    Quota,
+)
 from game.scene.params import (
     Bounds,
     Box,
@@ -11,19 +22,22 @@ from game.scene.params import (
     Vec,
     param,
 )
+from game.scene.placing import ToolGroup, ToolSpec
 from game.scene.settings import ACCELERATION
+
+if TYPE_CHECKING:
+    from game.scene.scene import Scene
+
+_ORDINARY_GOAL = 300  # droplets
 
 
 @dataclass(frozen=True, kw_only=True)
 class Region(Item):
     """An item that is a box."""
 
-    bounds: Box = param(Bounds(), "Its box.")
+    shape = shapes.Rectangle("bounds")
 
-    @property
-    def anchor(self) -> Vec:
-        left, bottom, right, top = self.bounds
-        return (left + right) / 2, (bottom + top) / 2
+    bounds: Box = param(Bounds(), "Its box.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +45,18 @@ class Drain(Region):
     """Catches and counts the droplets whose path enters it."""
 
     table = "drain"
+    quota = Quota("drains", limits.REGIONS)
+    tools = (
+        ToolSpec(
+            "drain",
+            "7",
+            ToolGroup.DRAINS,
+            help="Drag a box that catches and counts",
+            hint="Drag a box that catches and counts droplets",
+            icon="M4 10l2.5 11h11L20 10zM12 3v3.5M8 4v1M16 4v1M6 15h12",
+        ),
+    )
+
     bounds: Box = param(Bounds(), "The box that catches.")
     bins: int = param(
         Number(1, 1_000, slider=(1, 50), whole=True), "Gauges side by side, left to right.", 1
@@ -41,14 +67,47 @@ class Drain(Region):
         unset="none",
     )
 
+    @classmethod
+    def starting_values(cls, scene: "Scene", direction: float) -> dict[str, Any]:
+        """In a puzzle being made, it is a bucket."""
+        return {"goal": _ORDINARY_GOAL} if scene.puzzle else {}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Fan(Region):
     """A region that accelerates droplets."""
 
     table = "fan"
+    quota = Quota("fans", limits.REGIONS)
+    shape = shapes.Rectangle("bounds", shapes.VectorArrow("acceleration", shapes.ACCELERATION))
+    puzzle_part = PuzzlePart("fans", tunable=True)
+    tools = (
+        ToolSpec(
+            "fan",
+            "8",
+            ToolGroup.FORCES,
+            help="Drag a box that blows the way you drag",
+            hint="Drag a box the way that it should blow",
+            icon="M3 9h11a2.6 2.6 0 1 0-2.5-3.4M3 13h15a3 3 0 1 1-2.8 4M3 17h7",
+        ),
+    )
+
     bounds: Box = param(Bounds(), "Where it blows.")
     acceleration: Vec = param(ACCELERATION, "Added to each droplet inside.", (0.0, 15.0))
+
+    @classmethod
+    def starting_values(cls, scene: "Scene", direction: float) -> dict[str, Any]:
+        """It blows along its longer side, the way of the drag."""
+        push = polar(proportions.fan_strength(scene), 90 * round(direction / 90))
+        return {"acceleration": geometry.tidy(push)}
+
+    def check_as_part(self, puzzle: "Scene") -> None:
+        left, bottom, right, top = self.bounds
+        side, strength = proportions.largest_fan_side(puzzle), proportions.fan_strength(puzzle)
+        if max(right - left, top - bottom) > side * PUZZLE_SLACK:
+            raise SceneError(f"In this puzzle a fan is at most {side:g} m a side")
+        if geometry.norm(self.acceleration) > strength * PUZZLE_SLACK:
+            raise SceneError(f"In this puzzle a fan blows at most {strength:g} m/s²")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,5 +115,24 @@ class Water(Region):
     """A body of water, poured when added, given new bounds or restarted. Removing it ends it."""
 
     table = "water"
+    quota = Quota("bodies of water", limits.REGIONS)
+    shape = shapes.Rectangle("bounds", hollow=True)
+    poured = True
+    needs_liquid = True
+    tools = (
+        ToolSpec(
+            "water",
+            "9",
+            ToolGroup.WATER,
+            help="Drag a box full of water",
+            hint="Drag a box to fill with water. This switches liquid on",
+            icon="M4 5v15h16V5M4 11q2-2.5 4 0t4 0 4 0 4 0M8 16h3M14 16h2",
+        ),
+    )
+
     bounds: Box = param(Bounds(), "The box to fill.")
     color: str = param(Color(), "Colour of its water.", WATER_COLOR)
+
+    @classmethod
+    def plural(cls) -> str:
+        return cls.quota.things

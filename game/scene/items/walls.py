@@ -1,11 +1,20 @@
 """The fixed and motor-driven surfaces that water cannot cross."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from game.base import limits
-from game.scene.items.item import ELASTICITY, FRICTION, Item
+from game.base.errors import SceneError
+from game.scene import geometry, shapes
+from game.scene.items.item import (
+    ELASTICITY,
+    FRICTION,
+    WALL_SEGMENTS,
+    Item,
+    PuzzlePart,
+    Quota,
+)
 from game.scene.params import (
     Flag,
     Number,
@@ -15,6 +24,10 @@ from game.scene.params import (
     Vector,
     param,
 )
+from game.scene.placing import Stroke, ToolGroup, ToolSpec, icon_ring
+
+if TYPE_CHECKING:
+    from game.scene.scene import Scene
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +35,29 @@ class Wall(Item):
     """A two-sided polyline of no thickness, which nothing crosses."""
 
     table = "wall"
+    quota = WALL_SEGMENTS
+    shape: ClassVar[shapes.Polyline] = shapes.Polyline()
+    puzzle_part = PuzzlePart("walls")
+    tools = (
+        ToolSpec(
+            "wall",
+            "2",
+            ToolGroup.WALLS,
+            help="Drag for one segment, or click point after point",
+            hint="Drag to draw a wall, or click point after point. Shift snaps to 15°",
+            icon="M6.5 17.5l11-11" + icon_ring(5, 19, 2) + icon_ring(19, 5, 2),
+        ),
+        ToolSpec(
+            "pen",
+            "3",
+            ToolGroup.WALLS,
+            help="Draw a wall freehand",
+            hint="Drag to draw a wall freehand",
+            icon="M3 17C5 6 9 3 10.5 7S9 19 13 19s4-10 8-10",
+            stroke=Stroke.FREEHAND,
+        ),
+    )
+
     points: Sequence[Vec] = param(Points(), "Its corners, in order.")
     closed: bool = param(Flag(), "Joins the last point to the first.", False)
     elasticity: float = param(ELASTICITY, "Share of the impact speed given back.", 0.3)
@@ -38,14 +74,21 @@ class Wall(Item):
     @property
     def hub(self) -> Vec:
         """The pivot in effect."""
-        if self.pivot is not None:
-            return self.pivot
-        xs, ys = [x for x, _ in self.points], [y for _, y in self.points]
-        return math.fsum(xs) / len(xs), math.fsum(ys) / len(ys)
+        return self.shape.anchor(self)
 
-    @property
-    def anchor(self) -> Vec:
-        return self.hub
+    def in_effect(self, key: str) -> Any:
+        return self.hub if key == "pivot" else super().in_effect(key)
+
+    def usage(self) -> dict[Quota, int]:
+        return {self.quota: self.segments}
+
+    def idle_keys(self) -> tuple[str, ...]:
+        return () if self.omega else ("pivot",)
+
+    def check_as_part(self, puzzle: "Scene") -> None:
+        plain = Wall(name=self.name, points=self.points, closed=self.closed)
+        if replace(self, pivot=None) != plain:
+            raise SceneError("In a puzzle your walls are plain: they only have a shape")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +96,9 @@ class Plane(Item):
     """An endless surface that is solid behind."""
 
     table = "plane"
+    quota = Quota("planes", limits.REGIONS)
+    shape = shapes.HalfPlane("point", "normal")
+
     point: Vec = param(Vector(), "Any point on it.")
     normal: Vec = param(
         Vector(Number(-limits.COORDINATE, limits.COORDINATE, slider=(-1, 1))),
@@ -68,11 +114,4 @@ class Plane(Item):
 
     @property
     def unit_normal(self) -> Vec:
-        largest = max(map(abs, self.normal))  # so that the squares cannot underflow
-        x, y = self.normal[0] / largest, self.normal[1] / largest
-        length = math.sqrt(x * x + y * y)
-        return x / length, y / length
-
-    @property
-    def anchor(self) -> Vec:
-        return self.point
+        return geometry.unit(self.normal)

@@ -1,24 +1,21 @@
-"""Straight walls: drag for one segment, or click point after point."""
+"""Straight segments: drag for one segment, or click point after point."""
 
 from dataclasses import dataclass, replace
 
 from game.editor import puzzles, snapping
 from game.editor.context import EditContext
-from game.editor.geometry import between, distance, tidy
 from game.editor.inputs import Pointer, Press
 from game.editor.overlay import Overlay
 from game.editor.snapping import REACH, Spot, where
-from game.editor.tools.tool import Gesture, Tool, measure
-from game.scene.items import Wall
+from game.editor.tools.tool import Draft, Gesture, PlacingTool, measure
+from game.scene.geometry import between, distance, tidy
 from game.scene.params import Vec
 
 
-class WallTool(Tool):
-    hint = "Drag to draw a wall, or click point after point. Shift snaps to 15°"
-
+class PolylineTool(PlacingTool):
     def press(self, context: EditContext, pointer: Press) -> Gesture:
         start = snapping.wall_point(context, pointer).point
-        return _Segment(context.scene.free_name(Wall.table), start, where(pointer))
+        return _Segment(Draft.of(self.kind, context.scene), start, where(pointer))
 
     def draw(self, context: EditContext, pointer: Pointer | None, overlay: Overlay) -> Overlay:
         return replace(
@@ -36,7 +33,7 @@ class _Segment(Gesture):
     """The wall is in the scene from the first, so that the water meets it during the drag."""
 
     hint = "Let go to place it. Shift snaps to 15°, Ctrl snaps to nothing, Esc cancels"
-    name: str
+    draft: Draft
     start: Vec
     pressed_at: Vec
 
@@ -54,15 +51,14 @@ class _Segment(Gesture):
         return self
 
     def released(self, context: EditContext, pointer: Pointer) -> Gesture | None:
-        return None if self.name in context.scene else _Chain(self.name, (self.start,))
+        return None if self.draft.name in context.scene else _Chain(self.draft, (self.start,))
 
     def draw(self, context: EditContext, pointer: Pointer, overlay: Overlay) -> Overlay:
         end = self._end(context, pointer)
         return overlay if end is None else _preview(overlay, self.start, end, pointer.scale)
 
     def _build(self, context: EditContext, end: Vec) -> None:
-        context.put([Wall(name=self.name, points=(self.start, end))])
-        context.select([self.name])
+        self.draft.put(context, (self.start, end))
 
     def _end(self, context: EditContext, pointer: Pointer) -> Spot | None:
         end = snapping.wall_point(context, pointer, self.start)
@@ -75,7 +71,7 @@ class _Chain(Gesture):
     """Goes on between clicks. The points placed so far are a wall in the scene."""
 
     hint = "Click the next point. Click the last again to finish, or the first to close"
-    name: str
+    draft: Draft
     points: tuple[Vec, ...]
 
     def released(self, context: EditContext, pointer: Pointer) -> Gesture | None:
@@ -83,7 +79,7 @@ class _Chain(Gesture):
         if point == self.points[-1]:
             return None
         if point == self.points[0] and len(self.points) > 2:
-            context.put([Wall(name=self.name, points=self.points, closed=True)])
+            self.draft.put(context, self.points, closed=True)
             return None
         return self._with(context, (*self.points, point))
 
@@ -103,8 +99,7 @@ class _Chain(Gesture):
         return _preview(overlay, self.points[-1], self._next(context, pointer), pointer.scale)
 
     def _with(self, context: EditContext, points: tuple[Vec, ...]) -> Gesture:
-        context.put([Wall(name=self.name, points=points)])
-        context.select([self.name])
+        self.draft.put(context, points)
         return replace(self, points=points)
 
     def _next(self, context: EditContext, pointer: Pointer) -> Spot:

@@ -1,17 +1,20 @@
 """Sizes and speeds for new things, so that they suit a scene 0.6 m wide as well as one of 16 m."""
 
+from __future__ import annotations
+
 import math
-from typing import Any
+from typing import TYPE_CHECKING
 
 from game.base import limits
-from game.editor.geometry import norm, to_figures
-from game.scene.items import Source
-from game.scene.params import params_of
-from game.scene.scene import Scene
+from game.scene.geometry import norm, to_figures
 from game.scene.settings import Liquid
+
+if TYPE_CHECKING:
+    from game.scene.scene import Scene
 
 _JET_HEIGHT = 0.2  # of the scene's size, for a jet that points straight up
 _WEIGHTLESS = 0.1  # m/s²: less gravity than this is taken as none
+_FAN_SIDE = 1 / 6  # of the scene's size, for a fan that a puzzle gives
 _DROPLETS_ACROSS = 160  # of liquid: fine enough to pour, coarse enough for real time
 _FLOOD = 0.012  # the share of the world that emitters should fill with liquid in a second
 
@@ -36,27 +39,15 @@ def fan_strength(scene: Scene) -> float:
     return min(to_figures(max(2 * norm(scene.forces.gravity), bending), 2), 1e3)
 
 
+def largest_fan_side(puzzle: Scene) -> float:
+    return to_figures(_FAN_SIDE * size(puzzle), 2)
+
+
 def fitting_liquid(scene: Scene) -> Liquid:
     """Finer where the emitters flow fast, or their droplets would flood the world at once."""
-    rate = sum(source.rate * source.outlets for source in scene.of(Source))
+    rate = sum(item.droplets_a_second for item in scene.items)
     across = min(max(math.sqrt(rate / _FLOOD), _DROPLETS_ACROSS), 4 * _DROPLETS_ACROSS)
     left, bottom, right, top = scene.world.bounds
     finest = 2 * max(right - left, top - bottom) / limits.LIQUID_SPACINGS
     spacing = to_figures(max(size(scene) / across, finest), 1)
     return Liquid(spacing=min(max(spacing, 1e-5), 1e4))
-
-
-def emitter_values(scene: Scene) -> dict[str, Any]:
-    """What a new spout or sprinkler starts with.
-
-    Wind and drag are forces, tuned to the mass of the scene's own droplets, so it takes theirs.
-    """
-    speed = jet_speed(scene)
-    values: dict[str, Any] = {"speed": speed, "lifetime": 20.0}
-    if sources := scene.of(Source):
-        values |= {"mass": sources[0].mass, "diameter": sources[0].diameter}
-    elif size(scene) < 2:
-        values["diameter"] = max(to_figures(size(scene) / 150, 1), 1e-6)
-    rate = 2 * speed / scene.liquid.spacing if scene.liquid else 40 * speed
-    ordinary = params_of(Source)["rate"].default
-    return values | {"rate": to_figures(min(max(rate, 30), ordinary), 2)}

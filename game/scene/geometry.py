@@ -1,14 +1,13 @@
-"""Plane geometry for the tools. It feeds edits, so it gives the same bits on every machine."""
+"""Plane geometry for shapes and tools. It feeds edits, so it gives the same bits on every machine."""
 
 import math
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from game.base.trigonometry import direction_degrees
-from game.numerics.functions import sin_cos_degrees
-from game.scene.items import Wall
+from game.base.trigonometry import direction_degrees, sin_cos_degrees
 from game.scene.params import Box, Vec
 
+Line = tuple[Vec, Vec]
 ORIGIN = (0.0, 0.0)
 
 
@@ -30,6 +29,13 @@ def dot(a: Vec, b: Vec) -> float:
 
 def norm(a: Vec) -> float:
     return math.sqrt(dot(a, a))
+
+
+def unit(a: Vec) -> Vec:
+    largest = max(map(abs, a))  # so that the squares cannot underflow
+    x, y = a[0] / largest, a[1] / largest
+    length = math.sqrt(x * x + y * y)
+    return x / length, y / length
 
 
 def distance(a: Vec, b: Vec) -> float:
@@ -64,10 +70,14 @@ def nearest_on(a: Vec, b: Vec, point: Vec) -> Vec:
     return between(a, b, min(max(dot(minus(point, a), along) / squared, 0), 1)) if squared else a
 
 
-def outline(wall: Wall, points: Sequence[Vec] | None = None) -> tuple[Vec, ...]:
-    """A wall's points, or these in their place, with the first again if it is closed."""
-    path = tuple(wall.points if points is None else points)
-    return (*path, path[0]) if wall.segments == len(path) else path
+def ring(middle: Vec, radius: float, sides: int = 48) -> list[Vec]:
+    """The corners of a regular polygon, anticlockwise from the right."""
+    return [plus(middle, polar(radius, 360 * side / sides)) for side in range(sides)]
+
+
+def edges(corners: Sequence[Vec]) -> list[Line]:
+    """The sides of a polygon."""
+    return [(corners[at - 1], corners[at]) for at in range(len(corners))]
 
 
 def path_length(points: Sequence[Vec]) -> float:

@@ -1,0 +1,49 @@
+"""How a kind of item declares the tools that place it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class ToolGroup(Enum):
+    """The buttons of the tool bar, from the top. Each holds related tools."""
+
+    SELECT = auto()
+    WALLS = auto()
+    EMITTERS = auto()
+    ERASER = auto()
+    DRAINS = auto()
+    FORCES = auto()
+    WATER = auto()
+    BODIES = auto()
+    JOINTS = auto()
+    NOTES = auto()
+
+
+class Stroke(Enum):
+    """What the pointer does to place an item."""
+
+    BY_SHAPE = auto()  # a press for a point, a drag for a box, point after point for a polyline
+    FREEHAND = auto()
+
+
+@dataclass(frozen=True)
+class ToolSpec:
+    """All that the tool bar, the keys and the help need to know of a tool."""
+
+    action: str  # replays hold it, so it never changes
+    key: str  # empty for none
+    group: ToolGroup
+    help: str  # for the list of controls
+    hint: str  # for the status line
+    icon: str  # the path of an SVG, in lines on a grid of 24
+    stroke: Stroke = Stroke.BY_SHAPE
+
+    @property
+    def label(self) -> str:
+        return self.action.replace("-", " ").capitalize()
+
+
+def icon_ring(x: float, y: float, radius: float = 0.5) -> str:
+    """A circle in an icon's path. The default is a dot."""
+    arc = f"a{radius} {radius} 0 1 0"
+    return f"M{x - radius} {y}{arc} {2 * radius} 0{arc} {-2 * radius} 0z"
