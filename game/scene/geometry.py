@@ -1,4 +1,4 @@
-"""Plane geometry for shapes and tools. It feeds edits, so it gives the same bits on every machine."""
+"""Plane geometry for shapes and tools. It feeds edits, so its bits are the same everywhere."""
 
 import math
 from collections.abc import Iterable, Sequence
