@@ -1,6 +1,5 @@
 """What every kind of item has in common."""
 
-import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
@@ -121,7 +120,11 @@ class Item(Table):
         return 0
 
 
-@functools.cache
+_REFERENCES: dict[type, list[tuple[str, Reference]]] = {}
+
+
 def _reference_params(kind: type) -> list[tuple[str, Reference]]:
-    declared = params_of(kind).values()
-    return [(each.key, each.kind) for each in declared if isinstance(each.kind, Reference)]
+    if kind not in _REFERENCES:
+        kinds = ((key, each.kind) for key, each in params_of(kind).items())
+        _REFERENCES[kind] = [(key, each) for key, each in kinds if isinstance(each, Reference)]
+    return _REFERENCES[kind]
