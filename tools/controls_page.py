@@ -32,6 +32,7 @@ With the select tool, a selection shows handles.
 | A sprinkler | the arrow's tip | Set the arm's length and its angle at the start |
 | A fan | the arrow's tip | Set direction and strength |
 | A plane | the arrow's tip | Turn it |
+| An attractor | the arrow's tip | Set its radius |
 | A drain, a fan or water | a corner | Resize it |
 
 A wall that you drag, turn or nudge while time runs pushes the water, so a bowl can be carried and

@@ -27,7 +27,7 @@ from game.editor.inputs import (
 from game.editor.interaction import Interaction, Message
 from game.editor.overlay import Overlay
 from game.editor.puzzles import PuzzleStatus
-from game.editor.tools.hose import Spray
+from game.editor.tools.hose import Spraying
 from game.editor.tools.registry import REGISTRY
 from game.engine import queries
 from game.scene.data import scene_from_data
@@ -198,7 +198,7 @@ class Editor:
     def _spraying(self) -> bool:
         interaction = self._interaction
         return interaction.pointer is not None and (
-            interaction.hose_key or isinstance(interaction.gesture, Spray)
+            interaction.hose_key or isinstance(interaction.gesture, Spraying)
         )
 
     def _update(self, **fields: Any) -> None:

@@ -26,7 +26,7 @@ _SIDES = ("left", "bottom", "right", "top")
 
 
 @dataclass(frozen=True)
-class Section:
+class InspectorSection:
     title: str
     fields: tuple[InspectorField, ...]
     switch: str | None = None  # the name for a Switch input, if it can be turned off
@@ -34,7 +34,7 @@ class Section:
     select: tuple[str, ...] = ()  # the items that a click on its title selects
 
 
-def sections(editor: Editor) -> list[Section]:
+def sections(editor: Editor) -> list[InspectorSection]:
     scene = editor.sim.scene
     if scene.puzzle and not editor.authoring:
         return _playing_sections(scene, editor.selection)
@@ -43,18 +43,18 @@ def sections(editor: Editor) -> list[Section]:
     return list(_world_sections(scene))
 
 
-def _playing_sections(scene: Scene, selection: Sequence[str]) -> list[Section]:
+def _playing_sections(scene: Scene, selection: Sequence[str]) -> list[InspectorSection]:
     """A player may set only the parts that can be tuned. The forces are there to be read."""
     tunable = [name for name in selection if (part := scene[name].puzzle_part) and part.tunable]
     forces = tuple(replace(field, locked=True) for field in _fields(scene, ("forces",)))
-    return [*_selection_sections(scene, tunable), Section("Forces", forces)]
+    return [*_selection_sections(scene, tunable), InspectorSection("Forces", forces)]
 
 
-def _selection_sections(scene: Scene, selection: Sequence[str]) -> Iterator[Section]:
+def _selection_sections(scene: Scene, selection: Sequence[str]) -> Iterator[InspectorSection]:
     for table in ITEMS:
         if names := tuple(name for name in selection if scene[name].table == table):
             keys = _keys_worth_showing([scene[name] for name in names])
-            yield Section(_title(table, names), _fields(scene, names, keys))
+            yield InspectorSection(_title(table, names), _fields(scene, names, keys))
 
 
 def _title(table: str, names: Sequence[str]) -> str:
@@ -70,7 +70,7 @@ def _keys_worth_showing(parts: Sequence[Item]) -> list[str]:
     return [k for k in (*_FIRST_KEYS, *middle, *_LAST_KEYS) if k in declared and k not in hidden]
 
 
-def _world_sections(scene: Scene) -> Iterator[Section]:
+def _world_sections(scene: Scene) -> Iterator[InspectorSection]:
     """The scene's own choice of controls comes first. No field or switch is shown twice."""
     making = [_optional_section(scene, "puzzle")] if scene.puzzle else []
     shown: set[object] = set()
@@ -87,7 +87,7 @@ def _world_sections(scene: Scene) -> Iterator[Section]:
         switches.add(switch)
 
 
-def _opening_sections(scene: Scene) -> Iterator[Section]:
+def _opening_sections(scene: Scene) -> Iterator[InspectorSection]:
     """One with a switch keeps its place while it is off, so that it can be turned on again."""
     controls = scene.live_controls()
     for target in dict.fromkeys(entry.rpartition(".")[0] for entry in scene.controls):
@@ -102,41 +102,45 @@ def _opening_sections(scene: Scene) -> Iterator[Section]:
             title = _title(scene[parts[0]].table, parts)
             if len(parts) > 1:
                 title = f"All {title}" if len(parts) > 2 else title.replace("2", "Both", 1)
-            yield Section(title, fields, select=parts)
+            yield InspectorSection(title, fields, select=parts)
         elif fields:
-            yield Section(target.capitalize(), fields)
+            yield InspectorSection(target.capitalize(), fields)
     sources = scene.of(Source)
     if not controls and len(sources) <= _FEW:
         for names in ((source.name,) for source in sources):
-            yield Section(names[0], _fields(scene, names, ("rate", "speed")), select=names)
+            yield InspectorSection(names[0], _fields(scene, names, ("rate", "speed")), select=names)
 
 
-def _standing_sections(scene: Scene) -> Iterator[Section]:
-    yield Section("Forces", _fields(scene, ("forces",)))
+def _standing_sections(scene: Scene) -> Iterator[InspectorSection]:
+    yield InspectorSection("Forces", _fields(scene, ("forces",)))
     yield _box_section(scene)
     for name in _OPTIONAL_TABLES:
         yield _optional_section(scene, name)
-    yield Section("World", _fields(scene, ("world",), ("integrator", "tick_rate", "bounds")))
-    yield Section("Scene", _fields(scene, (Scene.table,), ("seed", "title", "description")))
+    yield InspectorSection(
+        "World", _fields(scene, ("world",), ("integrator", "tick_rate", "bounds"))
+    )
+    yield InspectorSection(
+        "Scene", _fields(scene, (Scene.table,), ("seed", "title", "description"))
+    )
     planes, box = scene.parts_named(Plane.table), settings.box_of(scene)
     if len(planes) <= _FEW:
         for name in planes:
             keys = ("point", "normal") if name in box else (*settings.SURFACE, "point", "normal")
-            yield Section(name, _fields(scene, (name,), keys), select=(name,))
+            yield InspectorSection(name, _fields(scene, (name,), keys), select=(name,))
     elif loose := tuple(name for name in planes if name not in box):
         title = _title(Plane.table, loose)
-        yield Section(title, _fields(scene, loose, settings.SURFACE), select=loose)
+        yield InspectorSection(title, _fields(scene, loose, settings.SURFACE), select=loose)
 
 
-def _box_section(scene: Scene) -> Section:
+def _box_section(scene: Scene) -> InspectorSection:
     box = settings.box_of(scene)
     fields = _fields(scene, box, settings.SURFACE) if box else ()
-    return Section("Box", fields, settings.BOX, bool(box))
+    return InspectorSection("Box", fields, settings.BOX, bool(box))
 
 
-def _optional_section(scene: Scene, name: str) -> Section:
+def _optional_section(scene: Scene, name: str) -> InspectorSection:
     on = getattr(scene, name) is not None
-    return Section(name.capitalize(), _fields(scene, (name,)) if on else (), name, on)
+    return InspectorSection(name.capitalize(), _fields(scene, (name,)) if on else (), name, on)
 
 
 def _fields(

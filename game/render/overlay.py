@@ -16,9 +16,11 @@ from game.render.items import wall as walls
 from game.render.nozzles import draw_nozzles
 from game.render.palette import BLACK, WHITE, Palette, Rgb, faded
 from game.render.registry import draw_item
-from game.scene.items import Drain, Fan, Item, Plane, Sized, Spout, Sprinkler, Wall, Water
+from game.scene.items import Item, Spout, Sprinkler
 from game.scene.params import Vec
 from game.scene.scene import Scene
+from game.scene.shapes import HalfPlane, Point, Polyline, Rectangle
+from game.scene.transform import at_rest
 
 _ARROW = np.array([(0, 0), (0, 17), (4, 13.4), (7, 20), (9.8, 18.8), (7, 12.4), (12.2, 12.2)])
 
@@ -100,22 +102,23 @@ def _mark(
     displaced, line = frame.of(WallPose), faded(color, strength)
     ends: list[tuple[float, ...]] = []
     for item in items:
-        if isinstance(item, Wall) and item.name in displaced:
-            ends += displaced[item.name].segments(context.alpha).tolist()
-        elif isinstance(item, Wall):
-            ends += walls.wall_segments(item)
-        elif isinstance(item, Plane):
-            ends.append(_across_view(camera, item))
-        elif isinstance(item, Drain | Fan | Water):
-            context.fill(item.bounds, faded(color, 0.1 * strength))
-            context.outline(item.bounds, line, 2)
-        elif isinstance(item, Sized):
-            center = camera.to_pixel(item.position)
-            draw.disc(surface, center, 21 * scale, faded(color, 0.13 * strength))
-            draw.ring(surface, center, 21 * scale, line, 1.5 * scale)
-            if isinstance(item, Sprinkler):
-                sweep = draw.arc_points(center, item.length / 2 * camera.scale)
-                draw.dashed(surface, sweep, faded(color, 0.6 * strength), scale)
+        match shape := item.shape:
+            case Polyline() if item.name in displaced:
+                ends += displaced[item.name].segments(context.alpha).tolist()
+            case HalfPlane():
+                ends.append(_across_view(camera, shape.anchor(item), shape.normal.vector(item)))
+            case Rectangle():
+                context.fill(shape.extent(item), faded(color, 0.1 * strength))
+                context.outline(shape.extent(item), line, 2)
+            case Point():
+                center = camera.to_pixel(shape.anchor(item))
+                draw.disc(surface, center, 21 * scale, faded(color, 0.13 * strength))
+                draw.ring(surface, center, 21 * scale, line, 1.5 * scale)
+                if radius := shape.radius(item):
+                    sweep = draw.arc_points(center, radius * camera.scale)
+                    draw.dashed(surface, sweep, faded(color, 0.6 * strength), scale)
+            case _:
+                ends += [(*start, *end) for start, end in shape.lines(item, at_rest)]
     if ends:
         segments = np.array(ends)
         if len(segments) < 2_000:  # beyond this the glows run together, and are slow
@@ -124,10 +127,10 @@ def _mark(
         context.stroke(segments, line, walls.WIDTH + 0.5)
 
 
-def _across_view(camera: Camera, plane: Plane) -> tuple[float, ...]:
+def _across_view(camera: Camera, point: Vec, normal: Vec) -> tuple[float, ...]:
     left, bottom, right, top = camera.visible
-    reach = math.dist(plane.point, (left, bottom)) + math.hypot(right - left, top - bottom)
-    (x, y), (normal_x, normal_y) = plane.point, plane.unit_normal
+    reach = math.dist(point, (left, bottom)) + math.hypot(right - left, top - bottom)
+    (x, y), (normal_x, normal_y) = point, normal
     return x - normal_y * reach, y + normal_x * reach, x + normal_y * reach, y - normal_x * reach
 
 

@@ -6,9 +6,10 @@ from typing import Any
 
 from game.base import limits
 from game.base.errors import SceneError
-from game.scene.items import ITEMS, Item, Wall
+from game.scene.items import ITEMS, Item
 from game.scene.params import Number, ParamError, Vec, clean_text, shown
 from game.scene.scene import SETTINGS, Scene
+from game.scene.shapes import Polyline
 from game.scene.table import Table
 
 _GLIDE_TICKS = Number(1, limits.REPLAY_TICKS, "ticks", whole=True)
@@ -118,14 +119,16 @@ def _set(scene: Scene, target: str, values: Mapping[str, Any]) -> tuple[Scene, T
 
 def _move(scene: Scene, edit: Move) -> tuple[Scene, Edit]:
     before = scene[edit.target]
-    if not isinstance(before, Wall):
+    shape = before.shape
+    if not isinstance(shape, Polyline):
         raise SceneError(f"only a wall can be moved, and {edit.target!r} is a {before.table}")
     pivot = before.pivot if edit.pivot is None else edit.pivot
     wall = before.changed({"points": edit.points, "pivot": pivot})
-    if len(wall.points) != len(before.points):
-        raise ParamError("points", f"a move keeps the wall's {len(before.points)} points")
-    pivot = None if edit.pivot is None else wall.pivot
-    clean = Move(edit.target, wall.points, pivot, _GLIDE_TICKS.read(edit.ticks))
+    count = len(shape.points(before))
+    if len(shape.points(wall)) != count:
+        raise ParamError("points", f"a move keeps the wall's {count} points")
+    pivot = None if edit.pivot is None else shape.anchor(wall)
+    clean = Move(edit.target, shape.points(wall), pivot, _GLIDE_TICKS.read(edit.ticks))
     return scene.with_item_replaced(edit.target, wall), clean
 
 

@@ -20,11 +20,12 @@ from game.ui.file_commands import FileCommands
 from game.ui.layout import Layout, scale_for
 from game.ui.loading import wait_for
 from game.ui.mouse import Mouse
-from game.ui.panels.bars import menu_bar, status_bar, tool_bar
+from game.ui.panels.bars import menu_bar, status_bar
 from game.ui.panels.caption import Caption
 from game.ui.panels.inspector import Inspector
 from game.ui.panels.time_bar import time_bar
 from game.ui.panels.timings import Timings
+from game.ui.panels.tool_bar import ToolBar
 from game.ui.preferences import Settings
 from game.ui.puzzles import Puzzles
 from game.ui.routing import Router
@@ -53,6 +54,7 @@ class Window:
         self._clipboard = Clipboard(shell)
         lit = {"grid": lambda: shell.editor.grid, "stats": lambda: self.timings.shown}
         self.actions = Actions(shell, self._own_actions(), self._offer_to_lab, lit)
+        self._tool_bar = ToolBar(shell, self.actions)
         self._router = Router(shell, self.actions, self.file_commands)
         self.root = self._new_root()
         self._look_at_session()
@@ -162,7 +164,7 @@ class Window:
         hint = self.viewport.lab.hint or shell.hint
         return [
             menu_bar(theme, layout.menu, shell, actions, self.file_commands.name),
-            tool_bar(theme, layout.tools, actions),
+            *self._tool_bar.panels(theme, layout.tools, self.root.pointer),
             self.inspector.tabs(theme, layout.tabs, actions),
             self.inspector.panel(theme, layout.inspector, rows),
             time_bar(theme, layout.time, shell, actions, self.transport),

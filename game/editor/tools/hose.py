@@ -26,11 +26,11 @@ _STEPS = (0.7548776662466927, 0.5698402909980532)
 
 class HoseTool(Tool):
     def press(self, context: EditContext, pointer: Press) -> Gesture:
-        return Spray()
+        return Spraying()
 
 
 @dataclass(frozen=True)
-class Spray(Gesture):
+class Spraying(Gesture):
     """The button is down. The editor makes the droplets, tick by tick."""
 
 

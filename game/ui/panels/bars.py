@@ -1,18 +1,18 @@
-"""The bars round the edge: menus above, tools on the left, hints and counts below."""
+"""The bars round the edge: menus above, and hints and counts below."""
 
 from functools import partial
 
 import pygame
 
-from game.editor.controls import CONTROLS, GROUPS, TOOLS
+from game.editor.controls import GROUPS
 from game.scene.params import counted
 from game.ui.actions import Actions
 from game.ui.dialogs.menu import Menu
 from game.ui.shell import Shell
 from game.ui.widgets import paint
-from game.ui.widgets.basic import Box, Button, Icon, TextLabel, ToolButton, Widget, line_up
+from game.ui.widgets.basic import Box, Button, Icon, TextLabel, Widget, line_up
 from game.ui.widgets.panel import Panel
-from game.ui.widgets.theme import SMALL, Role, Theme
+from game.ui.widgets.theme import Theme
 
 _MENUS = {"File": ("Files", "Puzzles"), "Edit": ("Edit",), "View": ("View", "Lab")}
 
@@ -61,23 +61,6 @@ def menu_bar(theme: Theme, rect: pygame.Rect, shell: Shell, actions: Actions, na
         *last,
     ]
     return Panel("menu", rect, widgets)
-
-
-def tool_bar(theme: Theme, rect: pygame.Rect, actions: Actions) -> Panel:
-    pad, gap = theme.px(4), theme.px(2)
-    pitch = min(theme.px(56), (rect.height - 2 * pad) // len(TOOLS))
-    widgets: list[Widget] = [Box(pygame.Rect(rect.width - 1, 0, 1, rect.height), "line")]
-    for row, tool in enumerate(TOOLS):
-        button = actions.button(tool, ToolButton, icon=tool)
-        button.rect = pygame.Rect(pad, pad + row * pitch, rect.width - 2 * pad - 1, pitch - gap)
-        widgets.append(button)
-        if held := CONTROLS.get(f"{tool}-on"):
-            button.help += f". {held.key}: {held.help.lower()}"
-            corner = button.rect.inflate(-theme.px(10), -4)
-            corner.height = paint.line_height(theme, SMALL)
-            role: Role = "accent" if button.on else "soft" if button.enabled else "faint"
-            widgets.append(TextLabel(corner, held.key, role, SMALL, True, "right"))
-    return Panel("tools", rect, widgets)
 
 
 def status_bar(theme: Theme, rect: pygame.Rect, shell: Shell, hint: str, warning: str) -> Panel:

@@ -32,7 +32,7 @@ class UiRoot:
         self.held: tuple[PanelElement, Widget] | None = None
         self._complain = complain
         self._manager = _Manager(size, theme.for_pygame_gui(), enable_live_theme_updates=False)
-        self._pointer = NOWHERE
+        self.pointer = NOWHERE
         self._rested = 0.0  # s that the pointer has been still
         pygame.key.set_repeat(*_KEY_REPEAT)
 
@@ -54,7 +54,7 @@ class UiRoot:
         for name in gone:
             self.elements.pop(name).kill()  # type: ignore[no-untyped-call]
         changed = bool(gone)
-        hot_element, hot = self.held or self.under(self._pointer)
+        hot_element, hot = self.held or self.under(self.pointer)
         for panel in panels:
             if panel.name not in self.elements:
                 self.elements[panel.name] = PanelElement(panel, self._manager, self.theme)
@@ -69,7 +69,7 @@ class UiRoot:
 
     @property
     def hovered(self) -> Widget | None:
-        return self.under(self._pointer)[1]
+        return self.under(self.pointer)[1]
 
     def under(self, pixel: Pixel) -> tuple[PanelElement | None, Widget | None]:
         for element in sorted(self.elements.values(), key=lambda element: -element.panel.layer):
@@ -87,7 +87,7 @@ class UiRoot:
             return self._wheel(event.precise_y)
         if event.type not in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             return False
-        self._pointer = self._manager.mouse_position = event.pos
+        self.pointer = self._manager.mouse_position = event.pos
         # No tip comes over what was just used, until the pointer moves on.
         self._rested = 0.0 if event.type == pygame.MOUSEMOTION else float("-inf")
         if event.type == pygame.MOUSEBUTTONDOWN:
@@ -106,7 +106,7 @@ class UiRoot:
 
     def let_go(self) -> None:
         """The pointer is gone: end any drag."""
-        held, self.held, self._pointer = self.held, None, NOWHERE
+        held, self.held, self.pointer = self.held, None, NOWHERE
         if held is not None:
             held[1].released(False)
 
@@ -137,7 +137,7 @@ class UiRoot:
         return True
 
     def _wheel(self, notches: float) -> bool:
-        element, _ = self.under(self._pointer)
+        element, _ = self.under(self.pointer)
         if element is not None:
             if self.entry is not None and self.entry.element is element:
                 self.leave_field()
@@ -198,7 +198,7 @@ class UiRoot:
     def _tips(self) -> list[Panel]:
         if self.entry is not None and self.entry.error:
             return [self._tip(self.entry.error, pygame.Rect(self.entry.line.rect), "bad")]
-        element, widget = self.under(self._pointer)
+        element, widget = self.under(self.pointer)
         if self.held or self._rested < _TIP_DELAY or not (element and widget and widget.help):
             return []
         return [self._tip(widget.help, element.on_screen(widget), "text")]
