@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from game.editor.controls import TOOLS
+from game.editor.tools.registry import REGISTRY
 from game.replay.playback import Playback
 from game.replay.reading import find_replays, read_replay
 
 
-def test_every_tool_makes_an_edit_in_a_recording_that_expects_something():
+def test_every_sort_of_tool_makes_an_edit_in_a_recording_that_expects_something():
     used = set()
     for path in find_replays([Path(__file__).parents[1] / "replays"]):
         replay = read_replay(path)
@@ -15,5 +15,5 @@ def test_every_tool_makes_an_edit_in_a_recording_that_expects_something():
         playback = Playback.of(replay)
         while playback.sim.tick <= replay.marks[0][0]:
             playback.step()
-        used.add(playback.editor.tool)
-    assert used == set(TOOLS)
+        used.add(type(REGISTRY[playback.editor.tool]))
+    assert used == set(map(type, REGISTRY.values()))

@@ -103,7 +103,10 @@ def test_a_paused_window_draws_nothing(play, monkeypatch):
 
 def test_every_key_has_a_button_that_shows_it(play):
     player = play()
-    keys = set(player.text().split())
+    keys = set()
+    for element, tool in player.widgets(ToolButton):
+        player.frame(move(element.on_screen(tool).center))
+        keys |= {*player.text().split(), *(button.key for _, button in player.widgets(Button))}
     for menu in ("File", "Edit", "View"):
         player.press(menu)
         keys |= {button.key for _, button in player.widgets(Button)}
@@ -301,3 +304,18 @@ def test_after_rewinding_and_editing_the_record_holds_the_new_future_and_the_old
         path = tmp_path / f"{name}.replay"
         verify(path, input=True)
         assert [type(item) for item in read_replay(path).last_scene.items] == kinds
+
+
+def test_a_group_of_tools_fans_out_under_the_pointer_and_keeps_the_one_picked(play):
+    player = play(size=(812, 508))
+
+    def labels():
+        return [button.label for _, button in player.widgets(ToolButton)]
+
+    assert "Pen" not in labels()
+    player.press("Wall")
+    player.press("Pen")
+    player.frame(move(player.at((5, 1))))
+    assert player.shell.tool == "pen"
+    player.keys("1")
+    assert "Pen" in labels() and "Wall" not in labels()
