@@ -249,6 +249,7 @@ class DrainCounts(RunState):
     """What a drain has caught."""
 
     counts: NDArray[np.int64]  # a bin each
+    masses: Floats  # kg
 
 
 @dataclass

@@ -53,6 +53,12 @@ def summary_text(summary: dict[str, Any], scene: Scene) -> str:
         rows.append(("drain", f"{name}: {drain['count']:,}{bins}"))
     for name, rotor in summary["rotors"].items():
         rows.append(("rotor", f"{name}: {rotor['angle']:.6g}° at {rotor['omega']:.6g} rad/s"))
+    for name, probe in summary.get("probes", {}).items():
+        figures = (
+            f"level {probe['level']:.6g} m, {probe['volume']:.6g} m³, {probe['pressure']:.6g} Pa"
+        )
+        flow = f"flow ({probe['flow_x']:.6g}, {probe['flow_y']:.6g}) m³/s"
+        rows.append(("probe", f"{name}: {figures}, {flow}"))
     if scene.puzzle:
         rows.append(("solved", "yes" if summary["solved"] else "no"))
     rows.append(("checksum", summary["checksum"]))

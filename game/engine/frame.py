@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Columns, DrainCounts, Floats, KinematicMove, Polyline, Rotor
+from game.engine.probes import volume_of
 from game.engine.simulation import Simulation
 from game.scene.items import Drain
 from game.scene.scene import Scene
 from game.storage import walls
 from game.storage.extraction import extract, extracts, frozen
+from game.storage.world import the
 
 State = TypeVar("State")
 
@@ -99,9 +101,14 @@ class Catch(NamedTuple):
     """What a drain has caught."""
 
     counts: NDArray[np.int64]  # droplets in each bin
+    volumes: Floats  # m³
+
+
+def catch_of(scene: Scene, caught: DrainCounts) -> Catch:
+    return Catch(frozen(caught.counts), frozen(volume_of(scene, caught.counts, caught.masses)))
 
 
 @extracts(Catch)
 def _catches() -> dict[str, Catch]:
     drains = esper.get_components(Drain, DrainCounts)
-    return {drain.name: Catch(frozen(caught.counts)) for _, (drain, caught) in drains}
+    return {drain.name: catch_of(the(Scene), caught) for _, (drain, caught) in drains}

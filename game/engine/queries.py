@@ -20,7 +20,8 @@ from game.components import (
     Rotor,
 )
 from game.engine import readings, summary
-from game.engine.frame import wall_pose
+from game.engine.frame import Catch, catch_of, wall_pose
+from game.engine.probes import ProbeReading, probe_readings
 from game.engine.simulation import Simulation
 from game.scene.items import DEFAULT_MASS, Droplet
 from game.scene.params import Vec
@@ -78,12 +79,26 @@ def full_pools(sim: Simulation) -> list[str]:
         return [each.name for _, each in by_name(Emitter) if each.record["full_at"] >= since]
 
 
-def drain_bins(sim: Simulation, name: str) -> NDArray[np.int64]:
+def catch(sim: Simulation, name: str) -> Catch:
     with sim.world:
         caught = sim.entities.component(name, DrainCounts)
     if caught is None:
         raise KeyError(f"no drain is named {name!r}")
-    return caught.counts.copy()
+    return catch_of(sim.scene, caught)
+
+
+def drain_bins(sim: Simulation, name: str) -> NDArray[np.int64]:
+    return catch(sim, name).counts
+
+
+def probes(sim: Simulation) -> dict[str, ProbeReading]:
+    with sim.world:
+        return dict(probe_readings())
+
+
+def pressures(sim: Simulation) -> Floats:
+    """One for each row of `columns`, in Pa above the atmosphere's."""
+    return sim.entities.table.pressures()
 
 
 def rotor(sim: Simulation, name: str) -> Rotor | None:

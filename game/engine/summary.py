@@ -14,7 +14,8 @@ from game.base.errors import InputError
 from game.components import DrainCounts, Rotor
 from game.engine import readings
 from game.engine.checksum import checksum
-from game.scene.items import Drain
+from game.engine.probes import probe_summary
+from game.scene.items import Drain, Probe
 from game.scene.params import clean_text, shown, suggestion
 from game.storage.droplets import DropletTable
 from game.storage.packing import by_name, packed
@@ -47,6 +48,7 @@ def _rotor(entity: int) -> dict[str, Any]:
 SECTIONS = {
     "drains": Section(Drain, _drain, always=True),
     "rotors": Section(Rotor, _rotor, always=True),
+    "probes": Section(Probe, probe_summary),
 }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from game.engine import queries
 from game.engine.simulation import Simulation
-from game.scene.items import Droplet, Sprinkler, Wall
+from game.scene.items import Droplet, Probe, Sprinkler, Wall
 from game.scene.scene import Scene
 from game.scene.settings import World
 
@@ -38,6 +38,10 @@ def _births() -> None:
     Simulation(Scene(items=[_SPRINKLER])).step()
 
 
+def _probes() -> None:
+    Simulation(Scene(items=[*_WALLS, _DROPLET, Probe(bounds=(0, 0, 2, 2))])).summary()
+
+
 CHORDS = ("Turning the paddles", _chords)  # the largest that no other stage needs
 
 
@@ -48,4 +52,5 @@ def stages() -> list[tuple[str, Callable[[], None]]]:
         CHORDS,
         ("Teaching water to fly", _flight),
         ("Opening the taps", _births),
+        ("Setting the probes", _probes),
     ]

@@ -10,8 +10,6 @@ from game.base.files import writing_whole
 from game.base.spreadsheet import Cell, CsvWriter
 from game.components import Floats
 from game.lab.flight import Flight, Samples, gaps, speeds
-from game.lab.flow import FlowMeter, gauge_edges
-from game.scene.items import Drain
 
 
 class Figures(NamedTuple):
@@ -59,30 +57,12 @@ def _numbers(samples: Samples) -> Floats:
     energy = kinetic, potential, kinetic + potential
     rest = *theory, samples["from_arm"], samples["time"]
     # Energies keep every digit, since a drop of mist has less than a picojoule.
-    return np.column_stack([*map(_tidy, motion), *energy, *map(_tidy, rest)])
+    return np.column_stack([*map(tidy, motion), *energy, *map(tidy, rest)])
 
 
-def _tidy(values: Floats) -> Floats:
+def tidy(values: Floats) -> Floats:
     """Without the last digits' noise, which would make a zero read −2.5e-16."""
     return np.round(values, _DECIMALS) + 0.0
-
-
-def drain_figures(meter: FlowMeter, drain: Drain, bins: Sequence[int]) -> Figures:
-    """The flow over time and the gauges, as two tables side by side."""
-    series = _tidy(np.column_stack(meter.series())).tolist()
-    flow = [(time, int(count), rate) for time, count, rate in series]
-    edges = _tidy(gauge_edges(drain)).tolist()
-    gauges = [(at + 1, edges[at], edges[at + 1], count) for at, count in enumerate(bins)]
-    rows = [
-        (
-            drain.name,
-            *(flow[at] if at < len(flow) else [None] * 3),
-            *(gauges[at] if at < len(gauges) else [None] * 4),
-        )
-        for at in range(max(len(flow), len(gauges)))
-    ]
-    header = ("drain", "time (s)", "caught", "flow (droplets/s)")
-    return Figures((*header, "gauge", "left (m)", "right (m)", "in gauge"), rows)
 
 
 def write_csv(path: Path, figures: Figures, *, semicolons: bool = False) -> None:

@@ -4,19 +4,22 @@ from typing import Any
 
 from game.engine import queries
 from game.engine.simulation import Simulation
-from game.lab.export import Figures, drain_figures, flight_figures
+from game.lab.export import Figures, flight_figures
 from game.lab.flight import Flight, Samples
-from game.lab.flow import FlowMeter
 from game.lab.forces import forces_on
-from game.lab.plots import Plot, drain_plots, flight_plots
+from game.lab.meters.drain import DrainMeter
+from game.lab.meters.meter import Meter
+from game.lab.meters.probe import ProbeMeter
+from game.lab.plots import Plot, flight_plots
 from game.lab.rotating_frame import RotatingFrame, arm_of
 from game.lab.ruler import Mark, RulerTool, flight_marks
 from game.lab.shading import Shader, Shading
 from game.lab.tracker import Retrace, Tracker
 from game.scene.edits import Edit
-from game.scene.items import Drain
 from game.scene.lab import Lab
 from game.scene.params import Vec
+
+METERS: dict[str, type[Meter]] = {"drain": DrainMeter, "probe": ProbeMeter}  # by `Lab.plots`
 
 
 class Instruments:
@@ -27,7 +30,7 @@ class Instruments:
         self.tracker = Tracker(sim, retrace)
         self.switches = Lab()
         self.ruler = RulerTool()
-        self._meter: FlowMeter | None = None
+        self.meter: Meter | None = None
         self._shader = Shader()
         self._observing = False
         self._opened_with: Lab | None = None
@@ -44,8 +47,10 @@ class Instruments:
         self.tracker.follow(droplet)
         self.switch(follow="")
 
-    def measure_drain(self, name: str) -> None:
-        self._meter = FlowMeter(name)
+    def choose(self, name: str) -> None:
+        """The item for the meter to watch."""
+        if self.meter:
+            self.meter = type(self.meter)(self.sim, name)
         self._update()
 
     def refresh(self) -> None:
@@ -61,21 +66,13 @@ class Instruments:
 
     def ticked(self) -> None:
         self.tracker.ticked()
-        self._run_meter()
+        if self.meter:
+            self.meter.sample()
 
     def edited(self, edit: Edit) -> None:
         self.tracker.edited()
-
-    @property
-    def drain(self) -> Drain | None:
-        """The one that is measured."""
-        return self.sim.scene.find(self._meter.drain, Drain) if self._meter else None
-
-    @property
-    def flow(self) -> float | None:
-        """Into that drain, in droplets a second. None until it has been watched for a moment."""
-        flows = self._meter.series()[2].tolist() if self._meter else None
-        return flows[-1] if flows else None
+        if self.meter:
+            self.meter.edited()
 
     def arm(self) -> RotatingFrame | None:
         """The arm that the second view rides on."""
@@ -109,18 +106,21 @@ class Instruments:
     def plots(self) -> list[Plot]:
         if self.switches.plots == "droplet":
             return flight_plots(self.shown(), flat=self.sim.scene.forces.gravity[1] == 0)
-        if self._meter and (drain := self.drain):
-            return drain_plots(
-                self._meter, drain, queries.drain_bins(self.sim, drain.name).tolist()
-            )
-        return []
+        return self.meter.plots(self.switches) if self.meter and self.is_metering else []
+
+    @property
+    def is_plotting(self) -> bool:
+        return self.switches.plots == "droplet" or self.is_metering
+
+    @property
+    def is_metering(self) -> bool:
+        """Whether a meter is on, and has something to watch."""
+        return self.meter is not None and bool(self.meter.watched)
 
     def figures(self) -> Figures:
-        """The drain's if it is plotted, or else those of every trail."""
-        if self._meter and (drain := self.drain):
-            return drain_figures(
-                self._meter, drain, queries.drain_bins(self.sim, drain.name).tolist()
-            )
+        """The meter's if it is plotted, or else those of every trail."""
+        if self.meter and self.is_metering:
+            return self.meter.figures(self.switches)
         return flight_figures(self.shown())
 
     def _update(self) -> None:
@@ -128,17 +128,12 @@ class Instruments:
         # The ruler needs trails, since it snaps to where they land.
         self.tracker.trace_sources(self.switches.trails or self.switches.ruler)
         self.tracker.catch_up()
-        self._run_meter()
-        self._observe(self.tracker.busy or self.switches.plots == "drain")
-
-    def _run_meter(self) -> None:
-        if self.switches.plots != "drain":
-            self._meter = None
-        elif self.drain is None:
-            drains = self.sim.scene.of(Drain)
-            self._meter = FlowMeter(drains[0].name) if drains else None
-        if self._meter:
-            self._meter.sample(self.sim)
+        kind = METERS.get(self.switches.plots)
+        if kind is None or type(self.meter) is not kind:
+            self.meter = kind(self.sim) if kind else None
+        if self.meter:
+            self.meter.sample()
+        self._observe(self.tracker.busy or self.meter is not None)
 
     def _observe(self, wanted: bool) -> None:
         if wanted != self._observing:

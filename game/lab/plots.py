@@ -2,17 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from game.components import Floats
 from game.lab.flight import Flight, Samples, speeds
-from game.lab.flow import FlowMeter, gauge_edges
-from game.lab.units import prefixed
-from game.scene.items import Drain
+from game.lab.units import Unit, prefixed
 
 _MOST_POINTS = 600  # of one curve; more than its pixels
+_ENERGY_SHADES = {"kinetic": 2, "potential": 4, "total": 5}
 
 
 class Curve(NamedTuple):
@@ -20,6 +19,8 @@ class Curve(NamedTuple):
     y: Floats
     flight: Flight | None = None  # whose colour it takes
     name: str = ""  # for the plot's legend
+    shade: int | None = None  # which of the palette's series, if it is no flight's
+    stroke: Literal["line", "wide", "dashed", "dots"] = "line"  # dashed is for theory
 
 
 class Plot(NamedTuple):
@@ -27,6 +28,7 @@ class Plot(NamedTuple):
     across: str  # the same for the x axis
     curves: Sequence[Curve]
     bars: bool = False
+    from_zero: bool = True  # whether the y axis must include 0
 
 
 def thinned(samples: Samples, most: int = _MOST_POINTS) -> Samples:
@@ -52,14 +54,17 @@ def _energy_plot(flight: Flight, samples: Samples) -> Plot:
     kinetic, potential = samples["kinetic"], samples["potential"]
     parts = {"kinetic": kinetic, "potential": potential, "total": kinetic + potential}
     size, unit = prefixed(max(float(np.abs(part).max()) for part in parts.values()), "J")
-    curves = [Curve(samples["age"], part / size, name=name) for name, part in parts.items()]
+    curves = [
+        Curve(samples["age"], part / size, name=name, shade=_ENERGY_SHADES[name])
+        for name, part in parts.items()
+    ]
+    curves[-1] = curves[-1]._replace(stroke="wide")  # so that it shows under a part that equals it
     return Plot(f"Energy ({unit}) of {flight.name}", "age (s)", curves)
 
 
-def drain_plots(meter: FlowMeter, drain: Drain, bins: Sequence[int]) -> list[Plot]:
-    times, _, flow = meter.series()
-    edges = gauge_edges(drain)
-    return [
-        Plot("Flow (droplets/s)", "time (s)", [Curve(times, flow)]),
-        Plot("Caught (droplets)", "x (m)", [Curve(edges, np.array(bins, float))], bars=True),
-    ]
+def time_plot(name: str, unit: Unit, curves: Sequence[Curve], from_zero: bool = True) -> Plot:
+    """Curves in SI against time, in the multiple of their unit that suits them."""
+    most = max((float(np.abs(curve.y).max(initial=0)) for curve in curves), default=0)
+    size, symbol = unit.suited(most)
+    scaled = [curve._replace(y=curve.y / size) for curve in curves]
+    return Plot(f"{name} ({symbol})", "time (s)", scaled, from_zero=from_zero)

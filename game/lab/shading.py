@@ -10,12 +10,16 @@ from game.engine import queries
 from game.engine.simulation import Simulation
 from game.scene.items import Source
 
+_SAMPLE = 4_000  # droplets, which are enough to set a scale by
+_SUCTION = 0.1  # of the scale's top; less suction than this gets no part of the scale
+
 
 class Shading(NamedTuple):
     values: Floats  # one a row of the droplets' columns
-    high: float  # the scale runs from 0 to this
+    high: float  # the scale runs from `low` to this
     title: str
     names: tuple[str, ...] = ()  # of the values 0, 1, 2 and so on, when they are sources
+    low: float = 0.0
 
 
 class Shader:
@@ -38,7 +42,18 @@ class Shader:
             # Sizes are log-normal, and the few giants would leave all the rest one colour.
             usual = min(sizes.mean() + sizes.std(), sizes.max()) if len(sizes) else 0.0
             return self._scaled(sizes, "Diameter (mm)", float(usual))
+        if by == "pressure":
+            return self._by_pressure(queries.pressures(sim))
         return None
+
+    def _by_pressure(self, pascals: Floats) -> Shading:
+        """An impact's spike would leave all the rest one colour, so the extremes are left out."""
+        sample = pascals[:: len(pascals) // _SAMPLE + 1] / 1000
+        least, most = np.percentile(sample, (2, 98)).tolist() if len(sample) else (0, 0)
+        shading = self._scaled(pascals / 1000, "Pressure (kPa)", most)
+        if -least > _SUCTION * shading.high:
+            return shading._replace(low=-self._scaled(sample, "suction", -least).high)
+        return shading
 
     def _scaled(self, values: Floats, title: str, most: float | None = None) -> Shading:
         most = float(values.max(initial=0)) if most is None else most

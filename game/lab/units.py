@@ -1,8 +1,10 @@
 """Figures as the instruments write them."""
 
+import enum
 import math
 
 _PREFIXES = dict(zip(range(-6, 5), [*"afpnµm", "", *"kMGT"], strict=True))
+_LEAST = 1e-6  # of a unit; less is a rounding error, and reads as 0
 
 
 def fixed(value: float, decimals: int = 3) -> str:
@@ -37,3 +39,33 @@ def length(metres: float) -> str:
 
 def millimetres(metres: float) -> str:
     return f"{metres * 1000:,.1f} mm"
+
+
+class Unit(enum.Enum):
+    """How a kind of quantity, given in SI, is written and plotted."""
+
+    METRES = "m"
+    SPEED = "m/s"
+    DEGREES = "°"
+    PASCALS = "Pa"
+    NEWTONS = "N"
+    WATTS = "W"
+    VOLUME = "m³"
+    FLOW = "m³/s"
+
+    def suited(self, size: float) -> tuple[float, str]:
+        """The multiple that suits a quantity of this size, and its symbol."""
+        if self in (Unit.METRES, Unit.SPEED, Unit.DEGREES):
+            return 1.0, self.value
+        if self not in (Unit.VOLUME, Unit.FLOW):
+            return prefixed(max(abs(size), _LEAST) if size else 0, self.value)
+        if abs(size) >= 1:
+            return 1.0, self.value
+        litres, symbol = prefixed(size * 1000, self.value.replace("m³", "L"))
+        return litres / 1000, symbol
+
+    def words(self, value: float) -> str:
+        """To four figures, or to three decimals if that is fewer."""
+        size, symbol = self.suited(value)
+        digits = len(f"{abs(value) / size:.3f}") - len(".000")
+        return f"{fixed(value / size, max(4 - digits, 0))} {symbol}".replace(" °", "°")

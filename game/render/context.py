@@ -1,6 +1,7 @@
 """What every part of one picture is drawn with."""
 
 import itertools
+import operator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -26,6 +27,7 @@ class DrawContext:
     scale: float  # of lines and text; 1 suits 14 pixel text
     alpha: float = 1.0  # how far the picture stands from the last tick's start to its end
     captions: bool = True  # such as the counts on drains
+    by_volume: bool = False  # whether gauges show that, and not their count
     own: frozenset[str] = frozenset()  # the parts that the player has added to a puzzle
     caches: dict[type, Any] = field(default_factory=dict)  # a renderer passes the same each frame
 
@@ -74,8 +76,8 @@ class ItemsByKind:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self._items: dict[str, list[Any]] = {}
-        for kind, items in itertools.groupby(scene.items, type):
-            self._items.setdefault(kind.table, []).extend(items)
+        for table, items in itertools.groupby(scene.items, operator.attrgetter("table")):
+            self._items.setdefault(table, []).extend(items)
 
     def of(self, kind: type[Kind]) -> list[Kind]:
         return self._items.setdefault(kind.table, [])

@@ -79,6 +79,10 @@ class Palette:
         """A source's colour as drawn: moved just far enough from the sky's to be seen."""
         return _visible(color, self.dark)
 
+    def shade(self, number: int) -> Rgb:
+        """For the curves of a plot and what they stand for. The colours repeat."""
+        return self.series[number % len(self.series)]
+
     def ramp_at(self, fraction: float) -> Rgb:
         place = min(max(fraction, 0.0), 1.0) * (len(self.ramp) - 1)
         stop = min(int(place), len(self.ramp) - 2)

@@ -10,10 +10,11 @@ from game.engine.frame import Frame
 from game.render.backdrop import Backdrop, draw_scale_bar
 from game.render.camera import Camera
 from game.render.context import DrawContext, ItemsByKind
-from game.render.liquid.layer import LiquidLayer
+from game.render.liquid.layer import Ink, LiquidLayer
 from game.render.palette import DARK, Palette, packed
 from game.render.registry import Layer, drawings
 from game.render.water import Coloring, Spray, Sprites, WaterLayer, ramp_colors
+from game.scene.lab import Lab
 from game.scene.scene import Scene
 
 
@@ -42,18 +43,29 @@ class Renderer:
         own: Collection[str] = (),
         scale_bar: bool = True,
         captions: bool = True,
+        switches: Lab | None = None,
     ) -> None:
         """Paint every pixel of `surface`.
 
         `alpha` runs from 0 at the last tick's start to 1 at its end. `grid` is the metres between
-        its lines. `own` names the parts that the player has added to a puzzle.
+        its lines. `own` names the parts that the player has added to a puzzle. `switches` are
+        the lab's, if they may differ from the scene's.
         """
         if not surface.get_width() or not surface.get_height():
             return
         if self._items.scene is not frame.scene:
             self._items = ItemsByKind(frame.scene)
+        switches = switches or frame.scene.lab
         context = DrawContext(
-            surface, camera, self.palette, self.scale, alpha, captions, frozenset(own), self._caches
+            surface,
+            camera,
+            self.palette,
+            self.scale,
+            alpha,
+            captions,
+            by_volume=switches is not None and switches.gauges == "volume",
+            own=frozenset(own),
+            caches=self._caches,
         )
         self._draw_backdrop(context, frame, grid)
         self._draw_items(context, frame, Layer.FIELDS, Layer.MARKS)
@@ -81,12 +93,15 @@ class Renderer:
         """All but the drops that go over the solids, which it returns."""
         columns, palette = frame.droplets, self.palette
         if coloring is None:
-            covered = self._liquid.draw(context, frame, self._items) if frame.scene.liquid else None
-            shades = columns.pool if covered is None else np.where(covered, -1, columns.pool)
-            colors = np.array([packed(palette.water(each)) for each in frame.pool_colors], np.int64)
+            shades, colors = columns.pool, [palette.water(each) for each in frame.pool_colors]
         else:
             shades, colors = coloring.shades(), ramp_colors(palette)
-        spray = Spray(columns, shades, colors, frame.scene.world.tick_rate)
+        if frame.scene.liquid:
+            ink = Ink(shades, colors, shaded=coloring is None)
+            covered = self._liquid.draw(context, frame, self._items, ink)
+            shades = shades if covered is None else np.where(covered, -1, shades)
+        packed_colors = np.array([packed(color) for color in colors], np.int64)
+        spray = Spray(columns, shades, packed_colors, frame.scene.world.tick_rate)
         return self._water.draw_mist(
             context.surface, spray, context.camera, context.alpha, palette, self.scale
         )

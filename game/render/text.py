@@ -82,6 +82,11 @@ def _pill(size: tuple[int, int], fill: Rgb, edge: Rgb) -> pygame.Surface:
     return pygame.transform.smoothscale(large, size)
 
 
+def label_rect(text: str, size: float) -> pygame.Rect:
+    """The space that `label` would take."""
+    return pygame.Rect((0, 0), measure(text, size)).inflate(size, size / 3)
+
+
 def label(
     surface: pygame.Surface,
     text: str,

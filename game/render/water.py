@@ -19,7 +19,7 @@ from game.numerics import threads
 from game.render import drops, mist
 from game.render.camera import Camera, Size
 from game.render.halo import halo, no_halo
-from game.render.palette import Palette, packed
+from game.render.palette import Palette, Rgb
 from game.render.pixels import Pixels, pixels_of
 
 ALL_DRAWN = 16_000  # up to so many droplets in view, every one is painted as a drop
@@ -62,8 +62,8 @@ class Spray:
             raise ValueError(f"{len(self.shades)} shades for {len(self.columns.x)} droplets")
 
 
-def ramp_colors(palette: Palette) -> NDArray[np.int64]:
-    return np.array([packed(palette.ramp_at(at / (RAMP_STEPS - 1))) for at in range(RAMP_STEPS)])
+def ramp_colors(palette: Palette) -> list[Rgb]:
+    return [palette.ramp_at(at / (RAMP_STEPS - 1)) for at in range(RAMP_STEPS)]
 
 
 def _by_count(count: int, counts: tuple[int, ...], values: tuple[float, ...]) -> float:
@@ -73,7 +73,7 @@ def _by_count(count: int, counts: tuple[int, ...], values: tuple[float, ...]) ->
     return values[at - 1] + (values[at] - values[at - 1]) * min(max(share, 0.0), 1.0)
 
 
-def _read_only(array: NDArray[Any]) -> Any:
+def read_only(array: Any) -> Any:
     """numba would compile a kernel once for an array that can be written, and again for this."""
     view = array.view()
     view.flags.writeable = False
@@ -167,7 +167,7 @@ class WaterLayer:
             self._tiles = np.empty(2 * rows, np.int32)
         work, c = self._workspace, spray.columns
         columns = c.x, c.y, c.step_x, c.step_y, c.diameter, c.id, spray.shades
-        droplets = mist.DrawnDroplets._make([*map(_read_only, columns), self._tiles])
+        droplets = mist.DrawnDroplets._make([*map(read_only, columns), self._tiles])
         view = mist.Projection(
             camera.matrix, float(camera.scale), 1.0 - alpha, *work.size, work.across
         )

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from game.scene.params import Choice, Flag, Text, param
 from game.scene.table import Table
 
-COLORINGS = ("none", "speed", "age", "source", "size")
-PLOTS = ("none", "droplet", "drain")
+COLORINGS = ("none", "speed", "age", "source", "size", "pressure")
+PLOTS = ("none", "droplet", "drain", "probe")
+GAUGES = ("count", "volume")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,4 +22,5 @@ class Lab(Table):
     two_views: bool = param(Flag(), "Adds the view from a sprinkler's turning arm.", False)
     ruler: bool = param(Flag(), "Starts with the ruler in hand.", False)
     color_by: str = param(Choice(COLORINGS), "What the droplets' colour shows.", "none")
-    plots: str = param(Choice(PLOTS), "Live plots of the followed droplet, or of a drain.", "none")
+    plots: str = param(Choice(PLOTS), "What the live plots show.", "none")
+    gauges: str = param(Choice(GAUGES), "What a drain's gauges and plots measure.", "count")

@@ -137,12 +137,14 @@ def _(item: Wall, context: BuildContext) -> list[Any]:
 
 @build.register
 def _(item: Drain, context: BuildContext) -> list[Any]:
-    counts = np.zeros(item.bins, np.int64)
+    counts, masses = np.zeros(item.bins, np.int64), np.zeros(item.bins)
     if caught := context.had.get(DrainCounts):
         # With a new number of bins, each old one pours into the bin that holds its middle.
         old = len(caught.counts)
-        np.add.at(counts, (2 * np.arange(old) + 1) * item.bins // (2 * old), caught.counts)
-    return [DrainCounts(counts)]
+        into = (2 * np.arange(old) + 1) * item.bins // (2 * old)
+        np.add.at(counts, into, caught.counts)
+        np.add.at(masses, into, caught.masses)
+    return [DrainCounts(counts, masses)]
 
 
 def _new_pool(item: Droplet | Water, context: BuildContext) -> int | None:

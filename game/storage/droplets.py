@@ -79,6 +79,8 @@ class DropletTable:
         self.ending = False  # a droplet was drained or escaped in this tick
         self.watched = False  # until then, droplets in the clear do not note their step
         self._released_at = -1  # the last tick before which droplets were added
+        self._live: Columns
+        self._lent: list[weakref.ref[NDArray[Any]]]  # what `lend` gave out of this memory
         self._allocate(0)
 
     def __len__(self) -> int:
@@ -114,7 +116,7 @@ class DropletTable:
         lent = Columns._make(np.frombuffer(each.data.toreadonly(), each.dtype) for each in live)
         # numpy makes each of these the base of any view of it, so it lives as long as they do.
         self._lent = [each for each in self._lent if each() is not None]
-        self._lent += map(weakref.ref, lent)
+        self._lent += [weakref.ref(cast(Any, each)) for each in lent]
         return lent
 
     def reclaim(self) -> None:
@@ -133,6 +135,11 @@ class DropletTable:
             age.flags.writeable = False
             return age
         return getattr(self.columns, column)[rows]
+
+    def pressures(self) -> Floats:
+        """Of each live row in the last tick, in Pa above the atmosphere's. Spray has none."""
+        live = self.live()
+        return np.where(live.state & WET, live.contact.view(np.float32), 0).astype(float)
 
     def row_of(self, droplet: int, hint: int = -1) -> int | None:
         ids = self.columns.id[: len(self)]
@@ -225,7 +232,7 @@ class DropletTable:
             return column
 
         self._alive = self.ledger["alive"]
-        self._lent: list[weakref.ref[NDArray[Any]]] = []
+        self._lent = []
         # Side by side, so that Position.xy and Velocity.xy are views too.
         self._motion = empty(len(_MOTION) * capacity, np.float64).reshape(len(_MOTION), capacity)
         others: list[Any] = [empty(capacity, DTYPES[name]) for name in Columns._fields[4:]]

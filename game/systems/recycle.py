@@ -32,7 +32,8 @@ class RecycleSystem(esper.Processor):
                 now, dt = (clock.elapsed + 1) / clock.tick_rate, 1 / clock.tick_rate
                 threads.share(mark_expired, len(table) // 8, lifetime.expires, state, now, dt)
             if table.mortal or table.ending:
-                remove_ended(table.columns, table.pools.records, table.ledger, drain_arrays()[1])
+                _, bins, masses = drain_arrays()
+                remove_ended(table.columns, table.pools.records, table.ledger, bins, masses)
 
 
 @kernel
@@ -49,9 +50,12 @@ def mark_expired(
 
 
 @inline
-def _count_end(drops: Columns, ledger: Any, bins: NDArray[np.int64], row: int) -> None:
+def _count_end(
+    drops: Columns, ledger: Any, bins: NDArray[np.int64], masses: Floats, row: int
+) -> None:
     if drops.state[row] & DRAINED:
         bins[drops.contact[row]] += 1
+        masses[drops.contact[row]] += drops.mass[row]
         ledger.drained += 1
     elif drops.state[row] & EXPIRED:
         ledger.expired += 1
@@ -60,7 +64,9 @@ def _count_end(drops: Columns, ledger: Any, bins: NDArray[np.int64], row: int) -
 
 
 @kernel
-def remove_ended(drops: Columns, pools: Records, ledgers: Records, bins: NDArray[np.int64]) -> None:
+def remove_ended(
+    drops: Columns, pools: Records, ledgers: Records, bins: NDArray[np.int64], masses: Floats
+) -> None:
     """From the last row down, so that the row which fills a gap has already been seen."""
     ledger, batch = ledgers[0], on_stack(_BATCH, np.int64)
     stop = ledger.alive
@@ -83,5 +89,5 @@ def remove_ended(drops: Columns, pools: Records, ledgers: Records, bins: NDArray
                 fetch_neighbours(drops, batch[index + _AHEAD])
                 fetch_neighbours(drops, max(ledger.alive - _AHEAD, 0))
             if index >= 0:
-                _count_end(drops, ledger, bins, batch[index])
+                _count_end(drops, ledger, bins, masses, batch[index])
                 remove(drops, pools, ledger, batch[index])

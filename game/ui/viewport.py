@@ -120,7 +120,14 @@ class Viewport:
         own = own_parts(editor, frame.scene)
         grid = editor.overlay().grid if editor.grid else None
         self.renderer.draw(
-            picture, frame, self.camera, alpha, grid=grid, coloring=self.lab.coloring, own=own
+            picture,
+            frame,
+            self.camera,
+            alpha,
+            grid=grid,
+            coloring=self.lab.coloring,
+            own=own,
+            switches=self.lab.switches,
         )
         draw_editor(picture, editor, frame, self.camera, alpha, self.palette, self.scale)
         if session.pointer is not None:

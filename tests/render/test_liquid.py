@@ -8,7 +8,7 @@ from game.engine.frame import take_frame
 from game.numerics import threads
 from game.render.camera import Camera
 from game.render.context import DrawContext, ItemsByKind
-from game.render.liquid.layer import LiquidLayer, warm_up
+from game.render.liquid.layer import Ink, LiquidLayer, warm_up
 from game.render.palette import DARK
 from game.render.pixels import new_surface
 from game.scene.items import Wall, Water
@@ -23,8 +23,10 @@ VIEW = Camera((1, 0.5), 150, (360, 240))
 def picture(sim, camera=VIEW, layer=None):
     """The liquid alone on black, as [x, y, channel], and the rows that it covered."""
     surface = new_surface(camera.size)
+    frame = take_frame(sim)
+    ink = Ink(frame.droplets.pool, [DARK.water(color) for color in frame.pool_colors])
     covered = (layer or LiquidLayer()).draw(
-        DrawContext(surface, camera, DARK, 1.0), take_frame(sim), ItemsByKind(sim.scene)
+        DrawContext(surface, camera, DARK, 1.0), frame, ItemsByKind(sim.scene), ink
     )
     return pygame.surfarray.array3d(surface).astype(int), covered
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.engine.frame import Catch, Frame
+from game.lab.units import Unit
 from game.render import draw, text
 from game.render.context import DrawContext
 from game.render.palette import WHITE, Rgb, faded, mix
@@ -34,21 +35,25 @@ class _CaughtColor:
 def draw_drains(context: DrawContext, frame: Frame, drains: Sequence[Drain]) -> None:
     water = context.palette.water(context.cache(_CaughtColor).of(frame.scene))
     for drain in drains:
-        caught = frame.of(Catch).get(drain.name)
-        _draw_drain(context, drain, caught.counts if caught else np.zeros(drain.bins, int), water)
+        if context.shows(drain.bounds):
+            empty = Catch(np.zeros(drain.bins, np.int64), np.zeros(drain.bins))
+            _draw_drain(context, drain, frame.of(Catch).get(drain.name, empty), water)
 
 
-def _draw_drain(context: DrawContext, drain: Drain, bins: NDArray[Any], water: Rgb) -> None:
-    """`bins` is what each has caught, and `water` the colour it fills with."""
-    if not context.shows(drain.bounds):
-        return
+def _draw_drain(context: DrawContext, drain: Drain, caught: Catch, water: Rgb) -> None:
+    """`water` is the colour that it fills with."""
+    count, volume = int(caught.counts.sum()), float(caught.volumes.sum())
     if drain.goal is not None:
-        _draw_bucket(context, drain.bounds, int(bins.sum()), drain.goal, water)
+        _draw_bucket(context, drain.bounds, count, drain.goal, water)
     elif drain.bins > 1:
+        # In droplets of the mean size, so that both measures fill the gauges alike.
+        by_volume = context.by_volume and volume > 0
+        bins = caught.volumes * (count / volume) if by_volume else caught.counts
         _draw_gauges(context, drain.bounds, bins, water)
     else:
         _draw_grate(context, drain.bounds)
-        _caption(context, drain.bounds, f"{bins.sum():,}", context.palette.drain)
+        words = Unit.VOLUME.words(volume) if context.by_volume else f"{count:,}"
+        _caption(context, drain.bounds, words, context.palette.drain)
 
 
 def _uprights(bounds: Box, count: int) -> NDArray[np.float64]:

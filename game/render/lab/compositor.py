@@ -42,7 +42,7 @@ class Compositor:
     def layout(self, area: pygame.Rect, scale: float) -> LabLayout:
         switches = self._lab.switches
         ground, arm, plots = area.copy(), None, None
-        if switches.plots == "droplet" or self._lab.drain:
+        if self._lab.is_plotting:
             wanted = min(max(area.height * _PLOTS_SHARE, _PLOTS_LEAST * scale), _PLOTS_MOST * scale)
             height = int(min(wanted, area.height / 2))
             plots = area.move_to(height=height, bottom=area.bottom)
@@ -91,7 +91,8 @@ class Compositor:
             draw_plots(surface.subsurface(parts.plots), lab.plots(), colors, palette, scale)
 
     def _coloring(self) -> Coloring | None:
-        return Coloring(self._shading.values, 0, self._shading.high) if self._shading else None
+        shading = self._shading
+        return Coloring(shading.values, shading.low, shading.high) if shading else None
 
     def _caption_ground(self, view: LabView, beside_arm: bool) -> None:
         if beside_arm:
@@ -107,8 +108,16 @@ class Compositor:
         self.arm_camera = view.camera
         renderer = self._arm_renderer
         renderer.palette, renderer.scale = view.palette, view.scale
-        coloring = self._coloring()
-        renderer.draw(view.surface, frame, view.camera, alpha, coloring=coloring, scale_bar=False)
+        coloring, switches = self._coloring(), self._lab.switches
+        renderer.draw(
+            view.surface,
+            frame,
+            view.camera,
+            alpha,
+            coloring=coloring,
+            scale_bar=False,
+            switches=switches,
+        )
         _title(view, "From the turning arm")
         draw_flights(view, frame, self._lab, alpha, arm)
         view.draw_labels()

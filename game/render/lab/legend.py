@@ -44,5 +44,5 @@ def _draw_ramp(view: LabView, shading: Shading, left: float, top: float) -> None
     for share, anchor in ((0, "topleft"), (0.5, "midtop"), (1, "topright")):
         at = left + share * width, top + height + 2 * scale
         beyond = share == 1 and shading.values.max(initial=0) > shading.high * (1 + 1e-6)
-        figure = f"{share * shading.high:g}{'+' if beyond else ''}"
+        figure = f"{shading.low + share * (shading.high - shading.low):.4g}{'+' if beyond else ''}"
         text.write(surface, figure, at, palette.muted, 11 * scale, anchor=anchor)

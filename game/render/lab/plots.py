@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pygame
 
+from game.components import Floats
 from game.lab.plots import Curve, Plot
 from game.render import draw, text
 from game.render.lab.axes import Axis, axis_over
@@ -12,8 +13,8 @@ from game.render.lab.view import Colors, color_of
 from game.render.palette import Palette, Rgb, faded
 
 _TITLE, _FIGURE = 12, 10  # pixels of text at scale 1
-_LINE, _UNDER = 1.8, 4.5  # the total is wider, so that it shows under a part that equals it
-_NAMED_SHADES = {"kinetic": 2, "potential": 4, "total": 5}
+_WIDTHS = {"line": 1.8, "wide": 4.5, "dashed": 1.8, "dots": 7}
+_LEAST_SPAN = 1e-3  # of the largest value; a narrower y axis would only magnify noise
 
 
 def draw_plots(
@@ -33,7 +34,7 @@ def draw_plots(
 def _shade(curve: Curve, colors: Colors, palette: Palette) -> Rgb:
     if curve.flight:
         return color_of(curve.flight, colors, palette)
-    return palette.series[_NAMED_SHADES[curve.name]] if curve.name else palette.drain
+    return palette.drain if curve.shade is None else palette.shade(curve.shade)
 
 
 def _draw_plot(
@@ -47,8 +48,8 @@ def _draw_plot(
     text.write(surface, plot.title, (8 * scale, 5 * scale), palette.text, _TITLE * scale)
     _draw_grid(surface, area, across, up, palette, scale)
     foot, small = height - 3 * scale, 11 * scale
-    text.write(surface, plot.across, (area.right, foot), palette.muted, small, anchor="bottomright")
-    key = 8 * scale
+    corner = area.right, foot
+    end = text.write(surface, plot.across, corner, palette.muted, small, anchor="bottomright").left
     for curve, shade in reversed(list(zip(plot.curves, shades, strict=True))):
         xs = across.place(curve.x, area.left, area.right)
         ys = up.place(curve.y, area.bottom, area.top)
@@ -57,22 +58,37 @@ def _draw_plot(
                 gap = min(scale, (right - left) / 4)
                 draw.box(surface, (left + gap, top, right - left - gap, area.bottom - top), shade)
         elif len(xs):
-            thick = (_UNDER if curve.name == "total" else _LINE) * scale
-            draw.polyline(surface, np.column_stack([xs, ys]), shade, thick)
-            draw.disc(surface, (xs[-1], ys[-1]), thick / 2 + 2 * scale, shade)
-        if curve.name:
+            _draw_curve(surface, np.column_stack([xs, ys]), curve.stroke, shade, scale)
+    key = 8 * scale
+    for curve, shade in zip(plot.curves, shades, strict=True):
+        if curve.name and key + text.measure(curve.name, small)[0] < end - 7 * scale:
             named = text.write(surface, curve.name, (key, foot), shade, small, anchor="bottomleft")
             key = named.right + 7 * scale
 
 
+def _draw_curve(
+    surface: pygame.Surface, pixels: Floats, stroke: str, color: Rgb, scale: float
+) -> None:
+    width = _WIDTHS[stroke] * scale
+    if stroke == "dots":
+        draw.dots(surface, pixels, width / 2, color)
+    elif stroke == "dashed":
+        draw.dashed(surface, pixels, color, width, 6 * scale, 6 * scale)
+    else:
+        draw.polyline(surface, pixels, color, width)
+        draw.disc(surface, tuple(pixels[-1]), width / 2 + 2 * scale, color)
+
+
 def _axes(plot: Plot, area: pygame.Rect, scale: float) -> tuple[Axis, Axis]:
     xs = np.concatenate([[], *(curve.x for curve in plot.curves)])
-    ys = np.concatenate([[0.0], *(curve.y for curve in plot.curves)])
+    ys = np.concatenate([[0.0] if plot.from_zero else [], *(curve.y for curve in plot.curves)])
     first, last = (float(xs.min()), float(xs.max())) if len(xs) else (0.0, 1.0)
     if not plot.bars:
         last = max(last, first + 1)  # seconds: a newborn's plot would otherwise rescale at once
     across = axis_over(first, last, int(area.width / (38 * scale)), widen=not plot.bars)
-    return across, axis_over(float(ys.min()), float(ys.max()), int(area.height / (17 * scale)))
+    low, high = (float(ys.min()), float(ys.max())) if len(ys) else (0.0, 1.0)
+    spare = max(_LEAST_SPAN * max(abs(low), abs(high)) - (high - low), 0) / 2
+    return across, axis_over(low - spare, high + spare, int(area.height / (17 * scale)))
 
 
 def _draw_grid(

@@ -74,7 +74,7 @@ class LabView:
     def draw_labels(self) -> None:
         """Last, so that they lie over everything. The first asked for has the first choice."""
         for words, at, side, color, size in self._labels:
-            pill = pygame.Rect((0, 0), text.measure(words, size)).inflate(size, size / 3)
+            pill = text.label_rect(words, size)
             first = math.atan2(side[1], side[0])
             places = [
                 self._beside(pill, at, first + math.radians(turn), reach * self.scale)

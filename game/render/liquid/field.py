@@ -35,6 +35,7 @@ class Brush(NamedTuple):
     weight: float  # at a droplet's middle
     calm: float  # m/s below which there is no foam
     wild: float  # and at which there is most
+    foam: float = 1.0  # how much of it shows, and of the glints
 
 
 class Tiles(NamedTuple):
@@ -203,8 +204,8 @@ def _ink(drops: Columns, row: int, colors: Floats, brush: Brush, weight: float) 
         np.float32(weight * colors[pool, 0]),
         np.float32(weight * colors[pool, 1]),
         np.float32(weight * colors[pool, 2]),
-        np.float32(weight * foam * (1.0 + 3.6 * grain * grain * grain)),
-        np.float32(weight * (2 * grain - 1) * min(speed / brush.calm, 1.0)),
+        np.float32(weight * brush.foam * foam * (1.0 + 3.6 * grain * grain * grain)),
+        np.float32(weight * brush.foam * (2 * grain - 1) * min(speed / brush.calm, 1.0)),
     )
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from game.render.liquid import field, painting
 from game.render.palette import DARK, Rgb
 from game.render.pixels import new_surface, pixels_of
 from game.render.registry import barriers
+from game.render.water import read_only
 from game.scene.liquid_limits import spacing_of
 from game.scene.scene import Scene
 from game.storage.droplets import DropletTable
@@ -24,6 +26,12 @@ _LEAST_RADIUS = 1.6  # nodes
 _LEAST_TILE = 8  # nodes
 _MURK = 0.09  # of the world's height
 _FOAMS = (0.22, 0.8)  # from and to these shares of √(9.81 m/s² · the world's height)
+
+
+class Ink(NamedTuple):
+    shades: NDArray[np.int32]  # for each droplet, an index into `colors`
+    colors: Sequence[Rgb]
+    shaded: bool = True  # by depth and foam, which would falsify colours that stand for values
 
 
 def _style(context: DrawContext, step: int, murk: float) -> painting.LiquidStyle:
@@ -64,22 +72,21 @@ class LiquidLayer:
         self._lattice = _Lattice((1, 1))
 
     def draw(
-        self, context: DrawContext, frame: Frame, items: ItemsByKind
+        self, context: DrawContext, frame: Frame, items: ItemsByKind, ink: Ink
     ) -> NDArray[np.bool_] | None:
         """Returns which rows of the columns it covered, which need not be drawn as drops."""
         if not (frame.droplets.state & WET).any():
             return None
         edges = [find(context, frame, of) for kind, find in barriers() if (of := items.of(kind))]
-        colors = [context.palette.water(color) for color in frame.pool_colors]
         walls = np.vstack([np.zeros((0, 4)), *edges])
-        return self._paint(context, frame.scene, frame.droplets, colors, walls)
+        return self._paint(context, frame.scene, frame.droplets, ink, walls)
 
     def _paint(
         self,
         context: DrawContext,
         scene: Scene,
         drops: Columns,
-        colors: Sequence[Rgb],
+        ink: Ink,
         walls: Floats,
     ) -> NDArray[np.bool_]:
         """`walls` are in pixels."""
@@ -104,9 +111,13 @@ class LiquidLayer:
         )
         tiles = lattice.tiles((walls - 0.5) / step, radius)
         style = _style(context, step, _MURK * height * camera.scale / step)
+        if not ink.shaded:
+            style = style._replace(murk=math.inf, lift=0.0)
+            brush = brush._replace(foam=0.0)
+        drops = drops._replace(pool=read_only(ink.shades))
         shares, covered = np.empty(len(drops.x), np.float32), np.empty(len(drops.x), bool)
         load = int(len(shares) * min(radius * radius, 100) / 2)
-        setting = np.array(colors, float), brush, tiles
+        setting = np.array(ink.colors, float), brush, tiles
         arrays = nodes, nodes.reshape(len(nodes), -1), spans, lattice.nearby
         try:
             for spray in (False, True):
@@ -124,6 +135,5 @@ class LiquidLayer:
 def warm_up() -> None:
     """Compile or load each kernel. It shares nothing with a window, so any thread may call it."""
     context = DrawContext(new_surface((16, 16)), Camera((0, 0), 1, (16, 16)), DARK, 1.0)
-    LiquidLayer()._paint(
-        context, Scene(), DropletTable(Clock(120)).lend(), [DARK.wall], np.zeros((0, 4))
-    )
+    drops = DropletTable(Clock(120)).lend()
+    LiquidLayer()._paint(context, Scene(), drops, Ink(drops.pool, [DARK.wall]), np.zeros((0, 4)))

@@ -4,6 +4,7 @@ from game.scene.items.attractor import Attractor
 from game.scene.items.droplet import DEFAULT_MASS, Droplet, Sized
 from game.scene.items.emitters import Source, Spout, Sprinkler
 from game.scene.items.item import WATER_COLOR, Item
+from game.scene.items.probe import Probe
 from game.scene.items.regions import Drain, Fan, Region, Water
 from game.scene.items.walls import Plane, Wall
 
@@ -17,6 +18,7 @@ __all__ = [
     "Fan",
     "Item",
     "Plane",
+    "Probe",
     "Region",
     "Sized",
     "Source",
@@ -39,5 +41,6 @@ ITEMS: dict[str, type[Item]] = {
         Fan,
         Water,
         Attractor,
+        Probe,
     )
 }

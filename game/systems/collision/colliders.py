@@ -43,16 +43,18 @@ def _surfaces() -> tuple[Records, int, Grid, OpenBox]:
 
 
 @packed(Drain)
-def drain_arrays() -> tuple[Records, NDArray[np.int64]]:
-    """The drains, and all their bins end to end. Each DrainCounts becomes a view of its own."""
+def drain_arrays() -> tuple[Records, NDArray[np.int64], Floats]:
+    """The drains, and their bins' counts and masses end to end, which each DrainCounts views."""
     drains = pairs_by_name(Drain, DrainCounts)
     bins = np.concatenate([np.zeros(0, np.int64), *(caught.counts for _, caught in drains)])
+    masses = np.concatenate([np.zeros(0), *(caught.masses for _, caught in drains)])
     records, first = np.zeros(len(drains), DRAIN), 0
     for index, (drain, caught) in enumerate(drains):
         records[index] = (*drain.bounds, drain.bins, first)
         caught.counts = bins[first : first + drain.bins]
+        caught.masses = masses[first : first + drain.bins]
         first += drain.bins
-    return records, bins
+    return records, bins, masses
 
 
 @packed(Polyline, Rotor, KinematicMove)

@@ -12,7 +12,7 @@ from game.lab.instruments import Instruments
 from game.lab.ruler import Mark, along_angle, snap
 from game.render.lab.compositor import Compositor, LabLayout
 from game.render.water import Coloring
-from game.scene.lab import COLORINGS
+from game.scene.lab import COLORINGS, Lab
 from game.scene.params import Vec
 from game.ui.host import Host
 from game.ui.lab.tab import LabTab
@@ -34,6 +34,10 @@ class LabPanel:
     @property
     def coloring(self) -> Coloring | None:
         return self._compositor.coloring()
+
+    @property
+    def switches(self) -> Lab:
+        return self._lab.switches
 
     @property
     def hint(self) -> str:
@@ -129,10 +133,11 @@ class LabPanel:
     def _export(self) -> None:
         figures = self._lab.figures()  # as they stand now, since time runs on behind the dialog
         if not figures.rows:
-            self._host.notify("There is nothing to export yet. Click a droplet, or plot a drain")
+            self._host.notify("There is nothing to export yet. Click a droplet, or choose a plot")
             return
 
         def write(path: Path) -> None:
             write_csv(path, figures, semicolons=self._tab.semicolons)
 
-        self._host.ask_save_path("Export", "drain.csv" if self._lab.drain else "flight.csv", write)
+        name = self._lab.switches.plots if self._lab.is_metering else "flight"
+        self._host.ask_save_path("Export", f"{name}.csv", write)

@@ -2,7 +2,6 @@
 
 import math
 
-from game.engine import queries
 from game.engine.simulation import Simulation
 from game.lab.captions import gap_caption
 from game.lab.flight import Flight, Samples, before_bounce, gaps
@@ -90,12 +89,13 @@ def force_rows(lab: Instruments) -> list[Row]:
     return [Heading("Forces"), *(rows or [Note("None act.")])]
 
 
-def drain_rows(lab: Instruments) -> list[Row]:
-    if lab.drain is None:
-        return []
-    caught = int(queries.drain_bins(lab.sim, lab.drain.name).sum())
-    flow = "…" if lab.flow is None else f"{lab.flow:,.1f} droplets/s"
-    return [Heading(lab.drain.name), Readout("Caught", f"{caught:,}"), Readout("Flow", flow)]
+def meter_rows(lab: Instruments) -> list[Row]:
+    rows: list[Row] = []
+    for heading, values in (
+        lab.meter.readouts(lab.switches) if lab.meter and lab.is_metering else ()
+    ):
+        rows += [Heading(heading), *(Readout(label, value) for label, value in values.items())]
+    return rows
 
 
 def balance_rows(sim: Simulation) -> list[Row]:

@@ -9,13 +9,14 @@ import pygame
 from game.editor.controls import CONTROLS
 from game.lab.instruments import Instruments
 from game.scene.items import Drain
-from game.scene.lab import COLORINGS, PLOTS, Lab
+from game.scene.lab import COLORINGS, GAUGES, PLOTS, Lab
 from game.scene.params import params_of
 from game.ui.lab import readouts
 from game.ui.rows import Buttons, Choose, Note, Push, Row, Toggle, flow
 from game.ui.widgets.basic import Widget
 from game.ui.widgets.theme import Theme
 
+_MOST_CHOICES = 24  # buttons for the items that a meter may watch
 _DRAWN = {"trails": "Trails", "arrows": "Arrows", "theory": "Closed form"}
 
 
@@ -43,7 +44,7 @@ class LabTab:
         return [
             *self._switch_rows(),
             *(readouts.ruler_rows(lab.ruler.measure) if lab.switches.ruler else ()),
-            *readouts.drain_rows(lab),
+            *readouts.meter_rows(lab),
             *readouts.droplet_rows(lab),
             *self._follow_rows(),
             *readouts.balance_rows(lab.sim),
@@ -59,21 +60,27 @@ class LabTab:
             _Latches(tuple(tools)),
             _Latches(tuple(self._latch(key, label) for key, label in _DRAWN.items())),
             self._choice("Plots", "plots", PLOTS),
-            *self._drain_choice(),
+            *self._meter_choices(),
             self._choice("Colour by (C)", "color_by", COLORINGS),
             Buttons((self._keyed("pin"), unpin, self._keyed("export"))),
             Toggle("Export with decimal commas", self.semicolons, self._use_semicolons, semicolons),
         ]
 
-    def _drain_choice(self) -> list[Row]:
-        lab = self._lab
-        if lab.switches.plots != "drain":
+    def _meter_choices(self) -> list[Row]:
+        lab, meter = self._lab, self._lab.meter
+        if meter is None:
             return []
-        if lab.drain is None:
-            return [Note(f"This scene has no drain. Press {CONTROLS['drain'].key} to draw one.")]
-        names = tuple(drain.name for drain in lab.sim.scene.of(Drain))
-        choice = Choose("Drain", names, lab.drain.name, lab.measure_drain)
-        return [choice] if len(names) > 1 else []
+        table = meter.kind.table
+        if not meter.watched:
+            how = f" Press {CONTROLS[table].key} to draw one." if table in CONTROLS else ""
+            return [Note(f"This scene has no {table}.{how}")]
+        names = tuple(item.name for item in lab.sim.scene.of(meter.kind)[:_MOST_CHOICES])
+        rows: list[Row] = []
+        if meter.watches_one and len(names) > 1:
+            rows.append(Choose(table.capitalize(), names, meter.watched[0].name, lab.choose))
+        if meter.kind is Drain:
+            rows.append(self._choice("Gauges", "gauges", GAUGES))
+        return rows
 
     def _follow_rows(self) -> list[Row]:
         lab = self._lab

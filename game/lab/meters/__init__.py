@@ -1,0 +1,1 @@
+"""Meters: each records one kind of thing over time, and gives its plots and its CSV."""
