@@ -1,38 +1,16 @@
 """Words and numbers on a picture. This needs no kernel, so it works while they compile."""
 
 import functools
-import importlib.util
-from pathlib import Path
 
 import pygame
 
+from game.render.fonts import font
 from game.render.palette import Color, Palette, Rgb, faded
 from game.scene.params import Vec
 
-_FACES = {"regular": "NotoSans-Regular", "bold": "NotoSans-Bold", "mono": "FiraCode-Regular"}
 _LONGEST = 300  # characters; a longer line fits no view
 _FAR = 1e6  # pixels; a Rect cannot hold every float
 _LENGTHS = ((1e3, "km"), (1.0, "m"), (1e-2, "cm"), (1e-3, "mm"), (1e-6, "µm"))
-
-
-def font_path(face: str = "regular") -> Path:
-    """One of the fonts that pygame_gui ships, found without the time that importing it takes."""
-    package = importlib.util.find_spec("pygame_gui")
-    if package is None or package.origin is None:
-        raise ModuleNotFoundError("pygame_gui, which holds the fonts, is not installed")
-    return Path(package.origin).parent / "data" / f"{_FACES[face]}.ttf"
-
-
-def font(size: float, face: str = "regular") -> pygame.Font:
-    if not pygame.font.get_init():
-        pygame.font.init()
-    return _font(max(round(size), 1), face)
-
-
-@functools.lru_cache(maxsize=64)
-def _font(size: int, face: str) -> pygame.Font:
-    pygame.register_quit(_font.cache_clear)  # a font does not outlive pygame.quit()
-    return pygame.Font(font_path(face), size)
 
 
 def measure(text: str, size: float = 14, face: str = "regular") -> tuple[int, int]:
@@ -41,10 +19,7 @@ def measure(text: str, size: float = 14, face: str = "regular") -> tuple[int, in
 
 @functools.lru_cache(maxsize=512)
 def _rendered(text: str, color: Color, size: float, face: str) -> pygame.Surface:
-    chosen = font(size, face)
-    if not chosen.size(text)[0]:  # SDL refuses text of no width
-        return pygame.Surface((0, chosen.get_height()))
-    picture = chosen.render(text, True, color[:3])
+    picture = font(size, face).render(text, True, color[:3])
     if len(color) == 4:
         picture.set_alpha(color[3])
     return picture

@@ -84,7 +84,7 @@ def test_a_surface_with_its_channels_in_another_order_gets_the_right_colour():
 @pytest.mark.parametrize("face", ["regular", "bold", "mono"])
 def test_the_fonts_have_the_signs_of_physics(face):
     missing = text.font(40, face).render("\ue123", True, WHITE)
-    for sign in "°²×πωµ·":
+    for sign in "°²×πωµ·→≈√":
         glyph = text.font(40, face).render(sign, True, WHITE)
         assert pygame.image.tobytes(glyph, "RGBA") != pygame.image.tobytes(missing, "RGBA"), sign
 

@@ -13,12 +13,18 @@ _LONGEST = 5_000  # characters; the longest text that a scene holds
 
 class FieldEditor:
     def __init__(
-        self, element: PanelElement, field: TextField, manager: pygame_gui.UIManager
+        self,
+        element: PanelElement,
+        field: TextField,
+        manager: pygame_gui.UIManager,
+        font: pygame.Font,
     ) -> None:
         self.element = element
         self.field = field
         self.error = ""
         self.line = UITextEntryLine(element.on_screen(field), manager)
+        # Its own font has no fallback, and raises on text of no width.
+        vars(self.line.font)["_GUIFontPygame__internal_font"] = font
         self.line.change_layer(10 * Layer.TYPING)
         self.line.set_text_length_limit(_LONGEST)
         self._offer(field.text)

@@ -1,7 +1,6 @@
 """Smooth boxes and plain text. No text is ever read as markup."""
 
 import functools
-import re
 from typing import Literal
 
 import pygame
@@ -12,7 +11,6 @@ Align = Literal["left", "center", "right"]
 
 _OVERSAMPLE = 4
 _LONGEST_LINE = 400  # characters; more fit on no screen
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 
 
 @functools.lru_cache(maxsize=256)
@@ -43,13 +41,9 @@ def box(
                 surface.blit(disc, (x, y), (from_x, from_y, radius, radius))
 
 
-def _printable(words: str) -> str:
-    return _UNPRINTABLE.sub(" ", words[:_LONGEST_LINE])
-
-
 @functools.lru_cache(maxsize=4096)
 def width_of(theme: Theme, words: str, size: int = BODY, bold: bool = False) -> int:
-    return theme.font(size, bold).size(_printable(words))[0]
+    return theme.font(size, bold).size(words[:_LONGEST_LINE])[0]
 
 
 def line_height(theme: Theme, size: int = BODY) -> int:
@@ -71,8 +65,7 @@ def wrap(
 ) -> tuple[str, ...]:
     """Lines no wider than `width`. A word that is too long, such as a path, is broken."""
     font, lines = theme.font(size, bold), []
-    for paragraph in words.split("\n"):
-        rest = _UNPRINTABLE.sub(" ", paragraph)
+    for rest in words.split("\n"):
         while (count := max(_fitting(font, rest, width), 1)) < len(rest):
             space = rest.rfind(" ", 0, count + 1)
             end = space if space > 0 else count
@@ -86,10 +79,10 @@ def wrap(
 def _rendered(
     theme: Theme, words: str, role: Role, size: int, bold: bool, width: int
 ) -> pygame.Surface:
-    font, words = theme.font(size, bold), _printable(words)
+    font, words = theme.font(size, bold), words[:_LONGEST_LINE]
     if font.size(words)[0] > width:
         words = words[: _fitting(font, words, width - font.size("…")[0])].rstrip() + "…"
-    return font.render(words if font.size(words)[0] else " ", True, theme[role])
+    return font.render(words, True, theme[role])
 
 
 def text(

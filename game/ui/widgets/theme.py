@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import pygame
 
-from game.render.text import font
+from game.render.fonts import font
 from game.scene.catalog import ASSETS
 
 Role = Literal[
