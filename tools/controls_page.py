@@ -14,7 +14,7 @@ _OPENING = """\
 # Controls
 
 F1 shows these in the window. Digits and punctuation go by their place on a US keyboard, so they
-work on any layout. `python tools/controls_page.py` writes this page.
+work on any layout. On a Mac, Ctrl is Cmd. `python tools/controls_page.py` writes this page.
 """
 
 _CLOSING = """\

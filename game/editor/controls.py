@@ -100,11 +100,11 @@ GROUPS: dict[str, tuple[Control, ...]] = {
         _window("faster", "=", "Faster", "Double the speed, up to 8"),
     ),
     "View": (
-        _window("fit", "Home", "Fit", "Show the whole world"),
+        _window("fit", "Ctrl+0 Home", "Fit", "Show the whole world"),
         _window("help", "F1", "Help", "List the controls"),
         _window("screenshot", "F2", "Screenshot", "Save a picture"),
         _window("stats", "F3", "Timings", "Show frame time, system times and droplets"),
-        _window("fullscreen", "F11", "Full screen", "Fill the screen, or stop"),
+        _window("fullscreen", "Ctrl+F F11", "Full screen", "Fill the screen, or stop"),
         _window("theme", "Ctrl+T", "Theme", "Switch between dark and light"),
         _window("text-larger", "Ctrl+=", "Larger text", "Enlarge the text"),
         _window("text-smaller", "Ctrl+-", "Smaller text", "Shrink the text"),

@@ -36,7 +36,7 @@ class Session:
 
     def __init__(
         self,
-        scene: Scene | Replay,
+        scene: Scene | Simulation | Replay,
         source: Path | None = None,
         record: Path | None = None,
         *,
@@ -58,7 +58,7 @@ class Session:
             self._timeline = Timeline(Playback.of(scene), scene.marks, budget)
             self._timeline.before_branch = self._before_branch
         else:
-            self._begin(Simulation(scene))
+            self._begin(Simulation(scene) if isinstance(scene, Scene) else scene)
         self.sim = self._timeline.sim
         self._saved = None if unsaved else self.editor.document
         self._seen: Scene | None = None
@@ -70,12 +70,13 @@ class Session:
 
     def then(self, scene: Scene, source: Path | None = None, *, unsaved: bool = False) -> "Session":
         """Closes this session and opens the next, which takes over the file of --record."""
+        sim = Simulation(scene)  # first, so that this session goes on if memory runs out
         self.close()
         begin = partial(Session, unsaved=unsaved, journal=self._wants_journal, budget=self._budget)
         try:
-            session = begin(scene, source, self._record)
+            session = begin(sim, source, self._record)
         except InputError as error:
-            session = begin(scene, source)
+            session = begin(sim, source)
             self._notices.append(str(error))
         session._notices[:0] = self.take_notices()
         return session
@@ -271,7 +272,14 @@ class Session:
 
     def _run(self, work: Callable[..., None], *arguments: object) -> None:
         self._torn = True  # and stays so if Ctrl+C or a fault stops the work half way
-        work(*arguments)
+        tick, cursor = self.tick, self._timeline.live_cursor
+        try:
+            work(*arguments)
+        except MemoryError:  # it may have left the simulation half changed
+            if cursor is not None:
+                self._timeline.roll_back(tick, cursor)
+                self._torn = False
+            raise
         self._torn = False
         self._settle()
 

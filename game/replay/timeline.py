@@ -1,5 +1,6 @@
 """A run that is recorded as it is played, and that can be rewound and played another way."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -64,6 +65,11 @@ class Timeline:
     @property
     def live(self) -> bool:
         return self._recorder is not None
+
+    @property
+    def live_cursor(self) -> Cursor | None:
+        """The end of the log, unless this is the past."""
+        return None if self._recorder is None else self._recorder.cursor
 
     @property
     def end(self) -> int:
@@ -150,6 +156,15 @@ class Timeline:
         self.seeking = None
         self._resume_at_end()
         self._handle_waiting()
+
+    def roll_back(self, tick: int, cursor: Cursor) -> None:
+        """Forgets what was begun after that point of the live recording, and is there again."""
+        self.playback.log.cut(cursor.offset)
+        self.keyframes.cut(tick, cursor)
+        self.marks.cut(tick)
+        self._recorder, self._closing, self.playback.end, self.seeking = None, b"", tick, tick
+        self._as("playback", lambda: self.playback.restore(self.keyframes.latest(tick)))
+        self.continue_seek(math.inf)
 
     def retrace(self, first_tick: int) -> Iterator[Simulation]:
         """A scratch simulation at each tick until now, as it was before the tick's edits.

@@ -1,6 +1,7 @@
 """From a key event to the key's name in the table of controls, on any keyboard layout."""
 
 import string
+import sys
 
 import pygame
 
@@ -33,6 +34,7 @@ _NAMED = {
     pygame.K_DOWN: "Down",
     pygame.K_HOME: "Home",
 }
+_ON_A_MAC = sys.platform == "darwin"
 COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI  # a Mac's Command key serves as Ctrl
 
 
@@ -55,3 +57,16 @@ def control_of(event: pygame.Event) -> Control | None:
         return None
     shift = bool(event.mod & pygame.KMOD_SHIFT)
     return control_for(key_name(event), ctrl=bool(event.mod & COMMAND), shift=shift)
+
+
+def for_this_keyboard(words: str) -> str:
+    """Our own words, with the keys named as they are printed here."""
+    return words.replace("Ctrl", "Cmd") if _ON_A_MAC else words
+
+
+def typed_text(event: pygame.Event) -> pygame.Event | None:
+    """The text event that a key would have brought, had text input been on in time."""
+    text = getattr(event, "unicode", "") if event.type == pygame.KEYDOWN else ""
+    if not text or not text.isprintable() or event.mod & COMMAND:
+        return None
+    return pygame.Event(pygame.TEXTINPUT, text=text)

@@ -13,8 +13,9 @@ _ROOMY = (1440, 810)  # from here up, everything grows with the window
 _STEPS = 20  # sizes to a unit of scale, so that dragging a corner does not load a font a pixel
 
 
-def scale_for(size: Pixel, text_size: float) -> float:
-    natural = max(min(size[0] / _ROOMY[0], size[1] / _ROOMY[1]), 1.0)
+def scale_for(size: Pixel, text_size: float, density: float = 1.0) -> float:
+    """For a window of that size in pixels, on a screen of `density` pixels a point."""
+    natural = max(min(size[0] / _ROOMY[0], size[1] / _ROOMY[1]), density)
     most = min(size[0] / SMALLEST[0], size[1] / SMALLEST[1])
     return max(math.floor(min(natural * text_size, most) * _STEPS + 1e-9) / _STEPS, 0.5)
 

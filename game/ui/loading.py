@@ -8,7 +8,6 @@ import pygame
 
 from game.render.icon import icon
 from game.ui.keys import control_of
-from game.ui.layout import scale_for
 from game.ui.preferences import Settings
 from game.ui.screen import TITLE, Screen
 from game.ui.widgets import paint
@@ -66,7 +65,7 @@ def wait_for(
         if may_leave and any(map(_asks_to_leave, fresh)):
             return None
         shown = max(shown, work.fraction)
-        theme = Theme(settings.theme, scale_for(screen.surface.size, settings.text_size))
+        theme = Theme(settings.theme, screen.text_scale(settings.text_size))
         _draw(screen.surface, theme, work.label, shown, time.monotonic() - start)
         screen.show()
         work.join(_FRAME)

@@ -48,8 +48,9 @@ class Mouse:
     def take(self, event: pygame.Event) -> None:
         viewport = self._viewport
         if event.type == pygame.MOUSEWHEEL:
-            if self.over and event.precise_y:
-                viewport.zoom(event.precise_y, self.pixel)
+            # A trackpad's fractions add up in `y`; `precise_y` holds only the last of them.
+            if self.over and event.y:
+                viewport.zoom(event.y, self.pixel)
             return
         before, self.pixel = self.pixel, event.pos
         self.over = viewport.shows(self.pixel)

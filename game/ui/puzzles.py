@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from weakref import WeakSet
 
 from game.base.errors import InputError
 from game.editor.controls import CONTROLS
@@ -42,7 +43,7 @@ class Puzzles:
         self._shell = shell
         self._file_commands = file_commands
         self._levels = list(bundled_puzzles().values())
-        self._hinted: Session | None = None
+        self._hinted: WeakSet[Session] = WeakSet()
         self._solved: Session | None = None  # while it stays solved
         self._verdict = _FULL
         self.since_solved: float | None = None  # s
@@ -60,7 +61,7 @@ class Puzzles:
         puzzle = self._shell.scene.puzzle
         if puzzle is None or not puzzle.hint:
             raise InputError("This puzzle has no hint" if puzzle else "Only a puzzle has a hint")
-        self._hinted = self._shell.own
+        self._hinted.add(self._shell.own)
         if self._shell.editor.authoring or self._shell.demonstration is not None:
             self._shell.notices.say(puzzle.hint, "warning")
 
@@ -121,7 +122,7 @@ class Puzzles:
                 ),
             )
         )
-        if self._hinted is shell.own:
+        if shell.own in self._hinted:
             yield Note(status.hint, "warning")
         if self._level() is None or not status.original:
             yield Buttons((Push("Edit this puzzle", author, key=CONTROLS["author"].key),))

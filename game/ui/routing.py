@@ -28,7 +28,8 @@ class Router:
 
     def route(self, event: pygame.Event, root: UiRoot, mouse: Mouse) -> None:
         try:
-            self._route(event, root, mouse)
+            with self._shell.pausing_if_memory_runs_out():
+                self._route(event, root, mouse)
         except InputError as error:
             self._shell.notices.complain(error)
 

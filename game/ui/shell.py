@@ -1,6 +1,9 @@
 """What the parts of the window share."""
 
+import contextlib
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 from game.base.errors import InputError
 from game.editor.controls import CONTROLS
@@ -11,10 +14,8 @@ from game.replay.session import Session
 from game.scene.scene import Scene
 from game.ui.accumulator import Accumulator
 from game.ui.dialogs.dialog import Dialog
-from game.ui.layout import scale_for
 from game.ui.notices import Notices
 from game.ui.preferences import TEXT_SIZES, Settings
-from game.ui.widgets.basic import Pixel
 from game.ui.widgets.theme import Theme
 
 
@@ -29,7 +30,8 @@ class Shell:
     theme: Theme = field(default_factory=Theme)
     heard: Message | None = None  # the editor's last notice that the player has been shown
     leaving: bool = False
-    _picked: tuple[Session, str] | None = None  # the tool that the player last had there
+    # The tool that the player last had in each. It must not keep a closed session alive.
+    _picked: WeakKeyDictionary[Session, str] = field(default_factory=WeakKeyDictionary)
 
     @property
     def session(self) -> Session:
@@ -47,8 +49,8 @@ class Shell:
     def tool(self) -> str:
         """Rewinding one's own play leaves the tool in hand, though the editor then had another."""
         session = self.session
-        if self._picked and self._picked[0] is session and session.in_past:
-            return self._picked[1]
+        if session.in_past and session in self._picked:
+            return self._picked[session]
         return self.editor.tool
 
     @property
@@ -82,7 +84,16 @@ class Shell:
             own.handle(Action(tool))
         own.handle(given)
         if not own.watching and own.seeking is None and (deliberate or not own.in_past):
-            self._picked = own, own.editor.tool
+            self._picked[own] = own.editor.tool
+
+    @contextlib.contextmanager
+    def pausing_if_memory_runs_out(self) -> Iterator[None]:
+        try:
+            yield
+        except MemoryError:
+            self.accumulator.paused = True
+            words = "Out of memory. Try less water, smaller pools or a wider liquid spacing."
+            self.notices.say(words, "bad", stays=True)
 
     def open_dialog(self, dialog: Dialog | None) -> None:
         if self.dialog is not None:
@@ -103,10 +114,10 @@ class Shell:
         self.settings.theme = "light" if self.settings.theme == "dark" else "dark"
         self.save_settings()
 
-    def resize_text(self, direction: int, window: Pixel) -> None:
+    def resize_text(self, direction: int, scale_of: Callable[[float], float]) -> None:
         """To the next size that looks different in this window."""
         for size in TEXT_SIZES[::direction]:
-            if (scale_for(window, size) - self.theme.scale) * direction > 0:
+            if (scale_of(size) - self.theme.scale) * direction > 0:
                 self.settings.text_size = size
                 self.notices.say(f"Text size {size:.0%}", topic="text size")
                 self.save_settings()

@@ -1,6 +1,7 @@
 """The picture of the world in the middle of the window, and the camera that takes it."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import pygame
@@ -35,6 +36,7 @@ class Viewport:
         self._file_commands = file_commands
         self.session = shell.session
         self.renderer = Renderer(PALETTES[shell.theme.name], shell.theme.scale)
+        self._half_renderer, self._half_canvas = Renderer(), pygame.Surface((0, 0))
         self.area = area  # in the window; the lab may take a part of it from the camera
         self.camera = Camera.fit(self.sim.scene.world.bounds, area.size)
         self._bounds = self.sim.scene.world.bounds  # as last seen
@@ -111,7 +113,8 @@ class Viewport:
         self.draw(window, alpha)
         return window.subsurface(self.area)
 
-    def draw(self, window: pygame.Surface, alpha: float) -> None:
+    def draw(self, window: pygame.Surface, alpha: float, *, coarse: bool = False) -> None:
+        """With `coarse`, the world is drawn at half the size and enlarged; the handles are not."""
         session, editor, picture = self.session, self.session.editor, self.picture(window)
         if session.jumps != self._jumps and session.seeking is None:
             self._jumps = session.jumps
@@ -119,18 +122,31 @@ class Viewport:
         frame = take_frame(self.sim)
         own = own_parts(editor, frame.scene)
         grid = editor.overlay().grid if editor.grid else None
-        self.renderer.draw(
-            picture,
+        renderer, camera, canvas = (
+            self._halved() if coarse else (self.renderer, self.camera, picture)
+        )
+        renderer.draw(
+            canvas,
             frame,
-            self.camera,
+            camera,
             alpha,
             grid=grid,
             coloring=self.lab.coloring,
             own=own,
             switches=self.lab.switches,
         )
+        if coarse:
+            pygame.transform.scale(canvas, picture.size, picture)
         draw_editor(picture, editor, frame, self.camera, alpha, self.palette, self.scale)
         if session.pointer is not None:
             at = self.camera.to_pixel(session.pointer.position)
             draw_pointer(picture, at, session.pointer.down, self.palette, self.scale)
         self.lab.draw(window.subsurface(self.area), frame, alpha)
+
+    def _halved(self) -> tuple[Renderer, Camera, pygame.Surface]:
+        width, height = self.camera.size
+        camera = replace(self.camera, scale=self.camera.scale / 2, size=(width // 2, height // 2))
+        if self._half_canvas.size != camera.size:
+            self._half_canvas = pygame.Surface(camera.size)
+        self._half_renderer.palette, self._half_renderer.scale = self.palette, self.scale / 2
+        return self._half_renderer, camera, self._half_canvas

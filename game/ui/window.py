@@ -1,5 +1,6 @@
 """Wires the parts of the window together, and makes one frame at a time."""
 
+import gc
 import time
 from collections.abc import Callable, Iterable
 
@@ -17,7 +18,8 @@ from game.ui.clipboard import Clipboard
 from game.ui.dialogs.gallery import Gallery
 from game.ui.dialogs.help import Help
 from game.ui.file_commands import FileCommands
-from game.ui.layout import Layout, scale_for
+from game.ui.keys import for_this_keyboard, typed_text
+from game.ui.layout import Layout
 from game.ui.loading import wait_for
 from game.ui.mouse import Mouse
 from game.ui.panels.bars import menu_bar, status_bar
@@ -30,6 +32,7 @@ from game.ui.preferences import Settings
 from game.ui.puzzles import Puzzles
 from game.ui.routing import Router
 from game.ui.screen import Screen
+from game.ui.sharpness import Sharpness
 from game.ui.shell import Shell
 from game.ui.transport import Transport
 from game.ui.viewport import Viewport
@@ -76,13 +79,15 @@ class Window:
             self._refresh()
         self.mouse.since_press += elapsed
         moving, touched = self.moving, self._take(events)
-        self.mouse.catch_up()
+        with self.shell.pausing_if_memory_runs_out():
+            self.mouse.catch_up()
         if self.shell.scene.liquid is not None and not self._liquid_ready:
             self._prepare_liquid()
         if self.shell.leaving:
             return
         routed = time.perf_counter()
-        self.transport.advance(elapsed if moving else 0.0)
+        with self.shell.pausing_if_memory_runs_out():
+            self.transport.advance(elapsed if moving else 0.0)
         ticked = time.perf_counter()
         self._since_refresh += elapsed
         idle = not self.transport.running and self.shell.session.seeking is None
@@ -90,12 +95,16 @@ class Window:
         if self._outdated or due:
             self._refresh()
         arranged = time.perf_counter()
+        if idle:
+            self._sharpness.reset()
         if moving or touched or self._stale:
             self._draw()
-        if self.timings.shown and moving and self.transport.running:
+        if moving and self.transport.running:
             panels, drawing = arranged - ticked + routed - start, time.perf_counter() - arranged
             parts = {"ticks": ticked - routed, "drawing": drawing, "input, panels": panels}
-            self.timings.add(self.viewport.sim, elapsed, parts)
+            self._sharpness.add_frame(self.screen.density, sum(parts.values()), drawing)
+            if self.timings.shown:
+                self.timings.add(self.viewport.sim, elapsed, parts)
 
     def close(self, keep_work: bool = False) -> None:
         self.shell.close_dialog()
@@ -104,10 +113,12 @@ class Window:
 
     def _take(self, events: Iterable[pygame.Event]) -> bool:
         """Returns whether there were any."""
-        touched = False
+        touched, took_text = False, self.screen.takes_text
         for event in events:
-            touched, was_in_view = True, self.mouse.in_view
-            self._router.route(event, self.root, self.mouse)
+            touched, was_in_view, had_field = True, self.mouse.in_view, self.root.entry is not None
+            self._router.route(self.screen.in_pixels(event), self.root, self.mouse)
+            if not took_text and had_field and (typed := typed_text(event)):
+                self._router.route(typed, self.root, self.mouse)
             if event.type in (pygame.MOUSEBUTTONUP, pygame.KEYDOWN, pygame.DROPFILE, pygame.QUIT):
                 self._refresh()  # the next event may be meant for what this one opened
             elif not (event.type == pygame.MOUSEMOTION and was_in_view and self.mouse.in_view):
@@ -135,7 +146,7 @@ class Window:
             self.root = self._new_root()
         if size != self.root.size:
             self.root.resize(size)
-        if shell.session is not self.viewport.session:
+        if switched := shell.session is not self.viewport.session:
             self.viewport.lab.close()
             self._look_at_session()
         if shell.dialog is not None and self.mouse.in_view:
@@ -147,7 +158,10 @@ class Window:
         self._alerts.review()
         self.inspector.follow_selection()
         self._stale |= self.root.show(self._panels(), elapsed)
+        self.screen.take_text(self.root.entry and pygame.Rect(self.root.entry.line.rect))
         self.screen.point_with(self._cursor())
+        if switched:  # the last session is held in cycles, with its droplets and its keyframes
+            gc.collect()
 
     def _panels(self) -> list[Panel]:
         shell, theme, actions = self.shell, self.shell.theme, self.actions
@@ -161,7 +175,7 @@ class Window:
             rows = self.viewport.lab.rows()
         else:
             rows = [*self.puzzles.rows(), *self.inspector.rows(actions)]
-        hint = self.viewport.lab.hint or shell.hint
+        hint = for_this_keyboard(self.viewport.lab.hint or shell.hint)
         return [
             menu_bar(theme, layout.menu, shell, actions, self.file_commands.name),
             *self._tool_bar.panels(theme, layout.tools, self.root.pointer),
@@ -177,7 +191,8 @@ class Window:
 
     def _draw(self) -> None:
         surface, viewport = self.screen.surface, self.viewport
-        viewport.draw(surface, self.transport.alpha)
+        with self.shell.pausing_if_memory_runs_out():
+            viewport.draw(surface, self.transport.alpha, coarse=self._sharpness.coarse)
         if self._celebrating:
             seconds = self.puzzles.since_solved or 0.0
             picture = viewport.picture(surface)
@@ -208,7 +223,7 @@ class Window:
 
     def _theme(self) -> Theme:
         settings = self.shell.settings
-        return Theme(settings.theme, scale_for(self.screen.surface.size, settings.text_size))
+        return Theme(settings.theme, self.screen.text_scale(settings.text_size))
 
     def _new_root(self) -> UiRoot:
         self.shell.theme = self._theme()
@@ -221,6 +236,7 @@ class Window:
         self.mouse = Mouse(shell, self.viewport, lambda: self.inspector.show_lab(True))
         self.inspector.show_lab(self.viewport.lab.wants_tab)
         self._alerts = Alerts(shell)
+        self._sharpness = Sharpness()
         self._caption = Caption(shell)
 
     def _own_actions(self) -> dict[str, Callable[[], object]]:
@@ -239,8 +255,8 @@ class Window:
             "stats": self.timings.toggle,
             "fullscreen": self.screen.toggle_full,
             "theme": shell.switch_theme,
-            "text-larger": lambda: shell.resize_text(1, self.screen.surface.size),
-            "text-smaller": lambda: shell.resize_text(-1, self.screen.surface.size),
+            "text-larger": lambda: shell.resize_text(1, self.screen.text_scale),
+            "text-smaller": lambda: shell.resize_text(-1, self.screen.text_scale),
             "lab": lambda: self.inspector.show_lab(not self.inspector.shows_lab),
             "cancel": self._cancel,
             "finish": self._finish,

@@ -146,7 +146,7 @@ class Player:
             rect = element.on_screen(widget)
             if element.panel.rect.contains(rect):
                 return rect
-            notches = 1.0 if rect.top < element.panel.rect.top else -1.0
-            wheel = pygame.Event(pygame.MOUSEWHEEL, precise_y=notches)
+            notches = 1 if rect.top < element.panel.rect.top else -1
+            wheel = pygame.Event(pygame.MOUSEWHEEL, y=notches)
             self.frame(move(element.panel.rect.center), wheel)
         raise AssertionError(f"{widget} cannot be scrolled into sight")

@@ -96,7 +96,7 @@ def test_one_drag_of_a_slider_is_one_undo_step_even_within_one_frame(play):
 def test_the_wheel_over_the_inspector_does_not_zoom(play):
     player = play("fountain")
     camera, element = player.window.viewport.camera, player.window.root.elements["inspector"]
-    player.frame(move(element.panel.rect.center), pygame.Event(pygame.MOUSEWHEEL, precise_y=-2.0))
+    player.frame(move(element.panel.rect.center), pygame.Event(pygame.MOUSEWHEEL, y=-2))
     assert element.scroll > 0
     assert player.window.viewport.camera == camera
 

@@ -52,7 +52,7 @@ def test_a_drag_ends_outside_the_window_over_a_panel_and_when_focus_is_lost(play
 def test_the_wheel_zooms_on_the_pointer_a_right_drag_pans_and_home_fits(play):
     player = play()
     fitted, pixel = player.window.viewport.camera, player.at((3, 2))
-    player.frame(move(pixel), pygame.Event(pygame.MOUSEWHEEL, precise_y=3.0))
+    player.frame(move(pixel), pygame.Event(pygame.MOUSEWHEEL, y=3))
     assert player.window.viewport.camera.scale > 1.5 * fitted.scale
     assert player.at((3, 2)) == pytest.approx(pixel, abs=1)
     player.drag(pixel, (pixel[0] - 40, pixel[1] - 25), button=3)

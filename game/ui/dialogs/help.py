@@ -7,6 +7,7 @@ import pygame
 
 from game.editor.controls import GESTURES, GROUPS
 from game.ui.dialogs.dialog import HEAD, PAD, Dialog, card, centred, heading, veil
+from game.ui.keys import for_this_keyboard
 from game.ui.rows import Heading, Row, stack
 from game.ui.widgets import paint
 from game.ui.widgets.basic import Box, TextLabel, Widget, paragraph
@@ -25,7 +26,7 @@ class _Line(Row):
     def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
         widgets: list[Widget] = []
         cap = line.move_to(height=paint.line_height(theme))
-        for key in self.keys:
+        for key in map(for_this_keyboard, self.keys):
             cap = cap.move_to(
                 width=max(paint.width_of(theme, key, SMALL) + theme.px(10), cap.height)
             )
@@ -42,7 +43,8 @@ def _groups(theme: Theme) -> list[list[Row]]:
     } | {"Pointer": [((gesture,), words) for gesture, words in GESTURES]}
     listed: list[list[Row]] = []
     for title, lines in groups.items():
-        widest = max(paint.width_of(theme, key, SMALL) for keys, _ in lines for key in keys)
+        caps = (for_this_keyboard(key) for keys, _ in lines for key in keys)
+        widest = max(paint.width_of(theme, cap, SMALL) for cap in caps)
         listed.append([Heading(title), *(_Line(*line, widest + theme.px(20)) for line in lines)])
     return listed
 

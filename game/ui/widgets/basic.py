@@ -6,6 +6,7 @@ from typing import ClassVar, Literal
 
 import pygame
 
+from game.ui.keys import for_this_keyboard
 from game.ui.widgets import paint
 from game.ui.widgets.icons import icon
 from game.ui.widgets.theme import BODY, SMALL, Role, Theme
@@ -97,6 +98,9 @@ class Button(Clickable):
     on: bool = False
     look: Look = "flat"
     spread: bool = False  # the label at the left and the key at the right, as in a menu
+
+    def __post_init__(self) -> None:
+        self.key = for_this_keyboard(self.key)
 
     def natural_width(self, theme: Theme) -> int:
         return self._content_width(theme) + theme.px(16)

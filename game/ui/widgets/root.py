@@ -84,7 +84,7 @@ class UiRoot:
         if event.type in (pygame.KEYDOWN, pygame.TEXTINPUT) and self.entry is not None:
             return self._type(self.entry, event)
         if event.type == pygame.MOUSEWHEEL:
-            return self._wheel(event.precise_y)
+            return self._wheel(event.y)
         if event.type not in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             return False
         self.pointer = self._manager.mouse_position = event.pos
@@ -136,7 +136,7 @@ class UiRoot:
             widget.dragged(element.local(event.pos))
         return True
 
-    def _wheel(self, notches: float) -> bool:
+    def _wheel(self, notches: int) -> bool:
         element, _ = self.under(self.pointer)
         if element is not None:
             if self.entry is not None and self.entry.element is element:
@@ -171,7 +171,7 @@ class UiRoot:
         self._stop_typing()
         if not element.panel.rect.contains(element.on_screen(field)):
             element.reveal(field.rect)
-        self.entry = FieldEditor(element, field, self._manager)
+        self.entry = FieldEditor(element, field, self._manager, self.theme.font())
 
     def _stop_typing(self) -> None:
         if self.entry is not None:
