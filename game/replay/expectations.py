@@ -1,12 +1,35 @@
 """Comparing what a person expects with a simulation's summary."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
 from game.base.errors import InputError
 from game.engine import queries
 from game.engine.simulation import Simulation
 from game.replay.reading import Expectation
 
 
-def failure(expectation: Expectation, sim: Simulation, origin: str) -> str | None:
+class Agenda:
+    """The expectations of one run. One over a stretch is dropped at its first bad tick."""
+
+    def __init__(self, expectations: Iterable[Expectation], end: int) -> None:
+        self._starting: defaultdict[int, list[tuple[Expectation, range]]] = defaultdict(list)
+        self._open: list[tuple[Expectation, range]] = []
+        for each in expectations:
+            ticks = each.expect.ticks(end)
+            self._starting[ticks.start].append((each, ticks))
+
+    def failures(self, sim: Simulation, origin: str) -> Iterator[tuple[Expectation, str]]:
+        """Those that fail now, and how. Call it at every tick."""
+        due, self._open = self._open + self._starting.pop(sim.tick, []), []
+        for each, ticks in due:
+            if (how := _failure(each, sim, origin)) is not None:
+                yield each, how
+            elif sim.tick + 1 in ticks:
+                self._open.append((each, ticks))
+
+
+def _failure(expectation: Expectation, sim: Simulation, origin: str) -> str | None:
     """How it fails, or None if it holds. A path that leads to no number is an InputError."""
     expect = expectation.expect
     try:

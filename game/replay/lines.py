@@ -53,6 +53,20 @@ class Expect(_Strict, frozen=True):
     tick: _Natural | None = None
     min: float | bool | None = None
     max: float | bool | None = None
+    first: _Natural | None = msgspec.field(default=None, name="from")
+    last: _Natural | None = msgspec.field(default=None, name="to")
+
+    @property
+    def horizon(self) -> int:
+        """The last tick that it names."""
+        return max(self.tick or 0, self.first or 0, self.last or 0)
+
+    def ticks(self, end: int) -> range:
+        """Those at which it must hold, in a recording that ends at `end`."""
+        if self.first is None:
+            tick = end if self.tick is None else self.tick
+            return range(tick, tick + 1)
+        return range(self.first, (max(end, self.first) if self.last is None else self.last) + 1)
 
 
 class _Fields(_Strict, frozen=True):
@@ -106,7 +120,13 @@ def read_expect(text: bytes) -> Expect:
         raise InputError("min and max must be finite numbers")
     if bounds[0] > bounds[-1]:
         raise InputError(f"min, {expect.min}, is more than max, {expect.max}")
-    _within_limit(expect.tick or 0)
+    if expect.first is not None and expect.tick is not None:
+        raise InputError("give tick, or from for a stretch of ticks, but not both")
+    if expect.last is not None and expect.first is None:
+        raise InputError("to needs from, the first tick of the stretch")
+    if expect.last is not None and (expect.first or 0) > expect.last:
+        raise InputError(f"from, {expect.first}, is after to, {expect.last}")
+    _within_limit(expect.horizon)
     return expect
 
 

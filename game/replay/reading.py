@@ -67,7 +67,7 @@ class Replay:
     @property
     def horizon(self) -> int:
         """The last tick that any line speaks of."""
-        return max([self.last_tick, *(each.expect.tick or 0 for each in self.expectations)])
+        return max([self.last_tick, *(each.expect.horizon for each in self.expectations)])
 
 
 def read_replay(path: str | os.PathLike[str], *, salvage: bool = False) -> Replay:

@@ -2,7 +2,6 @@
 
 import os
 import warnings
-from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,10 +12,10 @@ from game.editor.inputs import REVISION
 from game.engine.revisions import PHYSICS
 from game.engine.simulation import Simulation
 from game.replay import checks
-from game.replay.expectations import failure
+from game.replay.expectations import Agenda
 from game.replay.findings import Findings, ReplayMismatch
 from game.replay.player import Diverged, Player
-from game.replay.reading import Expectation, Replay, read_replay, replay_from_bytes
+from game.replay.reading import Replay, read_replay, replay_from_bytes
 from game.replay.restamping import Progress, restamped
 from game.scene.params import counted
 
@@ -108,10 +107,7 @@ def _run(replay: Replay, follows_inputs: bool, loose: bool, progress: Progress |
     player = Player(sim, editor, replay.log, replay.start, replay.origin)
     if replay.checks and not loose:
         player.on_check = lambda check: findings.check(check, player.cursor)
-    end, horizon = replay.end, replay.horizon
-    due: dict[int, list[Expectation]] = defaultdict(list)
-    for each in replay.expectations:
-        due[end if each.expect.tick is None else each.expect.tick].append(each)
+    horizon, due = replay.horizon, Agenda(replay.expectations, replay.end)
 
     while True:
         try:
@@ -122,9 +118,8 @@ def _run(replay: Replay, follows_inputs: bool, loose: bool, progress: Progress |
             if how.expected is not None or replay.closed:  # else the kill took the edit's line
                 findings.diverged(how)
                 return findings
-        for each in due.get(sim.tick, ()):
-            if (how_it_fails := failure(each, sim, replay.origin)) is not None:
-                findings.failed(each, how_it_fails)
+        for each, how_it_fails in due.failures(sim, replay.origin):
+            findings.failed(each, how_it_fails)
         if sim.tick >= horizon:
             return findings
         player.tick()
