@@ -7,6 +7,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from game.api.pictures import film, picture
     from game.api.simulation import Simulation
     from game.base.errors import SceneError
     from game.components import Acceleration, Emitter, Lifetime, Position, Velocity
@@ -63,13 +64,16 @@ __all__ = [
     "Wall",
     "Water",
     "World",
+    "film",
     "load_scene",
+    "picture",
     "save_scene",
     "verify",
 ]
 
 # Any other public name is a kind of item.
 _HOMES = {
+    "api.pictures": "film picture",
     "components": "Acceleration Emitter Lifetime Position Velocity",
     "base.errors": "SceneError",
     "replay.verify": "ReplayMismatch verify",

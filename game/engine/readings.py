@@ -1,6 +1,7 @@
 """What can be read from a simulation. Each function only looks, inside its esper world."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +38,15 @@ class Droplets:
 
     def __len__(self) -> int:
         return len(self.id)
+
+    def __repr__(self) -> str:
+        return f"<Droplets: {len(self):,} alive, with {', '.join(vars(self))}>"
+
+    def to_dict(self) -> dict[str, NDArray[Any]]:
+        """Flat columns, as `pandas.DataFrame` takes them."""
+        (x, y), (vx, vy) = self.position.T, self.velocity.T
+        flat = {"id": self.id, "source": self.source, "x": x, "y": y, "vx": vx, "vy": vy}
+        return flat | {"age": self.age, "mass": self.mass, "diameter": self.diameter}
 
 
 def counts(table: DropletTable) -> Counts:

@@ -1,8 +1,12 @@
 """Writes a scene or a replay as a PNG, a GIF or an MP4, with no window."""
 
-import functools
+import itertools
+import math
+import tempfile
+import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import pygame
 from PIL import Image
@@ -10,6 +14,7 @@ from PIL import Image
 from game.base import limits
 from game.base.errors import InputError
 from game.base.files import writing_whole
+from game.engine.simulation import Simulation
 from game.render import gif, mp4
 from game.render.camera import Size
 from game.render.film import Film
@@ -28,15 +33,15 @@ _PALETTE_SAMPLES = 16
 def save_picture(surface: pygame.Surface, path: Path) -> None:
     """As a PNG, whole or not at all."""
     with writing_whole(path) as file:
-        _image(surface).save(file, "PNG")
+        to_image(surface).save(file, "PNG")
 
 
-def _image(surface: pygame.Surface) -> Image.Image:
+def to_image(surface: pygame.Surface) -> Image.Image:
     return Image.frombytes("RGB", surface.get_size(), pygame.image.tobytes(surface, "RGB"))
 
 
 def export(
-    source: Scene | Path,
+    source: Simulation | Scene | Path,
     output: Path,
     *,
     seconds: float | None = None,
@@ -44,7 +49,7 @@ def export(
     theme: str = "dark",
     progress: Progress | None = None,
 ) -> None:
-    """Draw a scene, or the replay at a path with its pointer and what the editor showed.
+    """Draw a simulation as it steps on, a scene, or a replay with what its editor showed.
 
     The suffix of `output` picks the format. A PNG shows the last moment.
     """
@@ -57,40 +62,53 @@ def export(
     if kind == ".mp4":
         mp4.require_av()
         size = mp4.even(size)
-    if seconds is None and isinstance(source, Scene):
+    if seconds is None and not isinstance(source, Path):
         seconds = SECONDS[kind]
-    new_film = functools.partial(Film, source, seconds, size, PALETTES[theme])
-    film = new_film()
+    run = Simulation(source) if isinstance(source, Scene) else source
+    film = Film(run, seconds, size, PALETTES[theme])
     _check_length(film, kind)
 
-    def frames(film: Film, rate: int, start: float = 0, end: float = 1) -> Iterator[float]:
+    def report(share: float) -> None:
+        if progress:
+            progress(round(_WHOLE * share), _WHOLE)
+
+    def pictures(rate: int) -> Iterator[pygame.Surface]:
         for share in film.play(rate):
-            yield share
-            if progress:
-                progress(round(_WHOLE * (start + (end - start) * share)), _WHOLE)
+            yield film.picture()
+            report(share)
 
     with writing_whole(output) as file:
         if kind == ".png":
-            for _ in frames(film, gif.FRAME_RATE):
-                pass
-            _image(film.picture()).save(file, "PNG")
+            for share in film.play(gif.FRAME_RATE):
+                report(share)
+            to_image(film.picture()).save(file, "PNG")
         elif kind == ".mp4":
-            mp4.write_mp4(file, (film.picture() for _ in frames(film, mp4.FRAME_RATE)), size)
+            mp4.write_mp4(file, pictures(mp4.FRAME_RATE), size)
         else:
-            # A rehearsal finds the colours, so that no frame has to be kept.
-            palette = gif.shared_palette(_samples(film, frames(film, gif.FRAME_RATE, end=0.25)))
-            film = new_film()
-            gif.write_gif(
-                file, (film.picture() for _ in frames(film, gif.FRAME_RATE, 0.25)), palette
-            )
+            _write_gif(file, film, report)
 
 
-def _samples(film: Film, shares: Iterator[float]) -> Iterator[pygame.Surface]:
-    taken = -1
-    for share in shares:
-        if int(share * _PALETTE_SAMPLES) > taken:
-            taken = int(share * _PALETTE_SAMPLES)
-            yield film.picture()
+def _write_gif(file: BinaryIO, film: Film, report: Callable[[float], None]) -> None:
+    """One palette serves every frame, so they wait in a temporary file until all have been seen."""
+    with tempfile.TemporaryFile() as spool:
+        lengths, size = [], film.picture().get_size()
+        for share in film.play(gif.FRAME_RATE):
+            pixels = pygame.image.tobytes(film.picture(), "RGB")
+            lengths.append(spool.write(zlib.compress(pixels, 1)))
+            report(share / 2)
+        starts = [0, *itertools.accumulate(lengths)]
+
+        def picture(index: int) -> pygame.Surface:
+            spool.seek(starts[index])
+            return pygame.image.frombytes(zlib.decompress(spool.read(lengths[index])), size, "RGB")
+
+        def pictures() -> Iterator[pygame.Surface]:
+            for index in range(len(lengths)):
+                yield picture(index)
+                report((1 + (index + 1) / len(lengths)) / 2)
+
+        samples = range(len(lengths) - 1, -1, -math.ceil(len(lengths) / _PALETTE_SAMPLES))
+        gif.write_gif(file, pictures(), gif.shared_palette(map(picture, samples)))
 
 
 def _checked_size(size: Size) -> Size:

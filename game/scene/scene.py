@@ -20,6 +20,7 @@ from game.scene.params import (
     Text,
     clean_key,
     clean_text,
+    counted,
     param,
     params_of,
     shown,
@@ -30,6 +31,7 @@ from game.scene.table import Table
 from game.scene.usage import excess, usage
 
 FORMAT = 1
+_ITEMS_SHOWN = 20
 
 SETTINGS: dict[str, type[Table]] = {
     kind.table: kind for kind in (World, Forces, Air, Liquid, Puzzle, Lab)
@@ -175,6 +177,15 @@ class Scene(Table):
         self.__dict__.update(items=tuple(by_name.values()), _by_name=by_name, _used=used)
         self.__dict__.update(controls=tuple(dict.fromkeys(map(_checked_control, self.controls))))
         self._check_liquid()
+
+    def __repr__(self) -> str:
+        """Its tables, and a line for each of its first items."""
+        tables = [getattr(self, name) for name in SETTINGS]
+        lines = [*(repr(each) for each in tables if each), *map(repr, self.items[:_ITEMS_SHOWN])]
+        if len(self.items) > _ITEMS_SHOWN:
+            lines.append(f"and {len(self.items) - _ITEMS_SHOWN:,} more")
+        title = f" {self.title!r}" if self.title else ""
+        return "\n  ".join([f"<Scene{title}, with {counted(len(self.items), 'item')}>", *lines])
 
     __iter__ = None  # or Python would iterate by asking for the item named 0
 

@@ -1,16 +1,43 @@
 """What every table of a scene file has in common: declared parameters, checked when it is made."""
 
 import dataclasses
+import reprlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from game.scene.params import ParamError, params_of, suggestion
 
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring, _BRIEF.maxtuple = 110, 8
+
 
 @dataclass(frozen=True, kw_only=True)
 class Table:
     table: ClassVar[str]  # its heading in a scene file
+
+    def __init_subclass__(cls) -> None:
+        if "__repr__" not in vars(cls):  # or @dataclass would write one that lists every default
+            cls.__repr__ = Table.__repr__  # type: ignore[method-assign]
+
+    def __new__(cls, *unnamed: Any, **values: Any) -> Self:
+        """Python's own messages for a wrong call name neither the nearest key nor the cure."""
+        if unnamed:
+            keys = [key for key, each in params_of(cls).items() if each.required] or params_of(cls)
+            raise TypeError(f"{cls.__name__} takes keywords only, as in {next(iter(keys))}=...")
+        if unknown := values.keys() - cls.__dataclass_fields__.keys():
+            key, known = min(unknown), [each.name for each in dataclasses.fields(cls) if each.init]
+            raise TypeError(f"{cls.__name__} has no key {key!r}; {suggestion(key, known)}")
+        return super().__new__(cls)
+
+    def __repr__(self) -> str:
+        """The call that makes it, with no defaults, and long lists cut short."""
+        given = [
+            f"{key}={_BRIEF.repr(value)}"
+            for key, value in self.values().items()
+            if value != params_of(type(self))[key].default
+        ]
+        return f"{type(self).__name__}({', '.join(given)})"
 
     def __post_init__(self) -> None:
         for key, declared in params_of(type(self)).items():
