@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from game.api.pictures import film, picture
     from game.api.simulation import Simulation
+    from game.api.window import play
     from game.base.errors import SceneError
-    from game.components import Acceleration, Emitter, Lifetime, Position, Velocity
+    from game.components import Acceleration, Emitter, Lifetime, Position, Rotor, Velocity
     from game.replay.verify import ReplayMismatch, verify
     from game.scene.items import (
         Attractor,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
         Wall,
         Water,
     )
+    from game.scene.lab import Lab
     from game.scene.reading import load_scene
     from game.scene.scene import Scene
     from game.scene.settings import Air, Forces, Liquid, Puzzle, World
@@ -46,6 +48,7 @@ __all__ = [
     "Fan",
     "ForceSystem",
     "Forces",
+    "Lab",
     "Lifetime",
     "Liquid",
     "Plane",
@@ -55,6 +58,7 @@ __all__ = [
     "RecycleSystem",
     "ReplayMismatch",
     "RotationSystem",
+    "Rotor",
     "Scene",
     "SceneError",
     "Simulation",
@@ -67,6 +71,7 @@ __all__ = [
     "film",
     "load_scene",
     "picture",
+    "play",
     "save_scene",
     "verify",
 ]
@@ -74,9 +79,11 @@ __all__ = [
 # Any other public name is a kind of item.
 _HOMES = {
     "api.pictures": "film picture",
-    "components": "Acceleration Emitter Lifetime Position Velocity",
+    "api.window": "play",
+    "components": "Acceleration Emitter Lifetime Position Rotor Velocity",
     "base.errors": "SceneError",
     "replay.verify": "ReplayMismatch verify",
+    "scene.lab": "Lab",
     "scene.reading": "load_scene",
     "scene.scene": "Scene",
     "scene.settings": "Air Forces Liquid Puzzle World",
@@ -90,12 +97,16 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module 'game' has no attribute {name!r}")
-    home = next((home for home, names in _HOMES.items() if name in names.split()), "scene.items")
-    globals()[name] = getattr(importlib.import_module(f"game.{home}"), name)
-    return globals()[name]
+if not TYPE_CHECKING:  # or a type checker would let any misspelt name pass
+
+    def __getattr__(name: str) -> Any:
+        if name not in __all__:
+            raise AttributeError(f"module 'game' has no attribute {name!r}")
+        home = next(
+            (home for home, names in _HOMES.items() if name in names.split()), "scene.items"
+        )
+        globals()[name] = getattr(importlib.import_module(f"game.{home}"), name)
+        return globals()[name]
 
 
 def __dir__() -> list[str]:

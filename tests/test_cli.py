@@ -192,7 +192,7 @@ def test_verify_goes_on_past_a_failure_and_ends_with_the_worst_status(spindrift)
 def test_the_examples_in_the_manual_run(spindrift):
     manual = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
     examples = re.findall(r"(?m)^spindrift (.*)", manual)
-    assert [spindrift(line)[0] for line in examples] == [0, 0, 0]
+    assert [spindrift(line)[0] for line in examples] == [0, 0, 0, 0]
     with Image.open("fountain.png") as picture:
         assert picture.size == (640, 360)
 
@@ -263,3 +263,16 @@ def test_an_interrupt_while_it_loads_is_quiet_too(monkeypatch):
         patch.setattr("builtins.__import__", interrupted)
         start()
     assert stop.value.code == 130
+
+
+def test_track_writes_a_time_series_in_place_of_the_droplets(spindrift):
+    Path("s.toml").write_text(STREAM)
+    line = "run s.toml --seconds 1 --every 60 --track counts.emitted --track solved"
+    status, rows, summary = spindrift(line)
+    assert (status, rows) == (0, "time,counts.emitted,solved\n0.5,5,0\n1.0,10,0\n")
+    assert "checksum" in summary
+    assert spindrift(line + " --csv t.csv")[0] == 0
+    assert Path("t.csv").read_text() == rows
+    status, _, error = spindrift("run s.toml --track counts.emited --csv t.csv")
+    assert (status, Path("t.csv").read_text()) == (2, rows)
+    assert "--track: " in error and "did you mean 'emitted'" in error

@@ -5,7 +5,7 @@ until a replay runs. It is installed outside the package, as a project may have 
 """
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -33,29 +33,34 @@ class ReplayFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         """Two tests, so that a failure tells a change in the physics from one in the editor."""
         for name in ("edits", "inputs"):
-            yield ReplayTest.from_parent(self, name=name)
+            yield ReplayTest.from_parent(self, name=name, callobj=_verify)
 
 
-class ReplayTest(pytest.Item):
-    def runtest(self) -> None:
-        from game.replay.verify import examine
+@pytest.fixture
+def spindrift_setup() -> Callable[[Any], object] | None:
+    """The setup for replays that were recorded with one. Override it in a conftest.py."""
+    return None
 
-        path = self._shown_path()
-        for note in examine(path, input=self.name == "inputs").notes:
-            warnings.warn_explicit(note, UserWarning, str(path), 0)  # 1 would quote the scene
 
-    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+def _verify(
+    request: pytest.FixtureRequest, spindrift_setup: Callable[[Any], object] | None
+) -> None:
+    from game.replay.verify import examine
+
+    here, path = Path.cwd(), request.path
+    path = path.relative_to(here) if path.is_relative_to(here) else path  # for a short message
+    for note in examine(path, input=request.node.name == "inputs", setup=spindrift_setup).notes:
+        warnings.warn_explicit(note, UserWarning, str(path), 0)  # 1 would quote the scene
+
+
+class ReplayTest(pytest.Function):
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException]) -> Any:  # type: ignore[override]
         from game.base.errors import InputError
         from game.replay.verify import ReplayMismatch
 
         if isinstance(excinfo.value, ReplayMismatch | InputError):
             return str(excinfo.value)
-        return super().repr_failure(excinfo, style)
+        return super().repr_failure(excinfo)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"{self.path.name} by its {self.name}"
-
-    def _shown_path(self) -> Path:
-        """Relative where it can be, so that the command in a failure is short."""
-        here = Path.cwd()
-        return self.path.relative_to(here) if self.path.is_relative_to(here) else self.path

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,6 +19,11 @@ assert "site-packages" in game.__file__, game.__file__
 sim = game.Simulation(game.load_scene("fountain"))
 with sim.record("fountain.replay"):
     sim.step(60)
+"""
+WRONG = """import game
+game.Simulation(game.Scene()).step("one")
+game.Spout(position=(0, 0), speed="fast")
+game.Simulaton
 """
 
 
@@ -60,6 +67,16 @@ def check_commands(scripts: Path, folder: Path) -> None:
         require("display" in refusal, f"with no display it said: {refusal}")
 
 
+def check_types(scripts: Path, folder: Path) -> None:
+    """A user's program passes mypy, and one with mistakes does not."""
+    shutil.copy(ROOT / "docs/examples/own_force.py", folder)
+    (folder / "wrong.py").write_text(WRONG)
+    mypy = (sys.executable, "-m", "mypy", "--strict", "--python-executable", scripts / "python")
+    errors = output(*mypy, "own_force.py", "wrong.py", cwd=folder, status=1)
+    found = re.findall(r"^(\S+:\d+): error", errors, re.MULTILINE)
+    require(found == ["wrong.py:2", "wrong.py:3", "wrong.py:4"], f"mypy said:\n{errors}")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
@@ -71,6 +88,7 @@ def main() -> None:
         pip = (sys.executable, "-m", "pip", "--python", str(folder / "venv"))
         output(*pip, "install", "--no-compile", wheel, "pytest", cwd=folder)
         check_commands(scripts, folder)
+        check_types(scripts, folder)
     print(f"{wheel.name} installs and runs outside the checkout")
 
 

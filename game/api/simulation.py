@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.api import arguments
+from game.api.pictures import picture
 from game.engine import simulation, tracking
 from game.replay import recording
 from game.scene.params import shown
@@ -35,8 +36,6 @@ class Simulation(simulation.Simulation):
 
     def _repr_png_(self) -> bytes:
         """How a notebook shows it."""
-        from game.api.pictures import picture  # loads pygame
-
         file = io.BytesIO()
         picture(self, _NOTEBOOK_SIZE).save(file, "PNG")
         return file.getvalue()

@@ -2,6 +2,7 @@
 
 import contextlib
 import difflib
+import functools
 import glob
 import json
 import os
@@ -91,9 +92,14 @@ def run(
         Path | None,
         Option(metavar="FILE", readable=False, help="Write the droplets; - is standard output."),
     ] = None,
-    every: Annotated[
-        str | None, Option(metavar="N", help="Write them every N ticks, not at the end.")
+    track: Annotated[
+        list[str] | None,
+        Option(
+            metavar="PATH",
+            help="Write this number of the summary at each tick. Repeatable.",
+        ),
     ] = None,
+    every: Annotated[str | None, Option(metavar="N", help="Write rows every N ticks.")] = None,
     semicolons: Annotated[
         bool, Option("--semicolons", help="CSV with semicolons and decimal commas.")
     ] = False,
@@ -105,20 +111,26 @@ def run(
     opened = flags.read_scene(path, seed, changes)
     count = flags.read_ticks(opened, seconds, ticks, default=5)
     interval = flags.read("--every", flags.INTERVAL, every)
+    csv = csv or (Path("-") if track else None)
     if csv is None and (interval or semicolons):
         raise InputError(f"{'--every' if interval else '--semicolons'} needs --csv FILE")
     flags.refuse_overwriting("--csv", csv, path)
     piped = csv in (Path("-"), _STDOUT)
     with contextlib.ExitStack() as stack:
-        writer = None
-        if csv is not None:
-            file = stack.enter_context(writing_whole(_STDOUT if piped else csv))
-            bom = not piped and not all(item.name.isascii() for item in opened.items)
-            writer = CsvWriter(file, _COLUMNS, semicolons=semicolons, bom=bom)
+        file = (
+            None if csv is None else stack.enter_context(writing_whole(_STDOUT if piped else csv))
+        )
         progress = stack.enter_context(long_work("Running", quiet=piped and sys.stdout.isatty()))
-        from game.commands.run import run_scene, summary_text
+        from game.commands.run import run_scene, summary_text, track_scene
 
-        summary = run_scene(opened, count, writer, interval, progress)
+        bom = not piped and not all(item.name.isascii() for item in opened.items)
+        table = functools.partial(CsvWriter, file, semicolons=semicolons, bom=bom) if file else None
+        if track and table:
+            summary = track_scene(opened, count, track, table, interval or 1, progress)
+        else:
+            summary = run_scene(
+                opened, count, table(_COLUMNS) if table else None, interval, progress
+            )
     say(json.dumps(summary) if as_json else summary_text(summary, opened), aside=piped)
 
 

@@ -1,11 +1,13 @@
-"""A run with no window: its summary, and its droplets as CSV."""
+"""A run with no window: its summary, and its droplets or a time series as CSV."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from game.base.errors import InputError
 from game.base.spreadsheet import Cell, CsvWriter
 from game.commands.terminal import Progress
+from game.engine import tracking
 from game.engine.simulation import Simulation
 from game.scene.params import counted
 from game.scene.scene import Scene
@@ -25,6 +27,28 @@ def run_scene(
         progress(tick, ticks)
     if writer and not every:
         _write_droplets(sim, writer)
+    return sim.summary()
+
+
+def track_scene(
+    scene: Scene,
+    ticks: int,
+    paths: Sequence[str],
+    open_table: Callable[[Sequence[str]], CsvWriter],
+    every: int,
+    progress: Progress,
+) -> dict[str, Any]:
+    """Returns the summary. The table gets the time and the paths' values every so many ticks."""
+    sim, columns = Simulation(scene), tracking.columns_for(paths)
+    try:
+        rows = tracking.track(sim, columns, ticks)
+    except InputError as error:
+        raise InputError(f"--track: {error}") from None
+    writer = open_table(columns)
+    for tick, row in enumerate(rows, 1):
+        if tick % every == 0:
+            writer.write([row])
+        progress(tick, ticks)
     return sim.summary()
 
 

@@ -27,7 +27,7 @@ class Section:
     """The part of the summary that has an entry for each entity with a component of one kind."""
 
     def __init__(
-        self, kind: type, read: Callable[[int], dict[str, Any]], *, always: bool = False
+        self, kind: type[Any], read: Callable[[int], dict[str, Any]], *, always: bool = False
     ) -> None:
         self.always = always  # else it is left out of a summary in which it would be empty
         self.branches: Callable[[], Branches] = packed(kind)(

@@ -33,11 +33,15 @@ _PALETTE_SAMPLES = 16
 def save_picture(surface: pygame.Surface, path: Path) -> None:
     """As a PNG, whole or not at all."""
     with writing_whole(path) as file:
-        to_image(surface).save(file, "PNG")
+        _image(surface).save(file, "PNG")
 
 
-def to_image(surface: pygame.Surface) -> Image.Image:
+def _image(surface: pygame.Surface) -> Image.Image:
     return Image.frombytes("RGB", surface.get_size(), pygame.image.tobytes(surface, "RGB"))
+
+
+def still(sim: Simulation, size: Size) -> Image.Image:
+    return _image(Film(sim, 0, size, PALETTES["dark"]).picture())
 
 
 def export(
@@ -81,7 +85,7 @@ def export(
         if kind == ".png":
             for share in film.play(gif.FRAME_RATE):
                 report(share)
-            to_image(film.picture()).save(file, "PNG")
+            _image(film.picture()).save(file, "PNG")
         elif kind == ".mp4":
             mp4.write_mp4(file, pictures(mp4.FRAME_RATE), size)
         else:

@@ -97,7 +97,9 @@ class Findings:
             lines += [f"  at tick {at}, {how}"]
         if len(self._failed) > _EXPECTATIONS_SHOWN:
             lines += [f"and {len(self._failed) - _EXPECTATIONS_SHOWN} more expectations failed"]
-        lines += [*notes, f"watch it: {viewer_command(self._origin, tick)}"]
+        lines += notes
+        if self._sim.setup is None:  # the command has no way to get one
+            lines += [f"watch it: {viewer_command(self._origin, tick)}"]
         return ReplayMismatch("\n  ".join([f"{self._origin}: differs: {headline}", *lines]))
 
     def _differ(self, kind: str, *lines: str) -> None:

@@ -28,6 +28,7 @@ class Header(_Strict, frozen=True):
     physics: _Natural
     editor: _Natural
     scene: Raw
+    setup: bool = False  # it ran with a program's own processors, which no file holds
 
 
 class Sample(_Strict, frozen=True):
@@ -141,8 +142,9 @@ def as_json(value: Any) -> bytes:
     return json.dumps(msgspec.to_builtins(value), separators=(",", ":")).encode()
 
 
-def header_line(physics: int, editor: int, scene: bytes) -> bytes:
-    return b'{"format":%d,"physics":%d,"editor":%d,"scene":%s}\n' % (FORMAT, physics, editor, scene)
+def header_line(physics: int, editor: int, scene: bytes, setup: bool = False) -> bytes:
+    versions = b'"format":%d,"physics":%d,"editor":%d' % (FORMAT, physics, editor)
+    return b'{%s%s,"scene":%s}\n' % (versions, b',"setup":true' * setup, scene)
 
 
 def edit_line(tick: int, edit: RecordedEdit) -> Line:

@@ -43,7 +43,7 @@ class Playback:
 
     @classmethod
     def of(cls, replay: Replay) -> Self:
-        playback = cls(Simulation(replay.scene), replay.log, replay.start, replay.origin)
+        playback = cls(replay.begin(), replay.log, replay.start, replay.origin)
         playback.end = replay.horizon
         playback._player.on_check = playback._compare
         if replay.header.physics == PHYSICS:  # whatever it uses: a takeover may add anything

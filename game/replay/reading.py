@@ -15,6 +15,7 @@ from game.base.errors import InputError
 from game.base.files import decode, read_limited
 from game.components import Clock
 from game.engine.revisions import Feature, changed_since
+from game.engine.simulation import Setup, Simulation
 from game.replay.cursor import Cursor
 from game.replay.damage import RECORDED, cause, parted, stops_short
 from game.replay.edits import RecordedEdit, applicable
@@ -58,6 +59,15 @@ class Replay:
     unchecked: int = 0  # edits after the last check
     closed: bool = False  # whether it ends with its closing check
     cut_line: int | None = None  # the number of a last line that was cut off, and left out
+
+    def begin(self, setup: Setup | None = None) -> Simulation:
+        """A simulation at its start. Only one that was recorded with a setup gets the setup."""
+        if self.header.setup and setup is None:
+            raise InputError(
+                f"{self.origin}: it was recorded with a setup, which no file holds. Pass the same"
+                " one to game.verify(path, setup=...), or to pytest by a fixture, spindrift_setup"
+            )
+        return Simulation(self.scene, setup if self.header.setup else None)
 
     @property
     def end(self) -> int:

@@ -1,6 +1,7 @@
 """Writing a run down as it goes."""
 
 import contextlib
+import dataclasses
 import os
 import warnings
 from collections.abc import Iterator
@@ -21,7 +22,6 @@ from game.replay.log import Log
 from game.replay.output import holds_expectations, open_output
 from game.scene.data import scene_to_data
 from game.scene.edits import Edit
-from game.scene.scene import Scene
 
 _CHECK_BYTES = 4096  # bytes
 
@@ -53,19 +53,20 @@ class Recorder:
         return check_line(self.sim.tick, checks.take(self.sim, self.cursor.digest, end=True)).text
 
 
-def opening(scene: Scene) -> tuple[bytes, Cursor]:
+def opening(sim: Simulation) -> tuple[bytes, Cursor]:
     """The first line of a recording, and the cursor after it."""
-    text = as_json(scene_to_data(scene))
-    header = header_line(PHYSICS, REVISION, text)
+    text = as_json(scene_to_data(sim.scene))
+    header = header_line(PHYSICS, REVISION, text, sim.setup is not None)
     return header, Cursor.after_header(header, text)
 
 
 @contextlib.contextmanager
 def record(sim: Simulation, path: str | os.PathLike[str]) -> Iterator[None]:
     """Records the edits and ticks of a block. The simulation must be as its scene starts."""
-    _refuse_user_systems(sim)
-    _make_fresh(sim)
-    header, cursor = opening(sim.scene)
+    refuse_user_systems(sim, "record")
+    if (obstacle := make_fresh(sim)) is not None:
+        raise InputError(obstacle)
+    header, cursor = opening(sim)
     log, kept = open_output(Path(path), holds_expectations)
     log.append(header)
     script = _Script(sim, log, cursor)
@@ -89,27 +90,33 @@ def record(sim: Simulation, path: str | os.PathLike[str]) -> Iterator[None]:
         raise write_error(log.path, log.fault)
 
 
-def _refuse_user_systems(sim: Simulation) -> None:
+def refuse_user_systems(sim: Simulation, action: str) -> None:
     if sim.has_user_systems:
         raise InputError(
-            "cannot record a simulation with a processor of your own: no file holds it"
+            f"cannot {action} a simulation with a processor of your own, unless a setup adds it:"
+            " Simulation(scene, setup=...)"
         )
 
 
-def _make_fresh(sim: Simulation) -> None:
+def make_fresh(sim: Simulation) -> str | None:
+    """Readies a simulation for a recording, or says why it is no longer as its scene starts."""
     if sim.tick != 0:
-        raise InputError(
+        return (
             f"a recording must start at tick 0, not {sim.tick}; record a new Simulation(sim.scene)"
         )
-    fresh = Simulation(sim.scene)
-    if sim.summary() != fresh.summary() or queries.displaced_walls(sim) != queries.displaced_walls(
-        fresh
-    ):
-        raise InputError(
+    fresh = Simulation(sim.scene, sim.setup)
+    states = [
+        (each.summary(), each.writable_state(), queries.displaced_walls(each))
+        for each in (sim, fresh)
+    ]
+    if states[0] != states[1]:
+        return (
             "a recording must start as its scene does, and this simulation was changed in a way"
             " that no scene holds; make those edits inside the recording"
         )
-    sim.restore(fresh.snapshot())  # earlier edits may have left traces that only show later
+    # Earlier edits may have left traces that only show later.
+    sim.restore(dataclasses.replace(fresh.snapshot(), users=None))
+    return None
 
 
 class _Script:

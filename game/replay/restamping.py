@@ -12,7 +12,7 @@ from game.base.errors import InputError, SceneError
 from game.editor.editor import Editor
 from game.editor.inputs import REVISION
 from game.engine.revisions import PHYSICS
-from game.engine.simulation import Simulation
+from game.engine.simulation import Setup
 from game.replay.cursor import Cursor
 from game.replay.edits import RecordedEdit, applicable
 from game.replay.lines import Check, Header, Line, check_line, edit_line, header_line, read_line
@@ -24,12 +24,14 @@ from game.replay.recording import Recorder
 Progress = Callable[[int, int], None]  # told the tick, and the last one
 
 
-def restamped(replay: Replay, *, input: bool = False, progress: Progress | None = None) -> bytes:
+def restamped(
+    replay: Replay, setup: Setup | None, *, input: bool = False, progress: Progress | None = None
+) -> bytes:
     """The file with new checks. With `input`, also with the edits that its inputs make today.
 
     Every other line keeps its text and its place.
     """
-    run = _Run(replay, input, progress)
+    run = _Run(replay, setup, input, progress)
     expectations = deque(replay.expectations)
     for number, line in _lines(replay.log, replay.start):
         while expectations and expectations[0].number < number:
@@ -81,11 +83,15 @@ def _lines(log: Log, start: Cursor) -> Iterator[tuple[int, Line]]:
 
 
 class _Run:
-    def __init__(self, replay: Replay, input: bool, progress: Progress | None) -> None:
+    def __init__(
+        self, replay: Replay, setup: Setup | None, input: bool, progress: Progress | None
+    ) -> None:
         scene = bytes(replay.header.scene)
-        header = header_line(PHYSICS, REVISION if input else replay.header.editor, scene)
+        header = header_line(
+            PHYSICS, REVISION if input else replay.header.editor, scene, replay.header.setup
+        )
         self.output = Log(header)
-        self._sim = Simulation(replay.scene)
+        self._sim = replay.begin(setup)
         self._editor = Editor(self._sim) if input else None
         self._progress = progress
         self._end = replay.end

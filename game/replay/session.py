@@ -23,7 +23,7 @@ from game.replay.log import Log
 from game.replay.output import InUse, free_name, open_output, refuse_to_overwrite
 from game.replay.playback import Playback
 from game.replay.reading import SUFFIX, Replay, read_replay
-from game.replay.recording import opening
+from game.replay.recording import make_fresh, opening
 from game.replay.timeline import Timeline
 from game.scene.scene import Scene
 
@@ -54,6 +54,7 @@ class Session:
         self._notices: list[str] = []
         self._said: set[str] = set()
         self._torn = False
+        self._unrecordable = make_fresh(scene) if isinstance(scene, Simulation) else None
         if isinstance(scene, Replay):
             self._timeline = Timeline(Playback.of(scene), scene.marks, budget)
             self._timeline.before_branch = self._before_branch
@@ -111,6 +112,10 @@ class Session:
     @property
     def tick(self) -> int:
         return self.sim.tick
+
+    @property
+    def start(self) -> int:
+        return self._timeline.start
 
     @property
     def end(self) -> int:
@@ -178,6 +183,8 @@ class Session:
 
     def save(self, path: Path | None = None) -> Path:
         """Writes everything since the scene opened as a replay, and gives its path."""
+        if self._unrecordable is not None:
+            raise InputError(f"There is no replay of this run: {self._unrecordable}")
         if path is None:
             path = self._default_path()
         elif self._record is not None and os.path.realpath(path) == os.path.realpath(self._record):
@@ -219,7 +226,7 @@ class Session:
         return [log for log in (self._log, self._log.copy) if log is not None]
 
     def _begin(self, sim: Simulation) -> None:
-        header, start = opening(sim.scene)
+        header, start = opening(sim)
         log = Log()
         log.copy = None if self._record is None else self._open_record(self._record)
         log.append(header)
@@ -250,7 +257,7 @@ class Session:
     def _before_branch(self) -> None:
         if self.watching:  # the file holds the old future
             self._open_journal()
-        elif (beside := self._record or self._log.path) is not None:
+        elif not self._unrecordable and (beside := self._record or self._log.path) is not None:
             self._keep_beside(beside, "The old future")
 
     def _keep_beside(self, path: Path, what: str) -> None:
@@ -316,6 +323,7 @@ class Session:
             self._keep_beside(self._log.path, "The full recording")
         self.close()
         self.sim.restore(Simulation(scene).snapshot())
+        self._unrecordable = None
         try:
             self._begin(self.sim)
         except InputError as error:

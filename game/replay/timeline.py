@@ -72,6 +72,11 @@ class Timeline:
         return None if self._recorder is None else self._recorder.cursor
 
     @property
+    def start(self) -> int:
+        """Tick 0, unless a program had run the simulation before it handed it over."""
+        return self.playback.first.tick
+
+    @property
     def end(self) -> int:
         return self.sim.tick if self.live else self.playback.end
 
@@ -125,7 +130,7 @@ class Timeline:
             self._handle_waiting()
 
     def begin_seek(self, tick: int) -> None:
-        tick = min(max(tick, 0), self.end)
+        tick = min(max(tick, self.start), self.end)
         if self._recorder is not None:
             if tick == self.sim.tick:
                 return
@@ -172,7 +177,7 @@ class Timeline:
         It starts at the last snapshot before `first_tick`, so the caller can see the cost at once.
         """
         keyframe, last = self.keyframes.latest(first_tick - 1), self.sim.tick
-        sim = Simulation(keyframe.snapshot.scene)
+        sim = self.sim.twin()
         sim.restore(keyframe.snapshot)
         player = Player(sim, None, self.playback.log, keyframe.cursor)
         while True:

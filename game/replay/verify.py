@@ -10,7 +10,7 @@ from game.base.files import write_whole
 from game.editor.editor import Editor
 from game.editor.inputs import REVISION
 from game.engine.revisions import PHYSICS
-from game.engine.simulation import Simulation
+from game.engine.simulation import Setup, Simulation
 from game.replay import checks
 from game.replay.expectations import Agenda
 from game.replay.findings import Findings, ReplayMismatch
@@ -43,18 +43,24 @@ class Report:
 
 
 def verify(
-    path: str | os.PathLike[str], *, input: bool = False, loose: bool = False, update: bool = False
+    path: str | os.PathLike[str],
+    *,
+    input: bool = False,
+    loose: bool = False,
+    update: bool = False,
+    setup: Setup | None = None,
 ) -> Report:
     """Runs a replay, and raises ReplayMismatch if it differs from its checks or expectations.
 
     `input` also drives the editor with the recorded inputs, and requires the same edits. `loose`
     compares expectations only. `update` rewrites the checks, and with `input` the edits too.
+    `setup` is that of the simulation that was recorded, if it had one.
     A damaged file raises a ValueError that names the line. A pass that compared less than the
     whole recording comes with a warning.
     """
     __tracebackhide__ = True  # the message says it all, so pytest need not show this frame
     try:
-        report = examine(path, input=input, loose=loose, update=update)
+        report = examine(path, input=input, loose=loose, update=update, setup=setup)
     except ReplayMismatch as mismatch:
         raise mismatch.with_traceback(None) from None
     for note in report.notes:
@@ -68,6 +74,7 @@ def examine(
     input: bool = False,
     loose: bool = False,
     update: bool = False,
+    setup: Setup | None = None,
     progress: Progress | None = None,
 ) -> Report:
     """As `verify`, but it leaves the report's notes for the caller to show."""
@@ -80,11 +87,11 @@ def examine(
         _refuse_newer(replay, "editor", replay.header.editor, REVISION)
     updated = False
     if update:
-        replay, updated = _update(Path(path), replay, input, progress)
+        replay, updated = _update(Path(path), replay, setup, input, progress)
     _refuse_nothing_to_compare(replay, loose)
 
     follows_inputs = input and replay.header.editor == REVISION
-    findings = _run(replay, follows_inputs, loose, progress)
+    findings = _run(replay, replay.begin(setup), follows_inputs, loose, progress)
     notes = _notes(replay, input, loose, findings.moved_count)
     mismatch = findings.mismatch(notes)
     if mismatch is not None:
@@ -100,8 +107,9 @@ def examine(
     )
 
 
-def _run(replay: Replay, follows_inputs: bool, loose: bool, progress: Progress | None) -> Findings:
-    sim = Simulation(replay.scene)
+def _run(
+    replay: Replay, sim: Simulation, follows_inputs: bool, loose: bool, progress: Progress | None
+) -> Findings:
     findings = Findings(sim, replay.origin, replay.outdated)
     editor = Editor(sim) if follows_inputs else None
     player = Player(sim, editor, replay.log, replay.start, replay.origin)
@@ -128,9 +136,9 @@ def _run(replay: Replay, follows_inputs: bool, loose: bool, progress: Progress |
 
 
 def _update(
-    path: Path, replay: Replay, input: bool, progress: Progress | None
+    path: Path, replay: Replay, setup: Setup | None, input: bool, progress: Progress | None
 ) -> tuple[Replay, bool]:
-    data = restamped(replay, input=input, progress=progress)
+    data = restamped(replay, setup, input=input, progress=progress)
     fresh = replay_from_bytes(data, replay.origin)
     is_current = not replay.outdated and fresh.header.editor == replay.header.editor
     if is_current and _recorded_lines(fresh) == _recorded_lines(replay):

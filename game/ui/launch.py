@@ -16,11 +16,12 @@ from game.ui.preferences import Settings
 from game.ui.screen import Screen
 
 if TYPE_CHECKING:
+    from game.engine.simulation import Simulation
     from game.replay.reading import Replay
     from game.ui.window import Window
 
 
-def play(scene: Scene, path: Path | None = None, record: Path | None = None) -> None:
+def play(scene: "Scene | Simulation", path: Path | None = None, record: Path | None = None) -> None:
     """Play `scene`, which was read from `path`, until the player leaves."""
 
     def begin(screen: Screen, settings: Settings) -> "Window":

@@ -54,7 +54,8 @@ class Transport:
     def scrub(self, fraction: float) -> None:
         """Time stands at that share of the recording until `end_scrub`."""
         self._scrubbing = True
-        self._shell.session.begin_seek(round(fraction * self._shell.session.end))
+        session = self._shell.session
+        session.begin_seek(session.start + round(fraction * (session.end - session.start)))
 
     def end_scrub(self) -> None:
         self._scrubbing = False

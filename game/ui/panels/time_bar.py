@@ -36,17 +36,20 @@ def time_bar(
 ) -> Panel:
     session, accumulator = shell.session, shell.accumulator
     now = session.tick if session.seeking is None else session.seeking
-    end = max(session.end, 1)
+    start, length = session.start, session.end - session.start
     timeline = TimeSlider(
         pygame.Rect(theme.px(8), theme.px(4), rect.width - theme.px(16), theme.px(22)),
-        now / end if session.end else 1.0,
+        (now - start) / length if length else 1.0,
         transport.scrub,
         transport.end_scrub,
         help="Drag to any moment. Edits are marked.",
     )
-    along = timeline.travel().width / end
+    along = timeline.travel().width / max(length, 1)
     timeline.marks = tuple(
-        dict.fromkeys((round(first * along), round(last * along)) for first, last in session.marks)
+        dict.fromkeys(
+            (round((first - start) * along), round((last - start) * along))
+            for first, last in session.marks
+        )
     )
 
     line = pygame.Rect(theme.px(10), theme.px(28), rect.width - theme.px(20), theme.px(30))
