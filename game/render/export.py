@@ -14,13 +14,11 @@ from PIL import Image
 from game.base import limits
 from game.base.errors import InputError
 from game.base.files import writing_whole
-from game.engine.simulation import Simulation
 from game.render import gif, mp4
 from game.render.camera import Size
-from game.render.film import Film
+from game.render.film import Film, Source
 from game.render.palette import PALETTES
 from game.scene.params import shown, suggestion
-from game.scene.scene import Scene
 
 Progress = Callable[[int, int], None]  # how much is done, and of how much
 
@@ -40,12 +38,12 @@ def _image(surface: pygame.Surface) -> Image.Image:
     return Image.frombytes("RGB", surface.get_size(), pygame.image.tobytes(surface, "RGB"))
 
 
-def still(sim: Simulation, size: Size) -> Image.Image:
-    return _image(Film(sim, 0, size, PALETTES["dark"]).picture())
+def still(source: Source, size: Size) -> Image.Image:
+    return _image(Film(source, 0, size, PALETTES["dark"]).picture())
 
 
 def export(
-    source: Simulation | Scene | Path,
+    source: Source,
     output: Path,
     *,
     seconds: float | None = None,
@@ -68,8 +66,7 @@ def export(
         size = mp4.even(size)
     if seconds is None and not isinstance(source, Path):
         seconds = SECONDS[kind]
-    run = Simulation(source) if isinstance(source, Scene) else source
-    film = Film(run, seconds, size, PALETTES[theme])
+    film = Film(source, seconds, size, PALETTES[theme])
     _check_length(film, kind)
 
     def report(share: float) -> None:

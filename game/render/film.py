@@ -16,21 +16,22 @@ from game.render.palette import Palette
 from game.render.pixels import new_surface
 from game.render.renderer import Renderer
 from game.replay.playback import Playback
+from game.scene.scene import Scene
+
+Source = Simulation | Scene | Path
 
 _ROUNDING = 1e-6  # of a tick
 
 
 class Film:
-    """Steps a simulation, or plays the replay at a path, for `seconds` or else to its end."""
+    """Steps a simulation, a scene or the replay at a path, for `seconds` or else to its end."""
 
-    def __init__(
-        self, source: Simulation | Path, seconds: float | None, size: Size, palette: Palette
-    ) -> None:
+    def __init__(self, source: Source, seconds: float | None, size: Size, palette: Palette) -> None:
         self._playback: Playback | None = None
         if isinstance(source, Path):
             self._playback = Playback.open(source)
             source = self._playback.sim
-        self.sim = source
+        self.sim = Simulation(source) if isinstance(source, Scene) else source
         self._seconds = seconds
         self._surface = new_surface(size)
         # Lines grow more slowly than the picture, so that a small one can still be read.
