@@ -35,6 +35,8 @@ def accepted(kind: params.Kind) -> str:
             return f"text, up to {kind.longest:,} characters"
         case params.Color():
             return '`"#rrggbb"`'
+        case params.Motions():
+            return "[[x, y, vx, vy], ...] in m and m/s"
         case params.Names():
             return f"a list of up to {kind.most}"
 

@@ -157,8 +157,8 @@ def _fields(
         if isinstance(kind, Vector | Bounds):
             names = "xy" if isinstance(kind, Vector) else _SIDES
             kind, pieces = kind.each, [(f" {name}", at) for at, name in enumerate(names)]
-        if not isinstance(kind, Simple):
-            continue  # a wall's points have handles instead
+        if not isinstance(kind, Simple) or (len(pieces) > 1 and None in values):
+            continue  # a wall's points have handles instead, and an unset place has no numbers
         for suffix, at in pieces:
             own = values if at is None else [value[at] for value in values]
             slider = _slider(scene, targets[0], kind, at) if isinstance(kind, Number) else None

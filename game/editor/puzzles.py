@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from game.base.errors import SceneError
 from game.editor.controls import KIND_PLACED_BY
 from game.scene import edits
+from game.scene.assignments import RESERVED_NAMES
 from game.scene.edits import Add, AddDroplets, Edit, Move, Remove, Restart, Set
 from game.scene.geometry import path_length
 from game.scene.items import Drain, Item
 from game.scene.items.item import PUZZLE_SLACK
-from game.scene.scene import RESERVED_NAMES, Scene
+from game.scene.scene import Scene
 from game.scene.settings import Puzzle
 from game.scene.shapes import Polyline
 

@@ -24,7 +24,7 @@ State = TypeVar("State")
 class Frame:
     """Its arrays are read-only, and stay as they are when the simulation goes on."""
 
-    scene: Scene
+    scene: Scene  # with what its rules have set
     tick: int
     time: float  # s since the restart, at the end of the last tick
     droplets: Columns  # the live rows
@@ -48,7 +48,9 @@ def take_frame(sim: Simulation) -> Frame:
     lender = table.copy() if sim.world.is_open else table
     with sim.world:
         states = extract()
-    return Frame(sim.scene, sim.tick, sim.time, lender.lend(), tuple(table.pools.colors), states)
+    return Frame(
+        sim.running_scene, sim.tick, sim.time, lender.lend(), tuple(table.pools.colors), states
+    )
 
 
 class RotorPose(NamedTuple):

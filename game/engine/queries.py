@@ -19,7 +19,7 @@ from game.components import (
     Polyline,
     Rotor,
 )
-from game.engine import readings, summary
+from game.engine import readings
 from game.engine.frame import Catch, catch_of, wall_pose
 from game.engine.probes import ProbeReading, probe_readings
 from game.engine.simulation import Simulation
@@ -67,8 +67,7 @@ def solved(sim: Simulation) -> bool:
 
 def number_at(sim: Simulation, path: str) -> float:
     """One number of the summary, by its path. An InputError if there is none."""
-    with sim.world:
-        return summary.number_at(sim.entities.table, sim.tick, path)
+    return sim.number_at(path)
 
 
 def full_pools(sim: Simulation) -> list[str]:

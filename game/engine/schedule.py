@@ -3,10 +3,12 @@
 import inspect
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import esper
 
+from game.engine.rules import RuleSystem
+from game.scene.items import Rule
 from game.scene.scene import Scene
 from game.systems.collision.system import CollisionSystem
 from game.systems.emission import EmissionSystem
@@ -32,26 +34,35 @@ PRIORITIES: dict[type[esper.Processor], int] = {
     RotationSystem: 500,
     KinematicSystem: 500,
     EmissionSystem: 400,
-    LiquidSystem: 350,  # only while the scene has liquid
+    LiquidSystem: 350,
     ForceSystem: 300,
     MotionSystem: 300,
     CollisionSystem: 200,
-    RecycleSystem: 100,
+    RecycleSystem: 100,  # the tick ends here, and the clock moves on
+    RuleSystem: 100,
+}
+
+
+# The systems that run only while a scene needs them.
+_NEEDED: dict[type[esper.Processor], Callable[[Scene], bool]] = {
+    LiquidSystem: lambda scene: scene.liquid is not None,
+    RuleSystem: lambda scene: scene.has(Rule),
 }
 
 
 def install() -> None:
     for system, priority in PRIORITIES.items():
-        if system is not LiquidSystem:
+        if system not in _NEEDED:
             esper.add_processor(system(), priority)
 
 
 def follow(scene: Scene) -> None:
-    """Add or remove the system that not every scene needs."""
-    if scene.liquid is None:
-        esper.remove_processor(LiquidSystem)
-    elif esper.get_processor(LiquidSystem) is None:
-        esper.add_processor(LiquidSystem(), PRIORITIES[LiquidSystem])
+    """Add or remove the systems that not every scene needs."""
+    for system, needed in _NEEDED.items():
+        if not needed(scene):
+            esper.remove_processor(system)
+        elif esper.get_processor(system) is None:
+            esper.add_processor(system(), PRIORITIES[system])
 
 
 def is_ours(processor: esper.Processor) -> bool:
@@ -73,13 +84,14 @@ class Plan:
         self.processors = list(processors)
         self.users = [one for one in processors if not is_ours(one)]
         ours = len(processors) - len(self.users)
-        missing = len(PRIORITIES) - (scene.liquid is None) - ours
+        missing = len(PRIORITIES) - sum(not needed(scene) for needed in _NEEDED.values()) - ours
         self.customised = bool(self.users or missing)
         self.departures = (missing, *map(id, self.users))  # from our own schedule
         runnable = [one for one in processors if not isinstance(one, _Refusal)]
         calls = [(one, not is_ours(one) and _takes_dt(one)) for one in runnable]
-        end = max((at + 1 for at, one in enumerate(runnable) if is_ours(one)), default=0)
-        self.during, self.after = calls[:end], calls[end:]  # the tick; a user's that see its end
+        stepping = [is_ours(one) and not isinstance(one, RuleSystem) for one in runnable]
+        end = max((at + 1 for at, steps in enumerate(stepping) if steps), default=0)
+        self.during, self.after = calls[:end], calls[end:]  # the tick; those that see its end
 
 
 def run(calls: Sequence[tuple[esper.Processor, bool]], dt: float) -> dict[str, float]:

@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 
 from game.base.errors import SceneError
 from game.engine import checksum, readings, schedule, summary
+from game.engine.rules import RuledRun
 from game.scene import edits
 from game.scene.edits import Add, AddDroplets, Edit, Move, Remove, Restart, Set
 from game.scene.items import Item
 from game.scene.params import Vec, counted, shown
-from game.scene.scene import Scene
+from game.scene.scene import SETTINGS, Scene
 from game.scene.table import Table
 from game.storage import loose
 from game.storage.droplets import Memory
@@ -37,6 +38,7 @@ class Snapshot:
     tick: int
     restarts: int
     scene: Scene
+    running: Scene
     saved: Saved
     users: SavedUserState | None = None  # of a simulation with a setup
 
@@ -56,6 +58,7 @@ class Simulation:
                 f"setup must be a function that takes the simulation, not {shown(setup)}"
             )
         self.setup = setup
+        self._scene = scene
         self._users: UserState | None = None
         self._opening = scene if setup else Scene()  # what a copy is first made from
         self._ticking = False
@@ -69,6 +72,7 @@ class Simulation:
         self.world = OwnWorld()  # as `ecs`, for code that only reads: sleeping droplets sleep on
         with self.world:
             self.entities = Entities(scene)
+            esper.add_component(self.entities.permanent[1], RuledRun(self))
             schedule.install()
             schedule.follow(scene)
         self._plan = schedule.Plan(self.world.processors, scene)
@@ -113,6 +117,11 @@ class Simulation:
     @property
     def scene(self) -> Scene:
         """The scene with every edit so far."""
+        return self._scene
+
+    @property
+    def running_scene(self) -> Scene:
+        """The scene with what its rules have set since the restart."""
         return self.entities.scene
 
     @property
@@ -230,14 +239,35 @@ class Simulation:
             if retimed or isinstance(edit, Restart):
                 self._rebuild(lambda: entities.restart(scene), None)
                 self.restarts += 1
-            else:
+            elif entities.scene is before:
                 entities.follow(scene, edit)
-            schedule.follow(scene)
+            else:
+                self._edit_ruled_run(edit)
+            self._scene = scene
+            schedule.follow(entities.scene)
         self._renew_seal()
         # A processor's edit is part of the tick, and is made again whenever that tick is run.
         for observer in () if self._ticking else tuple(self.observers):
             observer.edited(edit)
         return edit
+
+    def _edit_ruled_run(self, edit: Edit) -> None:
+        match edit:
+            case Add(part=part) if part.table in SETTINGS and getattr(
+                self.running_scene, part.table
+            ):
+                edit = Set(part.table, part.values())  # a rule has added that table already
+        self.change_run(edit)
+
+    def change_run(self, edit: Edit) -> None:
+        """Edit the run and not the scene, as a rule does. Only inside its world."""
+        self.entities.follow(*edits.apply(self.running_scene, edit))
+        schedule.follow(self.running_scene)
+
+    def number_at(self, path: str) -> float:
+        """One number of the summary, by its path. An InputError if there is none."""
+        with self.world:
+            return summary.number_at(self.entities.table, self._tick, path)
 
     def notice_writes(self) -> None:
         """Inside `ecs`, whatever differs from the last tick or edit was written by hand."""
@@ -253,14 +283,15 @@ class Simulation:
         with self.world:
             saved = self.entities.save(memory)
             users = self._users.save() if self._users else None
-        return Snapshot(self._tick, self.restarts, self.scene, saved, users)
+        return Snapshot(self._tick, self.restarts, self.scene, self.running_scene, saved, users)
 
     def restore(self, snapshot: Snapshot) -> None:
         with self.world:
             self._rebuild(
-                lambda: self.entities.load(snapshot.scene, snapshot.saved), snapshot.users
+                lambda: self.entities.load(snapshot.running, snapshot.saved), snapshot.users
             )
-            schedule.follow(snapshot.scene)
+            schedule.follow(snapshot.running)
+        self._scene = snapshot.scene
         self._tick, self.restarts = snapshot.tick, snapshot.restarts
         self._renew_seal()
 
@@ -285,7 +316,7 @@ class Simulation:
     def _current_plan(self) -> schedule.Plan:
         planned, processors = self._plan.processors, self.world.processors
         if len(planned) != len(processors) or not all(map(operator.is_, planned, processors)):
-            self._plan = schedule.Plan(processors, self.scene)
+            self._plan = schedule.Plan(processors, self.running_scene)
         return self._plan
 
     def _renew_seal(self) -> None:

@@ -14,7 +14,9 @@ def spacing_of(liquid: Liquid | None) -> float:
 
 
 def droplets_in(water: Water, spacing: float) -> int:
-    """As many as have its area. A sliver counts as one spacing thick."""
+    """At the most: as many as have its area. A sliver counts as one spacing thick."""
+    if water.droplets is not None:
+        return len(water.droplets)
     left, bottom, right, top = water.bounds
     return round(max((right - left) / spacing, 1) * max((top - bottom) / spacing, 1))
 

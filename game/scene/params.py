@@ -99,6 +99,14 @@ class Number:
         return int(exact)
 
 
+@dataclass(frozen=True)
+class Threshold(Number):
+    """A number to compare a reading with. False is 0 and true is 1."""
+
+    def read(self, value: Any) -> Any:
+        return super().read(int(value) if isinstance(value, bool) else value)
+
+
 def _unboxed(value: Any) -> Any:
     """A numpy scalar as Python's own. In its own narrow type, a limit could overflow to inf."""
     return value.item() if getattr(value, "shape", None) == () else value
@@ -243,7 +251,29 @@ class Names:
         return tuple(map(Text(200).read, names))
 
 
-Kind = Number | Vector | Bounds | Points | Choice | Flag | Text | Color | Names
+@dataclass(frozen=True)
+class Assignments(Names):
+    """A short list of changes, each written as owner.key=value."""
+
+    def read(self, value: Any) -> tuple[str, ...]:
+        listed = [value] if isinstance(value, str) else value
+        return super().read(_listed(listed, 'a list such as ["tap.on=false", "jet.speed=12"]'))
+
+
+@dataclass(frozen=True)
+class Motions:
+    """Places and velocities, a row of [x, y, vx, vy] each."""
+
+    def read(self, value: Any) -> tuple[tuple[float, ...], ...]:
+        speed = Number(-limits.SPEED, limits.SPEED, "m/s")
+        rows = (_listed(row, "[x, y, vx, vy]", 4) for row in _listed(value, "a list of rows"))
+        return tuple(
+            (COORDINATE.read(x), COORDINATE.read(y), speed.read(vx), speed.read(vy))
+            for x, y, vx, vy in rows
+        )
+
+
+Kind = Motions | Number | Vector | Bounds | Points | Choice | Flag | Text | Color | Names
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self, TypeVar, cast
 
 from game.base.errors import SceneError
 from game.scene import references
+from game.scene.assignments import RESERVED_NAMES
 from game.scene.items import ITEMS, Item, Water
 from game.scene.lab import Lab
 from game.scene.liquid_limits import check_liquid, droplets_in, spacing_of
@@ -36,11 +37,6 @@ _ITEMS_SHOWN = 20
 SETTINGS: dict[str, type[Table]] = {
     kind.table: kind for kind in (World, Forces, Air, Liquid, Puzzle, Lab)
 }
-# Never grows: an older scene may name an item as a later table is named. The item then comes first.
-RESERVED_NAMES = frozenset({
-    "scene", "world", "forces", "air", "liquid", "puzzle", "lab",
-    "spout", "sprinkler", "wall", "plane", "droplet", "drain", "fan", "water",
-})  # fmt: skip
 
 _RANK = {table: rank for rank, table in enumerate(ITEMS)}
 Kind = TypeVar("Kind", bound=Item)
@@ -105,7 +101,7 @@ def _tally(items: Sequence[Item]) -> Counter[str]:
 def _check_references(items: Sequence[Item], by_name: dict[str, Item]) -> None:
     for position, item in enumerate(items):
         try:
-            references.check_references(item, by_name)
+            item.check_references(by_name)
         except ParamError as error:
             raise ItemError(error.key, error.cause, position) from None
 
@@ -209,6 +205,9 @@ class Scene(Table):
         """The item of that name, if there is one and it is of that kind."""
         return item if name in self and isinstance(item := self[name], kind) else None
 
+    def has(self, kind: type[Item]) -> bool:
+        return bool(self._group(kind.table))
+
     def part(self, name: str) -> Table:
         """An item by its name, a table such as "forces", or the "scene" itself."""
         if name == self.table:
@@ -284,7 +283,16 @@ class Scene(Table):
         for other in self.referrers(name) if item.name != name else ():
             following = references.renamed(other, {name: item.name})
             scene = scene._spliced(scene._index(other), other, following)
+        if item.readings() != self[name].readings():
+            for other in scene.referrers(item.name):
+                scene._check_still_fits(other)
         return scene
+
+    def _check_still_fits(self, item: Item) -> None:
+        try:
+            item.check_references(self._by_name)
+        except ParamError as error:
+            raise SceneError(f"that would break {item.name}.{error}") from None
 
     def _group(self, table: str) -> range:
         start = bisect.bisect_left(self.items, _RANK[table], key=_rank)
@@ -300,7 +308,7 @@ class Scene(Table):
             del items[at], by_name[old.name]
             used.subtract(usage(old))
         if new is not None:
-            references.check_references(new, by_name)
+            new.check_references(by_name)
             items.insert(at, new)
             by_name[new.name] = new
             used.update(usage(new))

@@ -14,15 +14,28 @@ from typing import Any
 
 import numpy as np
 
-from game.components import Anchor, DrainCounts, Emitter, KinematicMove, Polyline, Position, Rotor
+from game.base import limits
+from game.components import (
+    Anchor,
+    DrainCounts,
+    Emitter,
+    KinematicMove,
+    Polyline,
+    Position,
+    Rotor,
+    RunState,
+)
 from game.numerics.functions import log
 from game.numerics.rng import stream_key
-from game.scene.items import Drain, Droplet, Item, Source, Spout, Sprinkler, Wall, Water
+from game.scene.items import Drain, Droplet, Item, Rule, Source, Spout, Sprinkler, Wall, Water
 from game.scene.scene import Scene
 from game.storage.droplets import DropletTable
+from game.storage.emitters import FlowLimit
 from game.storage.pouring import pour
 
 Components = dict[type, Any]
+
+_ENDLESS = 2**56  # releases; times the most outlets, it still fits 64 bits
 
 
 @dataclass(frozen=True)
@@ -68,7 +81,7 @@ def _emitter(item: Source, context: BuildContext, **own: float) -> Emitter:
         "diameter": item.drop_diameter,
         "size_spread": math.sqrt(log(1 + variation * variation)),
         "key": stream_key(context.scene.seed, item.name),
-        "limit": item.pool,
+        "limit": item.pool if item.supply is None else limits.POOL_SLOTS,  # a pump adds no water
     }
     same = ("speed_spread", "angle_spread", "jitter", "lifetime_spread")
     for key, value in (values | own).items():
@@ -88,6 +101,19 @@ def _emitter(item: Source, context: BuildContext, **own: float) -> Emitter:
     return emitter
 
 
+def _meter(item: Source, context: BuildContext) -> list[FlowLimit]:
+    if item.supply is None and item.amount is None:
+        return []
+    meter: FlowLimit | None = context.had.get(FlowLimit)
+    if meter is None:
+        meter = FlowLimit(item.name, np.zeros(1, FlowLimit.dtype))
+        meter.record["duty"] = item.supply is None and item.amount != 0
+    meter.name, meter.supply = item.name, item.supply
+    meter.record["pump"] = item.supply is not None
+    meter.record["amount"] = _ENDLESS if item.amount is None else item.amount
+    return [meter]
+
+
 def _rotor(item: Sprinkler | Wall, context: BuildContext) -> Rotor:
     rotor: Rotor = context.had.get(Rotor) or Rotor(item.name, np.zeros(1, Rotor.dtype))
     rotor.name = item.name
@@ -96,7 +122,8 @@ def _rotor(item: Sprinkler | Wall, context: BuildContext) -> Rotor:
 
 @build.register
 def _(item: Spout, context: BuildContext) -> list[Any]:
-    return [_emitter(item, context, angle=item.angle, width=item.width, flow=1.0)]
+    emitter = _emitter(item, context, angle=item.angle, width=item.width, flow=1.0)
+    return [emitter, *_meter(item, context)]
 
 
 @build.register
@@ -112,6 +139,7 @@ def _(item: Sprinkler, context: BuildContext) -> list[Any]:
     return [
         rotor,
         _emitter(item, context, angle=item.nozzle_angle, radius=item.length / 2, flow=flow),
+        *_meter(item, context),
     ]
 
 
@@ -170,3 +198,14 @@ def _(item: Water, context: BuildContext) -> list[Any]:
     if (pool := _new_pool(item, context)) is not None:
         pour(item, context.scene, context.table, pool)
     return []
+
+
+class RuleState(RunState):
+    holds = False  # as of the last tick
+
+
+@build.register
+def _(item: Rule, context: BuildContext) -> list[Any]:
+    """One whose `then` is changed while it holds applies it again."""
+    kept = "then" not in context.changed and context.had.get(RuleState)
+    return [kept or RuleState()]

@@ -108,7 +108,7 @@ class Entities:
             case Add(part=Item() as item):
                 self._add(item)
             case Set(target=name, values=values) if name in self._items:
-                if "bounds" in values:
+                if not values.keys().isdisjoint(("bounds", "inside", "droplets")):
                     self.table.take_back(name)  # so that a body of water is poured again
                 self._update(name, scene[values.get("name", name)], values)
                 if "name" in values:

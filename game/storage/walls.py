@@ -7,6 +7,7 @@ import numpy as np
 
 from game.components import Floats, KinematicMove, Polyline, Rotor
 from game.numerics.functions import sin_cos_degrees
+from game.scene.items import Wall
 from game.storage.packing import changed
 
 
@@ -54,13 +55,18 @@ class StaticWalls:
 
 
 class WallIndex:
-    """Which walls are static and which kinematic. They can be too many to sort at each edit."""
+    """Which of the walls that are on are static, and which kinematic.
+
+    They can be too many to sort at each edit.
+    """
 
     def __init__(self) -> None:
         self.static = StaticWalls()
         self.kinematic: dict[str, int] = {}  # their entities, by name
 
     def add(self, entity: int) -> None:
+        if not esper.component_for_entity(entity, Wall).on:
+            return
         wall = esper.component_for_entity(entity, Polyline)
         rotor = esper.try_component(entity, Rotor)
         if (rotor and rotor.omega) or esper.has_component(entity, KinematicMove):
@@ -75,3 +81,14 @@ class WallIndex:
             changed(KinematicMove)
         elif self.static.discard(name):
             changed(StaticWalls)
+
+    def segments_now(self) -> Floats:
+        """Rows of (ax, ay, bx, by), where all of them stand."""
+        rows = [self.static.segments()[:, :4]]
+        for entity in self.kinematic.values():
+            wall = esper.component_for_entity(entity, Polyline)
+            move = esper.try_component(entity, KinematicMove)
+            rotor = esper.try_component(entity, Rotor)
+            points = turned(move.now if move else wall.outline, rotor.angle if rotor else 0.0)
+            rows.append(segment_ends(points, wall.closed))
+        return np.concatenate(rows)

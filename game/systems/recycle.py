@@ -32,8 +32,19 @@ class RecycleSystem(esper.Processor):
                 now, dt = (clock.elapsed + 1) / clock.tick_rate, 1 / clock.tick_rate
                 threads.share(mark_expired, len(table) // 8, lifetime.expires, state, now, dt)
             if table.mortal or table.ending:
-                _, bins, masses = drain_arrays()
-                remove_ended(table.columns, table.pools.records, table.ledger, bins, masses)
+                remove_flagged(table)
+
+
+def remove_flagged(table: DropletTable) -> None:
+    """Take out the droplets that have ended, and count each."""
+    drains = drain_arrays()
+    if drains.accepts is not None:
+        live = table.live()
+        rows = np.flatnonzero(live.state & DRAINED)
+        wanted = drains.accepts[live.contact[rows]]
+        sources = np.array(table.pools.names, object)[live.pool[rows]]
+        live.contact[rows[(wanted != "") & (wanted != sources)]] = len(drains.bins) - 1
+    remove_ended(table.columns, table.pools.records, table.ledger, drains.bins, drains.masses)
 
 
 @kernel

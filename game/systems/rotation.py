@@ -6,11 +6,11 @@ from typing import Any
 import esper
 import numpy as np
 
-from game.components import Clock, Records
+from game.components import Clock, Floats, Records
 from game.numerics.functions import DEGREES, exp, sin_cos_degrees
 from game.numerics.integrators import exact_step, time_to_stop
 from game.numerics.jit import inline, kernel
-from game.storage.emitters import emitter_arrays
+from game.storage.emitters import duties, emitter_arrays
 from game.storage.world import the
 
 
@@ -18,17 +18,17 @@ class RotationSystem(esper.Processor):
     def process(self) -> None:
         emitters, rotors, _ = emitter_arrays()
         if len(rotors):
-            turn_rotors(rotors, emitters, 1 / the(Clock).tick_rate)
+            turn_rotors(rotors, emitters, duties(), 1 / the(Clock).tick_rate)
 
 
 @inline
-def _driven(rotor: Any, emitter: Any, dt: float) -> tuple[float, float]:
+def _driven(rotor: Any, emitter: Any, duty: float, dt: float) -> tuple[float, float]:
     """(omega, radians turned) after a tick of I·dω/dt = −ṁR(ωR + u) − friction.
 
     Water enters at the hub with no angular momentum, and leaves at R with the arm's speed ωR plus
     the jet's speed u along the tangent.
     """
-    flow = emitter.rate * emitter.outlets * emitter.mass if emitter.on else 0.0
+    flow = duty * emitter.rate * emitter.outlets * emitter.mass if emitter.on else 0.0
     flow *= exp(3 * emitter.size_spread * emitter.size_spread)  # mean of a log-normal's cube
     tangential = emitter.flow * emitter.speed * sin_cos_degrees(emitter.angle)[0]
     drive = -flow * emitter.radius * tangential / rotor.inertia
@@ -50,12 +50,12 @@ def _driven(rotor: Any, emitter: Any, dt: float) -> tuple[float, float]:
 
 
 @kernel
-def turn_rotors(rotors: Records, emitters: Records, dt: float) -> None:
+def turn_rotors(rotors: Records, emitters: Records, duty: Floats, dt: float) -> None:
     for index in range(len(rotors)):
         rotor = rotors[index]
         turned = rotor.omega * dt
         if rotor.jets:
-            rotor.omega, turned = _driven(rotor, emitters[rotor.emitter], dt)
+            rotor.omega, turned = _driven(rotor, emitters[rotor.emitter], duty[rotor.emitter], dt)
         rotor.start, rotor.turn = rotor.angle, turned * DEGREES
         angle = rotor.start + rotor.turn
         angle -= 360 * np.floor(angle / 360)

@@ -9,6 +9,7 @@ from game.scene.scene import SETTINGS, Scene
 
 AWKWARD_TEXT = st.text("ab \t\n\"'\\#=[]{}é°€“😀\u2028\ufeff\xa0", max_size=8)
 NAMES = st.sampled_from(["", "", "a", "B b", "=é#", "wall-1", "wall-2", "spout-1"])
+ASSIGNMENTS = ["wall-1.on=false", "spout.rate = 3", "forces.gravity=0,1"]
 
 
 def numbers(kind):
@@ -36,6 +37,9 @@ VALUES = {
     params.Text: lambda kind: AWKWARD_TEXT,
     params.Reference: lambda kind: st.sampled_from([f"{table}-1" for table in kind.tables]),
     params.Color: lambda kind: st.integers(0, 0xFFFFFF).map("#{:06x}".format),
+    params.Threshold: numbers,
+    params.Assignments: lambda kind: st.lists(st.sampled_from(ASSIGNMENTS), max_size=2),
+    params.Motions: lambda kind: st.lists(st.tuples(*[st.floats(-100, 100)] * 4), max_size=3),
     params.Names: lambda kind: st.lists(st.sampled_from(["a.rate", "plane.friction"]), max_size=2),
 }
 
@@ -64,7 +68,8 @@ def parts(draw):
     # Walls and spouts come more often, so that several of one kind meet.
     kinds = [ITEMS["wall"], ITEMS["spout"]] * 4 + [*ITEMS.values(), *SETTINGS.values()]
     kind = draw(st.sampled_from(kinds))
-    return _made(kind, draw(values(kind)))
+    rule = {"when": draw(st.sampled_from(["time", "rotors.wall-1.angle"])), "min": 1}
+    return _made(kind, draw(values(kind)) | (rule if kind.table == "rule" else {}))
 
 
 @st.composite

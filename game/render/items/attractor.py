@@ -31,6 +31,9 @@ def draw_attractors(context: DrawContext, frame: Frame, attractors: Sequence[Att
         if not context.shows((*attractor.position, *attractor.position), margin):
             continue
         color = _color(context, attractor)
+        if not attractor.on:
+            draw.ring(context.surface, center, radius, faded(color, 0.35), 1.5 * context.scale)
+            continue
         if attractor.strength and len(attractors) <= _MOST_RIPPLING:
             cycles = frame.time_at(context.alpha) / _RIPPLE_SECONDS
             _draw_ripples(context, center, radius, cycles, attractor.strength > 0, color)

@@ -43,7 +43,9 @@ def draw_drains(context: DrawContext, frame: Frame, drains: Sequence[Drain]) -> 
 def _draw_drain(context: DrawContext, drain: Drain, caught: Catch, water: Rgb) -> None:
     """`water` is the colour that it fills with."""
     count, volume = int(caught.counts.sum()), float(caught.volumes.sum())
-    if drain.goal is not None:
+    if not drain.on:
+        context.outline(drain.bounds, faded(context.palette.drain, 0.35), 1.5, dashed=True)
+    elif drain.goal is not None:
         _draw_bucket(context, drain.bounds, count, drain.goal, water)
     elif drain.bins > 1:
         # In droplets of the mean size, so that both measures fill the gauges alike.

@@ -31,6 +31,9 @@ def _draw_fan(context: DrawContext, fan: Fan, seconds: float, color: Rgb) -> Non
     """Its streaks are a function of the time alone, so they pause and rewind with the water."""
     if not context.shows(fan.bounds):
         return
+    if not fan.on:
+        context.outline(fan.bounds, faded(color, 0.25), dashed=True)
+        return
     left, bottom, right, top = fan.bounds
     if max(right - left, top - bottom) * context.camera.scale < _SMALLEST_STREAKED * context.scale:
         context.fill(fan.bounds, faded(color, 0.35), radius=2)

@@ -10,7 +10,7 @@ import numpy as np
 from game.engine.frame import Frame, WallPose
 from game.render import draw
 from game.render.context import DrawContext
-from game.render.palette import Palette, Rgb, faded
+from game.render.palette import Palette, Rgb, faded, rgb
 from game.render.pixels import pixels_of
 from game.render.registry import Layer, barrier, drawing
 from game.render.stencil import Floats, Stencil
@@ -18,15 +18,19 @@ from game.scene.items import Wall
 
 WIDTH = 4.0  # pixels
 SPRINGY = 0.8  # a wall this elastic has a colour of its own
-_PLAIN, _BOUNCY, _OWN = range(3)
+_PLAIN, _BOUNCY, _OWN = -3, -2, -1  # any other finish is the wall's own colour, as a number
+_OFF = 0.4  # the opacity of a wall that is off
 
 
 def _finish(wall: Wall, own: Collection[str]) -> int:
+    if wall.color:
+        return int(wall.color[1:], 16)
     return _OWN if wall.name in own else _BOUNCY if wall.elasticity >= SPRINGY else _PLAIN
 
 
-def _colors(palette: Palette) -> tuple[Rgb, Rgb, Rgb]:
-    return palette.wall, palette.springy, palette.own
+def _color(palette: Palette, finish: int) -> Rgb:
+    themed = palette.wall, palette.springy, palette.own
+    return themed[finish] if finish < 0 else rgb(f"#{finish:06x}")
 
 
 def wall_segments(wall: Wall) -> list[tuple[float, ...]]:
@@ -57,7 +61,7 @@ class _Batch:
         self._cut_for: object = None
 
     def add(self, walls: Iterable[Wall], own: Collection[str]) -> None:
-        added = {id(wall): wall for wall in walls}
+        added = {id(wall): wall for wall in walls if wall.on}
         if added:
             segments = [segment for wall in added.values() for segment in wall_segments(wall)]
             owners = [(key, _finish(wall, own)) for key, wall in added.items()]
@@ -84,11 +88,12 @@ class _Batch:
                 self._cut_for = view
                 ends = context.camera.to_pixels(self._segments).reshape(-1, 4)
                 finishes = self._owners[:, 1]
-                for finish in {*np.flatnonzero(np.bincount(finishes)).tolist(), *self._stencils}:
-                    stencil = self._stencils.setdefault(finish, Stencil())
+                used = np.unique(finishes).tolist()
+                self._stencils = {each: self._stencils.get(each) or Stencil() for each in used}
+                for finish, stencil in self._stencils.items():
                     stencil.cut_segments(pixels, ends[finishes == finish], WIDTH * context.scale)
             for finish, stencil in sorted(self._stencils.items()):
-                stencil.paint(pixels, faded(_colors(context.palette)[finish], opacity))
+                stencil.paint(pixels, faded(_color(context.palette, finish), opacity))
 
 
 class _WallCache:
@@ -104,12 +109,13 @@ class _WallCache:
         self._moving: dict[int, Floats] = {}  # the segments of displaced walls, by finish
         self._displaced_walls: list[Wall] = []
         self.turning: list[Wall] = []
+        self.off: list[Wall] = []
 
     def update(self, context: DrawContext, frame: Frame, walls: Sequence[Wall]) -> None:
         poses = frame.of(WallPose)
         if context.own != self._own:
             self._settled, self._fresh, self._walls, self._own = _Batch(), _Batch(), (), context.own
-            self.turning = []
+            self.turning, self.off = [], []
         if walls is not self._walls or poses.keys() != self._displaced:
             self._follow(walls, frozenset(poses))
         strokes: dict[int, list[Floats]] = {}
@@ -122,18 +128,20 @@ class _WallCache:
         self._settled.draw(context, opacity)
         self._fresh.draw(context, opacity)
         for finish, ends in self._moving.items():
-            context.stroke(ends, faded(_colors(context.palette)[finish], opacity), WIDTH)
+            context.stroke(ends, faded(_color(context.palette, finish), opacity), WIDTH)
 
     def _follow(self, walls: Sequence[Wall], displaced: frozenset[str]) -> None:
         gone, come = _differences(self._walls, walls)
         self.turning = [wall for wall in self.turning if id(wall) not in gone]
         self.turning += [wall for wall in come.values() if wall.omega]
+        self.off = [wall for wall in self.off if id(wall) not in gone]
+        self.off += [wall for wall in come.values() if not wall.on]
         either = displaced | self._displaced
         moved = [wall for wall in walls if wall.name in either] if either else []
         for wall in moved:
             if (wall.name in displaced) != (wall.name in self._displaced):
                 gone[id(wall)] = come[id(wall)] = wall
-        self._displaced_walls = [wall for wall in moved if wall.name in displaced]
+        self._displaced_walls = [wall for wall in moved if wall.name in displaced and wall.on]
         self._walls, self._displaced = walls, displaced
         self._settled.remove([key for key in gone if key in self._settled.walls])
         self._settled.add(
@@ -149,6 +157,14 @@ def draw_walls(context: DrawContext, frame: Frame, walls: Sequence[Wall]) -> Non
     cache = context.cache(_WallCache)
     cache.update(context, frame, walls)
     cache.paint(context, 1.0)
+    for wall in cache.off:
+        _draw_open_gate(context, wall, frame.of(WallPose).get(wall.name))
+
+
+def _draw_open_gate(context: DrawContext, wall: Wall, pose: WallPose | None) -> None:
+    points = context.camera.to_pixels(pose.points(context.alpha) if pose else wall.points)
+    color, scale = faded(_color(context.palette, _finish(wall, context.own)), _OFF), context.scale
+    draw.dashed(context.surface, points, color, 2.5 * scale, 5 * scale, 7 * scale, wall.closed)
 
 
 @drawing(Wall, Layer.DROPS)
@@ -167,11 +183,13 @@ class _StillSegments:
         self._walls: Sequence[Wall] = ()
         self._displaced: frozenset[str] = frozenset()
         self._ends: Floats = np.zeros((0, 4))
+        self.displaced_on: list[str] = []
 
     def of(self, walls: Sequence[Wall], displaced: frozenset[str]) -> Floats:
         if walls is not self._walls or displaced != self._displaced:
             self._walls, self._displaced = walls, displaced
-            still = (wall for wall in walls if wall.name not in displaced)
+            self.displaced_on = [wall.name for wall in walls if wall.on and wall.name in displaced]
+            still = (wall for wall in walls if wall.on and wall.name not in displaced)
             self._ends = np.reshape([row for wall in still for row in wall_segments(wall)], (-1, 4))
         return self._ends
 
@@ -179,8 +197,9 @@ class _StillSegments:
 @barrier(Wall)
 def wall_edges(context: DrawContext, frame: Frame, walls: Sequence[Wall]) -> Floats:
     poses = frame.of(WallPose)
-    still = context.cache(_StillSegments).of(walls, frozenset(poses))
-    moving = (poses[name].segments(context.alpha) for name in sorted(poses))
+    cache = context.cache(_StillSegments)
+    still = cache.of(walls, frozenset(poses))
+    moving = (poses[name].segments(context.alpha) for name in cache.displaced_on)
     return context.camera.to_pixels(np.vstack([still, *moving])).reshape(-1, 4)
 
 

@@ -4,8 +4,10 @@ from game.scene.items.attractor import Attractor
 from game.scene.items.droplet import DEFAULT_MASS, Droplet, Sized
 from game.scene.items.emitters import Source, Spout, Sprinkler
 from game.scene.items.item import WATER_COLOR, Item
+from game.scene.items.label import Label
 from game.scene.items.probe import Probe
 from game.scene.items.regions import Drain, Fan, Region, Water
+from game.scene.items.rule import Rule
 from game.scene.items.walls import Plane, Wall
 
 __all__ = [
@@ -17,9 +19,11 @@ __all__ = [
     "Droplet",
     "Fan",
     "Item",
+    "Label",
     "Plane",
     "Probe",
     "Region",
+    "Rule",
     "Sized",
     "Source",
     "Spout",
@@ -28,7 +32,7 @@ __all__ = [
     "Water",
 ]
 
-# A scene keeps its items in this order, so a new kind goes last.
+# A scene keeps its items in this order, so a new kind goes last but for rules, which name any.
 ITEMS: dict[str, type[Item]] = {
     kind.table: kind
     for kind in (
@@ -42,5 +46,7 @@ ITEMS: dict[str, type[Item]] = {
         Water,
         Attractor,
         Probe,
+        Label,
+        Rule,
     )
 }

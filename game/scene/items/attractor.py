@@ -7,7 +7,7 @@ from game.base import limits
 from game.scene import proportions, shapes
 from game.scene.geometry import to_figures
 from game.scene.items.item import Item, Quota
-from game.scene.params import Number, Vec, Vector, param
+from game.scene.params import Flag, Number, Vec, Vector, param
 from game.scene.placing import ToolGroup, ToolSpec, icon_ring
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ class Attractor(Item):
     radius: float = param(
         Number(1e-6, limits.COORDINATE, "m"), "Inside this, the pull falls linearly to zero.", 0.2
     )
+    on: bool = param(Flag(), "Whether it pulls.", True)
 
     @classmethod
     def starting_values(cls, scene: "Scene", direction: float) -> dict[str, Any]:

@@ -8,11 +8,12 @@ from game.base import limits
 from game.scene import proportions, shapes
 from game.scene.geometry import plus, polar, to_figures
 from game.scene.items.droplet import Sized
-from game.scene.items.item import ANGLE, POOL_SLOTS, Launch, Quota
+from game.scene.items.item import ANGLE, POOL_SLOTS, ROTOR_READINGS, Launch, Quota
 from game.scene.params import (
     Choice,
     Flag,
     Number,
+    Reference,
     param,
     params_of,
 )
@@ -61,6 +62,16 @@ class Source(Sized):
         10_000,
     )
     on: bool = param(Flag(), "Whether water flows.", True)
+    supply: str | None = param(
+        Reference(tables=("drain",)),
+        "A drain, which makes this a pump: it gives out only what that takes in.",
+        unset="the mains",
+    )
+    amount: int | None = param(
+        Number(0, 10**12, slider=(10, 100_000), log=True, whole=True),
+        "Droplets in all from each outlet.",
+        unset="no limit",
+    )
 
     @property
     def outlets(self) -> int:
@@ -69,6 +80,9 @@ class Source(Sized):
     @property
     def droplets_a_second(self) -> float:
         return self.rate * self.outlets
+
+    def idle_keys(self) -> tuple[str, ...]:
+        return ("pool",) if self.supply else ()
 
     def usage(self) -> dict[Quota, int]:
         return {self.quota: 1, POOL_SLOTS: self.pool * self.outlets}
@@ -129,6 +143,7 @@ class Sprinkler(Source):
     """Turning arms with a nozzle at the end of each."""
 
     table = "sprinkler"
+    reported_in, reported = "rotors", ROTOR_READINGS
     shape = shapes.Point(
         "position", shapes.Arms("length", "angle", "arms"), shapes.Handed("omega", "nozzle_angle")
     )
@@ -183,7 +198,8 @@ class Sprinkler(Source):
         return values | {"length": length, "rate": values["rate"] / 2}
 
     def idle_keys(self) -> tuple[str, ...]:
-        return () if self.drive == "jets" else ("inertia", "friction_torque")
+        for_jets = () if self.drive == "jets" else ("inertia", "friction_torque")
+        return (*super().idle_keys(), *for_jets)
 
     def launches(self) -> list[Launch]:
         speed = self.speed if self.flow == "outward" else -self.speed

@@ -1,8 +1,8 @@
 """What every kind of item has in common."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from game.base import limits
 from game.scene.params import (
@@ -13,6 +13,8 @@ from game.scene.params import (
     Vec,
     param,
     params_of,
+    shown,
+    suggestion,
 )
 from game.scene.placing import ToolSpec
 from game.scene.shapes import Shape
@@ -26,6 +28,7 @@ WATER_COLOR = "#4fc3f7"
 ANGLE = Number(-36_000, 36_000, "°", slider=(-180, 180))
 ELASTICITY = Number(0, 1, slider=(0, 1))
 FRICTION = Number(0, 100, slider=(0, 1))
+ROTOR_READINGS = {"angle": "°", "omega": "rad/s"}
 
 
 class Quota(NamedTuple):
@@ -69,6 +72,8 @@ class Item(Table):
     kept_in_world: ClassVar[bool] = False  # the editor grows the world around it
     poured: ClassVar[bool] = False  # it gives all its water at once, when added or restarted
     needs_liquid: ClassVar[bool] = False  # placing one switches [liquid] on
+    reported_in: ClassVar[str] = ""  # the section of the summary that it has an entry in
+    reported: ClassVar[Mapping[str, str]] = {}  # the keys of that entry, with their units
 
     name: str = param(Text(100), "Unique, with no dot. Left out, it is numbered: wall-1.", "")
 
@@ -85,6 +90,25 @@ class Item(Table):
         """The key, the declaration and the other's name, for each item that it names."""
         named = ((key, kind, getattr(self, key)) for key, kind in _reference_params(type(self)))
         return [reference for reference in named if reference[2] is not None]
+
+    def check_references(self, by_name: Mapping[str, "Item"]) -> None:
+        """Raises ParamError unless it fits the items that it names."""
+        for key, declared, name in self.references():
+            if name not in by_name or by_name[name].table not in declared.tables:
+                known = [each.name for each in by_name.values() if each.table in declared.tables]
+                kinds, nearest = " or ".join(declared.tables), suggestion(name, known)
+                raise ParamError(key, f"no {kinds} is named {shown(name)}; {nearest}")
+
+    def renaming(self, names: Mapping[str, str | None]) -> Self:
+        """With these new names for the items that it names. None is for one that is gone."""
+        named = self.references()
+        return self.changed({key: names[name] for key, _, name in named if name in names})
+
+    def readings(self) -> dict[str, str]:
+        """Its paths in the summary, with their units."""
+        return {
+            f"{self.reported_in}.{self.name}.{key}": unit for key, unit in self.reported.items()
+        }
 
     @property
     def anchor(self) -> Vec | None:

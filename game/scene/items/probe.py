@@ -1,6 +1,8 @@
 """A box that measures."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import ClassVar
 
 from game.base import limits
 from game.scene import shapes
@@ -19,6 +21,17 @@ class Probe(Region):
     table = "probe"
     quota = Quota("probes", limits.REGIONS)
     shape = shapes.Rectangle("bounds", hollow=True)
+    reported_in = "probes"
+    reported: ClassVar[Mapping[str, str]] = {
+        "level": "m",
+        "volume": "m³",
+        "pressure": "Pa",
+        "count": "",
+        "vx": "m/s",
+        "vy": "m/s",
+        "flow_x": "m³/s",
+        "flow_y": "m³/s",
+    }
     tools = (
         ToolSpec(
             "probe",

@@ -1,5 +1,6 @@
 """The items that are boxes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -18,12 +19,17 @@ from game.scene.params import (
     Bounds,
     Box,
     Color,
+    Flag,
+    Motions,
     Number,
+    Reference,
     Vec,
+    Vector,
     param,
 )
 from game.scene.placing import ToolGroup, ToolSpec
 from game.scene.settings import ACCELERATION
+from game.scene.transform import Transform
 
 if TYPE_CHECKING:
     from game.scene.scene import Scene
@@ -66,6 +72,16 @@ class Drain(Region):
         "Droplets to catch. With a goal it is a bucket.",
         unset="none",
     )
+    accepts: str | None = param(
+        Reference(tables=("spout", "sprinkler", "water")),
+        "It takes any water, but counts only that of this emitter or body of water.",
+        unset="any water",
+    )
+    on: bool = param(Flag(), "Whether it takes water.", True)
+
+    def readings(self) -> dict[str, str]:
+        bins = {f"drains.{self.name}.bins.{index}": "" for index in range(self.bins)}
+        return {f"drains.{self.name}.count": ""} | bins
 
     @classmethod
     def starting_values(cls, scene: "Scene", direction: float) -> dict[str, Any]:
@@ -94,6 +110,7 @@ class Fan(Region):
 
     bounds: Box = param(Bounds(), "Where it blows.")
     acceleration: Vec = param(ACCELERATION, "Added to each droplet inside.", (0.0, 15.0))
+    on: bool = param(Flag(), "Whether it blows.", True)
 
     @classmethod
     def starting_values(cls, scene: "Scene", direction: float) -> dict[str, Any]:
@@ -110,13 +127,26 @@ class Fan(Region):
             raise SceneError(f"In this puzzle a fan blows at most {strength:g} m/s²")
 
 
+class _WaterBox(shapes.Rectangle):
+    def moved(self, item: Item, transform: Transform) -> dict[str, Any]:
+        assert isinstance(item, Water)
+        values, mapped = super().moved(item, transform), transform.mapping()
+        if item.inside:
+            values["inside"] = mapped(item.inside)
+        if item.droplets:
+            values["droplets"] = [
+                (*mapped((x, y)), *transform.vector((vx, vy))) for x, y, vx, vy in item.droplets
+            ]
+        return values
+
+
 @dataclass(frozen=True, kw_only=True)
 class Water(Region):
     """A body of water, poured when added, given new bounds or restarted. Removing it ends it."""
 
     table = "water"
     quota = Quota("bodies of water", limits.REGIONS)
-    shape = shapes.Rectangle("bounds", hollow=True)
+    shape = _WaterBox("bounds", hollow=True)
     poured = True
     needs_liquid = True
     tools = (
@@ -132,6 +162,19 @@ class Water(Region):
 
     bounds: Box = param(Bounds(), "The box to fill.")
     color: str = param(Color(), "Colour of its water.", WATER_COLOR)
+    inside: Vec | None = param(
+        Vector(),
+        "Only the part of the box that water could reach from here is filled.",
+        unset="all of the box",
+    )
+    droplets: Sequence[tuple[float, ...]] | None = param(
+        Motions(),
+        "Water kept as it stood. Those of these that lie in the box take the place of a filling.",
+        unset="none",
+    )
+
+    def idle_keys(self) -> tuple[str, ...]:
+        return () if self.inside and self.droplets is None else ("inside",)
 
     @classmethod
     def plural(cls) -> str:

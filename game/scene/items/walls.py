@@ -10,12 +10,14 @@ from game.scene import geometry, shapes
 from game.scene.items.item import (
     ELASTICITY,
     FRICTION,
+    ROTOR_READINGS,
     WALL_SEGMENTS,
     Item,
     PuzzlePart,
     Quota,
 )
 from game.scene.params import (
+    Color,
     Flag,
     Number,
     ParamError,
@@ -38,6 +40,7 @@ class Wall(Item):
     quota = WALL_SEGMENTS
     shape: ClassVar[shapes.Polyline] = shapes.Polyline()
     puzzle_part = PuzzlePart("walls")
+    reported_in, reported = "rotors", ROTOR_READINGS
     tools = (
         ToolSpec(
             "wall",
@@ -66,6 +69,8 @@ class Wall(Item):
         Number(-200, 200, "rad/s", slider=(-10, 10)), "Rate of turn, anticlockwise.", 0.0
     )
     pivot: Vec | None = param(Vector(), "What it turns about.", unset="the mean of the points")
+    on: bool = param(Flag(), "Whether it stops anything. One that is off is an open gate.", True)
+    color: str | None = param(Color(), "Colour of its line.", unset="the theme's")
 
     @property
     def segments(self) -> int:

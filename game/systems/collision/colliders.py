@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import esper
 import numpy as np
@@ -13,7 +14,7 @@ from game.scene.items import Drain, Plane
 from game.scene.params import Box, Vec
 from game.scene.scene import Scene
 from game.scene.settings import World
-from game.storage.emitters import emitter_arrays
+from game.storage.emitters import FlowLimit, emitter_arrays
 from game.storage.packing import by_name, packed, pairs_by_name
 from game.storage.walls import StaticWalls, WallIndex, segment_ends
 from game.storage.world import singleton, the
@@ -28,10 +29,17 @@ _CELLS = (4_096, 200_000)  # finer grids leave fewer candidates, but take longer
 _ESCAPE_MARGIN = 1e-6  # m; water that rests on the bounds is inside them
 
 
+class DrainArrays(NamedTuple):
+    every: Records  # in order of name
+    bins: NDArray[np.int64]  # all theirs, end to end, and a last one for water that none counts
+    masses: Floats  # kg in each of those
+    accepts: NDArray[np.object_] | None  # whose water each bin counts: "" for any. None if all do
+
+
 @packed(Plane, StaticWalls, Drain, Scene)
 def static_colliders() -> StaticColliders:
     records, planes, grid, box = _surfaces()
-    return StaticColliders(records, planes, grid, drain_arrays()[0], box, _escape_box(the(Scene)))
+    return StaticColliders(records, planes, grid, _open_drains(), box, _escape_box(the(Scene)))
 
 
 @packed(Plane, StaticWalls, World)
@@ -43,18 +51,27 @@ def _surfaces() -> tuple[Records, int, Grid, OpenBox]:
 
 
 @packed(Drain)
-def drain_arrays() -> tuple[Records, NDArray[np.int64], Floats]:
-    """The drains, and their bins' counts and masses end to end, which each DrainCounts views."""
+def drain_arrays() -> DrainArrays:
+    """Each DrainCounts becomes a view of its own bins."""
     drains = pairs_by_name(Drain, DrainCounts)
-    bins = np.concatenate([np.zeros(0, np.int64), *(caught.counts for _, caught in drains)])
-    masses = np.concatenate([np.zeros(0), *(caught.masses for _, caught in drains)])
-    records, first = np.zeros(len(drains), DRAIN), 0
+    bins = np.concatenate([*(caught.counts for _, caught in drains), np.zeros(1, np.int64)])
+    masses = np.concatenate([*(caught.masses for _, caught in drains), np.zeros(1)])
+    records, accepts, first = np.zeros(len(drains), DRAIN), np.full(len(bins), "", object), 0
     for index, (drain, caught) in enumerate(drains):
         records[index] = (*drain.bounds, drain.bins, first)
         caught.counts = bins[first : first + drain.bins]
         caught.masses = masses[first : first + drain.bins]
+        accepts[first : first + drain.bins] = drain.accepts or ""
         first += drain.bins
-    return records, bins, masses
+    return DrainArrays(records, bins, masses, accepts if any(accepts) else None)
+
+
+@packed(Drain, FlowLimit)
+def _open_drains() -> Records:
+    """Those that take all that enters them. A pump's takes only what the pump asks for."""
+    supplies = {meter.supply for _, meter in esper.get_component(FlowLimit)}
+    are_open = [drain.on and drain.name not in supplies for _, drain in by_name(Drain)]
+    return drain_arrays().every[np.array(are_open, bool)]
 
 
 @packed(Polyline, Rotor, KinematicMove)

@@ -69,9 +69,11 @@ def force_field() -> ForceField:
     """The forces of the current world."""
     scene = the(Scene)
     forces, air, world = scene.forces, scene.air, scene.world
-    fans = [(*fan.bounds, *fan.acceleration) for _, fan in by_name(Fan)]
+    fans = [(*fan.bounds, *fan.acceleration) for _, fan in by_name(Fan) if fan.on]
     attractors = [
-        (at.x, at.y, each.strength, each.radius) for each, at in pairs_by_name(Attractor, Position)
+        (at.x, at.y, each.strength, each.radius)
+        for each, at in pairs_by_name(Attractor, Position)
+        if each.on
     ]
     return ForceField(
         1 / world.tick_rate,

@@ -1,0 +1,57 @@
+"""Reads the rules after each tick, and makes what they set part of the run."""
+
+import weakref
+from contextlib import suppress
+from typing import Protocol
+
+import esper
+
+from game.base.errors import InputError, SceneError
+from game.scene.edits import Edit
+from game.scene.items import Rule
+from game.scene.overrides import edits_for
+from game.scene.scene import Scene
+from game.storage.building import RuleState
+from game.storage.packing import packed
+from game.storage.world import the
+
+
+class Run(Protocol):
+    def number_at(self, path: str) -> float: ...
+
+    def change_run(self, edit: Edit) -> None: ...
+
+
+class RuledRun:
+    """The component by which rules reach their simulation. It does not keep that alive."""
+
+    def __init__(self, run: Run) -> None:
+        self.run: Run = weakref.proxy(run)
+
+
+class RuleSystem(esper.Processor):
+    def process(self) -> None:
+        for rule, state in _in_order():
+            holds = rule.holds_at(self._value(rule.when))
+            if holds != state.holds:
+                state.holds = holds
+                self._apply(rule, "then" if holds else "otherwise")
+
+    def _value(self, path: str) -> float:
+        try:
+            return the(RuledRun).run.number_at(path)
+        except InputError:  # a wall is in the summary only once it turns
+            return 0.0
+
+    def _apply(self, rule: Rule, key: str) -> None:
+        for assignment in rule.assignments(key):
+            # Each was checked alone. One that would now take the scene past a limit is left out.
+            with suppress(SceneError):
+                for edit in edits_for(the(Scene), assignment):
+                    the(RuledRun).run.change_run(edit)
+
+
+@packed(Rule)
+def _in_order() -> list[tuple[Rule, RuleState]]:
+    states = {rule.name: state for _, (rule, state) in esper.get_components(Rule, RuleState)}
+    return [(rule, states[rule.name]) for rule in the(Scene).of(Rule)] if states else []
