@@ -27,6 +27,10 @@ def accepted(kind: params.Kind) -> str:
             return f"[left, bottom, right, top] in {kind.each.unit}"
         case params.Points():
             return f"[[x, y], ...] in {kind.each.unit}"
+        case params.Polylines():
+            return f"[[[x, y], ...], ...] in {kind.each.unit}"
+        case params.Circles():
+            return f"[[x, y, radius], ...] in {kind.each.unit}"
         case params.Choice():
             return " or ".join(f'`"{option}"`' for option in kind.options)
         case params.Flag():

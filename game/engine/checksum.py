@@ -12,6 +12,7 @@ from game.numerics.jit import inline, kernel
 from game.numerics.rng import mix
 from game.storage.droplets import DropletTable
 from game.storage.packing import by_name
+from game.systems.bodies import readings as bodies
 
 
 def checksum(table: DropletTable) -> str:
@@ -24,6 +25,7 @@ def checksum(table: DropletTable) -> str:
         state += [float(record["level"] + 0.0).hex(), int(record["releases"])]
     for _, rotor in by_name(Rotor):
         state += [(rotor.angle + 0.0).hex(), (rotor.omega + 0.0).hex()]
+    state += bodies.state()
     return hashlib.blake2b(" ".join(map(str, state)).encode(), digest_size=8).hexdigest()
 
 

@@ -25,6 +25,7 @@ from game.engine.probes import ProbeReading, probe_readings
 from game.engine.simulation import Simulation
 from game.scene.items import DEFAULT_MASS, Droplet
 from game.scene.params import Vec
+from game.storage.bodies import RigidBody
 from game.storage.droplets import DropletTable, Pools
 from game.storage.emitters import emitter_arrays
 from game.storage.packing import by_name
@@ -58,6 +59,15 @@ def nearest_droplet(sim: Simulation, point: Vec, within: float) -> int | None:
     if not len(near) or squares.min() > within * within:
         return None
     return int(live.id[near[squares.argmin()]])
+
+
+def body_pose(sim: Simulation, name: str) -> tuple[float, float, float]:
+    """A body's centre of mass, and the degrees that it has turned since the start."""
+    with sim.world:
+        body = sim.entities.component(name, RigidBody)
+    if body is None:
+        raise KeyError(f"no body is named {name!r}")
+    return body.view("x"), body.view("y"), body.view("angle")
 
 
 def solved(sim: Simulation) -> bool:

@@ -8,8 +8,9 @@ from collections.abc import Callable, Sequence
 import esper
 
 from game.engine.rules import RuleSystem
-from game.scene.items import Rule
+from game.scene.items import Body, Rule
 from game.scene.scene import Scene
+from game.systems.bodies.system import BodySystem, ImpactSystem
 from game.systems.collision.system import CollisionSystem
 from game.systems.emission import EmissionSystem
 from game.systems.force.system import ForceSystem
@@ -35,8 +36,10 @@ PRIORITIES: dict[type[esper.Processor], int] = {
     KinematicSystem: 500,
     EmissionSystem: 400,
     LiquidSystem: 350,
+    BodySystem: 340,
     ForceSystem: 300,
     MotionSystem: 300,
+    ImpactSystem: 201,
     CollisionSystem: 200,
     RecycleSystem: 100,  # the tick ends here, and the clock moves on
     RuleSystem: 100,
@@ -47,6 +50,8 @@ PRIORITIES: dict[type[esper.Processor], int] = {
 _NEEDED: dict[type[esper.Processor], Callable[[Scene], bool]] = {
     LiquidSystem: lambda scene: scene.liquid is not None,
     RuleSystem: lambda scene: scene.has(Rule),
+    BodySystem: lambda scene: scene.has(Body),
+    ImpactSystem: lambda scene: scene.has(Body),
 }
 
 

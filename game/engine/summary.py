@@ -17,8 +17,10 @@ from game.engine.checksum import checksum
 from game.engine.probes import probe_summary
 from game.scene.items import Drain, Probe
 from game.scene.params import clean_text, shown, suggestion
+from game.storage.bodies import JointState, RigidBody
 from game.storage.droplets import DropletTable
 from game.storage.packing import by_name, packed
+from game.systems.bodies.readings import body_summary, joint_summary
 
 Branches = Mapping[str, Callable[[], Any]]  # each is computed only when it is asked for
 
@@ -49,6 +51,8 @@ SECTIONS = {
     "drains": Section(Drain, _drain, always=True),
     "rotors": Section(Rotor, _rotor, always=True),
     "probes": Section(Probe, probe_summary),
+    "bodies": Section(RigidBody, body_summary),
+    "joints": Section(JointState, joint_summary),
 }
 
 

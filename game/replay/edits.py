@@ -52,8 +52,20 @@ class RecordedDroplets(_Recorded, frozen=True):
     velocities: list[Vec]
 
 
+class RecordedGrab(_Recorded, frozen=True):
+    target: str
+    at: Vec | None = None
+    to: Vec | None = None
+
+
 RecordedEdit = (
-    RecordedAdd | RecordedSet | RecordedMove | RecordedRemove | RecordedRestart | RecordedDroplets
+    RecordedAdd
+    | RecordedSet
+    | RecordedMove
+    | RecordedRemove
+    | RecordedRestart
+    | RecordedDroplets
+    | RecordedGrab
 )
 
 
@@ -68,6 +80,8 @@ def recorded(edit: edits.Edit, *, script: bool = False) -> RecordedEdit:
             return RecordedMove(target, tuple(points), pivot, ticks, script=script)
         case edits.Remove(target):
             return RecordedRemove(target, script=script)
+        case edits.Grab(target, at, to):
+            return RecordedGrab(target, at, to, script=script)
         case edits.Restart():
             return RecordedRestart(script=script)
         case edits.AddDroplets(positions, velocities):
@@ -85,6 +99,8 @@ def applicable(edit: RecordedEdit) -> edits.Edit:
             return edits.Move(target, points, pivot, ticks)
         case RecordedRemove(target):
             return edits.Remove(target)
+        case RecordedGrab(target, at, to):
+            return edits.Grab(target, at, to)
         case RecordedRestart():
             return edits.Restart()
         case RecordedDroplets(positions, velocities):

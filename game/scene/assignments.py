@@ -4,7 +4,17 @@ import re
 from typing import Any, NamedTuple, Self
 
 from game.base.errors import SceneError
-from game.scene.params import Bounds, Names, Param, Points, Vector, clean_key, clean_text
+from game.scene.params import (
+    Bounds,
+    Circles,
+    Names,
+    Param,
+    Points,
+    Polylines,
+    Vector,
+    clean_key,
+    clean_text,
+)
 from game.scene.spelling import spell, unspell
 
 # Never grows: an older scene may name an item as a later table is named. The item then comes first.
@@ -43,7 +53,7 @@ class Assignment(NamedTuple):
             return text
         if declared.unset and text.lower() in ("", "none", declared.unset):
             return None
-        if not isinstance(declared.kind, Vector | Bounds | Points | Names):
+        if not isinstance(declared.kind, Vector | Bounds | Points | Polylines | Circles | Names):
             spelled = unspell(text) if text.startswith(('"', "'")) else None
             return text if spelled is None else spelled
         listed = unspell(text)

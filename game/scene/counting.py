@@ -60,7 +60,7 @@ def _blotted(prose: re.Match[str]) -> str:
 def _count(used: Counter[str], table: str, items: int, value: str) -> str | None:
     if items and table in COUNTED_AS:
         used[COUNTED_AS[table]] += items
-    elif table == "wall" and "[" in value:
+    elif table in ("wall", "body") and "[" in value:
         used["wall segments"] += _SEGMENT.subn("", value)[1]
     else:
         return None

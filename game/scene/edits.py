@@ -6,8 +6,8 @@ from typing import Any
 
 from game.base import limits
 from game.base.errors import SceneError
-from game.scene.items import ITEMS, Item
-from game.scene.params import Number, ParamError, Vec, clean_text, shown
+from game.scene.items import ITEMS, Body, Item
+from game.scene.params import Number, ParamError, Vec, Vector, clean_text, shown
 from game.scene.scene import SETTINGS, Scene
 from game.scene.shapes import Polyline
 from game.scene.table import Table
@@ -59,7 +59,16 @@ class AddDroplets:
     velocities: Any  # (n, 2), m/s
 
 
-Edit = Add | Set | Move | Remove | Restart | AddDroplets
+@dataclass(frozen=True)
+class Grab:
+    """Pulls a point of a body towards a place until it is let go. The scene does not change."""
+
+    target: str
+    at: Vec | None = None  # the point, where it is at the start; None lets go
+    to: Vec | None = None
+
+
+Edit = Add | Set | Move | Remove | Restart | AddDroplets | Grab
 
 
 def apply(scene: Scene, edit: Edit) -> tuple[Scene, Edit]:
@@ -67,7 +76,7 @@ def apply(scene: Scene, edit: Edit) -> tuple[Scene, Edit]:
 
     Raises SceneError if it is refused.
     """
-    if isinstance(edit, Set | Move | Remove):
+    if isinstance(edit, Set | Move | Remove | Grab):
         edit = replace(edit, target=_plain_name(edit.target))
     try:
         match edit:
@@ -79,6 +88,8 @@ def apply(scene: Scene, edit: Edit) -> tuple[Scene, Edit]:
                 return scene, Set(edit.target, {key: getattr(part, key) for key in keys})
             case Move():
                 return _move(scene, edit)
+            case Grab():
+                return scene, _grab(scene, edit)
             case Remove():
                 return _remove(scene, edit.target), edit
             case _:
@@ -130,6 +141,14 @@ def _move(scene: Scene, edit: Move) -> tuple[Scene, Edit]:
     pivot = None if edit.pivot is None else shape.anchor(wall)
     clean = Move(edit.target, shape.points(wall), pivot, _GLIDE_TICKS.read(edit.ticks))
     return scene.with_item_replaced(edit.target, wall), clean
+
+
+def _grab(scene: Scene, edit: Grab) -> Grab:
+    if not isinstance(item := scene[edit.target], Body):
+        raise SceneError(f"only a body can be grabbed, and {edit.target!r} is a {item.table}")
+    if edit.at is None:
+        return Grab(edit.target)
+    return Grab(edit.target, Vector().read(edit.at), Vector().read(edit.to))
 
 
 def _remove(scene: Scene, target: str) -> Scene:

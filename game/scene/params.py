@@ -17,6 +17,7 @@ from game.base import limits
 from game.base.errors import SceneError
 
 Vec = tuple[float, float]
+Circle = tuple[float, float, float]  # x, y, radius
 Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 
@@ -185,6 +186,32 @@ class Points:
 
 
 @dataclass(frozen=True)
+class Polylines:
+    fewest: int  # points in each
+    each: Number = COORDINATE
+
+    def read(self, value: Any) -> tuple[tuple[Vec, ...], ...]:
+        form = "a list of lists of points, [[[x, y], [x, y], ...], ...]"
+        lists = [_listed(points, form) for points in _listed(value, form)]
+        if any(points and isinstance(points[0], numbers.Real) for points in lists):
+            raise SceneError(f"expected {form}: put one more pair of brackets round it")
+        if any(len(points) < self.fewest for points in lists):
+            raise SceneError(f"each needs {self.fewest} points or more")
+        return tuple(map(Points(self.each).read, lists))
+
+
+@dataclass(frozen=True)
+class Circles:
+    each: Number = COORDINATE
+    radius: Number = Number(1e-6, limits.COORDINATE, "m")
+
+    def read(self, value: Any) -> tuple[Circle, ...]:
+        form = "a list of circles, [[x, y, radius], ...]"
+        circles = [_listed(circle, form, 3) for circle in _listed(value, form)]
+        return tuple((*Vector(self.each).read(at), self.radius.read(r)) for *at, r in circles)
+
+
+@dataclass(frozen=True)
 class Choice:
     options: tuple[str, ...]
 
@@ -273,7 +300,20 @@ class Motions:
         )
 
 
-Kind = Motions | Number | Vector | Bounds | Points | Choice | Flag | Text | Color | Names
+Kind = (
+    Motions
+    | Number
+    | Vector
+    | Bounds
+    | Points
+    | Polylines
+    | Circles
+    | Choice
+    | Flag
+    | Text
+    | Color
+    | Names
+)
 
 
 @dataclass(frozen=True)

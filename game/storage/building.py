@@ -27,8 +27,21 @@ from game.components import (
 )
 from game.numerics.functions import log
 from game.numerics.rng import stream_key
-from game.scene.items import Drain, Droplet, Item, Rule, Source, Spout, Sprinkler, Wall, Water
+from game.scene.items import (
+    Body,
+    Drain,
+    Droplet,
+    Item,
+    Joint,
+    Rule,
+    Source,
+    Spout,
+    Sprinkler,
+    Wall,
+    Water,
+)
 from game.scene.scene import Scene
+from game.storage.bodies import Grip, JointState, RigidBody, rigid_body, suited
 from game.storage.droplets import DropletTable
 from game.storage.emitters import FlowLimit
 from game.storage.pouring import pour
@@ -173,6 +186,18 @@ def _(item: Drain, context: BuildContext) -> list[Any]:
         np.add.at(counts, into, caught.counts)
         np.add.at(masses, into, caught.masses)
     return [DrainCounts(counts, masses)]
+
+
+@build.register
+def _(item: Body, context: BuildContext) -> list[Any]:
+    had, grip = context.had.get(RigidBody), context.had.get(Grip)
+    body = rigid_body(item, had, context.changed, context.table.clock.elapsed)
+    return [body, *body.views(), *([suited(grip, item)] if grip and body is had else [])]
+
+
+@build.register
+def _(item: Joint, context: BuildContext) -> list[Any]:
+    return [JointState(item.name, np.zeros(1, JointState.dtype))]
 
 
 def _new_pool(item: Droplet | Water, context: BuildContext) -> int | None:

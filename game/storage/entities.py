@@ -18,13 +18,14 @@ from game.components import (
     RunState,
     Velocity,
 )
-from game.scene.edits import Add, AddDroplets, Edit, Move, Remove, Set
+from game.scene.edits import Add, AddDroplets, Edit, Grab, Move, Remove, Set
 from game.scene.items import Item
 from game.scene.params import params_of
 from game.scene.scene import Scene
 from game.scene.settings import World
 from game.storage import loose, packing
 from game.storage.acceleration import UserAcceleration
+from game.storage.bodies import RigidBody, grab
 from game.storage.building import BuildContext, Components, components_of
 from game.storage.droplets import DropletRow, DropletTable, Memory
 from game.storage.walls import WallIndex
@@ -43,7 +44,13 @@ class Saved:
 
     @property
     def nbytes(self) -> int:
-        return self.table.nbytes + (1_000 + Emitter.dtype.itemsize) * (1 + len(self.components))
+        members = (member for each in self.singletons for member in vars(each).values())
+        arrays = sum(getattr(member, "nbytes", 0) for member in members)
+        return (
+            self.table.nbytes
+            + arrays
+            + (1_000 + Emitter.dtype.itemsize) * (1 + len(self.components))
+        )
 
 
 def _components(entity: int) -> tuple[Any, ...]:
@@ -119,6 +126,8 @@ class Entities:
                 self.table.take_back(name)
                 self._remove(name)
                 self._follow_referrers(before.referrers(name))
+            case Grab(target=name, at=at, to=to):
+                grab(self._items[name], at, to)
             case AddDroplets():
                 loose.release(edit, self.table)
         self.drop_ended_droplets()
@@ -213,6 +222,9 @@ class Entities:
             for component in components:
                 esper.add_component(entity, _copy(component))
             packing.changed(*map(type, components))
+            if body := esper.try_component(entity, RigidBody):
+                for view in body.views():
+                    esper.add_component(entity, view)
             if esper.has_component(entity, Polyline):
                 self._walls.add(entity)
         for item in scene.items:

@@ -33,6 +33,7 @@ class RecycleSystem(esper.Processor):
                 threads.share(mark_expired, len(table) // 8, lifetime.expires, state, now, dt)
             if table.mortal or table.ending:
                 remove_flagged(table)
+            table.ending = False
 
 
 def remove_flagged(table: DropletTable) -> None:

@@ -32,6 +32,10 @@ VALUES = {
     params.Vector: vectors,
     params.Bounds: boxes,
     params.Points: lambda kind: st.lists(vectors(kind), min_size=2, max_size=6),
+    params.Polylines: lambda kind: st.lists(
+        st.lists(vectors(kind), min_size=3, max_size=3), max_size=2
+    ),
+    params.Circles: lambda kind: st.lists(st.tuples(*[numbers(kind.radius)] * 3), max_size=2),
     params.Choice: lambda kind: st.sampled_from(kind.options),
     params.Flag: lambda kind: st.booleans(),
     params.Text: lambda kind: AWKWARD_TEXT,

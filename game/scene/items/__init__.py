@@ -1,9 +1,11 @@
 """The things that a scene has any number of: a file for each kind or family."""
 
 from game.scene.items.attractor import Attractor
+from game.scene.items.bodies import Body
 from game.scene.items.droplet import DEFAULT_MASS, Droplet, Sized
 from game.scene.items.emitters import Source, Spout, Sprinkler
 from game.scene.items.item import WATER_COLOR, Item
+from game.scene.items.joints import Hinge, Joint, Slider, Spring
 from game.scene.items.label import Label
 from game.scene.items.probe import Probe
 from game.scene.items.regions import Drain, Fan, Region, Water
@@ -15,18 +17,23 @@ __all__ = [
     "ITEMS",
     "WATER_COLOR",
     "Attractor",
+    "Body",
     "Drain",
     "Droplet",
     "Fan",
+    "Hinge",
     "Item",
+    "Joint",
     "Label",
     "Plane",
     "Probe",
     "Region",
     "Rule",
     "Sized",
+    "Slider",
     "Source",
     "Spout",
+    "Spring",
     "Sprinkler",
     "Wall",
     "Water",
@@ -48,5 +55,9 @@ ITEMS: dict[str, type[Item]] = {
         Probe,
         Label,
         Rule,
+        Body,
+        Hinge,
+        Slider,
+        Spring,
     )
 }

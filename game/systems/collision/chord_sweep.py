@@ -9,12 +9,14 @@ from game.systems.collision.contact_response import (
     Conditions,
     Contact,
     Particle,
+    body_of,
     carried,
     hit_kinematic,
     hit_static,
     leg_of,
     placed,
     squeezed,
+    steered,
     waiting,
 )
 from game.systems.collision.kinematic_walls import (
@@ -22,6 +24,7 @@ from game.systems.collision.kinematic_walls import (
     Leg,
     first_kinematic_hit,
 )
+from game.systems.collision.recoil import note_drift
 from game.systems.collision.static_colliders import (
     NOT_CAUGHT,
     Hit,
@@ -53,6 +56,7 @@ def sweep_chords(
     last, before = AIRBORNE, AIRBORNE
     crusher = plain(-1)  # a wall that has crushed this droplet, and passes through it
     carrier = plain(-1)  # the last moving segment that it touched
+    body = plain(-1)  # the rigid body that this is an edge of
     is_carried = False
     for hits in range(MOST_HITS + 2):
         time = (1 - done) * length
@@ -61,7 +65,7 @@ def sweep_chords(
         spent = hits >= MOST_HITS
         leg = leg_of(drop, time, stage, done)
         if spent and carrier >= 0:
-            drop = carried(kinematic, carrier, leg, time, conditions.dt)
+            drop = steered(body, drop, carried(kinematic, carrier, leg, time, conditions.dt))
             leg = slide_from_corner(kinematic, carrier, leg_of(drop, time, stage, done), crusher)
         elif spent:
             leg = Leg(drop.x, drop.y, 0.0, 0.0, stage, done)
@@ -75,6 +79,9 @@ def sweep_chords(
 
         s = min(min(hit.s, other.s), 1.0)
         drop = placed(drop, (leg.x + leg.dx * s, leg.y + leg.dy * s))
+        if not conditions.wet:
+            moment = (leg.dx * drop.vy - leg.dy * drop.vx) * s
+            note_drift(kinematic.recoil, body, conditions.mass * moment)
         if len(static.drains):
             caught = catch(static.drains, Path(leg.x, leg.y, leg.dx * s, leg.dy * s, 0.0, 0.0))
             if caught != NOT_CAUGHT:
@@ -87,7 +94,7 @@ def sweep_chords(
         leg = leg_of(drop, time, stage, done)
         approach = Approach((stage + done) * length / conditions.dt, last)
         if other.s < hit.s:
-            carrier = other.surface
+            carrier, body = other.surface, body_of(kinematic, -other.surface - 1)
             drop, contact = hit_kinematic(
                 static, kinematic, other, drop, conditions, leg, time, approach
             )
@@ -103,6 +110,7 @@ def sweep_chords(
             )
             held = wedged(conditions.ax, conditions.ay, contact.nx, contact.ny, last.nx, last.ny)
             cornered |= slow and held
+        free = drop
         if cornered and contact.key > 0 and last.key > 0:
             drop = Particle(drop.x, drop.y, 0.0, 0.0, 0.0, 0.0)
         elif cornered and contact.key < 0 and last.key < 0 and not is_carried:
@@ -113,5 +121,9 @@ def sweep_chords(
                 drop = carried(kinematic, carrier, leg, time, conditions.dt)
             elif crushed:
                 crusher, carrier = kinematic.records[carrier].wall, -1
+        if cornered and min(contact.key, last.key) < 0:
+            drop = steered(
+                max(body_of(kinematic, contact.key), body_of(kinematic, last.key)), free, drop
+            )
         before, last = (AIRBORNE if cornered else last), contact
     return drop, last, NOT_CAUGHT

@@ -145,5 +145,5 @@ def _segments_of(wall: Polyline, move: KinematicMove | None, rotor: int, number:
     records["before"][:, :4], records["before"][:, 4:] = before, outlines[0][-1]
     records["after"][:, :4], records["after"][:, 4:] = after, outlines[1][-1]
     records["elasticity"], records["friction"] = wall.elasticity, wall.friction
-    records["rotor"], records["wall"] = rotor, number
+    records["rotor"], records["wall"], records["body"] = rotor, number, -1
     return records

@@ -9,6 +9,7 @@ import math
 from typing import NamedTuple
 
 from game.base import limits
+from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, routine
 from game.scene.params import Vec
 from game.systems.collision.arc_sweep import STILL
@@ -21,6 +22,7 @@ from game.systems.collision.kinematic_walls import (
     swept_segment,
     wall_velocity,
 )
+from game.systems.collision.recoil import Touch, exchange, surface_normal, surface_velocity
 from game.systems.collision.static_colliders import (
     Hit,
     StaticColliders,
@@ -54,6 +56,7 @@ class Conditions(NamedTuple):
     euler: bool
     wet: bool  # liquid does not bounce
     near: bool  # a kinematic wall can reach it
+    mass: float  # kg, to a body that it hits
 
 
 class Contact(NamedTuple):
@@ -256,6 +259,47 @@ def hit_static(
     return drop, surface if settles else AIRBORNE
 
 
+@inline
+def _age_of_velocity(conditions: Conditions) -> float:
+    """The share of the tick by which a leg's velocity comes before the tick's end."""
+    return 0.0 if conditions.euler or conditions.wet else 0.5
+
+
+@inline
+def _as_met(kinematic: KinematicWalls, touch: Touch, surface: Contact, velocity: Vec) -> Contact:
+    nx, ny = surface_normal(kinematic.recoil, touch, (surface.nx, surface.ny))
+    return Contact(surface.key, nx, ny, velocity[0], velocity[1], surface.friction, surface.clear)
+
+
+@inline
+def last_bounce(
+    kinematic: KinematicWalls, contact: Contact, drop: Particle, conditions: Conditions
+) -> Vec:
+    """The velocity at the end of the tick, once what a droplet rests on has had its say."""
+    body = body_of(kinematic, contact.key)
+    touch = Touch(body, drop.x, drop.y, 1.0)
+    velocity = surface_velocity(kinematic.recoil, touch, 0.0, (contact.vx, contact.vy))
+    new = bounce_off(_as_met(kinematic, touch, contact, velocity), drop.vx, drop.vy, 0.0)
+    return exchange(
+        kinematic.recoil, touch, conditions.mass, conditions.dt, (drop.vx, drop.vy), new
+    )
+
+
+@inline
+def body_of(kinematic: KinematicWalls, key: int) -> int:
+    """The body that a Contact is with, or −1."""
+    return int(plain(kinematic.records[-key - 1].body) if key < 0 else -1)
+
+
+@inline
+def steered(body: int, old: Particle, new: Particle) -> Particle:
+    """`new`, as a corner moves a droplet. A body gives it only that path, and no free momentum."""
+    if body < 0:
+        return new
+    path_x, path_y = new.vx + new.drift_x, new.vy + new.drift_y
+    return Particle(new.x, new.y, old.vx, old.vy, path_x - old.vx, path_y - old.vy)
+
+
 @routine
 def hit_kinematic(
     static: StaticColliders,
@@ -271,10 +315,19 @@ def hit_kinematic(
     swept = swept_segment(kinematic.poses, hit.surface, leg.stage, leg.done)
     nx, ny = normal_of(swept)
     if hit.side == 0:
+        if record.solid:
+            place = step_off(static, (drop.x, drop.y), (nx, ny), (-nx, -ny), (0.0, 0.0))
+            return placed(drop, place), AIRBORNE
         return _off_the_wall(static, drop, conditions, (nx, ny)), AIRBORNE
-    vx, vy = wall_velocity(kinematic, hit.surface, leg, conditions.dt)
+    touch = Touch(plain(record.body), drop.x, drop.y, approach.when)
+    wall = wall_velocity(kinematic, hit.surface, leg, conditions.dt)
+    vx, vy = surface_velocity(kinematic.recoil, touch, _age_of_velocity(conditions), wall)
     surface = Contact(-hit.surface - 1, nx * hit.side, ny * hit.side, vx, vy, record.friction, 0.0)
-    drop, settles = _rebound(drop, conditions, approach, surface, record.elasticity, record.omega)
+    met = _as_met(kinematic, touch, surface, (vx, vy))
+    after, settles = _rebound(drop, conditions, approach, met, record.elasticity, record.omega)
+    old, new = (drop.vx, drop.vy), (after.vx, after.vy)
+    vx, vy = exchange(kinematic.recoil, touch, conditions.mass, conditions.dt, old, new)
+    drop = Particle(drop.x, drop.y, vx, vy, drop.drift_x, drop.drift_y)
     extra = shortfall(swept, leg_of(drop, time, leg.stage, leg.done), hit.side) / time
     drop, surface = _kept_clear(drop, surface, extra)
     return drop, surface if settles else AIRBORNE

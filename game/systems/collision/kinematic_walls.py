@@ -15,6 +15,7 @@ from game.numerics.functions import RADIANS, sin_cos_degrees
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel, routine
 from game.systems.collision.grid import EMPTY, Grid, clearance, column_at, entries_between, row_at
+from game.systems.collision.recoil import Recoil
 from game.systems.collision.static_colliders import Hit
 from game.systems.collision.time_of_impact import (
     NEVER,
@@ -37,6 +38,8 @@ KINEMATIC_SEGMENT = np.dtype(
         ("omega", float),  # rad/s in this tick
         ("rotor", np.int64),  # −1 for a wall that moves without turning
         ("wall", np.int64),
+        ("body", np.int32),  # the rigid body that it is an edge of, or −1
+        ("solid", np.int32),  # 1 if that lies on its left; a droplet inside is free to leave
     ]
 )
 
@@ -46,6 +49,7 @@ class KinematicWalls(NamedTuple):
     poses: Floats  # [stage boundary, segment] holds ax, ay, bx, by
     capsules: Floats  # [segment] holds its first pose and how far it may get from it
     grid: Grid  # of the capsules
+    recoil: Recoil | None = None  # given while droplets are swept past bodies
 
 
 NO_KINEMATIC_WALLS = KinematicWalls(
@@ -200,7 +204,8 @@ def first_kinematic_hit(kinematic: KinematicWalls, leg: Leg, crusher: int, skip:
             s, side = _time_of_impact(
                 swept_segment(kinematic.poses, index, leg.stage, leg.done), leg
             )
-            if s < hit.s or (s == hit.s and index < hit.surface):
+            leaving = side * kinematic.records[index].solid > 0
+            if (s < hit.s or (s == hit.s and index < hit.surface)) and not leaving:
                 hit = Hit(s, index, side)
     return hit
 

@@ -1,6 +1,7 @@
 """The narrow phase: sweeps each candidate along its whole path, from one impact to the next."""
 
 import functools
+import math
 import operator
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ from game.storage.world import singleton
 from game.systems.collision.arc_sweep import SweepState, sweep_arcs
 from game.systems.collision.chord_sweep import sweep_chords
 from game.systems.collision.colliders import static_colliders
-from game.systems.collision.contact_response import Conditions, Particle, bounce_off
+from game.systems.collision.contact_response import Conditions, Particle, last_bounce
 from game.systems.collision.kinematic_walls import KinematicWalls, within_reach
 from game.systems.collision.static_colliders import NOT_CAUGHT, StaticColliders, put_back
 from game.systems.force.field import ForceField, pull_on
@@ -55,7 +56,7 @@ def collide(
             left = functools.reduce(
                 operator.or_, threads.share(sweep, rows, *args), left - CANDIDATE
             )
-    table.ending = bool(left & (DRAINED | ESCAPED))
+    table.ending |= bool(left & (DRAINED | ESCAPED))
 
 
 @inline
@@ -157,7 +158,8 @@ def _by_chords(
         push = step.gain - kept * fall
         vx, vy = kept * vx + push * ax, kept * vy + push * ay
         if contact.key != 0:
-            vx, vy = bounce_off(contact, vx, vy, 0.0)
+            particle = Particle(particle.x, particle.y, vx, vy, 0.0, 0.0)
+            vx, vy = last_bounce(kinematic, contact, particle, conditions)
     return SweepState(particle.x, particle.y, vx, vy, 0, caught)
 
 
@@ -208,6 +210,35 @@ def along_arcs(
     return left
 
 
+@inline
+def sweep_along_chords(
+    drops: Columns,
+    row: Row,
+    elapsed: int,
+    field: ForceField,
+    static: StaticColliders,
+    kinematic: KinematicWalls,
+    mass: float,
+) -> bool:
+    """Sweep one candidate. Given its `mass`, it does so only if a kinematic segment is near."""
+    start = _start(drops, row, elapsed, field, static)
+    x, y, vx, vy, ax, ay, k, span = start
+    wet = drops.state[row] & WET != 0
+    if wet:  # its forces are applied, and if it was poured on a wall it lies on it
+        particle = Particle(x, y, vx, vy, drops.step_x[row] + 0.0, drops.step_y[row] + 0.0)
+        step, heading_x, heading_y = Step(1.0, 0.0, 0.0, 0.0, span), 0.0, 0.0
+    else:
+        particle = Particle(x, y, vx, vy, 0.0, 0.0)
+        step, heading_x, heading_y = step_of(field.euler, k, span), vx, vy
+    near = _near(kinematic, start, abs(particle.drift_x) + abs(particle.drift_y))
+    if not near and not math.isnan(mass):
+        return False
+    conditions = Conditions(ax, ay, heading_x, heading_y, field.dt, field.euler, wet, near, mass)
+    end = _by_chords(static, kinematic, particle, conditions, step, span)
+    _arrive(drops, row, end, static.escape_box)
+    return True
+
+
 @kernel
 def along_chords(
     drops: Columns,
@@ -226,22 +257,6 @@ def along_chords(
         count, first = _gather(drops, first, last, batch)
         for index in range(count):
             row = _next(drops, batch, index, count)
-            start = _start(drops, row, elapsed, field, static)
-            x, y, vx, vy, ax, ay, k, span = start
-            wet = drops.state[row] & WET != 0
-            if wet:  # its forces are applied, and if it was poured on a wall it lies on it
-                particle = Particle(x, y, vx, vy, drops.step_x[row] + 0.0, drops.step_y[row] + 0.0)
-                step, heading_x, heading_y = Step(1.0, 0.0, 0.0, 0.0, span), 0.0, 0.0
-            else:
-                particle = Particle(x, y, vx, vy, 0.0, 0.0)
-                step, heading_x, heading_y = step_of(field.euler, k, span), vx, vy
-            near = _near(kinematic, start, abs(particle.drift_x) + abs(particle.drift_y))
-            conditions = Conditions(ax, ay, heading_x, heading_y, field.dt, field.euler, wet, near)
-            _arrive(
-                drops,
-                row,
-                _by_chords(static, kinematic, particle, conditions, step, span),
-                static.escape_box,
-            )
+            sweep_along_chords(drops, row, elapsed, field, static, kinematic, math.nan)
             left |= drops.state[row]
     return left

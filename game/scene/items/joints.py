@@ -1,0 +1,143 @@
+"""Joints: each ties a body to another, or to the world. Places are given as at the start."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from game.base import limits as most
+from game.scene.items.item import ANGLE, Item, Quota
+from game.scene.params import (
+    COORDINATE,
+    Flag,
+    Number,
+    ParamError,
+    Points,
+    Reference,
+    Vec,
+    Vector,
+    param,
+)
+
+_BODY = Reference(tables=("body",), binding=True)
+_STRONGEST = 1e18
+
+
+def _check_limits(limits: Vec | None) -> None:
+    if limits is not None and limits[0] > limits[1]:
+        raise ParamError("limits", f"the lower comes first, as in [{limits[1]:g}, {limits[0]:g}]")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Joint(Item):
+    """What all joints share. The two bodies do not collide."""
+
+    quota = Quota("joints", 10_000)
+
+    body: str = param(_BODY, "The body that it holds.")
+    other: str | None = param(_BODY, "The body that it holds it to.", unset="the world")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.body == self.other:
+            raise ParamError("other", f"{self.body!r} cannot be joined to itself")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hinge(Joint):
+    """A pin that a body turns about."""
+
+    table = "hinge"
+    position: Vec = param(Vector(), "Where the pin is.")
+    damping: float = param(
+        Number(0, _STRONGEST, "N·m·s", slider=(0.001, 1_000), log=True),
+        "A load: the torque against each rad/s.",
+        0.0,
+    )
+    friction_torque: float = param(
+        Number(0, _STRONGEST, "N·m", slider=(0.001, 1_000), log=True),
+        "A load: a steady torque against turning.",
+        0.0,
+    )
+    omega: float | None = param(
+        Number(-1e4, 1e4, "rad/s", slider=(-10, 10)),
+        "A motor holds this rate of turn, anticlockwise.",
+        unset="no motor",
+    )
+    max_torque: float | None = param(
+        Number(0, _STRONGEST, "N·m", slider=(0.01, 10_000), log=True),
+        "The most that the motor gives.",
+        unset="no limit",
+    )
+    limits: Vec | None = param(
+        Vector(ANGLE), "The least and the most that it turns from the start.", unset="none"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_limits(self.limits)
+
+    @property
+    def anchor(self) -> Vec:
+        return self.position
+
+
+@dataclass(frozen=True, kw_only=True)
+class Slider(Joint):
+    """A rail that a body runs along, without turning."""
+
+    table = "slider"
+    angle: float = param(ANGLE, "Direction of the rail, anticlockwise from the right.", 90.0)
+    damping: float = param(
+        Number(0, _STRONGEST, "N·s/m", slider=(0.01, 10_000), log=True),
+        "A load: the force against each m/s.",
+        0.0,
+    )
+    speed: float | None = param(
+        Number(-most.SPEED, most.SPEED, "m/s", slider=(-5, 5)),
+        "A motor holds this speed along the rail.",
+        unset="no motor",
+    )
+    max_force: float | None = param(
+        Number(0, _STRONGEST, "N", slider=(0.1, 100_000), log=True),
+        "The most that the motor gives.",
+        unset="no limit",
+    )
+    limits: Vec | None = param(
+        Vector(Number(COORDINATE.low, COORDINATE.high, "m", slider=(-5, 5))),
+        "The least and the most that it runs from the start.",
+        unset="none",
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_limits(self.limits)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spring(Joint):
+    """A spring, a rod or a rope between two points. It has no mass, and water passes through it."""
+
+    table = "spring"
+    points: Sequence[Vec] = param(Points(), "Its end on the body, then its end on the other.")
+    length: float | None = param(
+        Number(0, most.COORDINATE, "m"), "Its length at rest.", unset="as it starts"
+    )
+    stiffness: float | None = param(
+        Number(0, _STRONGEST, "N/m", slider=(1, 100_000), log=True),
+        "The force for each metre of stretch.",
+        unset="rigid",
+    )
+    damping: float = param(
+        Number(0, _STRONGEST, "N·s/m", slider=(0.01, 10_000), log=True),
+        "The force against each m/s of stretching.",
+        0.0,
+    )
+    slack: bool = param(Flag(), "Makes it a rope, which pulls but never pushes.", False)
+
+    def __post_init__(self) -> None:
+        if isinstance(self.points, Sequence) and len(self.points) != 2:
+            raise ParamError("points", "a spring has two: its end on the body, then on the other")
+        super().__post_init__()
+
+    @property
+    def anchor(self) -> Vec:
+        return self.points[0]

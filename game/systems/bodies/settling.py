@@ -1,0 +1,37 @@
+"""Lets contacts and joints take up the water's hits, which come after the bodies have moved.
+
+It is the solver's rigid pass over the whole tick. What a constraint gave in the tick counts as
+already given, so friction that was not used up holds a body against a jet, and a jet that lifts
+less than a body's weight only unloads the floor.
+"""
+
+from game.numerics.jit import routine
+from game.systems.bodies import contact_solver, joint_solver
+from game.systems.bodies.contact_solver import RIGID
+from game.systems.bodies.soft_step import Constraints
+
+
+@routine
+def open_reserves(system: Constraints) -> None:
+    """A contact that still presses may take back what it gave; one that has bounced may not."""
+    for contact in system.contacts:
+        if contact.impulse[0] + contact.impulse[1] > 0:
+            for at in range(3):
+                contact.reserve[at], contact.total[at] = contact.total[at], 0.0
+
+
+@routine
+def settle(system: Constraints, dt: float) -> None:
+    bodies, h = system.bodies, system.h
+    for joint in system.joints:
+        joint_solver.solve(joint, bodies[joint.a], bodies[joint.b], joint.total, RIGID, h, dt)
+    for contact in system.contacts:
+        a, b = bodies[contact.a], bodies[contact.b]
+        contact_solver.solve(contact, a, b, contact.reserve, RIGID, 1 / h)
+
+
+@routine
+def close_reserves(system: Constraints) -> None:
+    for contact in system.contacts:
+        for at in range(3):
+            contact.total[at], contact.reserve[at] = contact.total[at] + contact.reserve[at], 0.0

@@ -1,0 +1,142 @@
+"""Takes the bodies through a tick: in one step, or in several if they are fast or small."""
+
+import math
+
+import numpy as np
+
+from game.components import Records
+from game.numerics.jit import inline, kernel
+from game.scene.params import Box
+from game.storage.bodies import CONTACT, Contacts
+from game.systems.bodies.broad_phase import Integers, find_pairs, sweep_of
+from game.systems.bodies.contacts import Previous, Walls, drive_walls, make_contacts
+from game.systems.bodies.packing import PackedBodies, PackedJoints
+from game.systems.bodies.shapes import SLOP, place_shapes
+from game.systems.bodies.soft_step import SUB_STEPS, Constraints, accelerate, advance
+from game.systems.force.field import ForceField
+
+_LONGEST_STEP = 1 / 120  # s
+_FALL = 0.015  # of a body's radius: g·step² stays below this, so that it sinks into nothing
+_TURN = 0.4  # radians in a step
+_MOST_STEPS = 16  # in each 120th of a second; speculative contacts stop what is faster still
+_MOST_PAIRS = 2_000_000  # as when thousands of bodies are put in one place; the rest are ignored
+
+
+@inline
+def _catch_up(system: Constraints) -> None:
+    """Move each free body by what the last tick's hits, which came too late, should have moved it.
+
+    That takes back the spin that stood in for this move, and kept the angular momentum.
+    """
+    bodies = system.bodies
+    for joint in system.joints:
+        for row in (joint.a, joint.b):
+            bodies[row].lag_x = bodies[row].lag_y = 0.0
+    for body in bodies[: system.ground]:
+        size, most = abs(body.lag_x) + abs(body.lag_y), 2 * SLOP * body.radius
+        if size > 0 and body.inv_mass > 0 and not body.touching:
+            x, y = body.lag_x * min(most / size, 1.0), body.lag_y * min(most / size, 1.0)
+            body.x, body.y = body.x + x, body.y + y
+            body.omega -= (x * body.vy - y * body.vx) * body.inv_inertia / body.inv_mass
+        body.lag_x = body.lag_y = 0.0
+
+
+@kernel
+def _begin_tick(system: Constraints, field: ForceField) -> tuple[float, float]:
+    """Returns the steps that the bodies need for their speed, and for their size."""
+    for joint in system.joints:
+        joint.total[:], joint.work = 0.0, 0.0
+    for body in system.bodies[: system.ground]:
+        body.start_x, body.start_y, body.start_angle = body.x, body.y, body.angle
+        body.force_x, body.force_y, body.torque = body.load_x, body.load_y, body.load_torque
+        body.swirl = body.pushed = 0.0
+    _catch_up(system)
+    pace, fall = 0.0, 0.0
+    for body in system.bodies[: system.ground]:
+        body.gain_x, body.gain_y, body.gain_omega = -body.vx, -body.vy, -body.omega
+        accelerate(body, field)
+        if body.inv_mass > 0:
+            speed = math.sqrt(body.vx * body.vx + body.vy * body.vy)
+            pace = max(pace, speed / body.radius, 0.0 if body.round else abs(body.omega) / _TURN)
+            fall = max(fall, (abs(body.gravity_x) + abs(body.gravity_y)) / body.radius)
+    return pace * field.dt, math.sqrt(fall / _FALL) * field.dt
+
+
+@kernel
+def _end_tick(system: Constraints, box: Box, staying: Integers) -> None:
+    """A group of bodies that is all beyond `box`, and not coming back, is no longer simulated."""
+    bodies = system.bodies[: system.ground]
+    staying[:] = 0
+    for body in system.bodies:
+        body.touching = False
+    for contact in system.contacts:
+        system.bodies[contact.a].touching = system.bodies[contact.b].touching = True
+    for body in bodies:
+        body.gain_x, body.gain_y = body.gain_x + body.vx, body.gain_y + body.vy
+        body.gain_omega += body.omega
+        out = body.x + body.radius < box[0] and body.vx <= 0
+        out |= body.y + body.radius < box[1] and body.vy <= 0
+        out |= body.x - body.radius > box[2] and body.vx >= 0
+        out |= body.y - body.radius > box[3] and body.vy >= 0
+        staying[body.group] |= not out
+    for body in bodies:
+        if body.group >= 0 and not staying[body.group]:
+            body.gone, body.inv_mass, body.inv_inertia = True, 0.0, 0.0
+            body.vx = body.vy = body.omega = 0.0
+
+
+class Solver:
+    """Holds only room to work in. What a run builds up is in the components."""
+
+    def __init__(self) -> None:
+        self._pairs = np.empty(256, np.int64)
+        self._buffers = [np.empty(0, CONTACT), np.empty(0, CONTACT)]
+
+    def tick(
+        self,
+        bodies: PackedBodies,
+        joints: PackedJoints,
+        contacts: Contacts,
+        walls: Walls,
+        field: ForceField,
+        box: Box,
+    ) -> Constraints:
+        """Returns the constraints as the tick leaves them."""
+        rows = bodies.records[: bodies.ground + 1 + len(walls.kinematic.records)]
+        system = Constraints(rows, bodies.ground, contacts.records, joints.records, 0.0)
+        fewest = math.ceil(field.dt / _LONGEST_STEP - 1e-9)
+        needed = max(*_begin_tick(system, field), len(walls.kinematic.poses) - 1, fewest)
+        steps = math.ceil(min(needed, _MOST_STEPS * fewest))
+        step = field.dt / steps
+        for number in range(steps):
+            if len(walls.kinematic.records):
+                drive_walls(walls, rows, number / steps, (number + 1) / steps, step)
+            place_shapes(bodies.shapes, rows, step)
+            pairs = self._find_pairs(bodies, joints, walls)
+            size = 1 << (2 * len(contacts.records)).bit_length()
+            previous = Previous(contacts.records, np.empty(size, np.int64), number > 0)
+            made = self._room_for(len(pairs))
+            count = make_contacts(bodies.shapes, rows, walls, pairs, previous, step, made)
+            contacts.records, contacts.names = made[:count], bodies.names
+            system = Constraints(
+                rows, bodies.ground, made[:count], joints.records, step / SUB_STEPS
+            )
+            advance(system, field, bodies.shapes, walls.static, contacts.h or system.h)
+            contacts.h = system.h
+        _end_tick(system, box, np.empty(bodies.ground + 1, np.int64))
+        return system
+
+    def _find_pairs(self, bodies: PackedBodies, joints: PackedJoints, walls: Walls) -> Integers:
+        searched = (bodies.shapes, bodies.records, joints.links, sweep_of(bodies.shapes.boxes))
+        while True:
+            count = find_pairs(*searched, walls.static, walls.kinematic, self._pairs)
+            if count <= len(self._pairs) or len(self._pairs) == _MOST_PAIRS:
+                return np.sort(self._pairs[:count])
+            self._pairs = np.empty(min(2 * count, _MOST_PAIRS), np.int64)
+
+    def _room_for(self, pairs: int) -> Records:
+        """The buffer that does not hold the last step's contacts."""
+        self._buffers.reverse()
+        if len(self._buffers[0]) < pairs:
+            self._buffers[0] = np.zeros(pairs + pairs // 2, CONTACT)
+        return self._buffers[0]
