@@ -26,7 +26,8 @@ With the select tool, a selection shows handles.
 |---|---|---|
 | A wall | a point | Reshape it. A curve's inner points show when you zoom in |
 | A wall, or several items | the knob above the frame | Turn it |
-| The same | anywhere in the frame | Move it. A wall's ends snap to other walls' ends |
+| The same | a square outside the frame | Scale it. Shift keeps its proportions |
+| The same | anywhere in the frame | Move it. A wall's ends snap to other walls' ends and sides |
 | A turning wall | the pivot | Move the point that it turns about |
 | A spout or a droplet | the arrow's tip | Set direction and speed. A dotted line shows the path |
 | A sprinkler | the arrow's tip | Set the arm's length and its angle at the start |

@@ -29,6 +29,7 @@ _PIXELS_ACROSS = 700  # of a scene, until the first pointer event says
 @dataclass(frozen=True)
 class ContextState:
     scale: float  # metres a pixel, as of the last pointer event
+    revision: int  # of the editor that it acts as
     selection: tuple[str, ...] = ()
     grid: bool = False
     speed: float = 1.0  # of time; 0 when paused
@@ -47,12 +48,13 @@ class OpenStep:
 class EditContext:
     """Every edit goes through here, so that the puzzle's rules and undo miss none."""
 
-    def __init__(self, sim: "Simulation") -> None:
+    def __init__(self, sim: "Simulation", revision: int) -> None:
         self.sim = sim
         self.picker = Picker(sim)
         self.poses = self.picker.poses
         self.state = ContextState(
             scale=proportions.size(sim.scene) / _PIXELS_ACROSS,
+            revision=revision,
             puzzle=sim.scene if sim.scene.puzzle else None,
         )
         self.step: OpenStep | None = None

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from game.base.errors import SceneError
-from game.editor import clipboard, commands, puzzles, settings, snapping, world_fit
+from game.editor import clipboard, commands, framing, puzzles, settings, snapping, world_fit
 from game.editor.context import ContextState, EditContext, OpenStep
 from game.editor.controls import TOOLS
 from game.editor.inputs import (
+    REVISION,
     Action,
     Blur,
     Change,
@@ -20,6 +21,7 @@ from game.editor.inputs import (
     Press,
     Release,
     Reload,
+    Revision,
     Select,
     Speed,
     Switch,
@@ -32,6 +34,7 @@ from game.editor.tools.registry import REGISTRY
 from game.engine import queries
 from game.scene.data import scene_from_data
 from game.scene.items import Item
+from game.scene.params import Box
 from game.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -48,10 +51,10 @@ class EditorState:
 class Editor:
     """Turns inputs into edits of a simulation. It reads nothing but those two."""
 
-    def __init__(self, sim: "Simulation") -> None:
+    def __init__(self, sim: "Simulation", revision: int = REVISION) -> None:
         self.sim = sim
         self._opened = sim.scene
-        self._context = EditContext(sim)
+        self._context = EditContext(sim, revision)
         self._interaction = Interaction()
         self._clipboard: tuple[tuple[Item, ...], str] = ((), "")
         if sim.scene.puzzle:
@@ -105,12 +108,21 @@ class Editor:
         return tuple(item.name for item in self._context.selected)
 
     @property
+    def frame(self) -> Box | None:
+        """The box round a selection that can be turned and scaled."""
+        return framing.frame_of(self._context, self._context.selected)
+
+    @property
     def grid(self) -> bool:
         return self._context.state.grid
 
     @property
     def speed(self) -> float:
         return self._context.state.speed
+
+    @property
+    def revision(self) -> int:
+        return self._context.state.revision
 
     @property
     def can_undo(self) -> bool:
@@ -256,6 +268,8 @@ class Editor:
         match event:
             case Speed():
                 context.state = replace(context.state, speed=event.speed)
+            case Revision():
+                context.state = replace(context.state, revision=event.number)
             case Leave():
                 if not self._interaction.pressed:
                     self._update(pointer=None, hose=replace(self._interaction.hose, mouth=None))

@@ -9,8 +9,11 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-# Raised whenever the same inputs would make different edits.
-REVISION = 1
+# Raised whenever the same inputs would make different edits. An editor can act as any revision
+# from the first on, so that a recording's inputs always make the edits that they made.
+FIRST_REVISION = 1
+SCALES_AND_SNAPS_TO_SIDES = 2
+REVISION = 2
 
 # Wider than a scene's limits, since a view that is zoomed far out reaches past them.
 _Metres = Annotated[float, Meta(ge=-1e12, le=1e12)]
@@ -66,6 +69,12 @@ class Speed(_Input, frozen=True, tag="clock"):
     speed: Annotated[float, Meta(ge=0, le=1e3)]
 
 
+class Revision(_Input, frozen=True):
+    """The revision to act as from now on. It marks where a player took over an older recording."""
+
+    number: Annotated[int, Meta(ge=FIRST_REVISION, le=REVISION)]
+
+
 class Select(_Input, frozen=True):
     """Selects items by name, as a list does."""
 
@@ -113,6 +122,7 @@ Input = (
     | Blur
     | Action
     | Speed
+    | Revision
     | Select
     | Change
     | Switch

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from game.editor import settings
+from game.editor import framing, settings
 from game.editor.editor import Editor
 from game.editor.fields import InspectorField, Simple
 from game.scene import proportions
 from game.scene.geometry import to_figures
 from game.scene.items import ITEMS, Item, Plane, Source
-from game.scene.params import Bounds, Number, Vector, params_of
+from game.scene.params import Bounds, Number, Param, Vector, params_of
 from game.scene.scene import Scene
 from game.scene.settings import World
 
@@ -39,7 +39,7 @@ def sections(editor: Editor) -> list[InspectorSection]:
     if scene.puzzle and not editor.authoring:
         return _playing_sections(scene, editor.selection)
     if editor.selection:
-        return list(_selection_sections(scene, editor.selection))
+        return [*_selection_sections(scene, editor.selection), *_frame_sections(editor)]
     return list(_world_sections(scene))
 
 
@@ -55,6 +55,18 @@ def _selection_sections(scene: Scene, selection: Sequence[str]) -> Iterator[Insp
         if names := tuple(name for name in selection if scene[name].table == table):
             keys = _keys_worth_showing([scene[name] for name in names])
             yield InspectorSection(_title(table, names), _fields(scene, names, keys))
+
+
+def _frame_sections(editor: Editor) -> Iterator[InspectorSection]:
+    if frame := editor.frame:
+        numbers = zip(framing.NUMBERS.items(), framing.numbers_of(frame), strict=True)
+        fields = []
+        for at, ((label, kind), value) in enumerate(numbers):
+            param = Param(framing.KEY, kind, "Of the box round the selection.", None, "")
+            fields.append(
+                InspectorField(editor.selection, param.key, at, label, param, kind, value)
+            )
+        yield InspectorSection("Place and size", tuple(fields))
 
 
 def _title(table: str, names: Sequence[str]) -> str:

@@ -152,6 +152,25 @@ class Picker:
         ]
         return min(found)[1] if found and min(found)[0] <= reach else None
 
+    def side_near(
+        self, scene: Scene, point: Vec, reach: float, skip: Container[str] = ()
+    ) -> Line | None:
+        """The nearest straight piece of whatever in this scene stands still and stops water."""
+        self._index(scene)
+        rows = _touching(self._segments, _square(point, reach))
+        sides = [
+            ((x0, y0), (x1, y1))
+            for (x0, y0, x1, y1), owner in zip(
+                self._segments[rows].tolist(), self._owners[rows], strict=True
+            )
+            if self._still[owner].name not in skip
+        ]
+        for item in self._others:
+            if item.name not in skip:
+                sides += item.shape.sides_near(item, point, reach, self.poses)
+        found = [(distance(geometry.nearest_on(*side, point), point), side) for side in sides]
+        return min(found)[1] if found and min(found)[0] <= reach else None
+
     def _polylines_touching(self, box: Box) -> Iterator[tuple[Array, str]]:
         rows = _touching(self._segments, box)
         owners, starts = np.unique(self._owners[rows], return_index=True)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from game.base.errors import SceneError
+from game.editor import framing
 from game.editor.context import EditContext
 from game.editor.differences import changed_values
 from game.editor.inputs import Change, Switch
@@ -50,6 +51,9 @@ def box_of(scene: Scene) -> tuple[str, ...]:
 
 
 def change(context: EditContext, wanted: Change) -> None:
+    if wanted.key == framing.KEY and wanted.index is not None:
+        framing.set_number(context, wanted.targets, wanted.index, wanted.value)
+        return
     scene = context.scene
     edits: list[Edit] = []
     for target in dict.fromkeys(wanted.targets):

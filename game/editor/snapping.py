@@ -1,12 +1,12 @@
-"""Where a point lands: on a wall's end, at a round angle, on the grid, or under the pointer."""
+"""Where a point lands: on a wall's end or side, at a round angle, on the grid, or as it is."""
 
 from collections.abc import Container
 from dataclasses import dataclass
 
 from game.editor.context import EditContext
-from game.editor.inputs import Pointer
+from game.editor.inputs import SCALES_AND_SNAPS_TO_SIDES, Pointer
 from game.scene import geometry
-from game.scene.geometry import minus, plus, tidy
+from game.scene.geometry import Line, minus, plus, tidy
 from game.scene.params import Vec
 
 REACH = 8  # pixels within which the pointer picks or snaps
@@ -18,7 +18,7 @@ _GRID_GAP = 20  # pixels between grid lines, at least
 @dataclass(frozen=True)
 class Spot:
     point: Vec
-    joined: bool = False  # it is a point of another wall
+    joined: bool = False  # it lies on another wall
 
     @property
     def mark(self) -> Vec | None:
@@ -69,10 +69,29 @@ def place(context: EditContext, pointer: Pointer, point: Vec | None = None) -> V
 def join(
     context: EditContext, pointer: Pointer, point: Vec, skip: Container[str] = ()
 ) -> Vec | None:
-    """The end of a wall that a point snaps to."""
+    """The point of a wall that a point snaps to: an end or a corner, or else one on its side."""
+    return to_corner(context, pointer, point, skip) or to_side(context, pointer, point, skip)
+
+
+def to_corner(
+    context: EditContext, pointer: Pointer, point: Vec, skip: Container[str]
+) -> Vec | None:
     if pointer.ctrl:
         return None
     return context.picker.corner_near(context.settled_scene, point, REACH * pointer.scale, skip)
+
+
+def to_side(context: EditContext, pointer: Pointer, point: Vec, skip: Container[str]) -> Vec | None:
+    side = _side_near(context, pointer, point, skip)
+    return side and tidy(geometry.nearest_on(*side, place(context, pointer, point)))
+
+
+def _side_near(
+    context: EditContext, pointer: Pointer, point: Vec, skip: Container[str]
+) -> Line | None:
+    if pointer.ctrl or context.state.revision < SCALES_AND_SNAPS_TO_SIDES:
+        return None
+    return context.picker.side_near(context.settled_scene, point, REACH * pointer.scale, skip)
 
 
 def wall_point(
@@ -81,6 +100,16 @@ def wall_point(
     """Where the pointer puts a point of a wall, which follows `previous`."""
     if pointer.shift and previous is not None:
         offset = at_round_angle(minus(where(pointer), previous), pointer.scale)
-        return Spot(tidy(plus(previous, offset)))
+        return _run_to_side(context, pointer, (previous, tidy(plus(previous, offset))), skip)
     end = join(context, pointer, where(pointer), skip)
     return Spot(place(context, pointer)) if end is None else Spot(end, joined=True)
+
+
+def _run_to_side(context: EditContext, pointer: Pointer, run: Line, skip: Container[str]) -> Spot:
+    """The end of a segment that keeps its direction, and so can only grow or shrink to a side."""
+    side = _side_near(context, pointer, run[1], skip)
+    if side and (fractions := geometry.meeting(run, side)) and 0 <= fractions[1] <= 1:
+        end = tidy(geometry.between(*run, fractions[0]))
+        if geometry.distance(end, run[1]) <= 2 * REACH * pointer.scale:
+            return Spot(end, joined=True)
+    return Spot(run[1])

@@ -11,7 +11,7 @@ from msgspec import Meta, Raw, Struct
 
 from game.base import limits
 from game.base.errors import InputError
-from game.editor.inputs import Input
+from game.editor.inputs import FIRST_REVISION, REVISION, Input
 from game.replay.edits import RecordedEdit
 
 FORMAT = 1
@@ -140,6 +140,11 @@ def _within_limit(tick: int) -> int:
 def as_json(value: Any) -> bytes:
     """In ASCII, which no editor and no cut can garble, and with Python's spelling of floats."""
     return json.dumps(msgspec.to_builtins(value), separators=(",", ":")).encode()
+
+
+def editor_for(header: Header) -> int | None:
+    """The revision that an editor must act as to follow a recording's inputs, if one can."""
+    return header.editor if FIRST_REVISION <= header.editor <= REVISION else None
 
 
 def header_line(physics: int, editor: int, scene: bytes, setup: bool = False) -> bytes:

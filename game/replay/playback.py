@@ -12,7 +12,7 @@ from game.engine.simulation import Simulation
 from game.replay import checks
 from game.replay.cursor import Cursor, PointerState
 from game.replay.keyframes import Keyframe
-from game.replay.lines import Check
+from game.replay.lines import Check, editor_for
 from game.replay.log import Log
 from game.replay.player import Diverged, Player
 from game.replay.reading import Replay, read_replay
@@ -25,9 +25,11 @@ class Playback:
     The edits are what happened, though. Once inputs make other ones, they only move the pointer.
     """
 
-    def __init__(self, sim: Simulation, log: Log, start: Cursor, origin: str = "") -> None:
+    def __init__(
+        self, sim: Simulation, log: Log, start: Cursor, origin: str = "", revision: int = REVISION
+    ) -> None:
         self.sim = sim
-        self.editor = Editor(sim)
+        self.editor = Editor(sim, revision)
         self.log = log
         self.end = 0  # the last tick of the recording
         self.first_difference: int | None = None  # the tick of a check that this run failed
@@ -43,12 +45,15 @@ class Playback:
 
     @classmethod
     def of(cls, replay: Replay) -> Self:
-        playback = cls(replay.begin(), replay.log, replay.start, replay.origin)
+        revision = editor_for(replay.header)
+        playback = cls(
+            replay.begin(), replay.log, replay.start, replay.origin, revision or REVISION
+        )
         playback.end = replay.horizon
         playback._player.on_check = playback._compare
         if replay.header.physics == PHYSICS:  # whatever it uses: a takeover may add anything
             playback._checked_to = replay.last_tick
-        if replay.header.editor != REVISION:
+        if revision is None:
             playback._player.editor = None
         playback.restore(playback.first)
         return playback

@@ -15,7 +15,16 @@ from game.engine.revisions import PHYSICS
 from game.engine.simulation import Setup
 from game.replay.cursor import Cursor
 from game.replay.edits import RecordedEdit, applicable
-from game.replay.lines import Check, Header, Line, check_line, edit_line, header_line, read_line
+from game.replay.lines import (
+    Check,
+    Header,
+    Line,
+    check_line,
+    edit_line,
+    editor_for,
+    header_line,
+    read_line,
+)
 from game.replay.log import Log
 from game.replay.player import EditCollector
 from game.replay.reading import Replay
@@ -62,8 +71,9 @@ def rerecorded(
         elif not isinstance(line.body, Check) and number > untrusted:
             lines.append(line)
     first = next(text for text in io.BytesIO(bytes(log)) if text.strip())
-    scene = bytes(msgspec.json.decode(first, type=Header).scene)
-    texts = [header_line(PHYSICS, REVISION, scene)]
+    header = msgspec.json.decode(first, type=Header)
+    scene = bytes(header.scene)
+    texts = [header_line(PHYSICS, REVISION if untrusted else header.editor, scene)]
     start = cursor = Cursor.after_header(texts[0], scene)
     due = (Line(tick, check, b"") for tick, check in taken)
     for line in heapq.merge(due, lines, key=lambda each: each.tick):  # a tick's check comes first
@@ -87,12 +97,11 @@ class _Run:
         self, replay: Replay, setup: Setup | None, input: bool, progress: Progress | None
     ) -> None:
         scene = bytes(replay.header.scene)
-        header = header_line(
-            PHYSICS, REVISION if input else replay.header.editor, scene, replay.header.setup
-        )
+        revision = (editor_for(replay.header) or REVISION) if input else replay.header.editor
+        header = header_line(PHYSICS, revision, scene, replay.header.setup)
         self.output = Log(header)
         self._sim = replay.begin(setup)
-        self._editor = Editor(self._sim) if input else None
+        self._editor = Editor(self._sim, revision) if input else None
         self._progress = progress
         self._end = replay.end
         self.recorder = Recorder(self._sim, self.output, Cursor.after_header(header, scene))

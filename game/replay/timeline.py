@@ -7,7 +7,16 @@ from dataclasses import dataclass
 from typing import Literal
 
 from game.editor.editor import Editor
-from game.editor.inputs import Blur, Input, Leave, Motion, Speed, starts_something
+from game.editor.inputs import (
+    REVISION,
+    Blur,
+    Input,
+    Leave,
+    Motion,
+    Revision,
+    Speed,
+    starts_something,
+)
 from game.engine.simulation import Simulation
 from game.replay.cursor import Cursor
 from game.replay.keyframes import BUDGET, Keyframes
@@ -210,6 +219,8 @@ class Timeline:
     def _feed(self, input: Input) -> None:
         if self.editor.speed != self.speed and not isinstance(input, Speed):
             self._feed(Speed(self.speed))
+        if self.editor.revision != REVISION and not isinstance(input, Speed | Revision):
+            self._feed(Revision(REVISION))
         recorder = self._recorder if self._draft is None else self._draft.recorder
         assert recorder is not None
         # While time runs, a check soon takes the pointer's motion to the disk with it.

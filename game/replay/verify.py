@@ -14,6 +14,7 @@ from game.engine.simulation import Setup, Simulation
 from game.replay import checks
 from game.replay.expectations import Agenda
 from game.replay.findings import Findings, ReplayMismatch
+from game.replay.lines import editor_for
 from game.replay.player import Diverged, Player
 from game.replay.reading import Replay, read_replay, replay_from_bytes
 from game.replay.restamping import Progress, restamped
@@ -90,7 +91,7 @@ def examine(
         replay, updated = _update(Path(path), replay, setup, input, progress)
     _refuse_nothing_to_compare(replay, loose)
 
-    follows_inputs = input and replay.header.editor == REVISION
+    follows_inputs = input and editor_for(replay.header) is not None
     findings = _run(replay, replay.begin(setup), follows_inputs, loose, progress)
     notes = _notes(replay, input, loose, findings.moved_count)
     mismatch = findings.mismatch(notes)
@@ -111,7 +112,7 @@ def _run(
     replay: Replay, sim: Simulation, follows_inputs: bool, loose: bool, progress: Progress | None
 ) -> Findings:
     findings = Findings(sim, replay.origin, replay.outdated)
-    editor = Editor(sim) if follows_inputs else None
+    editor = Editor(sim, replay.header.editor) if follows_inputs else None
     player = Player(sim, editor, replay.log, replay.start, replay.origin)
     if replay.checks and not loose:
         player.on_check = lambda check: findings.check(check, player.cursor)
@@ -175,7 +176,7 @@ def _notes(replay: Replay, input: bool, loose: bool, moved_count: str | None) ->
     header, notes = replay.header, []
     if replay.cut_line is not None:
         notes.append(f"line {replay.cut_line} is cut off, and its recorded part was left out")
-    if input and header.editor < REVISION:
+    if input and editor_for(header) is None:
         notes.append(
             f"recorded with an older editor (revision {header.editor}, now {REVISION}), so its"
             " inputs were not replayed: compared the edits' results only"

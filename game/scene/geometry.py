@@ -27,6 +27,11 @@ def dot(a: Vec, b: Vec) -> float:
     return a[0] * b[0] + a[1] * b[1]
 
 
+def cross(a: Vec, b: Vec) -> float:
+    """Above zero if b points to the left of a."""
+    return a[0] * b[1] - a[1] * b[0]
+
+
 def norm(a: Vec) -> float:
     return math.sqrt(dot(a, a))
 
@@ -70,9 +75,28 @@ def nearest_on(a: Vec, b: Vec, point: Vec) -> Vec:
     return between(a, b, min(max(dot(minus(point, a), along) / squared, 0), 1)) if squared else a
 
 
-def ring(middle: Vec, radius: float, sides: int = 48) -> list[Vec]:
+def meeting(first: Line, second: Line) -> tuple[float, float] | None:
+    """How far along each of two lines, as fractions, they meet; None if they are parallel."""
+    along, other, gap = minus(*first[::-1]), minus(*second[::-1]), minus(second[0], first[0])
+    turn = cross(along, other)
+    return (cross(gap, other) / turn, cross(gap, along) / turn) if turn else None
+
+
+def ring(middle: Vec, radius: float, count: int = 48) -> list[Vec]:
     """The corners of a regular polygon, anticlockwise from the right."""
-    return [plus(middle, polar(radius, 360 * side / sides)) for side in range(sides)]
+    return [plus(middle, polar(radius, 360 * side / count)) for side in range(count)]
+
+
+def arc(start: Vec, end: Vec, sag: float, sides_a_turn: int = 48) -> list[Vec]:
+    """Points of the circular arc whose middle lies `sag` to the right of the chord's."""
+    chord = minus(end, start)
+    half = norm(chord) / 2
+    radius = (half * half + sag * sag) / (2 * sag)  # below zero for an arc on the left
+    middle = plus(between(start, end, 0.5), (-chord[1], chord[0]), (radius - sag) / (2 * half))
+    sweep = 4 * heading((half, sag))
+    count = max(math.ceil(round(abs(sweep) * sides_a_turn / 360, 6)), 8)
+    inner = (tidy(turned(start, sweep * side / count, middle)) for side in range(1, count))
+    return [start, *inner, end]
 
 
 def edges(corners: Sequence[Vec]) -> list[Line]:
@@ -97,6 +121,11 @@ def corners(box: Box) -> tuple[Vec, ...]:
 
 def centre(box: Box) -> Vec:
     return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+
+
+def sides(box: Box) -> Vec:
+    """Its width and its height."""
+    return box[2] - box[0], box[3] - box[1]
 
 
 def box_at(middle: Vec, width: float, height: float) -> Box:

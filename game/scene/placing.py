@@ -24,6 +24,9 @@ class Stroke(Enum):
 
     BY_SHAPE = auto()  # a press for a point, a drag for a box, point after point for a polyline
     FREEHAND = auto()
+    RECTANGLE = auto()
+    CIRCLE = auto()
+    ARC = auto()
 
 
 @dataclass(frozen=True)

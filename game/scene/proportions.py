@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _JET_HEIGHT = 0.2  # of the scene's size, for a jet that points straight up
 _WEIGHTLESS = 0.1  # m/s²: less gravity than this is taken as none
+_ORDINARY_SIDE = 0.1  # of the scene's size
 _FAN_SIDE = 1 / 6  # of the scene's size, for a fan that a puzzle gives
 _DROPLETS_ACROSS = 160  # of liquid: fine enough to pour, coarse enough for real time
 _FLOOD = 0.012  # the share of the world that emitters should fill with liquid in a second
@@ -23,6 +24,11 @@ def size(scene: Scene) -> float:
     """The side of a square as large as the world, in metres."""
     left, bottom, right, top = scene.world.bounds
     return max(math.sqrt((right - left) * (top - bottom)), 1e-4)
+
+
+def ordinary_side(scene: Scene) -> float:
+    """Of a box that is placed by a click."""
+    return to_figures(_ORDINARY_SIDE * size(scene), 2)
 
 
 def jet_speed(scene: Scene) -> float:

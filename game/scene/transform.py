@@ -1,5 +1,6 @@
-"""Moving, turning and mirroring items of any kind."""
+"""Moving, turning, scaling and mirroring items of any kind."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
@@ -16,12 +17,18 @@ Kind = TypeVar("Kind", bound="Item")
 
 @dataclass(frozen=True)
 class Transform:
-    """Mirrors left to right if asked, then turns, both about one point; then shifts."""
+    """Scales, mirrors left to right if asked, and turns, all about one point; then shifts."""
 
     shift: Vec = ORIGIN
     degrees: float = 0.0
     mirrored: bool = False
     about: Vec = ORIGIN
+    scale: Vec = (1.0, 1.0)  # along x and y, both above zero
+
+    @property
+    def growth(self) -> float:
+        """The factor for a length that has no direction, such as a radius."""
+        return math.sqrt(self.scale[0] * self.scale[1])
 
     def of(self, item: Kind) -> Kind:
         return item.changed(item.shape.transformed(item, self))
@@ -30,9 +37,10 @@ class Transform:
         """For points. The sine is taken once, since a wall may have thousands."""
         (xx, xy), (yx, yy) = self.vector((1, 0), 17), self.vector((0, 1), 17)
         (about_x, about_y), (to_x, to_y) = self.about, geometry.plus(self.about, self.shift)
+        wider, taller = self.scale
 
         def mapped(point: Vec) -> Vec:
-            x, y = point[0] - about_x, point[1] - about_y
+            x, y = (point[0] - about_x) * wider, (point[1] - about_y) * taller
             return tidy((to_x + x * xx + y * yx, to_y + x * xy + y * yy))
 
         return mapped
@@ -47,7 +55,7 @@ class Transform:
 
     def box(self, box: Box) -> Box:
         """A box stays upright, so it turns by quarters about its moved centre."""
-        width, height = box[2] - box[0], box[3] - box[1]
+        width, height = (box[2] - box[0]) * self.scale[0], (box[3] - box[1]) * self.scale[1]
         if round(self.degrees / 90) % 2:
             width, height = height, width
         return geometry.box_at(self.mapping()(geometry.centre(box)), width, height)

@@ -236,7 +236,7 @@ def older_physics(path):
     [
         lambda path: None,
         older_physics,
-        lambda path: swap(path, '"editor":1', '"editor":0'),
+        lambda path: swap(path, '"editor":2', '"editor":0'),
         lambda path: swap(path, '"type":"press","x":-1.0', '"type":"press","x":-2.0'),
         lambda path: swap(path, '"seed":7', '"seed":8'),
         lambda path: append(path, '{"tick": 70, "expect": "time", "max": 1}\n'),

@@ -12,8 +12,6 @@ from game.scene import geometry, proportions
 from game.scene.items import Item
 from game.scene.params import Vec
 
-_ORDINARY_SIDE = 0.1  # of the scene's size
-
 
 class BoxTool(PlacingTool):
     def press(self, context: EditContext, pointer: Press) -> Gesture:
@@ -51,7 +49,7 @@ class _Box(Gesture):
             direction = geometry.heading(geometry.minus(snapping.where(pointer), self.pressed_at))
             box = box_from(context, self.corner, pointer)
             return new_item(self.kind, scene, {key: box}, direction)
-        side = geometry.to_figures(_ORDINARY_SIDE * proportions.size(scene), 2)
+        side = proportions.ordinary_side(scene)
         if context.state.puzzle:
             side = proportions.largest_fan_side(context.state.puzzle)
         return new_item(self.kind, scene, {key: geometry.box_at(self.corner, side, side)})

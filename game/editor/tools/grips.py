@@ -4,21 +4,22 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from game.editor import aiming, picking
+from game.editor import aiming, framing, picking
 from game.editor.context import EditContext
-from game.editor.inputs import Pointer
+from game.editor.inputs import SCALES_AND_SNAPS_TO_SIDES, Pointer
 from game.editor.overlay import Handle
 from game.editor.snapping import REACH, where
-from game.editor.tools.handles import Drag, MovePivot, MovePoint, MoveTip, Resize, Rotate
+from game.editor.tools.handles import Drag, MovePivot, MovePoint, MoveTip, Resize, Rotate, Scale
 from game.scene import geometry
 from game.scene.geometry import distance
 from game.scene.items import Item
-from game.scene.params import Vec
+from game.scene.params import Box, Vec
 from game.scene.shapes import Polyline, Rectangle
 
 # In pixels.
 _POINT_GAP = 40  # a curve's nearer points get no handle, so that the curve can be picked up
 _ROTATE_STEM = 28
+_SCALE_GAP = 12  # outside a corner of the frame, so that a point on that corner can be reached
 
 _FEW_POINTS = 10  # a wall with no more is no curve, and each point has a handle
 _MOST_POINTS = 200  # handles on one wall; a longer one shows those near the pointer
@@ -31,12 +32,26 @@ def grips_of(context: EditContext, near: Vec | None, scale: float) -> list[Grip]
     """Each handle of the selection, with the drag that it starts."""
     items = context.selected
     found = list(_own_grips(context, items[0], near, scale)) if len(items) == 1 else []
-    framed = len(items) > 1 or any(item.shape.has_knob(item) for item in items)
-    if framed and (box := context.picker.frame(context.state.selection)):
+    if box := framing.frame_of(context, items):
         top = (geometry.centre(box)[0], box[3])
         handle = Handle("rotate", (top[0], top[1] + _ROTATE_STEM * scale), top)
         found.append((handle, Rotate(tuple(items), box, pressed_at=near)))
+        if context.state.revision >= SCALES_AND_SNAPS_TO_SIDES:
+            found += _scale_grips(context, items, box, near, scale)
     return found
+
+
+def _scale_grips(
+    context: EditContext, items: Sequence[Item], box: Box, near: Vec | None, scale: float
+) -> Iterator[Grip]:
+    """A lone segment has none, since its ends do as much."""
+    if len(items) == 1 and len(items[0].shape.points(items[0])) == 2:
+        return
+    stretches, gap = framing.stretches(context, items), _SCALE_GAP * scale
+    offsets = geometry.corners((-gap, -gap, gap, gap))
+    for at, (corner, offset) in enumerate(zip(geometry.corners(box), offsets, strict=True)):
+        drag = Scale(tuple(items), box, at, offset, stretches, pressed_at=near)
+        yield Handle("corner", geometry.plus(corner, offset)), drag
 
 
 def grip_at(found: Sequence[Grip], pointer: Pointer) -> Grip | None:

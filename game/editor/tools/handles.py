@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from game.editor import aiming, snapping
+from game.editor import aiming, framing, snapping
 from game.editor.context import EditContext
 from game.editor.inputs import Pointer
 from game.editor.overlay import Annotation, Handle, Overlay
@@ -113,6 +113,38 @@ class Rotate(Drag):
         """From straight up, where the handle starts."""
         x, y = minus(where(pointer), self.about)
         return snapping.angle_for(pointer, geometry.heading((y, -x)))
+
+
+@dataclass(frozen=True)
+class Scale(Drag):
+    hint = "Drag to scale it. Shift keeps its proportions"
+    items: tuple[Item, ...]
+    frame: Box
+    corner: int  # anticlockwise from the bottom left; the opposite one stays put
+    offset: Vec  # from that corner to its handle
+    stretches: bool
+
+    def drag(self, context: EditContext, pointer: Pointer) -> None:
+        fixed = geometry.corners(self.frame)[self.corner - 2]
+        transform = Transform(about=fixed, scale=self._factors(context, pointer))
+        context.transform(self.items, transform, sweep=True)
+
+    def draw(self, context: EditContext, pointer: Pointer, overlay: Overlay) -> Overlay:
+        frame = context.picker.frame(context.state.selection)
+        return replace(overlay, frame=frame, label=frame and box_label(frame, pointer))
+
+    def _factors(self, context: EditContext, pointer: Pointer) -> Vec:
+        to = snapping.place(context, pointer, minus(where(pointer), self.offset))
+        reach = minus(to, geometry.corners(self.frame)[self.corner - 2])
+        width, height = (
+            max(side if outward > 0 else -side, _THINNEST_BOX * pointer.scale)
+            for side, outward in zip(reach, self.offset, strict=True)
+        )
+        factors, old = framing.scale_to(self.frame, (width, height)), geometry.sides(self.frame)
+        if self.stretches and not pointer.shift:
+            return factors
+        both = factors[0 if old[0] >= old[1] else 1]
+        return both, both
 
 
 @dataclass(frozen=True)

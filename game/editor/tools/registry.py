@@ -3,6 +3,7 @@
 from game.editor.controls import KIND_PLACED_BY, TOOLS
 from game.editor.tools.box import BoxTool
 from game.editor.tools.eraser import EraserTool
+from game.editor.tools.figures import ArcTool, CircleTool, RectangleTool
 from game.editor.tools.hose import HoseTool
 from game.editor.tools.pen import PenTool
 from game.editor.tools.point import PointTool
@@ -18,7 +19,12 @@ _BY_SHAPE: dict[type[shapes.Shape], type[PlacingTool]] = {
     shapes.Rectangle: BoxTool,
     shapes.Polyline: PolylineTool,
 }
-_BY_STROKE: dict[Stroke, type[PlacingTool]] = {Stroke.FREEHAND: PenTool}
+_BY_STROKE: dict[Stroke, type[PlacingTool]] = {
+    Stroke.FREEHAND: PenTool,
+    Stroke.RECTANGLE: RectangleTool,
+    Stroke.CIRCLE: CircleTool,
+    Stroke.ARC: ArcTool,
+}
 
 
 def _placing_tool(kind: type[Item], stroke: Stroke) -> Tool:

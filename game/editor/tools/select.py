@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 from game.editor import aiming, picking, puzzles, snapping
 from game.editor.context import EditContext
@@ -125,13 +125,14 @@ class _Carry(Drag):
         return replace(overlay, hover=self.held.name, snap=snap, aims=_aims(context))
 
     def _shift(self, context: EditContext, pointer: Pointer) -> tuple[Vec, Vec | None]:
-        """How far the items go, and the wall's end that they snap to."""
+        """How far the items go, and the point of a wall that they snap to."""
         shift, held = minus(where(pointer), self.start), self.held
         if pointer.shift:
             return snapping.at_round_angle(shift, pointer.scale), None
         own, carried = held.shape.snap_points(held), frozenset(context.state.selection)
-        for end in held.shape.loose_ends(held, context.poses):
-            if joint := snapping.join(context, pointer, plus(end, shift), carried):
+        ends = held.shape.loose_ends(held, context.poses)
+        for snap, end in product((snapping.to_corner, snapping.to_side), ends):
+            if joint := snap(context, pointer, plus(end, shift), carried):
                 return minus(joint, end), joint
         if own and context.state.grid and not pointer.ctrl:
             anchor = min(own, key=lambda point: distance(point, self.start))

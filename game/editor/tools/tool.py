@@ -80,9 +80,7 @@ class Draft:
         return cls(kind, scene.free_name(kind.table))
 
     def put(self, context: EditContext, points: Sequence[Vec], *, closed: bool = False) -> None:
-        context.place(
-            self.kind.from_values({"name": self.name, "points": points, "closed": closed})
-        )
+        context.place(self.kind(name=self.name, **self.kind.shape.from_path(points, closed)))
 
 
 def metres(length: float, scale: float) -> str:

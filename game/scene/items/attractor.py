@@ -45,7 +45,7 @@ class Attractor(Item):
 
     @classmethod
     def starting_values(cls, scene: "Scene", direction: float) -> dict[str, Any]:
-        """A new spout's jet can circle it, a fifth of the scene away."""
+        """A new spout's jet can circle it, an eighth of the scene away."""
         size, speed = proportions.size(scene), proportions.jet_speed(scene)
-        strength = min(speed * speed * size / 5, 1e15)
+        strength = min(speed * speed * size / 8, 1e15)
         return {"strength": to_figures(strength, 2), "radius": to_figures(size / 40, 1)}

@@ -59,6 +59,33 @@ class Wall(Item):
             icon="M3 17C5 6 9 3 10.5 7S9 19 13 19s4-10 8-10",
             stroke=Stroke.FREEHAND,
         ),
+        ToolSpec(
+            "rectangle",
+            "Q",
+            ToolGroup.WALLS,
+            help="Drag a rectangle of wall",
+            hint="Drag from corner to corner. Shift makes a square",
+            icon="M4 6h16v12H4z",
+            stroke=Stroke.RECTANGLE,
+        ),
+        ToolSpec(
+            "circle",
+            "D",
+            ToolGroup.WALLS,
+            help="Drag a circle of wall, from its centre",
+            hint="Drag from the centre of the circle to its rim",
+            icon=icon_ring(12, 12, 8),
+            stroke=Stroke.CIRCLE,
+        ),
+        ToolSpec(
+            "arc",
+            "X",
+            ToolGroup.WALLS,
+            help="Drag across for a round basin, or along a curve",
+            hint="Drag straight across for a round basin, or along a curve for any arc",
+            icon="M3.5 8.5a8.5 8.5 0 0 0 17 0",
+            stroke=Stroke.ARC,
+        ),
     )
 
     points: Sequence[Vec] = param(Points(), "Its corners, in order.")

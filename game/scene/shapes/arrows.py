@@ -116,6 +116,9 @@ class Arms(Aim):
     angle: str
     count: str
 
+    def lengths(self) -> tuple[str, ...]:
+        return (self.length,)
+
     def reading(self, item: Item) -> tuple[float, float]:
         return getattr(item, self.length), getattr(item, self.angle)
 
@@ -145,6 +148,9 @@ class Radius(Aim):
 
     hint = "Drag to set the radius"
     key: str
+
+    def lengths(self) -> tuple[str, ...]:
+        return (self.key,)
 
     def radius(self, item: Item) -> float:
         return float(getattr(item, self.key))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from game.scene import geometry
-from game.scene.geometry import Line, minus
+from game.scene.geometry import Line, minus, plus
 from game.scene.params import Box, Vec
 from game.scene.shapes.arrows import Normal
 from game.scene.shapes.feature import Feature
@@ -53,6 +53,12 @@ class HalfPlane(Point):
 
     def gap(self, item: Item, point: Vec, poses: Poses) -> float:
         return abs(geometry.dot(minus(point, self.anchor(item)), self.normal.vector(item)))
+
+    def sides_near(self, item: Item, point: Vec, reach: float, poses: Poses) -> list[Line]:
+        normal = self.normal.vector(item)
+        foot = plus(point, normal, geometry.dot(minus(self.anchor(item), point), normal))
+        along = geometry.scaled((-normal[1], normal[0]), 4 * reach)
+        return [(minus(foot, along), plus(foot, along))]
 
 
 class Rectangle(Shape):

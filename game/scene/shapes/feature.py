@@ -18,6 +18,10 @@ class Feature:
         """The values that turning or mirroring gives it."""
         return {}
 
+    def lengths(self) -> tuple[str, ...]:
+        """The parameters that grow when the item is scaled."""
+        return ()
+
     def lines(self, item: Item, anchor: Vec, pose: Pose) -> list[Line]:
         return []
 
@@ -49,6 +53,9 @@ class Mouth(Feature):
 
     width: str
     angle: str
+
+    def lengths(self) -> tuple[str, ...]:
+        return (self.width,)
 
     def lines(self, item: Item, anchor: Vec, pose: Pose) -> list[Line]:
         half = polar(getattr(item, self.width) / 2, getattr(item, self.angle) + 90)

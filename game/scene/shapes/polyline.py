@@ -66,8 +66,14 @@ class Polyline(Shape):
         points = self.points(item)
         return () if self.closed(item) or self.turns(item, poses) else (points[0], points[-1])
 
-    def has_knob(self, item: Item) -> bool:
+    def framed(self, item: Item) -> bool:
         return not self.spins(item)
+
+    def stretches(self, item: Item, poses: Poses) -> bool:
+        return not self.turns(item, poses)
+
+    def from_path(self, points: Sequence[Vec], closed: bool) -> dict[str, Any]:
+        return {"points": points, "closed": closed}
 
     def as_seen(self, item: Item, poses: Poses) -> Item:
         pose = poses(item.name)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from game.scene import geometry
-from game.scene.geometry import Line, distance
+from game.scene.geometry import Line, distance, tidy
 from game.scene.params import Box, Vec
 from game.scene.shapes.feature import Feature
 from game.scene.transform import Poses, Transform, at_rest
@@ -26,6 +26,7 @@ class Shape:
     keys: tuple[str, ...] = ()  # the parameters that say where it is
     marked = False  # it is drawn as a mark of one size at any zoom, which is picked before a line
     erasable = True
+    drifts = False  # a run carries it off, so it is edited where it has got to
 
     def __init__(self, *features: Feature) -> None:
         self.features = features
@@ -46,6 +47,10 @@ class Shape:
         """Those that snap to a wall when it is carried."""
         return ()
 
+    def sides_near(self, item: Item, point: Vec, reach: float, poses: Poses) -> list[Line]:
+        """Its sides that a wall's end snaps to. Those out of reach may be left out."""
+        return []
+
     def lines(self, item: Item, poses: Poses) -> list[Line]:
         """The lines that a click, a selection box or the eraser must touch."""
         return [(point, point) for point in self.points(item, poses)]
@@ -59,9 +64,13 @@ class Shape:
         """Whether a click here picks it, though it touches none of its lines."""
         return False
 
-    def has_knob(self, item: Item) -> bool:
-        """Whether, selected alone, it has a frame with a knob to turn it by."""
+    def framed(self, item: Item) -> bool:
+        """Whether, selected alone, it has a frame with handles to turn and scale it by."""
         return False
+
+    def stretches(self, item: Item, poses: Poses) -> bool:
+        """Whether it can be scaled by more one way than the other."""
+        return True
 
     def radius(self, item: Item) -> float:
         """Of the circle about its anchor that it fills or sweeps; 0 if it has none."""
@@ -83,8 +92,18 @@ class Shape:
         if transform.degrees or transform.mirrored:
             for feature in self.features:
                 values |= feature.turned(item, transform)
+        if transform.growth != 1:
+            for key in (key for feature in self.features for key in feature.lengths()):
+                values[key] = round(getattr(item, key) * transform.growth, 9)
         return values
 
     def moved(self, item: Item, transform: Transform) -> dict[str, Any]:
         """The values that a transform gives its own keys, without those of its features."""
         return {}
+
+    def from_path(self, points: Sequence[Vec], closed: bool) -> dict[str, Any]:
+        """The values for one that was drawn as a path."""
+        raise NotImplementedError
+
+    def from_circle(self, middle: Vec, radius: float) -> dict[str, Any]:
+        return self.from_path([tidy(point) for point in geometry.ring(middle, radius)], True)
