@@ -31,10 +31,9 @@ SAMPLES = {
     params.Vector: (1.0, 2.0),
     params.Bounds: (0.5, 1.5, 2.0, 2.5),
     params.Points: ((0.5, 1.5), (2.0, 1.8), (2.2, 3.0)),
-    params.Text: "Words",
 }
 # What a kind needs beyond a sample of each parameter that has no default.
-EXTRAS = {}
+EXTRAS = {"label": {"text": "Words"}, "rule": {"when": "time", "min": 0.1}}
 
 every_kind = pytest.mark.parametrize("kind", ITEMS.values(), ids=ITEMS)
 PLACED = {table: kind for table, kind in ITEMS.items() if kind.shape.keys}
