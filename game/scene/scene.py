@@ -1,6 +1,5 @@
 """A whole scene: an immutable value that is always valid and within the limits."""
 
-import bisect
 import copy
 import itertools
 from collections import Counter
@@ -11,6 +10,7 @@ from typing import Any, NamedTuple, Self, TypeVar, cast
 from game.base.errors import SceneError
 from game.scene import references
 from game.scene.assignments import RESERVED_NAMES
+from game.scene.item_store import ItemStore
 from game.scene.items import ITEMS, Item, Water
 from game.scene.lab import Lab
 from game.scene.liquid_limits import check_liquid, droplets_in, spacing_of
@@ -133,6 +133,13 @@ def _named(listed: Sequence[Item]) -> dict[str, Item]:
     return {item.name: item for item in named}
 
 
+class _StoredItems:
+    """`Scene.items`, which is listed only when asked for. Asked of the class, it is the default."""
+
+    def __get__(self, scene: "Scene | None", _: type) -> tuple[Item, ...]:
+        return () if scene is None else scene._store.in_order
+
+
 @dataclass(frozen=True, kw_only=True)
 class Scene(Table):
     """Everything a run starts from. Items are grouped by kind, and keep their order within it."""
@@ -157,8 +164,8 @@ class Scene(Table):
     liquid: Liquid | None = None
     puzzle: Puzzle | None = None
     lab: Lab | None = None
-    items: Sequence[Item] = ()
-    _by_name: dict[str, Item] = field(init=False, repr=False, compare=False)
+    items: Sequence[Item] = cast(Sequence[Item], _StoredItems())
+    _store: ItemStore = field(init=False, repr=False, compare=False)
     _used: Counter[str] = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -170,7 +177,8 @@ class Scene(Table):
         items = list(self.items)
         used, by_name = _tally(items), _named(items)
         _check_references(items, by_name)
-        self.__dict__.update(items=tuple(by_name.values()), _by_name=by_name, _used=used)
+        del self.__dict__["items"]
+        self.__dict__.update(_store=ItemStore.of(by_name.values()), _used=used)
         self.__dict__.update(controls=tuple(dict.fromkeys(map(_checked_control, self.controls))))
         self._check_liquid()
 
@@ -186,16 +194,16 @@ class Scene(Table):
     __iter__ = None  # or Python would iterate by asking for the item named 0
 
     def __contains__(self, name: object) -> bool:
-        return name in self._by_name
+        return name in self._store
 
     def __getitem__(self, name: str) -> Item:
         name = clean_text(name) if isinstance(name, str) else name
-        if name not in self._by_name:
+        if name not in self._store:
             if name in SETTINGS:
                 raise SceneError(f"{name!r} is a table, scene.{name}, and not an item")
-            nearest = suggestion(str(name), [*self._by_name, *SETTINGS])
+            nearest = suggestion(str(name), [*self._store, *SETTINGS])
             raise SceneError(f"nothing is named {shown(name)}; {nearest}")
-        return self._by_name[name]
+        return self._store[name]
 
     def of(self, kind: type[Kind]) -> list[Kind]:
         """The items of one kind, in order."""
@@ -206,7 +214,7 @@ class Scene(Table):
         return item if name in self and isinstance(item := self[name], kind) else None
 
     def has(self, kind: type[Item]) -> bool:
-        return bool(self._group(kind.table))
+        return bool(self._store.count(kind.table))
 
     def part(self, name: str) -> Table:
         """An item by its name, a table such as "forces", or the "scene" itself."""
@@ -222,7 +230,7 @@ class Scene(Table):
     def parts_named(self, target: str) -> tuple[str, ...]:
         """The names that `target` stands for: itself, every item of a kind, or none at all."""
         if target in ITEMS and target not in self:
-            return tuple(self.items[at].name for at in self._group(target))
+            return tuple(item.name for item in self._store.of_table(target))
         table = target in SETTINGS and getattr(self, target) is not None
         return (target,) if table or target == self.table or target in self else ()
 
@@ -240,22 +248,20 @@ class Scene(Table):
         """The items that name this one."""
         table = self[name].table
         kinds = (kind.table for kind in ITEMS.values() if kind.may_name(table))
-        items = (self.items[at] for kind in kinds for at in self._group(kind))
+        items = (item for kind in kinds for item in self._store.of_table(kind))
         return [item for item in items if any(name == other for *_, other in item.references())]
 
     def place_of(self, name: str) -> int:
         """How many items of its kind stand before this one."""
-        item = self[name]
-        return self._index(item) - bisect.bisect_left(self.items, _rank(item), key=_rank)
+        return self._store.place_of(self[name])
 
     def free_name(self, table: str) -> str:
         """A name for a new item, such as wall-3."""
-        group = self._group(table)
-        return next(free_names(table, self, len(group) + 1))
+        return next(free_names(table, self, self._store.count(table) + 1))
 
     @property
     def pool_slots(self) -> int:
-        return self._used["pool slots"] + self._poured()
+        return self._used["pool slots"] + self.poured
 
     def with_table(self, name: str, table: Table | None) -> Self:
         return self._copy(**{name: table})
@@ -263,15 +269,14 @@ class Scene(Table):
     def with_item(self, item: Item, place: int | None = None) -> Self:
         """With one more named item: at `place` among its kind, or else last."""
         _check_name(item.name, self)
-        group = self._group(item.table)
-        at = group.stop if place is None else group.start + min(max(place, 0), len(group))
-        return self._spliced(at, None, item)
+        count = self._store.count(item.table)
+        return self._spliced(None, item, count if place is None else min(max(place, 0), count))
 
     def without_item(self, name: str) -> Self:
         """Items that are bound to it go too, and others cease to name it."""
-        scene = self._spliced(self._index(self[name]), self[name], None)
+        scene = self._spliced(self[name], None)
         for item in self.referrers(name):
-            scene = scene._spliced(scene._index(item), item, references.among(item, scene))
+            scene = scene._spliced(item, references.among(item, scene))
         return scene
 
     def with_item_replaced(self, name: str, item: Item) -> Self:
@@ -279,10 +284,10 @@ class Scene(Table):
             raise ParamError("name", "may not be empty")
         if item.name != name:
             _check_name(item.name, self)
-        scene = self._spliced(self._index(self[name]), self[name], item)
+        scene = self._spliced(self[name], item)
         for other in self.referrers(name) if item.name != name else ():
             following = references.renamed(other, {name: item.name})
-            scene = scene._spliced(scene._index(other), other, following)
+            scene = scene._spliced(other, following)
         if item.readings() != self[name].readings():
             for other in scene.referrers(item.name):
                 scene._check_still_fits(other)
@@ -290,29 +295,22 @@ class Scene(Table):
 
     def _check_still_fits(self, item: Item) -> None:
         try:
-            item.check_references(self._by_name)
+            item.check_references(self._store)
         except ParamError as error:
             raise SceneError(f"that would break {item.name}.{error}") from None
 
-    def _group(self, table: str) -> range:
-        start = bisect.bisect_left(self.items, _RANK[table], key=_rank)
-        return range(start, bisect.bisect_right(self.items, _RANK[table], key=_rank))
-
-    def _index(self, item: Item) -> int:
-        return next(at for at in reversed(self._group(item.table)) if self.items[at] is item)
-
-    def _spliced(self, at: int, old: Item | None, new: Item | None) -> Self:
-        """Checks only what changes, so that dragging one wall among thousands stays quick."""
-        items, by_name, used = list(self.items), self._by_name.copy(), self._used.copy()
+    def _spliced(self, old: Item | None, new: Item | None, place: int = 0) -> Self:
+        """Checks only what changes. The new item takes the old one's place, or else `place`."""
+        store, used = self._store, self._used.copy()
         if old is not None:
-            del items[at], by_name[old.name]
+            store = store.spliced(old.table, store.place_of(old), 1, [new] if new else [])
             used.subtract(usage(old))
+        elif new is not None:
+            store = store.spliced(new.table, place, 0, [new])
         if new is not None:
-            new.check_references(by_name)
-            items.insert(at, new)
-            by_name[new.name] = new
+            new.check_references(store)
             used.update(usage(new))
-        return self._copy(items=tuple(items), _by_name=by_name, _used=used)
+        return self._copy(_store=store, _used=used)
 
     def _copy(self, **fields: Any) -> Self:
         scene = copy.copy(self)
@@ -322,14 +320,15 @@ class Scene(Table):
         scene._check_liquid()
         return scene
 
-    def _poured(self) -> int:
+    @property
+    def poured(self) -> int:
         """The most droplets that the bodies of water start with."""
-        bodies = (cast(Water, self.items[at]) for at in self._group(Water.table))
+        bodies = (cast(Water, item) for item in self._store.of_table(Water.table))
         spacing = spacing_of(self.liquid)
         return sum(droplets_in(body, spacing) for body in bodies)
 
     def _check_liquid(self) -> None:
-        check_liquid(self.world, self.liquid, self._poured(), self._used["pool slots"])
+        check_liquid(self.world, self.liquid, self.poured, self._used["pool slots"])
 
 
 TABLES: dict[str, type[Table]] = {Scene.table: Scene, **SETTINGS, **ITEMS}
