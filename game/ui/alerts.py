@@ -1,11 +1,23 @@
 """Passes on what the other layers have to say, and warns of what slows or starves the water."""
 
+import math
+from functools import partial
+
+from game.editor.inputs import Action, Change
 from game.editor.world_fit import stranded
 from game.engine import queries
+from game.render.text import metres
+from game.scene.geometry import to_figures
+from game.scene.liquid_limits import spacing_of
 from game.scene.scene import Scene
+from game.scene.settings import Liquid
+from game.ui.rows import Push
 from game.ui.shell import Shell
 
 _MOST_NAMED = 3
+_TOO_MUCH_LIQUID = 300_000  # droplets: six times what runs in real time
+_PLAYABLE_LIQUID = 50_000
+_FLOOD = "too much liquid"  # the topic of that notice
 
 
 class Alerts:
@@ -14,6 +26,7 @@ class Alerts:
         self._told = False  # starved water is a notice once; the status bar goes on saying it
         self._jumps: int | None = None
         self._stranded: tuple[Scene | None, list[str]] = None, []  # in that scene
+        self._poured = _liquid_poured(shell.scene)
         self.warning = ""
 
     def review(self) -> None:
@@ -26,11 +39,34 @@ class Alerts:
         if notice is not None and notice is not shell.heard:
             shell.heard = notice
             shell.notices.say(notice.text, "bad" if notice.refusal else "accent", topic="editor")
+        self._review_pouring()
         starved = list(filter(None, (self._full_pools(), self._outside())))
         if starved and not self._told:
             self._told = True
             shell.notices.say(starved[0], "warning")
         self.warning = "  ".join(filter(None, (*starved, self._slowness())))
+
+    def _review_pouring(self) -> None:
+        """Stops time before an edit's flood of liquid can make the window all but freeze."""
+        shell, before = self._shell, self._poured
+        self._poured = _liquid_poured(shell.scene)
+        if self._poured <= _TOO_MUCH_LIQUID:
+            shell.notices.withdraw(_FLOOD)
+        elif self._poured > before and not shell.session.in_past:
+            wider = spacing_of(shell.scene.liquid) * math.sqrt(self._poured / _PLAYABLE_LIQUID)
+            spacing = to_figures(wider, 2)
+            offer = Push(f"Use {metres(spacing)}", partial(self._pour_again, spacing))
+            words = (
+                f"Paused: {self._poured:,} droplets of liquid would run very slowly. Pour it again"
+                " at a wider spacing, undo, or play on."
+            )
+            shell.accumulator.paused = True
+            shell.notices.say(words, "warning", topic=_FLOOD, stays=True, offer=offer)
+
+    def _pour_again(self, spacing: float) -> None:
+        self._shell.handle(Change((Liquid.table,), "spacing", spacing))
+        self._shell.handle(Action("restart"))
+        self._shell.accumulator.paused = _liquid_poured(self._shell.scene) > _TOO_MUCH_LIQUID
 
     def _slowness(self) -> str:
         accumulator = self._shell.accumulator
@@ -56,6 +92,10 @@ class Alerts:
             return ""
         result = "the flow waits" if self._shell.scene.liquid else "the oldest droplets are reused"
         return f"Pool full at {_listed(names)}: {result}."
+
+
+def _liquid_poured(scene: Scene) -> int:
+    return scene.poured if scene.liquid else 0
 
 
 def _listed(names: list[str]) -> str:

@@ -11,6 +11,8 @@ from pygame_gui.elements import ui_text_entry_line
 
 from game.editor.controls import CONTROLS
 from game.scene.items import Spout, Wall
+from game.scene.scene import Scene
+from game.scene.settings import Liquid, World
 from game.storage.entities import Entities
 from game.ui import keys
 from game.ui.screen import Screen
@@ -18,7 +20,7 @@ from game.ui.sharpness import Sharpness
 from game.ui.widgets.basic import Button
 from game.ui.widgets.values import TextField
 from tests.replay.plays import verify_both_ways
-from tests.ui.player import key_events, move
+from tests.ui.player import down, key_events, move, up
 
 
 def test_a_trackpad_zooms_as_far_as_a_wheel(play):
@@ -107,6 +109,19 @@ def test_a_mac_is_told_cmd(play, monkeypatch):
 def test_no_control_needs_a_key_that_a_laptop_lacks_or_its_system_takes():
     awkward = {"Home", "End", "Insert", "Delete", "F11"}
     assert [row.action for row in CONTROLS.values() if row.keys and set(row.keys) <= awkward] == []
+
+
+def test_a_flood_of_liquid_pauses_before_its_first_tick_and_offers_a_wider_spacing(play):
+    player = play(Scene(world=World(bounds=(-20, 0, 20, 30)), liquid=Liquid(spacing=0.04)))
+    player.keys("9")
+    player.frame(down(player.at((-15, 5))), move(player.at((15, 25))))
+    tick = player.shell.own.tick
+    player.frame(up(player.at((15, 25))))
+    assert player.shell.own.tick == tick and "droplets of liquid would run" in player.text()
+    button = next(each for _, each in player.widgets(Button) if each.label.startswith("Use "))
+    button.press()
+    assert player.shell.own.sim.counts.alive == pytest.approx(50_000, rel=0.1)
+    assert not player.shell.accumulator.paused
 
 
 def test_the_last_scenes_memory_is_freed_as_the_next_opens(play):
