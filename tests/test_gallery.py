@@ -44,11 +44,17 @@ def test_the_sprinkler_is_allains():
     scene = game.load_scene("sprinkler")
     arm = scene["arm"]
     assert (arm.length, arm.omega, arm.speed, arm.rate) == (0.1, math.pi, 0.3, 15)
-    assert (arm.arms, arm.pool, arm.diameter, arm.flow) == (2, 100, 0.008, "outward")
+    assert (arm.arms, arm.diameter, arm.flow) == (2, 0.008, "outward")
     assert (scene.world.bounds, scene.world.tick_rate) == ((-0.3, -0.3, 0.3, 0.3), 100)
     assert scene.forces.values() == {"gravity": (0, 0), "wind": (0, 0), "drag": 0}
     keys = [control.key for control in scene.live_controls()]
     assert keys == ["omega", "rate", "speed", "flow", "length"]
+
+
+@pytest.mark.parametrize("flow", ["outward", "inward"])
+def test_the_sprinklers_whole_spiral_shows_at_the_rate_sliders_end(flow):
+    counts = after(3, started("sprinkler", "arm.rate=2000", f"arm.flow={flow}", share=1)).counts
+    assert counts.reused == 0 and counts.escaped > 0
 
 
 def test_the_fountain_keeps_its_water_in_its_box_until_it_expires():

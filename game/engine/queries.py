@@ -23,6 +23,7 @@ from game.engine import readings
 from game.engine.frame import Catch, catch_of, wall_pose
 from game.engine.probes import ProbeReading, probe_readings
 from game.engine.simulation import Simulation
+from game.numerics.integrators import Pull
 from game.scene.items import DEFAULT_MASS, Droplet
 from game.scene.params import Vec
 from game.storage.bodies import RigidBody
@@ -145,9 +146,7 @@ def normal_at(sim: Simulation, point: Vec) -> Vec | None:
     return (-float(ty[touched[0]]), float(tx[touched[0]])) if len(touched) else None
 
 
-def pull_at(
-    sim: Simulation, position: Vec, velocity: Vec, mass: float, diameter: float
-) -> forces.Pull:
+def pull_at(sim: Simulation, position: Vec, velocity: Vec, mass: float, diameter: float) -> Pull:
     """(ax, ay, k) of the law dv/dt = a − k·v that such a droplet would keep for a tick."""
     with sim.world:
         field = forces.force_field()

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from game.scene.scene import Scene
+from game.storage.world import singleton
+from game.systems.force.field import Extremes
 
 
 class Feature(NamedTuple):
@@ -15,11 +17,19 @@ class Feature(NamedTuple):
     revision: int
     is_used: Callable[[Scene], bool]
     corrected: bool = False  # its older results were wrong, so counts may move by any amount
+    is_met: Callable[[], bool] = lambda: False  # for one that no scene shows: by the run so far
 
 
 FEATURES = (
     Feature("flight and collisions", revision=1, is_used=lambda scene: True),
     Feature("liquid", revision=1, is_used=lambda scene: scene.liquid is not None, corrected=True),
+    Feature(
+        "extreme forces on fine or fast drops",
+        revision=2,
+        is_used=lambda scene: False,
+        corrected=True,
+        is_met=lambda: bool(singleton(Extremes).met[0]),
+    ),
 )
 
 PHYSICS = max(feature.revision for feature in FEATURES)  # what a new replay's header holds
@@ -28,3 +38,8 @@ PHYSICS = max(feature.revision for feature in FEATURES)  # what a new replay's h
 def changed_since(physics: int, scene: Scene) -> set[Feature]:
     """The features of `scene` whose bits are no longer those of that revision."""
     return {each for each in FEATURES if each.revision > physics and each.is_used(scene)}
+
+
+def met_since(physics: int) -> set[Feature]:
+    """The same, of the features that the current world's run has met so far."""
+    return {each for each in FEATURES if each.revision > physics and each.is_met()}

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from game.numerics.functions import exp, log, polynomial
 from game.numerics.jit import inline
 
+Pull = tuple[float, float, float]  # ax, ay and k
+
 HEAVY = 0.2  # from this k·t on, 1 − exp(−k·t) does not cancel
 _SERIES = tuple((-1) ** n / math.factorial(n + 2) for n in reversed(range(11)))
 _SHORT_SERIES = _SERIES[-6:]

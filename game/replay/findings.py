@@ -24,12 +24,14 @@ class ReplayMismatch(AssertionError):
 
 class Findings:
     def __init__(self, sim: Simulation, origin: str, outdated: Collection[Feature]) -> None:
-        """If any feature is `outdated`, checks are compared by their digests and counts alone."""
+        """If any feature is `outdated`, checks are compared by their digests and counts alone.
+
+        More may be added to them as the run goes on.
+        """
         self.moved_count: str | None = None  # the first that a correction explains
         self._sim = sim
         self._origin = origin
-        self._exact = not outdated
-        self._corrected = any(feature.corrected for feature in outdated)
+        self._outdated = outdated
         self._last_good = 0
         self._first_bad: int | None = None
         self._differences: dict[str, list[str]] = {}  # the first of each kind
@@ -46,21 +48,21 @@ class Findings:
                 "missing", f"the check that belongs before line {cursor.number + 1} is gone"
             )
             return
-        summary = self._sim.summary()
+        summary, exact = self._sim.summary(), not self._outdated
         if check.digest != cursor.digest:
             self._differ(
                 "digest",
                 f"the scene or an edit was changed after the check on line {cursor.number} was"
                 " written; if you meant it, verify with --update",
             )
-        counts = checks.count_differences(check, summary["counts"], exact=self._exact)
-        if not self._corrected:
+        counts = checks.count_differences(check, summary["counts"], exact=exact)
+        if not any(feature.corrected for feature in self._outdated):
             self._differ("counts", *counts)
         elif counts and self.moved_count is None:
             self.moved_count = f"at tick {self._sim.tick}, {counts[0]}"
-        if self._exact and "droplet" not in self._differences:
+        if exact and "droplet" not in self._differences:
             self._differ("droplet", *checks.droplet_differences(check, self._sim))
-        if self._exact and check.checksum != summary["checksum"]:
+        if exact and check.checksum != summary["checksum"]:
             expected, actual = _quoted(check.checksum.encode()), summary["checksum"]
             self._differ("checksum", f"checksum: expected {expected}, actual {actual}")
         if self._first_bad is None:

@@ -9,7 +9,7 @@ from game.base.errors import InputError
 from game.base.files import write_whole
 from game.editor.editor import Editor
 from game.editor.inputs import REVISION
-from game.engine.revisions import PHYSICS
+from game.engine.revisions import PHYSICS, met_since
 from game.engine.simulation import Setup, Simulation
 from game.replay import checks
 from game.replay.expectations import Agenda
@@ -132,6 +132,8 @@ def _run(
         if sim.tick >= horizon:
             return findings
         player.tick()
+        with sim.world:
+            replay.outdated |= met_since(replay.header.physics)
         if progress is not None:
             progress(sim.tick, horizon)
 

@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from game.base import limits
 from game.components import Columns, Floats, Position, Records
+from game.numerics.integrators import Pull
 from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline, kernel, routine
 from game.scene.items import Attractor, Fan
@@ -18,13 +20,11 @@ from game.scene.scene import Scene
 from game.storage.acceleration import UserAcceleration
 from game.storage.droplets import DropletTable
 from game.storage.packing import by_name, packed, pairs_by_name
-from game.storage.world import the
-from game.systems.force.drag import drag_rate
+from game.storage.world import singleton, the
+from game.systems.force.air import MovingAir, braking_rate, midway_rate, with_air
 
 FAN = np.dtype([(name, float) for name in ("left", "bottom", "right", "top", "ax", "ay")])
 ATTRACTOR = np.dtype([(name, float) for name in ("x", "y", "strength", "radius")])
-
-Pull = tuple[float, float, float]  # ax, ay and k
 
 
 class ForceField(NamedTuple):
@@ -44,6 +44,7 @@ class ForceField(NamedTuple):
     fans: Records = np.zeros(0, FAN)
     attractors: Records = np.zeros(0, ATTRACTOR)
     added: Floats = np.zeros((2, 0))  # [axis, row]: what a user has put in Acceleration
+    extremes: NDArray[np.bool_] = np.zeros(0, bool)  # Extremes.met, for a field that moves water
     mass: float = math.nan  # a mass for which `uniform_pull` serves every droplet, if there is one
 
     @property
@@ -95,13 +96,24 @@ def _is_uniform() -> bool:
     return not field.air_density and not any(map(len, sources))
 
 
+class Extremes:
+    """Whether any droplet has needed `braking_rate` or `_limit`, which older replays lack."""
+
+    def __init__(self) -> None:
+        self.met = np.zeros(1, bool)
+
+
 def force_field_for(table: DropletTable) -> ForceField:
-    """With the user's Acceleration, or else with `mass` set if one pull serves the whole table."""
-    field = force_field()
-    if (added := the(UserAcceleration).columns()) is not None:
-        return field._replace(added=added)
+    """The field that moves a table: with `mass` set, if one pull serves all its droplets."""
+    field, added = force_field(), the(UserAcceleration).columns()
     mass = table.one_mass if field.wind_x or field.wind_y or field.drag else 1.0
-    return field._replace(mass=mass) if mass and _is_uniform() else field
+    if added is None and mass and _is_uniform():
+        reach = (abs(field.wind_x) + abs(field.wind_y)) / mass * field.dt * field.dt
+        if reach < limits.COORDINATE / 2:  # so that, with gravity, it needs no `_limit`
+            return field._replace(mass=mass)
+    return field._replace(
+        added=field.added if added is None else added, extremes=singleton(Extremes).met
+    )
 
 
 class Subjects(NamedTuple):
@@ -187,33 +199,52 @@ def _add_users(field: ForceField, drops: Subjects, out: Pulls) -> None:
 
 
 @inline
-def _air_damping(field: ForceField, diameter: float, vx: float, vy: float) -> float:
-    through_x, through_y = vx - field.air_x, vy - field.air_y
-    speed = math.sqrt(through_x * through_x + through_y * through_y)
-    return drag_rate(diameter, speed, field.air_density, field.air_viscosity)
+def _add_air(field: ForceField, drops: Subjects, out: Pulls) -> None:
+    """It goes last, since the drag to hold for a tick depends on the other forces."""
+    if not field.air_density:
+        return
+    air = MovingAir(field.air_x, field.air_y, field.air_density, field.air_viscosity)
+    half, stiff_rows = 0.0 if field.euler else 0.5 * field.dt, 0
+    for row in range(len(drops.x)):
+        others, diameter = (out.ax[row], out.ay[row], out.k[row]), np.float64(drops.diameter[row])
+        rate, stiff = midway_rate(air, diameter, drops.vx[row], drops.vy[row], others, half)
+        ax, ay, k = with_air(air, 0.0 if stiff else rate, others)
+        out.ax[row], out.ay[row], out.k[row] = ax, ay, -k if stiff else k  # the sign marks it
+        stiff_rows += stiff
+    for row in range(len(drops.x) if stiff_rows else 0):  # a loop apart, so the first vectorises
+        if math.copysign(1.0, out.k[row]) < 0:
+            others = out.ax[row], out.ay[row], -out.k[row]
+            diameter = np.float64(drops.diameter[row])
+            rate = braking_rate(air, diameter, drops.vx[row], drops.vy[row], others, field.dt)
+            out.ax[row], out.ay[row], out.k[row] = with_air(air, rate, others)
+            _note_extreme(field)
 
 
 @inline
-def _add_air(field: ForceField, drops: Subjects, out: Pulls) -> None:
-    """Drag at the velocity of mid-tick, which makes the step second order. It needs the rest.
+def _limit(field: ForceField, rows: int, out: Pulls) -> None:
+    """Give more inertia to a droplet that would cross the largest world within the tick.
 
-    The guess at that velocity is implicit, so it stays stable for mist, which reaches its terminal
-    velocity within the tick. Euler's step takes the drag at the start.
+    On so long a path, rounding would pass the skin of a wall. Its terminal velocity is kept.
     """
-    half = 0.0 if field.euler else 0.5 * field.dt
-    for row in range(len(drops.x) if field.air_density else 0):
-        ax, ay, k = out.ax[row], out.ay[row], out.k[row]
-        vx, vy, diameter = drops.vx[row], drops.vy[row], np.float64(drops.diameter[row])
-        air = _air_damping(field, diameter, vx, vy)
-        slowed = 1 / (1 + (k + air) * half)
-        midway_x = (vx + (ax + air * field.air_x) * half) * slowed
-        midway_y = (vy + (ay + air * field.air_y) * half) * slowed
-        air = _air_damping(field, diameter, midway_x, midway_y)
-        out.ax[row], out.ay[row], out.k[row] = (
-            ax + air * field.air_x,
-            ay + air * field.air_y,
-            k + air,
-        )
+    square, too_far = field.dt * field.dt, 0
+    for row in range(rows):
+        too_far += (abs(out.ax[row]) + abs(out.ay[row])) * square > limits.COORDINATE
+    for row in range(rows if too_far else 0):
+        reach = (abs(out.ax[row]) + abs(out.ay[row])) * square
+        if reach > limits.COORDINATE * max(out.k[row] * field.dt, 1.0):
+            share = limits.COORDINATE / reach
+            out.ax[row], out.ay[row], out.k[row] = (
+                out.ax[row] * share,
+                out.ay[row] * share,
+                out.k[row] * share,
+            )
+            _note_extreme(field)
+
+
+@inline
+def _note_extreme(field: ForceField) -> None:
+    if len(field.extremes):
+        field.extremes[0] = True
 
 
 @inline
@@ -229,6 +260,7 @@ def sum_forces(field: ForceField, drops: Subjects, out: Pulls) -> None:
         out.ax[row] += ax
         out.ay[row] += ay
     _add_air(field, drops, out)
+    _limit(field, len(drops.x), out)
 
 
 @routine
