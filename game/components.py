@@ -184,6 +184,7 @@ class Emitter(Recorded):
         [
             *_floats("x y rate speed speed_spread angle angle_spread width jitter"),
             *_floats("lifetime lifetime_spread mass diameter"),
+            *_floats("moved_x moved_y"),  # in this tick, to (x, y), if it is being dragged
             ("size_spread", float),  # standard deviation of the logarithm of the diameter
             ("radius", float),  # from the hub to an outlet
             ("flow", float),  # +1 outward, −1 inward
@@ -237,10 +238,11 @@ class Polyline:
 
 @dataclass(eq=False)
 class KinematicMove(RunState):
-    """A wall on its way to its Polyline's outline, at a speed that nothing can change."""
+    """A wall's outline or an emitter's place, on its way at a speed that nothing can change."""
 
-    before: Floats  # the outline a tick ago
+    before: Floats  # rows of points, a tick ago; the last is the entity's Position
     now: Floats
+    target: Floats
     ticks_left: int
 
 

@@ -8,6 +8,7 @@ from game.base.errors import SceneError
 from game.editor import puzzles
 from game.editor.differences import changed_values, edits_between
 from game.editor.history import Destination, History
+from game.editor.inputs import SWEEPS_NOZZLES
 from game.editor.picking import Picker
 from game.engine import queries
 from game.scene import proportions
@@ -22,7 +23,8 @@ if TYPE_CHECKING:
 
 # A dragged wall reaches the pointer in this much of the player's time: longer than the gap between
 # two frames, so that it never stops and starts, which would shake the water that it carries.
-_GLIDE_SECONDS = 0.05
+_WALL_SECONDS = 0.05
+_NOZZLE_SECONDS = 1 / 30  # the same for where water is born, which should keep closer
 _PIXELS_ACROSS = 700  # of a scene, until the first pointer event says
 
 
@@ -96,13 +98,23 @@ class EditContext:
     def put(self, items: Iterable[Item], *, sweep: bool = False) -> None:
         """Adds named items, or changes those of the same names to match.
 
-        With `sweep`, walls push the water on their way, if time runs. They never do in a puzzle,
+        With `sweep`, walls push the water on their way and emitters leave a trail, if time runs.
+        They never do in a puzzle,
         where a bowl could carry the water to its bucket.
         """
-        ticks = 0
-        if sweep and self.state.speed and not self.state.puzzle:
-            ticks = max(round(_GLIDE_SECONDS * self.state.speed * self.scene.world.tick_rate), 1)
-        self.apply([edit for item in items for edit in _edits_to(self.scene, item, ticks)])
+        sweep = sweep and not self.state.puzzle
+        ticks = (self._ticks_in(_WALL_SECONDS), self.nozzle_ticks) if sweep else (0, 0)
+        self.apply([edit for item in items for edit in _edits_to(self.scene, item, *ticks)])
+
+    @property
+    def nozzle_ticks(self) -> int:
+        """In how many ticks the births of a dragged nozzle reach the pointer. 0 is a jump."""
+        return self._ticks_in(_NOZZLE_SECONDS) if self.state.revision >= SWEEPS_NOZZLES else 0
+
+    def _ticks_in(self, seconds: float) -> int:
+        """Of the player's time. None pass in a pause."""
+        speed = self.state.speed
+        return max(round(seconds * speed * self.scene.world.tick_rate), 1) if speed else 0
 
     def transform(
         self, items: Iterable[Item], transform: Transform, *, sweep: bool = False
@@ -197,10 +209,12 @@ class EditContext:
             edits = [edit for edit, _ in refused]
 
 
-def _edits_to(scene: Scene, item: Item, glide_ticks: int) -> list[Edit]:
+def _edits_to(scene: Scene, item: Item, wall_ticks: int, nozzle_ticks: int) -> list[Edit]:
     if item.name not in scene:
         return [Add(item)]
     values = changed_values(scene[item.name], item)
-    if glide_ticks and isinstance(item.shape, Polyline) and "points" in values:
-        return [Move(item.name, values["points"], item.values()["pivot"], glide_ticks)]
+    if wall_ticks and isinstance(item.shape, Polyline) and "points" in values:
+        return [Move(item.name, values["points"], item.values()["pivot"], wall_ticks)]
+    if nozzle_ticks and item.swept and values.keys() == {"position"}:
+        return [Move(item.name, [values["position"]], None, nozzle_ticks)]
     return [Set(item.name, values)] if values else []

@@ -80,7 +80,7 @@ class Editor:
             if hose.sprayed_from:
                 self._update(hose=replace(hose, sprayed_from=None))
             return
-        hose, droplets = hose.spray(self.sim.scene, self.sim.tick)
+        hose, droplets = hose.spray(self.sim.scene, self.sim.tick, self._context.nozzle_ticks)
         self._update(hose=hose)
         try:
             if droplets and not self._context.state.puzzle:

@@ -13,6 +13,7 @@ from msgspec import Meta, Struct
 # from the first on, so that a recording's inputs always make the edits that they made.
 FIRST_REVISION = 1
 SCALES_AND_SNAPS_TO_SIDES = 2
+SWEEPS_NOZZLES = 2
 REVISION = 2
 
 # Wider than a scene's limits, since a view that is zoomed far out reaches past them.

@@ -1,6 +1,6 @@
 """Edits: the only way to change a scene or a running simulation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from game.scene.scene import SETTINGS, Scene
 from game.scene.shapes import Polyline
 from game.scene.table import Table
 
-_GLIDE_TICKS = Number(1, limits.REPLAY_TICKS, "ticks", whole=True)
+_MOVE_TICKS = Number(1, limits.REPLAY_TICKS, "ticks", whole=True)
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Set:
 
 @dataclass(frozen=True)
 class Move:
-    """Sweeps a wall to new points over the next `ticks`, pushing water."""
+    """Sweeps a wall to new points over the next `ticks`, pushing water; or an emitter to one."""
 
     target: str
     points: Sequence[Vec]
@@ -131,15 +131,23 @@ def _set(scene: Scene, target: str, values: Mapping[str, Any]) -> tuple[Scene, T
 def _move(scene: Scene, edit: Move) -> tuple[Scene, Edit]:
     before = scene[edit.target]
     shape = before.shape
+    if before.swept:
+        if not isinstance(edit.points, Sized) or len(edit.points) != 1 or edit.pivot is not None:
+            raise ParamError("points", f"a {before.table} moves to one point, as in [(1, 2)]")
+        moved = before.changed({"position": edit.points[0]})
+        clean = Move(edit.target, (moved.values()["position"],), None, _MOVE_TICKS.read(edit.ticks))
+        return scene.with_item_replaced(edit.target, moved), clean
     if not isinstance(shape, Polyline):
-        raise SceneError(f"only a wall can be moved, and {edit.target!r} is a {before.table}")
+        raise SceneError(
+            f"only a wall or an emitter can be moved, and {edit.target!r} is a {before.table}"
+        )
     pivot = before.pivot if edit.pivot is None else edit.pivot
     wall = before.changed({"points": edit.points, "pivot": pivot})
     count = len(shape.points(before))
     if len(shape.points(wall)) != count:
         raise ParamError("points", f"a move keeps the wall's {count} points")
     pivot = None if edit.pivot is None else shape.anchor(wall)
-    clean = Move(edit.target, shape.points(wall), pivot, _GLIDE_TICKS.read(edit.ticks))
+    clean = Move(edit.target, shape.points(wall), pivot, _MOVE_TICKS.read(edit.ticks))
     return scene.with_item_replaced(edit.target, wall), clean
 
 

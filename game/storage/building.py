@@ -19,6 +19,7 @@ from game.components import (
     Anchor,
     DrainCounts,
     Emitter,
+    Floats,
     KinematicMove,
     Polyline,
     Position,
@@ -59,7 +60,7 @@ class BuildContext:
     table: DropletTable
     had: Components
     changed: Container[str]  # the parameters being set; all of them for a new item
-    move_ticks: int = 0  # above 0 when a wall is moved and not set
+    move_ticks: int = 0  # above 0 when it is moved and not set
 
 
 def components_of(item: Item, context: BuildContext) -> list[Any]:
@@ -89,6 +90,8 @@ def _emitter(item: Source, context: BuildContext, **own: float) -> Emitter:
     values = {
         "x": item.position[0],
         "y": item.position[1],
+        "moved_x": 0.0,
+        "moved_y": 0.0,
         "lifetime": math.inf if item.lifetime is None else item.lifetime,
         "mass": item.drop_mass,
         "diameter": item.drop_diameter,
@@ -127,6 +130,24 @@ def _meter(item: Source, context: BuildContext) -> list[FlowLimit]:
     return [meter]
 
 
+def _move(context: BuildContext, key: str, start: Floats, target: Floats) -> list[Any]:
+    """A move goes on through other edits. One that sets `key` is a jump, and ends it."""
+    move: KinematicMove | None = context.had.get(KinematicMove)
+    if context.move_ticks:
+        move = move or KinematicMove(start, start, target, 0)
+        move.ticks_left = context.move_ticks
+    elif move is None or key in context.changed:
+        return []
+    move.target = target
+    return [move, Position(Anchor(*move.now[-1].tolist()))]
+
+
+def _nozzle(item: Source, context: BuildContext) -> list[Any]:
+    """What a spout or a sprinkler has beside its Emitter."""
+    start = np.array([context.had.get(type(item), item).position])
+    return [*_meter(item, context), *_move(context, "position", start, np.array([item.position]))]
+
+
 def _rotor(item: Sprinkler | Wall, context: BuildContext) -> Rotor:
     rotor: Rotor = context.had.get(Rotor) or Rotor(item.name, np.zeros(1, Rotor.dtype))
     rotor.name = item.name
@@ -136,7 +157,7 @@ def _rotor(item: Sprinkler | Wall, context: BuildContext) -> Rotor:
 @build.register
 def _(item: Spout, context: BuildContext) -> list[Any]:
     emitter = _emitter(item, context, angle=item.angle, width=item.width, flow=1.0)
-    return [emitter, *_meter(item, context)]
+    return [emitter, *_nozzle(item, context)]
 
 
 @build.register
@@ -152,7 +173,7 @@ def _(item: Sprinkler, context: BuildContext) -> list[Any]:
     return [
         rotor,
         _emitter(item, context, angle=item.nozzle_angle, radius=item.length / 2, flow=flow),
-        *_meter(item, context),
+        *_nozzle(item, context),
     ]
 
 
@@ -166,14 +187,8 @@ def _(item: Wall, context: BuildContext) -> list[Any]:
     if item.omega or Rotor in context.had:  # a wall that is stopped stays at the angle it reached
         components.append(rotor := _rotor(item, context))
         rotor.omega = item.omega
-    move: KinematicMove | None = context.had.get(KinematicMove)
-    if context.move_ticks:
-        start = context.had[Polyline].outline
-        move = move or KinematicMove(start, start, 0)
-        move.ticks_left = context.move_ticks
-    if move and (context.move_ticks or "points" not in context.changed):
-        components += [move, Position(Anchor(*move.now[-1].tolist()))]
-    return components
+    start = context.had[Polyline].outline if Polyline in context.had else outline
+    return components + _move(context, "points", start, outline)
 
 
 @build.register

@@ -123,7 +123,9 @@ def _launch(
         sine, cosine = sin_cos_degrees(emitter.angle)
         rx, ry = -sine * across, cosine * across
     sine, cosine = sin_cos_degrees(aim)
-    drops.x[row], drops.y[row] = emitter.x + rx, emitter.y + ry
+    ahead = 1 - emitter.instant  # the share of its move that a dragged nozzle has yet to make
+    drops.x[row] = emitter.x - emitter.moved_x * ahead + rx
+    drops.y[row] = emitter.y - emitter.moved_y * ahead + ry
     drops.vx[row] = emitter.flow * speed * cosine - omega * ry
     drops.vy[row] = emitter.flow * speed * sine + omega * rx
 

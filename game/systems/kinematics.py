@@ -1,11 +1,11 @@
-"""Poses the kinematic walls: those that turn or are dragged, and that nothing can push back."""
+"""Poses what moves and cannot be pushed back: walls that turn, and dragged walls and emitters."""
 
 import math
 
 import esper
 import numpy as np
 
-from game.components import Anchor, KinematicMove, Polyline, Position, Records
+from game.components import Anchor, Emitter, KinematicMove, Polyline, Position, Records
 from game.scene.scene import Scene
 from game.storage.emitters import emitter_arrays
 from game.storage.packing import changed
@@ -34,19 +34,25 @@ class KinematicSystem(esper.Processor):
 
 
 def _advance_moves() -> None:
-    for entity, (wall, move, position) in esper.get_components(Polyline, KinematicMove, Position):
-        if move.ticks_left == 0:
-            esper.remove_component(entity, KinematicMove)
-            index = singleton(WallIndex)
-            index.discard(wall.name)
-            index.add(entity)
-            continue
-        share = (wall.outline - move.now) / move.ticks_left
-        move.ticks_left -= 1
+    for entity, (move, position) in esper.get_components(KinematicMove, Position):
+        arrived = move.ticks_left == 0
         move.before = move.now
-        move.now = move.now + share if move.ticks_left else wall.outline
+        if not arrived:
+            share = (move.target - move.now) / move.ticks_left
+            move.ticks_left -= 1
+            move.now = move.now + share if move.ticks_left else move.target
         position.rows = Anchor(*move.now[-1].tolist())
-        changed(KinematicMove)
+        if emitter := esper.try_component(entity, Emitter):
+            record = emitter.record[0]
+            record["x"], record["y"] = move.now[0]
+            record["moved_x"], record["moved_y"] = move.now[0] - move.before[0]
+        if arrived:
+            esper.remove_component(entity, KinematicMove)
+        if wall := esper.try_component(entity, Polyline):
+            changed(KinematicMove)
+            if arrived:  # it may be static again
+                singleton(WallIndex).discard(wall.name)
+                singleton(WallIndex).add(entity)
 
 
 def posed(segments: Records, rotors: Records) -> KinematicWalls:

@@ -62,7 +62,7 @@ def test_any_edit_gives_a_valid_scene_and_its_clean_form_does_the_same(data):
         (Add(World()), "already has"),
         (Add("wall"), "expected an item"),
         (Add(Spout(position=(0, 0), pool=20_000_000)), "the limit is 20,000,000"),
-        (Move("jet", LINE), "only a wall"),
+        (Move("jet", LINE), "moves to one point"),
         (Move("wall-2", LINE), "keeps the wall's 3 points"),
         (Remove("world"), "cannot be removed"),
     ],

@@ -52,8 +52,11 @@ class Hose:
         direction = geometry.scaled(pull, 1 / length) if length else self.direction
         return replace(self, mouth=mouth, direction=direction)
 
-    def spray(self, scene: Scene, tick: int) -> tuple["Hose", AddDroplets | None]:
-        """The droplets of one tick, spread along the way that the mouth came since the last."""
+    def spray(self, scene: Scene, tick: int, lag: int) -> tuple["Hose", AddDroplets | None]:
+        """The droplets of one tick, spread along the way that the mouth came since the last.
+
+        The pointer moves once a frame, so they close on it by one part in `lag` a tick.
+        """
         if self.mouth is None:
             return self, None
         speed, tick_rate = proportions.jet_speed(scene), scene.world.tick_rate
@@ -64,12 +67,14 @@ class Hose:
         serials = range(tick * rate // tick_rate, (tick + 1) * rate // tick_rate)
         decimals = geometry.decimals_for(proportions.size(scene) * 1e-5)
         side = (-self.direction[1], self.direction[0])
+        start = self.sprayed_from or self.mouth
+        end = between(start, self.mouth, 1 / lag) if lag > 1 else self.mouth
         positions, velocities = [], []
         for count, serial in enumerate(serials, 1):
             along, across = (serial * step % 1 - 0.5 for step in _STEPS)
-            mouth = between(self.sprayed_from or self.mouth, self.mouth, count / len(serials))
+            mouth = between(start, end, count / len(serials))
             jet = geometry.scaled(self.direction, speed * (1 + _SPREAD * along))
             positions.append(geometry.tidy(plus(mouth, side, width * across), decimals))
             velocities.append(geometry.tidy(plus(jet, side, speed * _SPREAD * across), decimals))
         droplets = AddDroplets(np.array(positions), np.array(velocities)) if serials else None
-        return replace(self, sprayed_from=self.mouth), droplets
+        return replace(self, sprayed_from=end), droplets

@@ -28,6 +28,7 @@ class Source(Sized):
     """What spouts and sprinklers share."""
 
     quota = Quota("emitters", limits.EMITTERS)
+    swept = True
     kept_in_world = True  # since water that is born outside it escapes unseen
 
     rate: float = param(

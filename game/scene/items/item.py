@@ -70,6 +70,7 @@ class Item(Table):
     tools: ClassVar[tuple[ToolSpec, ...]] = ()
     puzzle_part: ClassVar[PuzzlePart | None] = None  # None if no puzzle gives it
     kept_in_world: ClassVar[bool] = False  # the editor grows the world around it
+    swept: ClassVar[bool] = False  # a Move takes its `position` there by degrees, as it does a wall
     poured: ClassVar[bool] = False  # it gives all its water at once, when added or restarted
     needs_liquid: ClassVar[bool] = False  # placing one switches [liquid] on
     reported_in: ClassVar[str] = ""  # the section of the summary that it has an entry in
