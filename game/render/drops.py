@@ -19,7 +19,6 @@ FIELDS = 9
 RANKS = 1 << 24  # a hash of its id ranks each droplet below this; low ranks are drawn first
 _GOLDEN = 0x9E3779B1  # Fibonacci hashing, which spreads successive ids evenly
 _USUAL_DIAMETER = 0.01  # m; a drop of this size gets just the least radius
-_TAIL_FADE = float32(0.72)  # how much fainter its tip is
 _GLINT = float32(0.3)  # radii from the centre, each way
 _LANES = 16
 
@@ -78,7 +77,7 @@ def choose(
         sprite = sprites[part, index]
         sprite[X], sprite[Y], sprite[RADIUS] = x, y, radius
         sprite[TAIL_X], sprite[TAIL_Y] = tail_x * kept, tail_y * kept
-        sprite[OPACITY] = style.opacity * min(fade, 1.0) * (1 - (rank & 255) / 1024)
+        sprite[OPACITY] = min(style.opacity * (1 - (rank & 255) / 1024), 1.0) * min(fade, 1.0)
         sprite[COLOR] = colors[drops.shade[row]]
         wide = 2 * radius + 2
         sprite[AREA] = min(wide * (wide + length * kept), float(view.width * view.height))
@@ -103,8 +102,13 @@ def _lit(under: Any, shift: int, channel: Any, cover: Any, glint: Any, glinting:
 
 
 @kernel
-def paint(pixels: Pixels, sprites: NDArray[float32], glare: Glare, part: int, parts: int) -> None:
-    """Drops add their light, up to a limit that keeps their colour. A thread paints one strip."""
+def paint(
+    pixels: Pixels, sprites: NDArray[float32], glare: Glare, tail_fade: float, part: int, parts: int
+) -> None:
+    """Drops add their light, up to a limit that keeps their colour. A thread paints one strip.
+
+    `tail_fade` is how much fainter a tail's tip is.
+    """
     width = pixels.right - pixels.left
     left = float32(pixels.left + width * part // parts)
     right = float32(pixels.left + width * (part + 1) // parts)
@@ -137,7 +141,7 @@ def paint(pixels: Pixels, sprites: NDArray[float32], glare: Glare, part: int, pa
                 along = min(max((across * tail_x + down * tail_y) * per_tail, zero), one)
                 off_x, off_y = across - along * tail_x, down - along * tail_y
                 inside = reach - radius * half * along - np.sqrt(off_x * off_x + off_y * off_y)
-                cover = min(max(inside * per_soft, zero), one) * (one - _TAIL_FADE * along)
+                cover = min(max(inside * per_soft, zero), one) * (one - float32(tail_fade) * along)
                 cover *= opacity
                 # The light comes from the upper left.
                 lit_x, lit_y = across * per_radius + _GLINT, down * per_radius + _GLINT

@@ -11,10 +11,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from game.components import Floats
 from game.engine.frame import Frame
 from game.render import items
-from game.render.context import DrawContext, Kind
+from game.render.context import DrawContext, ItemsByKind, Kind
 from game.scene.items import Item
 
 Draw = Callable[[DrawContext, Frame, Sequence[Kind]], None]
@@ -59,7 +61,7 @@ def drawing(kind: type[Kind], layer: Layer) -> Callable[[Draw[Kind]], Draw[Kind]
 
 
 def barrier(kind: type[Kind]) -> Callable[[FindEdges[Kind]], FindEdges[Kind]]:
-    """Register the edges that liquid is never painted through: rows of x0, y0, x1, y1 in pixels."""
+    """Register the edges that no liquid or glow shows through: rows of x0, y0, x1, y1 in pixels."""
 
     def register(find: FindEdges[Kind]) -> FindEdges[Kind]:
         _barriers[kind] = find
@@ -80,9 +82,11 @@ def drawings() -> list[Drawing]:
     return sorted(_drawings, key=lambda each: (each.layer, each.draw.__module__))
 
 
-def barriers() -> list[tuple[type[Item], FindEdges[Any]]]:
+def barrier_edges(context: DrawContext, frame: Frame, items: ItemsByKind) -> Floats:
     _import_items()
-    return sorted(_barriers.items(), key=lambda pair: pair[0].table)
+    kinds = sorted((kind for kind in _barriers if items.of(kind)), key=lambda kind: kind.table)
+    edges = (_barriers[kind](context, frame, items.of(kind)) for kind in kinds)
+    return np.vstack([np.zeros((0, 4)), *edges])
 
 
 def draw_item(context: DrawContext, frame: Frame, item: Item) -> None:

@@ -1,5 +1,6 @@
 """Draws a whole frame, layer by layer."""
 
+import functools
 from collections.abc import Collection
 from typing import Any
 
@@ -12,10 +13,12 @@ from game.render.camera import Camera
 from game.render.context import DrawContext, ItemsByKind
 from game.render.liquid.layer import Ink, LiquidLayer
 from game.render.palette import DARK, Palette, packed
-from game.render.registry import Layer, drawings
+from game.render.registry import Layer, barrier_edges, drawings
 from game.render.water import Coloring, Spray, Sprites, WaterLayer, ramp_colors
 from game.scene.lab import Lab
 from game.scene.scene import Scene
+
+_BEAD = 0.5  # spacings; a drop of liquid of this radius has about its true area
 
 
 class Renderer:
@@ -96,12 +99,14 @@ class Renderer:
             shades, colors = columns.pool, [palette.water(each) for each in frame.pool_colors]
         else:
             shades, colors = coloring.shades(), ramp_colors(palette)
-        if frame.scene.liquid:
+        walls = functools.partial(barrier_edges, context, frame, self._items)
+        if frame.scene.liquid and len(shades):
             ink = Ink(shades, colors, shaded=coloring is None)
-            covered = self._liquid.draw(context, frame, self._items, ink)
-            shades = shades if covered is None else np.where(covered, -1, shades)
+            covered = self._liquid.draw(context, frame.scene, columns, walls(), ink)
+            shades = np.where(covered, -1, shades)
+        bead = _BEAD * frame.scene.liquid.spacing if frame.scene.liquid else 0.0
         packed_colors = np.array([packed(color) for color in colors], np.int64)
-        spray = Spray(columns, shades, packed_colors, frame.scene.world.tick_rate)
+        spray = Spray(columns, shades, packed_colors, frame.scene.world.tick_rate, bead)
         return self._water.draw_mist(
-            context.surface, spray, context.camera, context.alpha, palette, self.scale
+            context.surface, spray, context.camera, context.alpha, palette, self.scale, walls
         )

@@ -7,6 +7,7 @@ a share of those in a crowd. Each measure changes smoothly with the count, so no
 
 import bisect
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +15,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from game.components import Columns
+from game.components import Columns, Floats
 from game.numerics import threads
 from game.render import drops, mist
 from game.render.camera import Camera, Size
@@ -27,6 +28,9 @@ FEWEST_DRAWN = 800
 MIST_FROM = 300  # droplets in view; fewer leave no mist, and cost no pass over the screen
 SHUTTER = 1 / 60  # s of its path that a drop's tail shows
 RAMP_STEPS = 64
+_TAIL_FADE, _BEAD_TAIL_FADE = 0.72, 0.1
+_BEAD_GLARE = 0.2
+_LEAST_BEAD = 1.0  # pixels
 _OVERDRAW = 2  # drops may cover the view so many times; zoomed far in, each covers all of it
 _MOST_CELLS = 16_000_000  # over all threads, at 8 bytes each
 
@@ -56,6 +60,9 @@ class Spray:
     shades: NDArray[np.int32]  # for each row, an index into `colors`, or -1 to leave it out
     colors: NDArray[np.int64]  # 0xRRGGBB
     tick_rate: float
+    bead: float = (
+        0.0  # m; for liquid, the radius of an opaque drop. Spray shines, and leaves a mist
+    )
 
     def __post_init__(self) -> None:
         if len(self.shades) != len(self.columns.x):  # the kernels check no index
@@ -147,6 +154,7 @@ class WaterLayer:
     def __init__(self) -> None:
         self._workspace = _Workspace((1, 1))
         self._tiles = np.empty(0, np.int32)
+        self._beads = False
 
     def draw_mist(
         self,
@@ -156,9 +164,13 @@ class WaterLayer:
         alpha: float,
         palette: Palette,
         scale: float = 1.0,
+        walls: Callable[[], Floats] = lambda: np.zeros((0, 4)),
     ) -> Sprites:
-        """Returns the drops to paint. `alpha` runs from the last tick's start to its end."""
-        rows = len(spray.shades)
+        """Returns the drops to paint. `alpha` runs from the last tick's start to its end.
+
+        `walls` gives the segments, in pixels, that no glow shows through.
+        """
+        rows, self._beads = len(spray.shades), spray.bead > 0
         if not rows:
             return _NO_SPRITES
         if self._workspace.size != surface.get_size():
@@ -171,7 +183,7 @@ class WaterLayer:
         view = mist.Projection(
             camera.matrix, float(camera.scale), 1.0 - alpha, *work.size, work.across
         )
-        ink = mist.inks(spray.colors if rows > MIST_FROM else spray.colors[:0])
+        ink = mist.inks(spray.colors if rows > MIST_FROM and not self._beads else spray.colors[:0])
         parts = len(work.share(mist.gather, rows, droplets, view, ink, work.counts))
         counts = work.counts.tiles[:parts].sum(axis=0, dtype=np.int64)
         seen = int(counts.sum())
@@ -186,6 +198,9 @@ class WaterLayer:
             turn=camera.omega / spray.tick_rate,
             pivot=camera.to_pixel(camera.pivot),
         )
+        if self._beads:
+            radius = max(spray.bead * camera.scale, _LEAST_BEAD * scale)
+            style = style._replace(least_radius=radius, opacity=1.3, longest_tail=radius)
         budget = max(round(ALL_DRAWN * min(ALL_DRAWN / seen, 1) ** 0.7), FEWEST_DRAWN)
         limits = _rank_limits(counts, budget)
         made = work.share(
@@ -200,9 +215,9 @@ class WaterLayer:
             work.sprites,
         )
         sprites = np.concatenate([work.sprites[part, :count] for part, count in enumerate(made)])
-        if seen > MIST_FROM:
+        if seen > MIST_FROM and not self._beads:
             with pixels_of(surface) as pixels:
-                self._shade(pixels, counts, parts, sprites, palette)
+                self._shade(pixels, counts, parts, sprites, palette, walls)
         return sprites
 
     def _shade(
@@ -212,6 +227,7 @@ class WaterLayer:
         parts: int,
         sprites: Sprites,
         palette: Palette,
+        walls: Callable[[], Floats],
     ) -> None:
         work, seen = self._workspace, int(counts.sum())
         # Like a camera's exposure: the more water in view, the less each droplet counts.
@@ -219,7 +235,7 @@ class WaterLayer:
         gain = _by_count(seen, (MIST_FROM, ALL_DRAWN, 80_000), (0.0, 0.85, 1.9)) / (1 + 1.5 * mean)
         glow = _by_count(seen, (MIST_FROM, 1_000, 50_000, 300_000), (0.0, 0.42, 0.42, 0.0))
         glow *= 1.0 if palette.dark else 0.5
-        light = halo(sprites, work.across, work.down, glow) if glow else work.no_halo
+        light = halo(sprites, work.across, work.down, glow, walls()) if glow else work.no_halo
         style = mist.MistStyle(gain, _glare(palette), light)
         spans = _wet_spans(counts.reshape(work.down, work.across))
         cells = work.counts.cells[:parts]
@@ -232,5 +248,8 @@ class WaterLayer:
             order = np.argsort(sprites[:, drops.RANK], kind="stable")
             afforded = np.searchsorted(np.cumsum(sprites[order, drops.AREA]), most)
             sprites = sprites[np.sort(order[: afforded + 1])]
+        glare, fade = _glare(palette), _TAIL_FADE
+        if self._beads:
+            glare, fade = glare._replace(most=_BEAD_GLARE), _BEAD_TAIL_FADE
         with pixels_of(surface) as pixels:
-            self._workspace.share(drops.paint, area / 2, pixels, sprites, _glare(palette))
+            self._workspace.share(drops.paint, area / 2, pixels, sprites, glare, fade)

@@ -11,8 +11,8 @@ from game.render.context import DrawContext, ItemsByKind
 from game.render.liquid.layer import Ink, LiquidLayer, warm_up
 from game.render.palette import DARK
 from game.render.pixels import new_surface
+from game.render.registry import barrier_edges
 from game.scene.items import Wall, Water
-from game.scene.settings import Forces
 from game.systems import liquid as liquid_system
 from tests.data.dam_break import planes
 from tests.systems.liquid.tanks import liquid, run
@@ -25,9 +25,9 @@ def picture(sim, camera=VIEW, layer=None):
     surface = new_surface(camera.size)
     frame = take_frame(sim)
     ink = Ink(frame.droplets.pool, [DARK.water(color) for color in frame.pool_colors])
-    covered = (layer or LiquidLayer()).draw(
-        DrawContext(surface, camera, DARK, 1.0), frame, ItemsByKind(sim.scene), ink
-    )
+    context = DrawContext(surface, camera, DARK, 1.0)
+    walls = barrier_edges(context, frame, ItemsByKind(sim.scene))
+    covered = (layer or LiquidLayer()).draw(context, sim.scene, frame.droplets, walls, ink)
     return pygame.surfarray.array3d(surface).astype(int), covered
 
 
@@ -60,15 +60,35 @@ def test_deeper_water_is_darker(pool):
     assert top > middle > bottom
 
 
-def test_fast_water_foams():
-    reds = []
-    for speed in (0, 9):
-        sim = liquid(forces=Forces(gravity=(0, 0)))
-        points = np.mgrid[0.5:1.5:0.05, 0.3:0.7:0.05].reshape(2, -1).T
-        sim.add_droplets(points, np.full_like(points, (speed, 0)))
-        sim.step()
-        reds.append(at(picture(sim)[0], (1, 0.55))[0])
-    assert reds[1] > reds[0] + 80
+def block(velocity=lambda x, y: (0, 0), where=lambda x, y: True):
+    """Water that has just been added, and has yet to see a tick."""
+    sim = liquid()
+    points = [each for each in np.mgrid[0.3:1.7:0.05, 0:1:0.05].reshape(2, -1).T if where(*each)]
+    sim.add_droplets(points, [velocity(*each) for each in points])
+    return picture(sim)
+
+
+def test_water_poured_while_paused_is_drawn_as_water():
+    pixels, covered = block()
+    assert covered.mean() > 0.95 and at(pixels, (1.01, 0.51)).any()
+
+
+def test_water_foams_where_currents_meet_and_not_because_it_is_fast():
+    flows = (lambda x, y: (0, 0), lambda x, y: (9, 0), lambda x, y: (4 if x < 1 else -4, 0))
+    still, fast, meeting = (at(block(flow)[0], (0.98, 0.8))[0] for flow in flows)
+    assert abs(fast - still) < 15 and meeting > still + 80
+
+
+def test_a_row_of_fast_droplets_is_an_unbroken_stream():
+    pixels, _ = block(lambda x, y: (9, 0), lambda x, y: abs(y - 0.5) < 0.01)
+    assert all(at(pixels, (x, 0.5)).any() for x in np.arange(0.5, 1.5, 0.01))
+
+
+def test_a_bubble_is_lighter_than_the_water_but_air_that_is_open_is_not_painted():
+    bubble, _ = block(where=lambda x, y: np.hypot(x - 1, y - 0.5) > 0.25)
+    notch, _ = block(where=lambda x, y: abs(x - 1) > 0.25 or y < 0.3)
+    assert at(bubble, (1, 0.5)).sum() > at(bubble, (0.5, 0.5)).sum() + 50
+    assert not at(notch, (1, 0.5)).any()
 
 
 @pytest.mark.parametrize("scale", [40, 150, 3000])
@@ -89,7 +109,6 @@ def test_it_reaches_a_thin_wall_and_does_not_show_beyond_it(slope, scale):
 
 @pytest.mark.parametrize("scale", [60, 400])
 def test_water_looks_the_same_at_the_edge_of_the_picture_as_in_its_middle(pool, scale):
-    """Nodes by the right edge are summed one by one, and the rest a strip at a time."""
     narrow, _ = picture(pool, Camera((1, 0.5), scale, (60, 120)))
     wide, _ = picture(pool, Camera((1 + 60 / scale, 0.5), scale, (180, 120)))
     assert narrow.any() and np.abs(narrow - wide[:60]).max() <= 3

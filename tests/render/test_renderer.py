@@ -200,3 +200,13 @@ def test_a_celebration_bursts_from_the_bucket_and_ends():
     assert x == pytest.approx(480, abs=15)
     assert y < 280
     assert not levels(late).any()
+
+
+def test_no_glow_shows_through_a_wall():
+    sim = Simulation(Scene(items=[Wall(points=[(-3, 4), (3, 4)])]))
+    dry = levels(drawn(sim))
+    places = np.random.default_rng(0).uniform((-2, 4.01), (2, 5.5), (3000, 2))
+    sim.add_droplets(places, np.zeros_like(places))
+    glow = (levels(drawn(sim)) - dry)[280:360].mean(axis=(0, 2))
+    assert glow[140 - 8] > 3  # above the spray
+    assert glow[200 + 6 :].max() < 0.5

@@ -1,6 +1,8 @@
 """Metaballs: splats droplets on a lattice of nodes a few pixels apart, never through a wall.
 
 Lengths are in nodes. The density is 1 inside water and 0 in air, and its half-way line is smooth.
+A moving droplet's kernel is an ellipse of the same area along its path (anisotropic kernels), which
+makes a stream of a row of them.
 """
 
 import math
@@ -14,15 +16,17 @@ from game.numerics.intrinsics import on_stack
 from game.numerics.jit import inline, kernel, routine
 from game.numerics.rng import uniform
 
-DENSITY, RED, GREEN, BLUE, FOAM, GLINT = range(6)
-CHANNELS = 6
+# Each but the first is weighted by the density. Velocities are in units of `Brush.brisk`.
+DENSITY, RED, GREEN, BLUE, VX, VY, SPEED_SQUARED, GLINT = range(8)
+CHANNELS = 8
 SURFACE = 0.46  # the density at the water's edge
 MOST_NEARBY = 24  # walls that one droplet takes account of
+MOST_STRETCH = 2.0  # of a fast droplet along its path
 _BAND = 32  # rows of nodes that one thread takes at a time
-_STRIP = 8  # columns of nodes that are stamped at a time
-_LANES = _STRIP * CHANNELS
-_LANE_COLUMNS = np.repeat(np.arange(_STRIP, dtype=np.float32), CHANNELS)
-_LANE_IS_SHARP = np.tile(np.arange(CHANNELS) >= FOAM, _STRIP)
+STRIP = 4  # columns of nodes that are stamped at a time
+_LANES = STRIP * CHANNELS
+_LANE_COLUMNS = np.repeat(np.arange(STRIP, dtype=np.float32), CHANNELS)
+_LANE_IS_SHARP = np.tile(np.arange(CHANNELS) == GLINT, STRIP)
 
 Nodes = NDArray[np.float32]  # [row, column, channel]
 Indices = NDArray[np.int32]
@@ -33,16 +37,14 @@ class Brush(NamedTuple):
     lag: float  # of a tick, by which the picture trails the droplets
     radius: float
     weight: float  # at a droplet's middle
-    calm: float  # m/s below which there is no foam
-    wild: float  # and at which there is most
-    foam: float = 1.0  # how much of it shows, and of the glints
+    brisk: float  # m/s at which a droplet is stretched most
 
 
 class Tiles(NamedTuple):
     """For each square of nodes, a list of the walls that a droplet in it can reach."""
 
     ends: Floats  # of each wall: ax, ay, bx, by
-    size: float  # not less than a droplet's radius; the first lies just outside the picture
+    size: float  # not less than a droplet's reach; the first lies just outside the picture
     heads: Indices  # [row, column]: an entry, or −1
     entries: Indices  # the wall, and the next entry
 
@@ -146,7 +148,7 @@ def _place(drops: Columns, row: int, brush: Brush) -> tuple[float, float]:
 
 @inline
 def _in_view(nodes: Nodes, x: float, y: float) -> bool:
-    return bool(0 <= x < nodes.shape[1] - 1 and 0 <= y < nodes.shape[0] - 1)
+    return bool(0 <= x < nodes.shape[1] - STRIP - 1 and 0 <= y < nodes.shape[0] - 1)
 
 
 @inline
@@ -159,29 +161,13 @@ def _density_at(nodes: Nodes, x: float, y: float) -> float:
 
 
 @kernel
-def weigh(drops: Columns, brush: Brush, nodes: Nodes, spray: bool, shares: Nodes) -> None:
-    """How much each droplet counts: first the wet ones, then the `spray`.
-
-    Spray counts as far as it touches their water, so nothing jumps when a droplet lands.
-    """
-    for row in range(len(shares)):
-        if drops.state[row] & WET:
-            shares[row] = 0.0 if spray else 1.0
-        elif spray:
-            x, y = _place(drops, row, brush)
-            shares[row] = min(_density_at(nodes, x, y) * 4, 1.0)
-        else:
-            shares[row] = 0.0
-
-
-@kernel
 def cover(drops: Columns, brush: Brush, nodes: Nodes, covered: NDArray[np.bool_]) -> None:
     for row in range(len(covered)):
         x, y = _place(drops, row, brush)
         if _in_view(nodes, x, y):
-            # A slow droplet that the water holds would look like a bead on its surface.
-            held = drops.state[row] & WET and abs(drops.vx[row]) + abs(drops.vy[row]) < brush.calm
-            covered[row] = _density_at(nodes, x, y) > (0.5 * SURFACE if held else SURFACE)
+            # A droplet that the water holds would look like a bead on its surface.
+            share = 0.5 if drops.state[row] & WET else 1.0
+            covered[row] = _density_at(nodes, x, y) > share * SURFACE
         else:  # as a drop, its tail could reach into the picture
             covered[row] = drops.state[row] & WET
 
@@ -192,40 +178,26 @@ def _ours(row: int, part: int, parts: int) -> bool:
 
 
 @inline
-def _ink(drops: Columns, row: int, colors: Floats, brush: Brush, weight: float) -> Any:
-    """What a droplet adds to each channel at its middle."""
-    # Each has a grain of its own, so foam and glints travel with the water.
-    grain = uniform(np.uint64(0), drops.id[row])
-    speed = math.sqrt(drops.vx[row] * drops.vx[row] + drops.vy[row] * drops.vy[row])
-    foam = min(max((speed - brush.calm) / (brush.wild - brush.calm), 0.0), 1.0)
-    pool = drops.pool[row]
-    return (
-        np.float32(weight),
-        np.float32(weight * colors[pool, 0]),
-        np.float32(weight * colors[pool, 1]),
-        np.float32(weight * colors[pool, 2]),
-        np.float32(weight * brush.foam * foam * (1.0 + 3.6 * grain * grain * grain)),
-        np.float32(weight * brush.foam * (2 * grain - 1) * min(speed / brush.calm, 1.0)),
-    )
-
-
-@inline
-def _add(line: Nodes, i: Any, bump: Any, own: Any, ink: Any) -> None:
-    """Foam and glints have a narrower bump, and no images."""
-    sharp = own * own * own
-    line[i, DENSITY] += bump * ink[DENSITY]
-    line[i, RED] += bump * ink[RED]
-    line[i, GREEN] += bump * ink[GREEN]
-    line[i, BLUE] += bump * ink[BLUE]
-    line[i, FOAM] += sharp * ink[FOAM]
-    line[i, GLINT] += sharp * ink[GLINT]
+def _ink(drops: Columns, row: int, colors: Floats, brush: Brush, inks: Nodes) -> float:
+    """Fill a strip with what a droplet adds at its middle. Returns its speed, from 0 to 1."""
+    vx, vy = drops.vx[row] / brush.brisk, drops.vy[row] / brush.brisk
+    squared, color, weight = vx * vx + vy * vy, colors[drops.pool[row]], brush.weight
+    pace = min(math.sqrt(squared), 1.0)
+    # Each has a grain of its own, so glints travel with the water.
+    glint = (2 * uniform(np.uint64(0), drops.id[row]) - 1) * pace
+    for lane in range(0, _LANES, CHANNELS):
+        inks[lane + DENSITY], inks[lane + RED] = weight, weight * color[0]
+        inks[lane + GREEN], inks[lane + BLUE] = weight * color[1], weight * color[2]
+        inks[lane + VX], inks[lane + VY] = weight * vx, weight * vy
+        inks[lane + SPEED_SQUARED], inks[lane + GLINT] = weight * squared, weight * glint
+    return pace
 
 
 @inline
 def _stamp(line: Nodes, x: float, rest: float, inverse: float, inks: Nodes) -> None:
-    """`_add` for a strip of one row, with no wall in reach. It is one loop, so that it vectorises.
+    """Add a droplet to a strip of one row. It is one loop, so that it vectorises.
 
-    `x` is the droplet's place along the strip, and `rest` is 1 less its squared distance from it.
+    `x` is the kernel's middle along the strip, and `rest` the root of its height there.
     """
     for lane in range(_LANES):
         dx = _LANE_COLUMNS[lane] - np.float32(x)
@@ -234,15 +206,51 @@ def _stamp(line: Nodes, x: float, rest: float, inverse: float, inks: Nodes) -> N
         line[lane] += inks[lane] * (bump * bump * bump if _LANE_IS_SHARP[lane] else bump)
 
 
+@inline
+def _ellipse(drops: Columns, row: int, brush: Brush, stretch: float) -> tuple[float, float, float]:
+    """A kernel's half-width through its middle, its shear in x for each y, and its half-height."""
+    a, b, _, d, e, _ = brush.matrix
+    x, y = a * drops.vx[row] + b * drops.vy[row], d * drops.vx[row] + e * drops.vy[row]
+    squared, long = x * x + y * y + 1e-300, stretch * stretch
+    excess = (long - 1 / long) / squared
+    tall = 1 / long + excess * y * y  # the covariance's yy, for a radius of 1
+    return brush.radius / math.sqrt(tall), excess * x * y / tall, brush.radius * math.sqrt(tall)
+
+
+@inline
+def _add_near_walls(
+    line: Nodes,
+    x: float,
+    dy: float,
+    radius: float,
+    near: Floats,
+    count: int,
+    images: Any,
+    inks: Nodes,
+) -> None:
+    """Add a round kernel and its images to the nodes of one row that the droplet can see."""
+    first_x, first_y, second_x, second_y = images
+    inverse = 1 / (radius * radius)
+    for i in range(max(math.ceil(x - radius), 0), min(math.floor(x + radius) + 1, len(line))):
+        dx = i - x
+        own = _bump(dx, dy, inverse)
+        if own > 0 and not _hidden(near, count, dx, dy):
+            bump = own + _bump(dx - first_x, dy - first_y, inverse)
+            bump += _bump(dx - second_x, dy - second_y, inverse)
+            bump += _bump(dx - first_x - second_x, dy - first_y - second_y, inverse)
+            for channel in range(GLINT):
+                line[np.uint32(i), channel] += np.float32(bump) * inks[channel]
+            line[np.uint32(i), GLINT] += np.float32(own * own * own) * inks[GLINT]
+
+
 @kernel
 def spread(
     drops: Columns,
-    shares: Nodes,
     colors: Floats,
     brush: Brush,
     tiles: Tiles,
     nodes: Nodes,
-    lines: Nodes,
+    flat: Nodes,
     spans: Indices,
     nearby: Floats,
     part: int,
@@ -250,47 +258,38 @@ def spread(
 ) -> None:
     """Add the droplets to `nodes`, and widen each row's span. Threads take bands in turn.
 
-    `lines` is `nodes` with each row laid flat.
+    `flat` is `nodes` with each row laid flat. Their last strip of columns takes what overruns.
     """
-    inks = on_stack(_LANES, np.float32)
-    rows, columns, _ = nodes.shape
-    radius, inverse, near = brush.radius, 1 / (brush.radius * brush.radius), nearby[part]
-    for row in range(len(shares)):
-        if shares[row] == 0:
-            continue
+    inks, near = on_stack(_LANES, np.float32), nearby[part]
+    rows, columns = len(nodes), nodes.shape[1] - STRIP
+    radius, reach = brush.radius, brush.radius * MOST_STRETCH
+    for row in range(len(drops.x)):
         x, y = _place(drops, row, brush)
-        if not (-radius < x < columns - 1 + radius and -radius < y < rows - 1 + radius):
+        if not (-reach < x < columns - 1 + reach and -reach < y < rows - 1 + reach):
             continue
-        top, bottom = max(math.ceil(y - radius), 0), min(math.floor(y + radius), rows - 1)
+        top, bottom = max(math.ceil(y - reach), 0), min(math.floor(y + reach), rows - 1)
         if bottom - top < _BAND and not (_ours(top, part, parts) or _ours(bottom, part, parts)):
             continue
+        stretch = 1 + (MOST_STRETCH - 1) * _ink(drops, row, colors, brush, inks)
         entry = tiles.heads[int(y / tiles.size + 1), int(x / tiles.size + 1)]
-        count = _find_nearby(tiles, entry, x, y, radius, near) if entry >= 0 else 0
-        ink = _ink(drops, row, colors, brush, brush.weight * shares[row])
-        left, right = max(math.ceil(x - radius), 0), min(math.floor(x + radius) + 1, columns)
-        for j in range(top, bottom + 1):
-            if _ours(j, part, parts):
-                spans[j, 0], spans[j, 1] = min(spans[j, 0], left), max(spans[j, 1], right)
-
-        if count == 0 and right + _STRIP <= columns:
-            for lane in range(0, _LANES, CHANNELS):
-                for channel in range(CHANNELS):
-                    inks[lane + channel] = ink[channel]
-            for j in range(top, bottom + 1):
-                rest = 1 - (j - y) * (j - y) * inverse
-                for i in range(left, right if _ours(j, part, parts) else left, _STRIP):
-                    _stamp(
-                        lines[np.uint32(j), np.uint32(i * CHANNELS) :], x - i, rest, inverse, inks
-                    )
-            continue
-
-        first_x, first_y, second_x, second_y = _mirrors(near, count, 4 * radius)
-        for j in range(top, bottom + 1):
-            for i in range(left, right if _ours(j, part, parts) else left):
-                dx, dy = i - x, j - y
-                own = _bump(dx, dy, inverse)
-                if own > 0 and not _hidden(near, count, dx, dy):
-                    images = _bump(dx - first_x, dy - first_y, inverse)
-                    images += _bump(dx - second_x, dy - second_y, inverse)
-                    images += _bump(dx - first_x - second_x, dy - first_y - second_y, inverse)
-                    _add(nodes[j], np.uint32(i), np.float32(own + images), np.float32(own), ink)
+        count = _find_nearby(tiles, entry, x, y, radius * stretch, near) if entry >= 0 else 0
+        if count:  # it stretches no further than to the nearest wall
+            stretch = max(math.sqrt(near[0, 6]) / radius, 1.0)
+            count *= stretch == 1
+        images = _mirrors(near, count, 4 * radius)
+        wide, shear, tall = _ellipse(drops, row, brush, stretch)
+        per_wide, per_tall = 1 / (wide * wide), 1 / (tall * tall)
+        for j in range(max(math.ceil(y - tall), 0), min(math.floor(y + tall) + 1, rows)):
+            middle = x + shear * (j - y)
+            left = max(math.ceil(middle - wide), 0)
+            right = min(math.floor(middle + wide) + 1, columns)
+            if left >= right or not _ours(j, part, parts):
+                continue
+            spans[j, 0], spans[j, 1] = min(spans[j, 0], left), max(spans[j, 1], right)
+            if count:
+                _add_near_walls(nodes[j, :columns], x, j - y, radius, near, count, images, inks)
+                continue
+            rest = 1 - (j - y) * (j - y) * per_tall
+            for i in range(left, right, STRIP):
+                strip = flat[np.uint32(j), np.uint32(i * CHANNELS) :]
+                _stamp(strip, middle - i, rest, per_wide, inks)

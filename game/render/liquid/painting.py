@@ -11,11 +11,14 @@ from game.render.liquid.field import (
     BLUE,
     CHANNELS,
     DENSITY,
-    FOAM,
     GLINT,
     GREEN,
     RED,
+    SPEED_SQUARED,
+    STRIP,
     SURFACE,
+    VX,
+    VY,
     Indices,
     Nodes,
 )
@@ -23,6 +26,8 @@ from game.render.pixels import Pixels, blend
 
 _INSIDE = 0.7  # a density that the edge and its rim never reach
 _THIN = 0.6  # and one past which the rim fades
+_CLEAR = 2.0  # water of width w gets no deeper than w² over so many murks
+_CLEAN, _FOAMING = 0.02, 0.3  # variances of velocity: with no foam, and with half of the most
 
 
 class LiquidStyle(NamedTuple):
@@ -34,6 +39,7 @@ class LiquidStyle(NamedTuple):
     opacity: int  # of 256
     rim: int  # 0xRRGGBB
     rim_width: float  # pixels
+    froth: float = 1.0  # how much of the foam and the glints shows
 
 
 @inline
@@ -45,11 +51,30 @@ def _tone(
     return int(min(value + (250 - value) * foam, 255.0))
 
 
+@inline
+def _foam(node: Nodes, share: float) -> float:
+    """Water whitens where currents meet: by the velocity's variance, so never in a clean jet."""
+    vx, vy = node[VX] * share, node[VY] * share
+    variance = max(node[SPEED_SQUARED] * share - vx * vx - vy * vy - _CLEAN, 0.0)
+    return float(variance / (variance + _FOAMING))
+
+
+@inline
+def _run_end(line: Nodes, start: int, stop: int) -> int:
+    end = start + 1
+    while end < stop and line[end, DENSITY] > 1e-6:
+        end += 1
+    return end
+
+
 @kernel
 def shade(
     nodes: Nodes, spans: Indices, style: LiquidStyle, depths: Nodes, tones: NDArray[np.uint32]
 ) -> None:
-    """Give each node a colour. Depth is passed down the picture and blurs as it goes."""
+    """Give each node a colour. Depth is passed down the picture and blurs as it goes.
+
+    It leaks away in narrow water, so that a falling stream stays clear.
+    """
     rows, columns, _ = nodes.shape
     for i in range(columns):
         depths[0, i] = 0.0
@@ -57,25 +82,28 @@ def shade(
         above, here = depths[j & 1], depths[1 - (j & 1)]
         for i in range(columns):
             here[i] = 0.0
+        run_end, kept = 0, 1.0
         for i in range(spans[j, 0], spans[j, 1]):
             node = nodes[j, i]
             density = node[DENSITY]
             if density <= 1e-6:
                 tones[j, i] = 0
                 continue
+            if i >= run_end:
+                run_end = _run_end(nodes[j], i, spans[j, 1])
+                kept = (run_end - i) ** 2 / ((run_end - i) ** 2 + _CLEAR * style.murk)
             total = count = 0.0
             for k in range(max(i - 2, 0), min(i + 3, columns)):
                 total += above[k]
                 count += above[k] > 0
             wet = min(density / SURFACE, 1.0)
-            depth = (total / max(count, 1.0) + 1) * wet
+            depth = (total / max(count, 1.0) * kept + 1) * wet
             here[i] = depth if wet > 0.5 else 0.0
             depth /= depth + style.murk
             share = 1 / density
-            afloat = (1 - depth) * (1 - depth)  # foam gathers at the top
-            foam = node[FOAM] * share * (0.1 + 2.6 * afloat * afloat)
-            foam /= math.sqrt(1 + foam * foam)
-            light = 1 + 0.22 * node[GLINT] * share
+            glint = node[GLINT] * share * style.froth
+            foam = _foam(node, share) * style.froth * (1 + 3 * glint) * (1 - 0.8 * depth)
+            foam, light = min(max(foam, 0.0), 0.8), 1 + 0.2 * glint * min(3 * depth, 1.0)
             red = _tone(node[RED] * share, style.deep[0], style, depth, light, foam)
             green = _tone(node[GREEN] * share, style.deep[1], style, depth, light, foam)
             blue = _tone(node[BLUE] * share, style.deep[2], style, depth, light, foam)
@@ -107,12 +135,29 @@ def _paint_inside(
             pixels.data[at] = blend(pixels.data[at], color, style.opacity)
 
 
+@inline
+def _paint_bubble(pixels: Pixels, bubbles: NDArray[np.uint32], step: int, j: int, i: int) -> None:
+    """Under the water's edge, which hides its steps."""
+    upper, lower = (
+        max(bubbles[j, i], bubbles[j, i + 1]),
+        max(bubbles[j + 1, i], bubbles[j + 1, i + 1]),
+    )
+    color = np.int64(max(upper, lower))
+    if color == 0:
+        return
+    for y in range(max(j * step, pixels.top), min((j + 1) * step, pixels.bottom)):
+        for x in range(max(i * step, pixels.left), min((i + 1) * step, pixels.right)):
+            at = np.uint32(y * pixels.pitch + x)
+            pixels.data[at] = blend(pixels.data[at], color, color >> 24)
+
+
 @kernel
 def paint(
     pixels: Pixels,
     nodes: Nodes,
     spans: Indices,
     tones: NDArray[np.uint32],
+    bubbles: NDArray[np.uint32],
     style: LiquidStyle,
     part: int,
     parts: int,
@@ -126,6 +171,8 @@ def paint(
             a, b = _level(nodes, j, i), _level(nodes, j, i + 1)
             c, d = _level(nodes, j + 1, i), _level(nodes, j + 1, i + 1)
             most = max(max(a, b), max(c, d))
+            if min(min(a, b), min(c, d)) <= SURFACE:
+                _paint_bubble(pixels, bubbles, step, j, i)
             if most < 0.7 * SURFACE:
                 continue
             if min(min(a, b), min(c, d)) > _INSIDE:
@@ -157,10 +204,11 @@ def paint(
 
 
 @kernel
-def wipe(nodes: Nodes, spans: Indices) -> None:
-    """Leave the nodes as zeros and the spans empty."""
+def wipe(nodes: Nodes, spans: Indices, bubbles: NDArray[np.uint32]) -> None:
+    """Leave the nodes and bubbles as zeros and the spans empty."""
     for j in range(len(spans)):
-        for i in range(spans[j, 0], spans[j, 1]):
+        for i in range(spans[j, 0], min(spans[j, 1] + STRIP, nodes.shape[1])):
+            bubbles[j, i] = 0
             for channel in range(CHANNELS):
                 nodes[j, i, channel] = 0.0
         spans[j, 0], spans[j, 1] = nodes.shape[1], 0
