@@ -109,6 +109,13 @@ def test_a_tanks_level_does_not_depend_on_the_box_round_it(margins, centimetres)
     assert level([CUP], lambda x, y: in_cup(x, y, depth), box) == approx(depth, abs=1e-6)
 
 
+def test_a_body_in_the_water_raises_the_level_by_its_own_volume():
+    rock = game.Body(circles=[(0.5, 0.5, 0.3)], fixed=True)
+    items = [Wall(points=CUP), rock, Droplet(position=(0.1, 0.1), mass=800)]
+    sim = Simulation(Scene(items=[*items, Probe(name="p", bounds=BOX)]))
+    assert reading(sim)["level"] == approx(0.8 + math.pi * 0.3**2, abs=0.003)
+
+
 def test_a_thousand_probes_are_the_limit():
     with pytest.raises(game.SceneError, match="1,001 probes"):
         Scene(items=[Probe(bounds=(0, 0, 1, 1))] * 1001)

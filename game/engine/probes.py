@@ -1,17 +1,18 @@
 """What each probe reads. It is worked out when asked for, so a probe costs a tick nothing."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import esper
 import numpy as np
 from numpy.typing import NDArray
 
+from game.base.trigonometry import sin_cos_degrees
 from game.components import Columns, Floats, KinematicMove, Polyline, Rotor
 from game.engine.level import flat_level
 from game.numerics.jit import kernel
-from game.scene.items import Plane, Probe
+from game.scene.items import Body, Plane, Probe
 from game.scene.items.droplet import WATER_DENSITY
 from game.scene.params import Box
 from game.scene.scene import Scene
@@ -20,6 +21,9 @@ from game.storage.extraction import extracts
 from game.storage.packing import by_name, packed
 from game.storage.walls import StaticWalls, WallIndex, segment_ends, turned
 from game.storage.world import singleton, the
+from game.systems.bodies.readings import body_records
+
+_CIRCLE = np.array([sin_cos_degrees(angle) for angle in range(0, 360, 4)])
 
 
 class ProbeReading(NamedTuple):
@@ -94,7 +98,8 @@ def _read(
         return ProbeReading(level=bottom)
     vx, vy = drops.vx[inside], drops.vy[inside]
     volumes = volume_of(scene, np.ones(count), drops.mass[inside])
-    walls = np.vstack([walls, *(_across(plane, box) for _, plane in by_name(Plane))])
+    planes = (_across(plane, box) for _, plane in by_name(Plane))
+    walls = np.vstack([walls, *planes, *_body_edges(scene, box)])
     return ProbeReading(
         count=count,
         volume=_sum(volumes),
@@ -121,6 +126,20 @@ def _wall_segments() -> Floats:
         points = turned(move.now if move else wall.outline, rotor.angle if rotor else 0.0)
         found.append(segment_ends(points, wall.closed))
     return np.vstack(found)
+
+
+def _body_edges(scene: Scene, box: Box) -> Iterator[Floats]:
+    """Of the bodies that may reach into a box."""
+    names, records = body_records()
+    x, y, reach = records["x"], records["y"], records["radius"]
+    near = (x + reach > box[0]) & (y + reach > box[1]) & (x - reach < box[2]) & (y - reach < box[3])
+    for row in np.flatnonzero(near):
+        if body := scene.find(names[row], Body):
+            shape, centre = body.geometry, np.array((x[row], y[row]))
+            closed = [*shape.polygons, *(_CIRCLE * r + (cx, cy) for cx, cy, r in shape.circles)]
+            for at, points in enumerate([*closed, *shape.lines]):
+                outline = np.vstack([centre + points, centre])
+                yield segment_ends(turned(outline, float(records["angle"][row])), at < len(closed))
 
 
 def _across(plane: Plane, box: Box) -> list[float]:

@@ -1,6 +1,7 @@
 """What the editor, the lab and the replays ask of a simulation. No question changes the run."""
 
 import math
+from typing import Any
 
 import esper
 import numpy as np
@@ -30,6 +31,7 @@ from game.storage.bodies import RigidBody
 from game.storage.droplets import DropletTable, Pools
 from game.storage.emitters import emitter_arrays
 from game.storage.packing import by_name
+from game.systems.bodies import readings as bodies
 from game.systems.collision.colliders import kinematic_segments, static_colliders
 from game.systems.collision.kinematic_walls import KinematicWalls
 from game.systems.collision.system import collide
@@ -64,11 +66,27 @@ def nearest_droplet(sim: Simulation, point: Vec, within: float) -> int | None:
 
 def body_pose(sim: Simulation, name: str) -> tuple[float, float, float]:
     """A body's centre of mass, and the degrees that it has turned since the start."""
+    x, y, angle = body_record(sim, name)[["x", "y", "angle"]].item()
+    return x, y, angle
+
+
+def body_record(sim: Simulation, name: str) -> Any:
+    """A copy of its RigidBody's record."""
     with sim.world:
         body = sim.entities.component(name, RigidBody)
     if body is None:
         raise KeyError(f"no body is named {name!r}")
-    return body.view("x"), body.view("y"), body.view("angle")
+    return body.record.copy()[0]
+
+
+def contact_forces(sim: Simulation, body: str) -> list[bodies.ContactForce]:
+    with sim.world:
+        return bodies.contact_forces(body)
+
+
+def joint_forces(sim: Simulation, body: str) -> dict[str, bodies.ContactForce]:
+    with sim.world:
+        return bodies.joint_forces(body)
 
 
 def solved(sim: Simulation) -> bool:

@@ -67,6 +67,7 @@ def tidy(values: Floats) -> Floats:
 
 def write_csv(path: Path, figures: Figures, *, semicolons: bool = False) -> None:
     """Marked as UTF-8 only if a name needs it, since the mark trips some scripts."""
-    bom = not all(cell.isascii() for row in figures.rows for cell in row if isinstance(cell, str))
+    rows = (figures.header, *figures.rows)
+    bom = not all(cell.isascii() for row in rows for cell in row if isinstance(cell, str))
     with writing_whole(path) as file:
         CsvWriter(file, figures.header, semicolons=semicolons, bom=bom).write(figures.rows)

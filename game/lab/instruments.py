@@ -4,9 +4,11 @@ from typing import Any
 
 from game.engine import queries
 from game.engine.simulation import Simulation
+from game.lab.body_tracker import BodyTracker
 from game.lab.export import Figures, flight_figures
 from game.lab.flight import Flight, Samples
 from game.lab.forces import forces_on
+from game.lab.meters.body import BodyMeter
 from game.lab.meters.drain import DrainMeter
 from game.lab.meters.meter import Meter
 from game.lab.meters.probe import ProbeMeter
@@ -16,10 +18,15 @@ from game.lab.ruler import Mark, RulerTool, flight_marks
 from game.lab.shading import Shader, Shading
 from game.lab.tracker import Retrace, Tracker
 from game.scene.edits import Edit
+from game.scene.items import Body
 from game.scene.lab import Lab
 from game.scene.params import Vec
 
-METERS: dict[str, type[Meter]] = {"drain": DrainMeter, "probe": ProbeMeter}  # by `Lab.plots`
+METERS: dict[str, type[Meter]] = {  # by `Lab.plots`
+    "drain": DrainMeter,
+    "probe": ProbeMeter,
+    "body": BodyMeter,
+}
 
 
 class Instruments:
@@ -31,6 +38,7 @@ class Instruments:
         self.switches = Lab()
         self.ruler = RulerTool()
         self.meter: Meter | None = None
+        self.body: BodyTracker | None = None
         self._shader = Shader()
         self._observing = False
         self._opened_with: Lab | None = None
@@ -49,7 +57,7 @@ class Instruments:
 
     def choose(self, name: str) -> None:
         """The item for the meter to watch."""
-        if self.meter:
+        if self.meter and name != self.meter.chosen:
             self.meter = type(self.meter)(self.sim, name)
         self._update()
 
@@ -66,6 +74,8 @@ class Instruments:
 
     def ticked(self) -> None:
         self.tracker.ticked()
+        if self.body:
+            self.body.sample()
         if self.meter:
             self.meter.sample()
 
@@ -124,16 +134,25 @@ class Instruments:
         return flight_figures(self.shown())
 
     def _update(self) -> None:
-        self.tracker.source = self.switches.follow
+        follow = self.switches.follow
+        body = follow if self.sim.scene.find(follow, Body) else ""
+        self.tracker.source = "" if body else follow
         # The ruler needs trails, since it snaps to where they land.
         self.tracker.trace_sources(self.switches.trails or self.switches.ruler)
         self.tracker.catch_up()
         kind = METERS.get(self.switches.plots)
         if kind is None or type(self.meter) is not kind:
-            self.meter = kind(self.sim) if kind else None
+            self.meter = kind(self.sim, follow) if kind else None
         if self.meter:
             self.meter.sample()
-        self._observe(self.tracker.busy or self.meter is not None)
+        self._track_body(self.meter.chosen if self.meter and self.meter.kind is Body else body)
+        self._observe(bool(self.tracker.busy or self.meter or self.body))
+
+    def _track_body(self, name: str) -> None:
+        if name != (self.body.name if self.body else ""):
+            self.body = BodyTracker(self.sim, name) if name else None
+        if self.body:
+            self.body.sample()
 
     def _observe(self, wanted: bool) -> None:
         if wanted != self._observing:

@@ -46,6 +46,7 @@ class Unit(enum.Enum):
 
     METRES = "m"
     SPEED = "m/s"
+    OMEGA = "rad/s"
     DEGREES = "°"
     PASCALS = "Pa"
     NEWTONS = "N"
@@ -55,7 +56,7 @@ class Unit(enum.Enum):
 
     def suited(self, size: float) -> tuple[float, str]:
         """The multiple that suits a quantity of this size, and its symbol."""
-        if self in (Unit.METRES, Unit.SPEED, Unit.DEGREES):
+        if self in (Unit.METRES, Unit.SPEED, Unit.OMEGA, Unit.DEGREES):
             return 1.0, self.value
         if self not in (Unit.VOLUME, Unit.FLOW):
             return prefixed(max(abs(size), _LEAST) if size else 0, self.value)

@@ -23,7 +23,7 @@ def _open(walls: Floats, width: int, height: int) -> NDArray[np.float32]:
     mask = new_surface((width, height))
     mask.fill(WHITE)
     draw.segments(mask, (walls + mist.TILE) / _STEP + 0.5, BLACK, 2 * _REACH)
-    return pygame.surfarray.array_red(mask).T.ravel() * np.float32(1 / 255)
+    return np.asarray(pygame.surfarray.array_red(mask).T.ravel() / 255, np.float32)
 
 
 def halo(

@@ -7,6 +7,7 @@ from game.render import stencil
 from game.render.camera import Camera
 from game.render.palette import DARK
 from game.render.pixels import new_surface, pixels_of
+from game.render.solids import SOLID, fill_solids
 from game.render.water import MIST_FROM, Spray, WaterLayer
 from game.storage.droplets import DropletTable
 
@@ -24,6 +25,7 @@ def warm_up() -> None:
         shape.cut_polygon(pixels, np.zeros((3, 2)))
         shape.paint(pixels, DARK.wall)
         stencil.paint_box(pixels, (0, 0, 1, 1), 0, DARK.wall)
+    fill_solids(surface, np.zeros(0, SOLID), np.zeros((0, 4)))
     columns = still_columns(MIST_FROM + 1)
     spray = Spray(columns, columns.pool, np.zeros(1, np.int64), 120)
     water, camera = WaterLayer(), Camera((0, 0), 1, (16, 16))

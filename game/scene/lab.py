@@ -6,7 +6,7 @@ from game.scene.params import Choice, Flag, Text, param
 from game.scene.table import Table
 
 COLORINGS = ("none", "speed", "age", "source", "size", "pressure")
-PLOTS = ("none", "droplet", "drain", "probe")
+PLOTS = ("none", "droplet", "drain", "probe", "body")
 GAUGES = ("count", "volume")
 
 
@@ -15,9 +15,13 @@ class Lab(Table):
     """Opens the scene with instruments on. They only look: the run is the same without them."""
 
     table = "lab"
-    follow: str = param(Text(100), "An emitter, whose droplets are followed one by one.", "")
+    follow: str = param(
+        Text(100), "A body; or an emitter, whose droplets are followed one by one.", ""
+    )
     trails: bool = param(Flag(), "A trail from each source, taken afresh after a change.", False)
-    arrows: bool = param(Flag(), "Arrows for the followed droplet's velocity and forces.", True)
+    arrows: bool = param(
+        Flag(), "Arrows for the forces on what is followed, and a droplet's velocity.", True
+    )
     theory: bool = param(Flag(), "Draws the closed form over the path.", True)
     two_views: bool = param(Flag(), "Adds the view from a sprinkler's turning arm.", False)
     ruler: bool = param(Flag(), "Starts with the ruler in hand.", False)

@@ -119,6 +119,7 @@ class Viewport:
         if session.jumps != self._jumps and session.seeking is None:
             self._jumps = session.jumps
             self.lab.rewound()
+        self.lab.selected(editor.selection)
         frame = take_frame(self.sim)
         own = own_parts(editor, frame.scene)
         grid = editor.overlay().grid if editor.grid else None

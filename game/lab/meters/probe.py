@@ -37,10 +37,16 @@ _HEADINGS = (
 
 
 def shown_value(quantity: str, readings: Floats) -> Floats:
-    """From rows of a ProbeReading's fields, or from one. Of a vector, its length."""
+    """From rows of a ProbeReading's fields, or from one.
+
+    A velocity gives its speed. A flow gives its greater part: that of the way in which the stream
+    crosses the whole box.
+    """
     fields = _VECTORS.get(quantity, (quantity,))
     parts = [readings[..., ProbeReading._fields.index(field)] for field in fields]
-    return np.hypot(parts[0], parts[1]) if quantity in _VECTORS else parts[0]
+    if quantity == "flow":
+        return np.maximum(np.abs(parts[0]), np.abs(parts[1]))
+    return np.hypot(parts[0], parts[1]) if quantity == "velocity" else parts[0]
 
 
 def probe_words(quantity: str, reading: ProbeReading) -> str:

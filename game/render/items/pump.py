@@ -15,14 +15,14 @@ from game.scene.items import Drain, Source, Spout, Sprinkler
 _BEND = 14  # pixels, the radius of its elbow
 
 
-@drawing(Spout, Layer.FIELDS)
-@drawing(Sprinkler, Layer.FIELDS)
 def draw_pipes(context: DrawContext, frame: Frame, emitters: Sequence[Source]) -> None:
     for emitter in emitters:
-        if emitter.supply and emitter.supply in frame.scene:
-            drain = frame.scene[emitter.supply]
-            assert isinstance(drain, Drain)
+        if emitter.supply and (drain := frame.scene.find(emitter.supply, Drain)):
             _draw_pipe(context, drain, emitter)
+
+
+drawing(Spout, Layer.FIELDS)(draw_pipes)
+drawing(Sprinkler, Layer.FIELDS)(draw_pipes)
 
 
 def _draw_pipe(context: DrawContext, drain: Drain, emitter: Source) -> None:

@@ -15,6 +15,7 @@ from game.render.pixels import pixels_of
 from game.render.registry import Layer, barrier, drawing
 from game.render.stencil import Floats, Stencil
 from game.scene.items import Wall
+from game.scene.params import Vec
 
 WIDTH = 4.0  # pixels
 SPRINGY = 0.8  # a wall this elastic has a colour of its own
@@ -55,7 +56,7 @@ class _Batch:
 
     def __init__(self) -> None:
         self.walls: dict[int, Wall] = {}  # by id(); holding a wall keeps its id from being reused
-        self._segments: Floats = np.empty((0, 4))
+        self.segments: Floats = np.empty((0, 4))
         self._owners = np.empty((0, 2), np.int64)  # of each segment: its wall's id and finish
         self._stencils: dict[int, Stencil] = {}
         self._cut_for: object = None
@@ -67,7 +68,7 @@ class _Batch:
             owners = [(key, _finish(wall, own)) for key, wall in added.items()]
             repeated = np.repeat(owners, [wall.segments for wall in added.values()], axis=0)
             self.walls |= added
-            self._segments = np.concatenate((self._segments, segments))
+            self.segments = np.concatenate((self.segments, segments))
             self._owners = np.concatenate((self._owners, repeated))
             self._cut_for = None
 
@@ -76,7 +77,7 @@ class _Batch:
             for key in keys:
                 del self.walls[key]
             kept = ~np.isin(self._owners[:, 0], list(keys))
-            self._segments, self._owners = self._segments[kept], self._owners[kept]
+            self.segments, self._owners = self.segments[kept], self._owners[kept]
             self._cut_for = None
 
     def draw(self, context: DrawContext, opacity: float) -> None:
@@ -86,7 +87,7 @@ class _Batch:
             view = context.camera, context.scale, len(pixels.data), pixels[1:]
             if self._cut_for != view:
                 self._cut_for = view
-                ends = context.camera.to_pixels(self._segments).reshape(-1, 4)
+                ends = context.camera.to_pixels(self.segments).reshape(-1, 4)
                 finishes = self._owners[:, 1]
                 used = np.unique(finishes).tolist()
                 self._stencils = {each: self._stencils.get(each) or Stencil() for each in used}
@@ -123,6 +124,9 @@ class _WallCache:
             ends = poses[wall.name].segments(context.alpha)
             strokes.setdefault(_finish(wall, self._own), []).append(ends)
         self._moving = {finish: np.concatenate(parts) for finish, parts in sorted(strokes.items())}
+
+    def segments(self) -> Floats:
+        return np.vstack([self._settled.segments, self._fresh.segments, *self._moving.values()])
 
     def paint(self, context: DrawContext, opacity: float) -> None:
         self._settled.draw(context, opacity)
@@ -176,31 +180,11 @@ def draw_walls_over_drops(context: DrawContext, frame: Frame, walls: Sequence[Wa
         _draw_pivot(context, wall)
 
 
-class _StillSegments:
-    """Those of the walls that stand at their points in the scene."""
-
-    def __init__(self) -> None:
-        self._walls: Sequence[Wall] = ()
-        self._displaced: frozenset[str] = frozenset()
-        self._ends: Floats = np.zeros((0, 4))
-        self.displaced_on: list[str] = []
-
-    def of(self, walls: Sequence[Wall], displaced: frozenset[str]) -> Floats:
-        if walls is not self._walls or displaced != self._displaced:
-            self._walls, self._displaced = walls, displaced
-            self.displaced_on = [wall.name for wall in walls if wall.on and wall.name in displaced]
-            still = (wall for wall in walls if wall.on and wall.name not in displaced)
-            self._ends = np.reshape([row for wall in still for row in wall_segments(wall)], (-1, 4))
-        return self._ends
-
-
 @barrier(Wall)
 def wall_edges(context: DrawContext, frame: Frame, walls: Sequence[Wall]) -> Floats:
-    poses = frame.of(WallPose)
-    cache = context.cache(_StillSegments)
-    still = cache.of(walls, frozenset(poses))
-    moving = (poses[name].segments(context.alpha) for name in cache.displaced_on)
-    return context.camera.to_pixels(np.vstack([still, *moving])).reshape(-1, 4)
+    cache = context.cache(_WallCache)
+    cache.update(context, frame, walls)
+    return context.camera.to_pixels(cache.segments()).reshape(-1, 4)
 
 
 def _draw_pivot(context: DrawContext, wall: Wall) -> None:
@@ -209,9 +193,16 @@ def _draw_pivot(context: DrawContext, wall: Wall) -> None:
     if not context.shows((*hub, *hub)):
         return
     surface, palette, scale = context.surface, context.palette, context.scale
-    center, way = context.camera.to_pixel(hub), math.copysign(1, wall.omega)
+    center = context.camera.to_pixel(hub)
     draw.disc(surface, center, 6.5 * scale, palette.metal)
     draw.disc(surface, center, 2.6 * scale, palette.outside)
+    draw_turn_arrow(context, center, wall.omega)
+
+
+def draw_turn_arrow(context: DrawContext, center: Vec, omega: float) -> None:
+    """Round a pixel, the way that a motor turns."""
+    surface, palette, scale = context.surface, context.palette, context.scale
+    way = math.copysign(1, omega)
     path = draw.arc_points(center, 13 * scale, 90 - 65 * way, 90 + 40 * way)
     tip = draw.arc_points(center, 13.5 * scale, 90, 90 + 72 * way)[-1]
     draw.polyline(surface, path, faded(palette.metal, 0.8), 1.3 * scale)

@@ -18,6 +18,7 @@ _SHORTEST = 0.02  # of the longest force; a smaller one has no arrow
 _FORCE_SHADES = {"gravity": 4, "wind": 5, "drag": 1, "air": 1, "fan": 3}
 _FORCE_SHADES |= {"centrifugal": 4, "Coriolis": 3, "friction": 1}
 _FORCE_SHADES |= {"normal": 3, "wall": 3, "water": 3}
+_FORCE_SHADES |= {"weight": 4, "upthrust": 5, "contact": 1}
 _OTHER_FORCES = 0  # the shade of any that is not named above
 
 
@@ -37,10 +38,14 @@ def draw_forces(view: LabView, at: Vec, forces: dict[str, Vec], full_force: floa
     longest = max([full_force, *sizes.values()])
     for name, force in forces.items():
         if sizes[name] > _SHORTEST * longest:
-            color = view.palette.series[_FORCE_SHADES.get(name, _OTHER_FORCES)]
-            tip = view.arrow(at, force, _FORCE_PIXELS / longest, color, 3.5)
-            words = f"{name} {quantity(sizes[name], 'N')}"
-            view.label(words, tip, view.camera.direction(force), color)
+            draw_force(view, at, name, force, _FORCE_PIXELS / longest)
+
+
+def draw_force(view: LabView, at: Vec, name: str, force: Vec, pixels_each: float) -> None:
+    color = view.palette.series[_FORCE_SHADES.get(name, _OTHER_FORCES)]
+    tip = view.arrow(at, force, pixels_each, color, 3.5)
+    words = f"{name} {quantity(math.hypot(*force), 'N')}"
+    view.label(words, tip, view.camera.direction(force), color)
 
 
 def draw_split(view: LabView, nozzle: Vec, split: Split) -> None:

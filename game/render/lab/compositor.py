@@ -10,6 +10,7 @@ from game.lab.instruments import Instruments
 from game.lab.rotating_frame import RotatingFrame
 from game.lab.shading import Shading
 from game.render.camera import Camera
+from game.render.lab.body import draw_body
 from game.render.lab.flights import draw_flights
 from game.render.lab.legend import draw_legend
 from game.render.lab.plots import draw_plots
@@ -78,6 +79,8 @@ class Compositor:
         if lab.ruler.measure:
             draw_ruler(ground, lab.ruler.measure)
         draw_flights(ground, frame, lab, alpha)
+        if lab.body:
+            draw_body(ground, frame, lab.body, alpha, lab.switches.arrows)
         if lab.switches.ruler:
             draw_marks(ground, lab.marks(), lab.ruler.hover)
         ground.draw_labels()

@@ -26,7 +26,6 @@ from game.render.pixels import Pixels, blend
 
 _INSIDE = 0.7  # a density that the edge and its rim never reach
 _THIN = 0.6  # and one past which the rim fades
-_CLEAR = 2.0  # water of width w gets no deeper than w² over so many murks
 _CLEAN, _FOAMING = 0.02, 0.3  # variances of velocity: with no foam, and with half of the most
 
 
@@ -67,6 +66,12 @@ def _run_end(line: Nodes, start: int, stop: int) -> int:
     return end
 
 
+@inline
+def _depth_kept(width: int, murk: float) -> float:
+    """From one row to the next. Water that is two murks wide keeps all."""
+    return width * width / (width * width + max(2 * murk - width, 0.0))
+
+
 @kernel
 def shade(
     nodes: Nodes, spans: Indices, style: LiquidStyle, depths: Nodes, tones: NDArray[np.uint32]
@@ -91,7 +96,8 @@ def shade(
                 continue
             if i >= run_end:
                 run_end = _run_end(nodes[j], i, spans[j, 1])
-                kept = (run_end - i) ** 2 / ((run_end - i) ** 2 + _CLEAR * style.murk)
+                is_cut = i == 0 or run_end >= columns - STRIP  # by the picture's edge
+                kept = 1.0 if is_cut else _depth_kept(run_end - i, style.murk)
             total = count = 0.0
             for k in range(max(i - 2, 0), min(i + 3, columns)):
                 total += above[k]

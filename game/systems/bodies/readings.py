@@ -6,9 +6,13 @@ from typing import NamedTuple
 import esper
 import numpy as np
 
+from game.base.trigonometry import sin_cos_degrees
 from game.components import Clock, Records
+from game.scene.items.joints import Joint
 from game.scene.params import Vec
+from game.scene.scene import Scene
 from game.storage.bodies import Contacts, Grip, JointState, RigidBody
+from game.storage.extraction import extracts
 from game.storage.packing import by_name
 from game.storage.world import the
 
@@ -18,6 +22,30 @@ _SUMMARY = ("x", "y", "angle", "vx", "vy", "omega", "force_x", "force_y", "torqu
 class ContactForce(NamedTuple):
     point: Vec
     force: Vec  # N, the mean over the last tick
+
+
+class BodyPose(NamedTuple):
+    """Its centre of mass and the degrees that it has turned: a tick ago, and now."""
+
+    start_x: float
+    start_y: float
+    start_angle: float
+    x: float
+    y: float
+    angle: float
+
+    def at(self, alpha: float) -> tuple[float, float, float]:
+        """x, y and the angle, `alpha` of the way through the last tick."""
+        x, y, angle = (
+            now + (old - now) * (1 - alpha) for old, now in zip(self, self[3:], strict=False)
+        )
+        return x, y, angle
+
+    def point_at(self, point: Vec, alpha: float = 1.0) -> Vec:
+        """Where a point lies that is given about the centre, unturned."""
+        x, y, angle = self.at(alpha)
+        sin, cos = sin_cos_degrees(angle)
+        return x + cos * point[0] - sin * point[1], y + sin * point[0] + cos * point[1]
 
 
 class JointEnds(NamedTuple):
@@ -37,6 +65,14 @@ def body_records() -> tuple[tuple[str, ...], Records]:
     return bodies.names, bodies.records[: bodies.ground]
 
 
+@extracts(BodyPose)
+def body_poses() -> dict[str, BodyPose]:
+    names, records = body_records()
+    poses = records[list(BodyPose._fields)].tolist() if names else []
+    return dict(zip(names, map(BodyPose._make, poses), strict=True))
+
+
+@extracts(JointEnds)
 def joint_ends() -> dict[str, JointEnds]:
     """For each joint; and by its own name for each body that the pointer holds."""
     if not esper.get_component(RigidBody):
@@ -71,13 +107,32 @@ def contact_forces(name: str) -> list[ContactForce]:
     return forces
 
 
-def joint_summary(entity: int) -> dict[str, float]:
-    """The size of its force, and the power that its damping and friction took, in the last tick."""
-    record, rate = esper.component_for_entity(entity, JointState).record[0], the(Clock).tick_rate
+def _joint_force(state: JointState) -> Vec:
+    """On its body, in the last tick."""
+    record, rate = state.record[0], the(Clock).tick_rate
     first, second, *axial = record["total"].tolist()
     impulses = (first, second, math.fsum(axial))
-    x, y = (math.fsum(record["rows"][:, axis] * impulses) for axis in (0, 1))
-    return {"force": math.sqrt(x * x + y * y) * rate, "power": float(record["work"]) * rate}
+    x, y = (math.fsum(record["rows"][:, axis] * impulses) * rate for axis in (0, 1))
+    return x, y
+
+
+def joint_forces(name: str) -> dict[str, ContactForce]:
+    """What each of its joints did to a body in the last tick."""
+    scene, pose, ends, forces = the(Scene), body_poses()[name], joint_ends(), {}
+    for _, state in by_name(JointState):
+        joint = scene.find(state.name, Joint)
+        if joint and name in (joint.body, joint.other):
+            (x, y), (on_body, on_other) = _joint_force(state), ends[state.name]
+            end, force = (on_body, (x, y)) if name == joint.body else (on_other, (-x, -y))
+            forces[state.name] = ContactForce(pose.point_at(end), force)
+    return forces
+
+
+def joint_summary(entity: int) -> dict[str, float]:
+    """The size of its force, and the power that its damping and friction took, in the last tick."""
+    state = esper.component_for_entity(entity, JointState)
+    (x, y), work = _joint_force(state), float(state.record[0]["work"])
+    return {"force": math.sqrt(x * x + y * y), "power": work * the(Clock).tick_rate}
 
 
 def body_summary(entity: int) -> dict[str, float]:

@@ -28,6 +28,7 @@ class LabPanel:
         self._lab = Instruments(host.sim, host.retrace)
         self._compositor = Compositor(self._lab)
         self._parts: LabLayout | None = None
+        self._selection: tuple[str, ...] = ()
         self._tab = LabTab(self._lab, self.act)
         self.wants_tab = host.sim.scene.lab is not None
 
@@ -53,6 +54,18 @@ class LabPanel:
         host = self._host
         self._lab.refresh()
         self._compositor.draw(surface, frame, host.camera, alpha, host.palette, host.scale)
+
+    def selected(self, names: tuple[str, ...]) -> None:
+        """While a body or a drain is plotted, picking another plots that one."""
+        before, self._selection, meter = self._selection, names, self._lab.meter
+        picked = names != before and len(names) == 1
+        if (
+            picked
+            and meter
+            and meter.watches_one
+            and self._host.sim.scene.find(names[0], meter.kind)
+        ):
+            self._lab.choose(names[0])
 
     def rewound(self) -> None:
         self._lab.refresh()

@@ -3,6 +3,7 @@
 import math
 
 from game.engine.simulation import Simulation
+from game.lab.body_tracker import BodyTracker
 from game.lab.captions import gap_caption
 from game.lab.flight import Flight, Samples, before_bounce, gaps
 from game.lab.instruments import Instruments
@@ -84,9 +85,24 @@ def force_rows(lab: Instruments) -> list[Row]:
         return []
     rows: list[Row] = []
     for name, (x, y) in lab.forces(flight).items():
-        words = f"{quantity(math.hypot(x, y), 'N')} at {fixed(math.degrees(math.atan2(y, x)), 1)}°"
-        rows.append(Readout(name.capitalize(), words))
+        rows.append(Readout(name.capitalize(), _force_words(x, y)))
     return [Heading("Forces"), *(rows or [Note("None act.")])]
+
+
+def _force_words(x: float, y: float) -> str:
+    return f"{quantity(math.hypot(x, y), 'N')} at {fixed(math.degrees(math.atan2(y, x)), 1)}°"
+
+
+def body_force_rows(body: BodyTracker) -> list[Row]:
+    """Contacts come and go, so they are summed."""
+    sums: dict[str, Vec] = {}
+    for name, (x, y), _ in body.forces():
+        so_far = sums.get(name, (0, 0))
+        sums[name] = so_far[0] + x, so_far[1] + y
+    rows: list[Row] = [
+        Readout(name.capitalize(), _force_words(*force)) for name, force in sums.items()
+    ]
+    return [Heading(f"Forces on {body.name}"), *(rows or [Note("None act.")])]
 
 
 def meter_rows(lab: Instruments) -> list[Row]:

@@ -8,7 +8,7 @@ import pygame
 
 from game.editor.controls import CONTROLS
 from game.lab.instruments import Instruments
-from game.scene.items import Drain
+from game.scene.items import Body, Drain
 from game.scene.lab import COLORINGS, GAUGES, PLOTS, Lab
 from game.scene.params import params_of
 from game.ui.lab import readouts
@@ -45,6 +45,7 @@ class LabTab:
             *self._switch_rows(),
             *(readouts.ruler_rows(lab.ruler.measure) if lab.switches.ruler else ()),
             *readouts.meter_rows(lab),
+            *self._body_rows(),
             *readouts.droplet_rows(lab),
             *self._follow_rows(),
             *readouts.balance_rows(lab.sim),
@@ -82,12 +83,22 @@ class LabTab:
             rows.append(self._choice("Gauges", "gauges", GAUGES))
         return rows
 
+    def _body_rows(self) -> list[Row]:
+        lab = self._lab
+        if lab.body:
+            return readouts.body_force_rows(lab.body)
+        if not lab.sim.scene.has(Body):
+            return []
+        follow = functools.partial(lab.switch, plots="body")
+        help = "Shows the forces on it, and plots its motion. Click another body to follow that"
+        return [Buttons((Push("Follow a body", follow, help=help),))]
+
     def _follow_rows(self) -> list[Row]:
         lab = self._lab
-        source = lab.tracker.followed.source if lab.tracker.followed else lab.switches.follow
+        source = lab.tracker.followed.source if lab.tracker.followed else lab.tracker.source
         if source not in lab.sim.scene:
-            missing = f"There is no emitter named {source!r} to follow."
-            return [Note(missing, "warning")] if lab.switches.follow else []
+            missing = f"There is no emitter or body named {source!r} to follow."
+            return [Note(missing, "warning")] if source and lab.tracker.source else []
 
         def keep_following(on: bool) -> None:
             lab.switch(follow=source if on else "")

@@ -1,0 +1,145 @@
+"""Bodies: planked polygons, quartered discs and thin lines. A fixed one is plain, as scenery."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.components import Floats
+from game.engine.frame import Frame
+from game.render import draw
+from game.render.context import DrawContext
+from game.render.items.wall import WIDTH
+from game.render.palette import BLACK, WHITE, Palette, Rgb, faded, mix, packed, rgb
+from game.render.registry import Layer, barrier, drawing
+from game.render.solids import PLAIN, PLANKS, QUARTERS, SOLID, fill_solids
+from game.scene.items import Body
+from game.systems.bodies.readings import BodyPose
+
+_PLANKS = 4  # across a polygon
+_PLANK_PIXELS = (5, 26)  # narrower planks are left out, and wider ones split
+
+
+def pose_of(frame: Frame, body: Body) -> BodyPose:
+    """A body that is yet to be placed stands as it is given."""
+    start = (*body.geometry.centre, 0.0)
+    return frame.of(BodyPose).get(body.name) or BodyPose(*start, *start)
+
+
+class _Outlines(NamedTuple):
+    """Of some bodies, each about its centre of mass."""
+
+    edges: Floats  # rows of x0, y0, x1, y1: those of solids, and then those of lines
+    edge_owners: NDArray[np.int64]
+    solids: NDArray[Any]  # in metres
+    solid_owners: NDArray[np.int64]
+    lines: dict[Rgb, slice]  # the edges of each colour
+
+
+def _color(body: Body, palette: Palette) -> Rgb:
+    return mix(rgb(body.color), palette.solid, 0.55) if body.fixed else rgb(body.color)
+
+
+def _body_outline(body: Body, palette: Palette, scale: float) -> tuple[list[Any], list[Floats]]:
+    """The fields of SOLID from `color` on, and the edges, for each of its solids."""
+    color, fields, edges = packed(_color(body, palette)), [], []
+    for polygon in body.geometry.polygons:
+        corners = np.array(polygon)
+        low, height = corners.min(axis=0), float(np.ptp(corners[:, 1]))
+        planks = max(_PLANKS, round(height * scale / _PLANK_PIXELS[1]))
+        plain = body.fixed or height * scale / planks < _PLANK_PIXELS[0]
+        fields.append((color, PLAIN if plain else PLANKS, *low, 1, 0, height / planks))
+        edges.append(draw.joined(corners, closed=True))
+    for x, y, radius in body.geometry.circles:
+        fields.append((color, PLAIN if body.fixed else QUARTERS, x, y, 1, 0, radius))
+        corners = draw.arc_points((0, 0), radius * scale)[:-1] / scale + (x, y)
+        edges.append(draw.joined(corners, closed=True))
+    return fields, edges
+
+
+class _OutlineCache:
+    """Circles are cut into chords for the view's scale, which is rounded to a power of two."""
+
+    def __init__(self) -> None:
+        self._bodies: Sequence[Body] = ()
+        self._style: object = None
+        self._each: dict[int, tuple[list[Any], list[Floats]]] = {}  # by the id() of a held body
+        self._outlines: _Outlines | None = None
+
+    def of(self, context: DrawContext, bodies: Sequence[Body]) -> _Outlines:
+        style = context.palette, 2.0 ** round(math.log2(context.camera.scale))
+        if self._outlines is None or bodies is not self._bodies or style != self._style:
+            known = self._each if style == self._style else {}
+            self._each = {
+                id(body): known.get(id(body)) or _body_outline(body, *style) for body in bodies
+            }
+            self._bodies, self._style = bodies, style
+            self._outlines = self._joined(context.palette)
+        return self._outlines
+
+    def _joined(self, palette: Palette) -> _Outlines:
+        parts: list[tuple[int, Floats]] = []
+        solids, count = [], 0
+        lines: dict[Rgb, list[tuple[int, Floats]]] = {}
+        for owner, body in enumerate(self._bodies):
+            for fields, edges in zip(*self._each[id(body)], strict=True):
+                solids.append((count, count := count + len(edges), *fields))
+                parts.append((owner, edges))
+            for line in body.geometry.lines:
+                lines.setdefault(palette.water(body.color), []).append((owner, draw.joined(line)))
+        solid_owners, spans = np.array([owner for owner, _ in parts], np.int64), {}
+        for color, own in lines.items():
+            spans[color] = slice(count, count := count + sum(len(edges) for _, edges in own))
+            parts += own
+        owners, every = zip(*parts, strict=True)
+        edge_owners = np.repeat(owners, list(map(len, every)))
+        return _Outlines(
+            np.vstack(every), edge_owners, np.array(solids, SOLID), solid_owners, spans
+        )
+
+
+def _screen_poses(context: DrawContext, frame: Frame, bodies: Sequence[Body]) -> Any:
+    """As complex numbers: each centre's pixel, and the factor that turns and scales the body."""
+    poses = itertools.chain.from_iterable(pose_of(frame, body) for body in bodies)
+    before, now = np.fromiter(poses, float).reshape(-1, 2, 3).transpose(1, 0, 2)
+    between = before + (now - before) * context.alpha
+    centres = context.camera.to_pixels(between[:, :2]).view(complex)[:, 0]
+    turns = np.exp(1j * np.radians(context.camera.angle - between[:, 2]))
+    return centres, turns * context.camera.scale
+
+
+def _posed_edges(outlines: _Outlines, centres: Any, turns: Any) -> Floats:
+    """The screen's y runs down, so a point is conjugated."""
+    owners = outlines.edge_owners[:, None]
+    edges: Floats = (outlines.edges.view(complex).conj() * turns[owners] + centres[owners]).view(
+        float
+    )
+    return edges
+
+
+@drawing(Body, Layer.SOLIDS)
+def draw_bodies(context: DrawContext, frame: Frame, bodies: Sequence[Body]) -> None:
+    outlines = context.cache(_OutlineCache).of(context, bodies)
+    centres, turns = _screen_poses(context, frame, bodies)
+    edges, surface, scale = _posed_edges(outlines, centres, turns), context.surface, context.scale
+    for color, span in outlines.lines.items():
+        draw.segments(surface, edges[span], mix(color, BLACK, 0.45), (WIDTH + 2) * scale)
+        draw.segments(surface, edges[span], color, WIDTH * scale)
+    if len(solids := outlines.solids.copy()):
+        turn = turns[outlines.solid_owners]
+        origin = (solids["x"] - 1j * solids["y"]) * turn + centres[outlines.solid_owners]
+        solids["x"], solids["y"] = origin.real, origin.imag
+        solids["cos"], solids["sin"] = turn.real / abs(turn), turn.imag / abs(turn)
+        solids["pitch"] *= context.camera.scale
+        fill_solids(surface, solids, edges)
+        rim = faded(WHITE, 0.42) if context.palette.dark else faded(BLACK, 0.55)
+        draw.segments(surface, edges[: solids["stop"][-1]], rim, 1.4 * scale)
+
+
+@barrier(Body)
+def body_edges(context: DrawContext, frame: Frame, bodies: Sequence[Body]) -> Floats:
+    outlines = context.cache(_OutlineCache).of(context, bodies)
+    return _posed_edges(outlines, *_screen_poses(context, frame, bodies))
