@@ -46,6 +46,7 @@ from game.storage.bodies import Grip, JointState, RigidBody, rigid_body, suited
 from game.storage.droplets import DropletTable
 from game.storage.emitters import FlowLimit
 from game.storage.pouring import pour
+from game.storage.tints import Tint
 
 Components = dict[type, Any]
 
@@ -200,7 +201,7 @@ def _(item: Drain, context: BuildContext) -> list[Any]:
         into = (2 * np.arange(old) + 1) * item.bins // (2 * old)
         np.add.at(counts, into, caught.counts)
         np.add.at(masses, into, caught.masses)
-    return [DrainCounts(counts, masses)]
+    return [DrainCounts(counts, masses), context.had.get(Tint) or Tint()]
 
 
 @build.register

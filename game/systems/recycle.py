@@ -17,6 +17,7 @@ from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline, kernel
 from game.storage.droplets import DropletTable
 from game.storage.pool_lists import fetch_neighbours, fetch_row, remove
+from game.storage.tints import tint_buckets
 from game.systems.collision.colliders import drain_arrays
 
 _ENDED = DRAINED | EXPIRED | ESCAPED
@@ -45,6 +46,7 @@ def remove_flagged(table: DropletTable) -> None:
         wanted = drains.accepts[live.contact[rows]]
         sources = np.array(table.pools.names, object)[live.pool[rows]]
         live.contact[rows[(wanted != "") & (wanted != sources)]] = len(drains.bins) - 1
+    tint_buckets(table)
     remove_ended(table.columns, table.pools.records, table.ledger, drains.bins, drains.masses)
 
 

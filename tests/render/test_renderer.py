@@ -210,3 +210,13 @@ def test_no_glow_shows_through_a_wall():
     glow = (levels(drawn(sim)) - dry)[280:360].mean(axis=(0, 2))
     assert glow[140 - 8] > 3  # above the spray
     assert glow[200 + 6 :].max() < 0.5
+
+
+def test_each_bucket_fills_with_the_colours_that_it_caught():
+    drops = ((-2, "#ff6000"), (2, "#ff6000"), (2, "#0060ff"))
+    items = [Droplet(position=(x, 3), color=color) for x, color in drops]
+    items += [Drain(bounds=(x - 1, 1, x + 1, 6), goal=2) for x in (-2, 2)]
+    picture = drawn(running(Scene(items=items), 2))
+    one, mixed = picture.get_at((240, 300)), picture.get_at((400, 300))
+    assert one.r > 200 and one.b < 30
+    assert mixed.r == pytest.approx(mixed.b, abs=15) and mixed.r > 90

@@ -15,10 +15,11 @@ from game.render.registry import Layer, drawing
 from game.scene.items import WATER_COLOR, Drain, Source
 from game.scene.params import Box
 from game.scene.scene import Scene
+from game.storage.tints import CaughtColor
 
 
-class _CaughtColor:
-    """Drains do not know whose water they hold, so they show the first source's colour."""
+class _FirstColor:
+    """Gauges do not know whose water they hold, so they show the first source's colour."""
 
     def __init__(self) -> None:
         self._scene: Scene | None = None
@@ -33,9 +34,12 @@ class _CaughtColor:
 
 @drawing(Drain, Layer.GAUGES)
 def draw_drains(context: DrawContext, frame: Frame, drains: Sequence[Drain]) -> None:
-    water = context.palette.water(context.cache(_CaughtColor).of(frame.scene))
+    usual = context.cache(_FirstColor).of(frame.scene)
     for drain in drains:
         if context.shows(drain.bounds):
+            wanted = frame.scene.find(drain.accepts or "", Source)
+            color = wanted.color if wanted else frame.of(CaughtColor).get(drain.name, usual)
+            water = context.palette.water(color)
             empty = Catch(np.zeros(drain.bins, np.int64), np.zeros(drain.bins))
             _draw_drain(context, drain, frame.of(Catch).get(drain.name, empty), water)
 
@@ -46,7 +50,7 @@ def _draw_drain(context: DrawContext, drain: Drain, caught: Catch, water: Rgb) -
     if not drain.on:
         context.outline(drain.bounds, faded(context.palette.drain, 0.35), 1.5, dashed=True)
     elif drain.goal is not None:
-        _draw_bucket(context, drain.bounds, count, drain.goal, water)
+        _draw_bucket(context, drain.bounds, count, drain.goal, water, bool(drain.accepts))
     elif drain.bins > 1:
         # In droplets of the mean size, so that both measures fill the gauges alike.
         by_volume = context.by_volume and volume > 0
@@ -100,18 +104,20 @@ def _draw_gauges(context: DrawContext, bounds: Box, bins: NDArray[Any], water: R
         middles = (sides[:-1] + sides[1:]) / 2
         bars = np.stack((middles, np.full(len(bins), bottom), middles, levels), axis=1)
         context.stroke(bars[bins > 0], faded(water, 0.7), each + 1)
-    _draw_cup(context, bounds, context.palette.drain, 1.6)
+    cup = np.roll(context.camera.corners(bounds), 1, axis=0)
+    draw.polyline(context.surface, cup, context.palette.drain, 1.6 * context.scale)
 
 
-def _draw_cup(context: DrawContext, bounds: Box, color: Rgb, width: float) -> None:
-    corners = np.roll(context.camera.corners(bounds), 1, axis=0)
-    draw.polyline(context.surface, corners, color, width * context.scale)
+def _draw_bucket(
+    context: DrawContext, bounds: Box, caught: int, goal: int, water: Rgb, choosy: bool
+) -> None:
+    """It takes water from every side, so its outline is dashed, unlike a wall.
 
-
-def _draw_bucket(context: DrawContext, bounds: Box, caught: int, goal: int, water: Rgb) -> None:
+    A `choosy` one has the colour of the only water that it counts.
+    """
     left, bottom, right, top = bounds
-    color = context.palette.good if caught >= goal else context.palette.goal
-    context.fill(bounds, faded(color, 0.1))
+    color = context.palette.good if caught >= goal else water if choosy else context.palette.goal
+    context.fill(bounds, faded(color, 0.16))
     if caught:
         level = bottom + (top - bottom) * min(caught / goal, 1)
         context.fill((left, bottom, right, level), faded(water, 0.8))
@@ -119,8 +125,5 @@ def _draw_bucket(context: DrawContext, bounds: Box, caught: int, goal: int, wate
     marks = [bottom + (top - bottom) * share for share in (0.25, 0.5, 0.75)]
     reach = min(7 * context.scale / context.camera.scale, (right - left) / 4)
     context.stroke([(left, y, left + reach, y) for y in marks], faded(color, 0.7), 1.2)
-    context.stroke(
-        [(left - reach / 2, top, left, top), (right, top, right + reach / 2, top)], color, 3
-    )
-    _draw_cup(context, bounds, color, 3)
+    context.outline(bounds, color, 2, dashed=True)
     _caption(context, bounds, "Full" if caught >= goal else f"{caught:,} / {goal:,}", color)

@@ -80,7 +80,7 @@ def test_an_instrument_with_nothing_to_work_on_says_so(play, key, why):
 def test_a_lesson_that_follows_a_misspelt_name_says_so(play):
     player = play(Scene(lab=Lab(follow="jte")))
     player.frame()
-    assert "no emitter named 'jte'" in player.text()
+    assert "no emitter or body named 'jte'" in player.text()
 
 
 def test_a_droplet_can_be_followed_in_a_replay(play, tmp_path):
