@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from game.base.errors import SceneError
-from game.editor import clipboard, puzzles, snapping
+from game.editor import clipboard, keeping, puzzles, rules, snapping
 from game.editor.context import EditContext
 from game.editor.differences import removals
 from game.editor.inputs import Action, Pointer
@@ -96,4 +96,7 @@ COMMANDS: dict[str, Callable[[EditContext, Action], None]] = {
     "nudge-up": partial(nudge, (0, 1)),
     "nudge-down": partial(nudge, (0, -1)),
     "author": author,
+    "keep-water": keeping.keep_water,
+    "add-rule": rules.add_rule,
+    **{f"rule-{how}": partial(rules.compare, how) for how in rules.COMPARISONS},
 }

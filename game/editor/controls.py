@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from game.scene.items import ITEMS
-from game.scene.placing import ToolGroup, ToolSpec
+from game.scene.placing import ToolGroup, ToolSpec, icon_ring
 
-# The tools that place no item. Each kind of item declares its own.
+# The tools that no one kind of item has. Each kind of item declares its own.
 _GENERAL_TOOLS = (
     ToolSpec(
         "select",
@@ -22,6 +22,30 @@ _GENERAL_TOOLS = (
         help="Rub out parts of walls, and whole items",
         hint="Drag over what should go. It cuts walls, and removes other items whole",
         icon="M9 20l-5-5L14 5l7 7-8 8zM9 10l7 7M13 20h8",
+    ),
+    ToolSpec(
+        "gate",
+        "Z",
+        ToolGroup.WALLS,
+        help="Drag a wall with a button that opens it",
+        hint="Drag to draw a gate, or click a wall to make it one. Its button opens and shuts it",
+        icon="M3 5v14M21 5v14M3 12h5.5M15.5 12H21" + icon_ring(12, 12, 3.5),
+    ),
+    ToolSpec(
+        "pump",
+        "Shift+4",
+        ToolGroup.EMITTERS,
+        help="Drag from where water is taken to where it pours",
+        hint="Drag from where the water is taken to where it pours out. A click makes a fountain",
+        icon="M3 18h7v3H3zM6.5 18V7q0-3 3-3h6q3 0 3 3v2M18.5 13v1.5M18.5 18v1.5",
+    ),
+    ToolSpec(
+        "fill",
+        "F",
+        ToolGroup.WATER,
+        help="Click inside a vessel to fill it to that height",
+        hint="Click inside a vessel to fill it to that height. This switches liquid on",
+        icon="M3 9a9 11 0 0 0 18 0M4 14h16M12 3v7M9.5 7.5L12 10l2.5-2.5",
     ),
     ToolSpec(
         "hose",
@@ -87,6 +111,7 @@ GROUPS: dict[str, tuple[Control, ...]] = {
         _edit("nudge-right", "Right", "Nudge right", "Further with Shift", repeats=True),
         _edit("nudge-up", "Up", "Nudge up", "Further with Shift", repeats=True),
         _edit("nudge-down", "Down", "Nudge down", "Further with Shift", repeats=True),
+        _edit("add-rule", "", "Add a rule", "When a reading passes a value, change something"),
         _edit("grid", "G", "Grid", "Show the grid and snap to it"),
         _edit("finish", "Enter", "Finish", "End the wall, or leave a solved puzzle"),
         _edit("cancel", "Esc", "Cancel", "Drop what is under way, or the selection"),
@@ -123,6 +148,7 @@ GROUPS: dict[str, tuple[Control, ...]] = {
         _window("gallery", "Ctrl+G", "Gallery", "Pick a bundled scene"),
         _window("save", "Ctrl+S", "Save", "Save the scene"),
         _window("save-as", "Ctrl+Shift+S", "Save as", "Save it under another name"),
+        _window("save-water", "", "Save with the water", "Save, so that it opens as it stands now"),
         _window("save-replay", "F9", "Save replay", "Save everything since the scene opened"),
         _window("quit", "Ctrl+Q", "Quit", "Leave Spindrift"),
     ),

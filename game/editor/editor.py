@@ -29,8 +29,10 @@ from game.editor.inputs import (
 from game.editor.interaction import Interaction, Message
 from game.editor.overlay import Overlay
 from game.editor.puzzles import PuzzleStatus
+from game.editor.switches import Switches
 from game.editor.tools.hose import Spraying
 from game.editor.tools.registry import REGISTRY
+from game.editor.tools.tool import Gesture
 from game.engine import queries
 from game.scene.data import scene_from_data
 from game.scene.items import Item
@@ -55,6 +57,7 @@ class Editor:
         self.sim = sim
         self._opened = sim.scene
         self._context = EditContext(sim, revision)
+        self._switches = Switches(self._context)
         self._interaction = Interaction()
         self._clipboard: tuple[tuple[Item, ...], str] = ((), "")
         if sim.scene.puzzle:
@@ -188,6 +191,11 @@ class Editor:
         return not (puzzle and puzzles.refusal_of(puzzle, tool))
 
     def overlay(self) -> Overlay:
+        overlay, interaction = self._tool_overlay(), self._interaction
+        switches = self._switches.handles(None if interaction.gesture else interaction.pointer)
+        return replace(overlay, handles=(*overlay.handles, *switches)) if switches else overlay
+
+    def _tool_overlay(self) -> Overlay:
         interaction, context = self._interaction, self._context
         pointer = interaction.pointer
         overlay = Overlay(
@@ -229,6 +237,8 @@ class Editor:
         gesture = self._interaction.gesture
         if isinstance(pointer, Press):
             self._update(pressed=True)
+            if gesture is None and self._switches.press(pointer):
+                gesture = Gesture()
             self._update(gesture=gesture or REGISTRY[self.tool].press(context, pointer))
         elif isinstance(pointer, Release):
             self._update(slider=None)

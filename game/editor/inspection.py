@@ -18,6 +18,7 @@ _SMALL_SCENE = 8.0  # m; in a smaller one, sliders of speed span less
 _FEW = 4  # emitters or planes; more are not listed one by one
 _FIRST_KEYS = (
     *("on", "rate", "speed", "angle", "elasticity", "friction", "omega", "flow", "goal"),
+    *("text", "size", "supply", "amount", "accepts"),
     *("length", "arms", "nozzle_angle", "drive", "inertia", "friction_torque"),
     *("width", "angle_spread", "speed_spread", "mass", "diameter", "diameter_spread"),
 )
@@ -118,7 +119,7 @@ def _opening_sections(scene: Scene) -> Iterator[InspectorSection]:
         elif fields:
             yield InspectorSection(target.capitalize(), fields)
     sources = scene.of(Source)
-    if not controls and len(sources) <= _FEW:
+    if all(control.key == "on" for control in controls) and len(sources) <= _FEW:
         for names in ((source.name,) for source in sources):
             yield InspectorSection(names[0], _fields(scene, names, ("rate", "speed")), select=names)
 
@@ -152,7 +153,8 @@ def _box_section(scene: Scene) -> InspectorSection:
 
 def _optional_section(scene: Scene, name: str) -> InspectorSection:
     on = getattr(scene, name) is not None
-    return InspectorSection(name.capitalize(), _fields(scene, (name,)) if on else (), name, on)
+    fields = (each for each in _fields(scene, (name,)) if each.key != "solution") if on else ()
+    return InspectorSection(name.capitalize(), tuple(fields), name, on)
 
 
 def _fields(

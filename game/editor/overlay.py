@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from game.scene.items import Item
 from game.scene.params import Box, Vec
 
-HandleKind = Literal["point", "corner", "aim", "rotate", "pivot"]
+HandleKind = Literal["point", "corner", "aim", "rotate", "pivot", "on", "off"]
 
 
 @dataclass(frozen=True)

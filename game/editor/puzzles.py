@@ -83,9 +83,9 @@ def refusal_of(puzzle: Scene, tool: str) -> str:
     if tool == "hose":
         return "A puzzle must be solved with its own water"
     kind = KIND_PLACED_BY.get(tool)
-    if kind is None:
+    if tool in ("select", "eraser"):
         return ""
-    if kind.puzzle_part is None:
+    if kind is None or kind.puzzle_part is None:
         return _ONLY_PARTS
     return "" if getattr(budget, kind.puzzle_part.budget) else _gives(0, kind.table)
 

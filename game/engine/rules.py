@@ -29,19 +29,21 @@ class RuledRun:
         self.run: Run = weakref.proxy(run)
 
 
+def reading(run: Run, path: str) -> float:
+    """Of a path that a rule has been allowed."""
+    try:
+        return run.number_at(path)
+    except InputError:  # a wall is in the summary only once it turns
+        return 0.0
+
+
 class RuleSystem(esper.Processor):
     def process(self) -> None:
         for rule, state in _in_order():
-            holds = rule.holds_at(self._value(rule.when))
+            holds = rule.holds_at(reading(the(RuledRun).run, rule.when))
             if holds != state.holds:
                 state.holds = holds
                 self._apply(rule, "then" if holds else "otherwise")
-
-    def _value(self, path: str) -> float:
-        try:
-            return the(RuledRun).run.number_at(path)
-        except InputError:  # a wall is in the summary only once it turns
-            return 0.0
 
     def _apply(self, rule: Rule, key: str) -> None:
         for assignment in rule.assignments(key):

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from game.engine import queries
 from game.engine.simulation import Simulation
-from game.scene.items import Droplet, Probe, Sprinkler, Wall
+from game.engine.vessels import vessel_at
+from game.scene.items import Drain, Droplet, Probe, Sprinkler, Wall
 from game.scene.scene import Scene
 from game.scene.settings import World
 
@@ -14,7 +15,9 @@ _DROPLET = Droplet(name="drop", position=(0, 1))
 
 
 def _walls() -> None:
-    Simulation(Scene(items=_WALLS)).step()
+    sim = Simulation(Scene(items=_WALLS))
+    sim.step()
+    vessel_at(sim, (0, 1), 1)
 
 
 def _bounces() -> None:
@@ -38,6 +41,11 @@ def _births() -> None:
     Simulation(Scene(items=[_SPRINKLER])).step()
 
 
+def _pumps() -> None:
+    intake = Drain(name="intake", bounds=(0, 0, 1, 1))
+    Simulation(Scene(items=[intake, _SPRINKLER.changed({"supply": intake.name})])).step()
+
+
 def _probes() -> None:
     Simulation(Scene(items=[*_WALLS, _DROPLET, Probe(bounds=(0, 0, 2, 2))])).summary()
 
@@ -52,5 +60,6 @@ def stages() -> list[tuple[str, Callable[[], None]]]:
         CHORDS,
         ("Teaching water to fly", _flight),
         ("Opening the taps", _births),
+        ("Priming the pumps", _pumps),
         ("Setting the probes", _probes),
     ]

@@ -174,6 +174,12 @@ def _draw_handle(context: DrawContext, handle: Handle) -> None:
         draw.disc(surface, center, 8 * size, accent)
         draw.arc(surface, center, 4.2 * size, 70, 350, WHITE, 1.4 * size)
         draw.polygon(surface, np.array([(4.6, -3), (1.6, 1), (7, 1.4)]) * size + center, WHITE)
+    elif handle.kind in ("on", "off"):
+        on, palette = handle.kind == "on", context.palette
+        ink = palette.outside if on else palette.text
+        draw.disc(surface, center, 10 * size, palette.goal if on else palette.border)
+        draw.arc(surface, center, 5 * size, 125, 415, ink, 1.6 * size)
+        draw.line(surface, (x, y - 6.5 * size), (x, y - size), ink, 1.6 * size)
     elif handle.kind == "pivot":
         draw.ring(surface, center, 7 * size, accent, 1.8 * size)
         cross = np.array([(-10, 0), (10, 0), (0, -10), (0, 10)]) * size + center

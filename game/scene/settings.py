@@ -81,3 +81,6 @@ class Puzzle(Table):
         unset="no limit",
     )
     fans: int = param(Number(0, 100, slider=(0, 5), whole=True), "Fans the player may add.", 0)
+    solution: str = param(
+        Text(100_000), 'The parts that "Show me" places, as the text of a scene file.', ""
+    )

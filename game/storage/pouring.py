@@ -1,22 +1,67 @@
 """Fills a [[water]] box with droplets."""
 
+from collections.abc import Iterator
+from typing import Any
+
+import esper
 import numpy as np
+from numpy.typing import NDArray
 
 from game.components import Floats
-from game.scene.items import Droplet, Plane, Water
+from game.scene import geometry
+from game.scene.items import Body, Droplet, Plane, Water
 from game.scene.liquid_limits import droplets_in, spacing_of
+from game.scene.params import Box
 from game.scene.scene import Scene
 from game.storage import flood_fill
+from game.storage.bodies import RigidBody
 from game.storage.droplets import DropletTable
-from game.storage.walls import WallIndex
+from game.storage.flood_fill import Lattice
+from game.storage.walls import WallIndex, segment_ends
 from game.storage.world import singleton
 
 _USUAL = Droplet(position=(0, 0))
+_RIM = np.array([geometry.polar(1, degrees) for degrees in range(0, 360, 5)])
 
 
-def barriers() -> Floats:
-    """Rows of (ax, ay, bx, by) that a filling does not pass, in the current world."""
-    return singleton(WallIndex).segments_now()
+def barriers(scene: Scene, box: Box) -> Floats:
+    """Rows of (ax, ay, bx, by) that a filling of a box does not pass, in the current world."""
+    planes = [_across(plane, box) for plane in scene.of(Plane)]
+    placed = {body.name: body.record[0] for _, body in esper.get_component(RigidBody)}
+    bodies = [ends for body in scene.of(Body) for ends in _edges(body, placed.get(body.name))]
+    return np.vstack([singleton(WallIndex).segments_now(), *planes, *bodies])
+
+
+def _across(plane: Plane, box: Box) -> Floats:
+    """A stretch of a plane that reaches past both ends of a box."""
+    (nx, ny), reach = plane.unit_normal, geometry.distance(box[:2], box[2:])
+    x, y = geometry.minus(geometry.centre(box), plane.point)
+    along = x * ny - y * nx + np.array([[-reach], [reach]])
+    return np.asarray(plane.point + along * (ny, -nx)).reshape(1, 4)
+
+
+def _edges(body: Body, pose: Any) -> Iterator[Floats]:
+    """Where a body stands, by its record. At a restart it has none yet, and is at its start."""
+    x, y, cos, sin = (*body.anchor, 1, 0) if pose is None else pose[["x", "y", "cos", "sin"]]
+    parts = body.geometry
+    rims = (_RIM * radius + (cx, cy) for cx, cy, radius in parts.circles)
+    for outlines, closed in (((*parts.polygons, *rims), True), (parts.lines, False)):
+        for own_x, own_y in (np.array(outline).T for outline in outlines):
+            points = [x + cos * own_x - sin * own_y, y + sin * own_x + cos * own_y]
+            yield segment_ends(np.column_stack(points), closed)
+
+
+def _in_standing_water(sites: Lattice, spacing: float, x: Floats, y: Floats) -> NDArray[np.bool_]:
+    """Which sites have more than half the droplets round them that liquid would put there."""
+    left, bottom, right, top = sites.bounds
+    edges = [
+        np.arange(a - spacing, b + 2 * spacing, spacing) for a, b in ((left, right), (bottom, top))
+    ]
+    counts = np.histogram2d(x, y, edges)[0]
+    around = np.lib.stride_tricks.sliding_window_view(counts, (3, 3)).sum(axis=(2, 3))
+    columns = np.minimum((sites.x - left) // spacing, around.shape[0] - 1).astype(int)
+    rows = np.minimum((sites.y - bottom) // spacing, around.shape[1] - 1).astype(int)
+    return np.asarray(around[columns, rows] > 9 / 2)
 
 
 def _sites(water: Water, scene: Scene, x: Floats, y: Floats) -> Floats:
@@ -33,7 +78,8 @@ def _sites(water: Water, scene: Scene, x: Floats, y: Floats) -> Floats:
 
     free = np.ones(count, bool)
     if water.inside is not None:
-        free = flood_fill.reachable(sites, barriers(), water.inside)
+        free = flood_fill.reachable(sites, barriers(scene, water.bounds), water.inside)
+        free &= ~_in_standing_water(sites, spacing, x, y)
     inside = (left <= x) & (x < right) & (bottom <= y) & (y < top)
     row = np.minimum((y[inside] - bottom) / high, rows - 1).astype(int)
     column = np.minimum((x[inside] - left) / wide[row], lengths[row] - 1).astype(int)

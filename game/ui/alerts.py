@@ -3,10 +3,12 @@
 import math
 from functools import partial
 
-from game.editor.inputs import Action, Change
+from game.editor.inputs import Action, Change, Switch
 from game.editor.world_fit import stranded
 from game.engine import queries
+from game.engine.vessels import gathers_in_a_bowl
 from game.render.text import metres
+from game.scene.catalog import is_bundled
 from game.scene.geometry import to_figures
 from game.scene.liquid_limits import spacing_of
 from game.scene.scene import Scene
@@ -18,6 +20,8 @@ _MOST_NAMED = 3
 _TOO_MUCH_LIQUID = 300_000  # droplets: six times what runs in real time
 _PLAYABLE_LIQUID = 50_000
 _FLOOD = "too much liquid"  # the topic of that notice
+_BOWL = "spray in a bowl"
+_LOOKS_A_SECOND = 3  # for such a bowl, each round one droplet
 
 
 class Alerts:
@@ -27,6 +31,7 @@ class Alerts:
         self._jumps: int | None = None
         self._stranded: tuple[Scene | None, list[str]] = None, []  # in that scene
         self._poured = _liquid_poured(shell.scene)
+        self._bowls_sought: int | None = 0  # None once pooling has been offered
         self.warning = ""
 
     def review(self) -> None:
@@ -40,6 +45,7 @@ class Alerts:
             shell.heard = notice
             shell.notices.say(notice.text, "bad" if notice.refusal else "accent", topic="editor")
         self._review_pouring()
+        self._offer_to_pool()
         starved = list(filter(None, (self._full_pools(), self._outside())))
         if starved and not self._told:
             self._told = True
@@ -62,6 +68,25 @@ class Alerts:
             )
             shell.accumulator.paused = True
             shell.notices.say(words, "warning", topic=_FLOOD, stays=True, offer=offer)
+
+    def _offer_to_pool(self) -> None:
+        """Once, when spray gathers in a bowl of a scene that the player has made or changed."""
+        shell, own = self._shell, self._shell.own
+        if shell.scene.liquid or own.editor.locked or shell.session.watching:
+            shell.notices.withdraw(_BOWL)
+            return
+        theirs = own.unsaved or own.source is None or not is_bundled(own.source)
+        attempt = int(own.tick / shell.scene.world.tick_rate * _LOOKS_A_SECOND)
+        if self._bowls_sought in (None, attempt) or not theirs or own.editor.busy:
+            return
+        self._bowls_sought = attempt
+        if gathers_in_a_bowl(own.sim, attempt):
+            self._bowls_sought = None
+            offer = Push(
+                "Let it pool", partial(shell.handle, Switch(Liquid.table, True)), primary=True
+            )
+            words = "This water is spray, which never fills a bowl. Liquid does."
+            shell.notices.say(words, topic=_BOWL, stays=True, offer=offer)
 
     def _pour_again(self, spacing: float) -> None:
         self._shell.handle(Change((Liquid.table,), "spacing", spacing))

@@ -96,6 +96,13 @@ class FileCommands:
         heading = "Save your own copy" if copy else "Save the scene"
         self._pick(FilePicker(heading, self._folder(), (".toml",), write, name))
 
+    def save_with_water(self) -> None:
+        """The scene starts again from this moment, as the file will when it is opened."""
+        shell, before = self._shell, self._shell.editor.notice
+        shell.handle(Action("keep-water"))
+        if shell.editor.notice is before:  # else it was refused
+            self.save()
+
     def ask_save_path(self, title: str, name: str, write: Callable[[Path], None]) -> None:
         def report(path: Path) -> None:
             write(path)

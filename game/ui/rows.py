@@ -184,6 +184,33 @@ class Buttons(Row):
         return flow(theme, buttons, line.move_to(top=line.top + theme.px(2), height=theme.px(28)))
 
 
+@dataclass(frozen=True)
+class Picks(Row):
+    """Buttons that open lists, in equal shares of a line."""
+
+    pushes: tuple[Push, ...]
+    label: str = ""
+    remove: Callable[[], object] | None = None  # what a cross at the end does
+
+    def place(self, theme: Theme, line: pygame.Rect) -> list[Widget]:
+        widgets: list[Widget] = []
+        rest, gap = line.copy(), theme.px(4)
+        if self.label:
+            label = _columns(theme, line)[0]
+            widgets.append(TextLabel(label, self.label, "soft", help=self.pushes[0].help))
+            rest = line.move_to(width=line.width - label.width, right=line.right)
+        if self.remove:
+            cross = line.move_to(width=line.height, right=line.right)
+            widgets.append(Button(cross, self.remove, icon="close", help="Remove this"))
+            rest.width -= cross.width + gap
+        pitch = (rest.width + gap) // len(self.pushes)
+        for at, push in enumerate(self.pushes):
+            widgets.append(button := push.button())
+            button.rect = rest.move_to(left=rest.left + at * pitch, width=pitch - gap)
+            button.spread = True
+        return widgets
+
+
 def _broken(widths: list[int], available: int) -> list[range]:
     """Which of the widths go on each line."""
     lines = [range(0)]

@@ -268,6 +268,7 @@ class Window:
             "gallery": self._gallery,
             "save": file_commands.save,
             "save-as": file_commands.save_as,
+            "save-water": file_commands.save_with_water,
             "save-replay": file_commands.save_replay,
             "quit": file_commands.leave,
             "puzzles": self.puzzles.pick,

@@ -26,7 +26,7 @@ def test_shift_counts_only_where_it_picks_another_control():
     assert control_for("Z", ctrl=True).action == "undo"
     assert control_for("Z", ctrl=True, shift=True).action == "redo"
     assert control_for("Left", shift=True).action == "nudge-left"
-    assert control_for("Z") is None
+    assert control_for("Z", shift=True).action == "gate"
 
 
 def test_the_page_of_controls_is_fresh():

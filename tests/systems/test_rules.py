@@ -102,6 +102,8 @@ def test_reading_a_path_hashes_nothing(monkeypatch):
 def test_every_path_that_a_rule_may_read_is_in_the_summary():
     probe = game.Probe(bounds=(0, 0, 1, 1))
     sim = world(BUCKET, GATE.changed({"omega": 1}), game.Sprinkler(position=(0, 0)), probe)
+    sim.add(game.Body(name="ball", circles=[(0, 0, 1)]))
+    sim.add(game.Hinge(body="ball", position=(0, 0)))
 
     def paths(value, path):
         inside = dict(enumerate(value)) if isinstance(value, list) else value

@@ -4,10 +4,13 @@ from game.editor.controls import KIND_PLACED_BY, TOOLS
 from game.editor.tools.box import BoxTool
 from game.editor.tools.eraser import EraserTool
 from game.editor.tools.figures import ArcTool, CircleTool, RectangleTool
+from game.editor.tools.fill import FillTool
+from game.editor.tools.gate import GateTool
 from game.editor.tools.hose import HoseTool
 from game.editor.tools.pen import PenTool
 from game.editor.tools.point import PointTool
 from game.editor.tools.polyline import PolylineTool
+from game.editor.tools.pump import PumpTool
 from game.editor.tools.select import SelectTool
 from game.editor.tools.tool import PlacingTool, Tool
 from game.scene import shapes
@@ -36,6 +39,9 @@ def _placing_tool(kind: type[Item], stroke: Stroke) -> Tool:
 REGISTRY: dict[str, Tool] = {
     "select": SelectTool(),
     "eraser": EraserTool(),
+    "gate": GateTool(),
+    "pump": PumpTool(),
+    "fill": FillTool(),
     "hose": HoseTool(),
     **{name: _placing_tool(kind, TOOLS[name].stroke) for name, kind in KIND_PLACED_BY.items()},
 }

@@ -4,7 +4,7 @@ import functools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from game.base import limits
 from game.scene.body_geometry import (
@@ -39,6 +39,18 @@ class Body(Item):
 
     table = "body"
     quota = Quota("bodies", 10_000)
+    reported_in = "bodies"
+    reported: ClassVar[Mapping[str, str]] = {
+        "y": "m",
+        "x": "m",
+        "angle": "°",
+        "vx": "m/s",
+        "vy": "m/s",
+        "omega": "rad/s",
+        "force_x": "N",
+        "force_y": "N",
+        "torque": "N·m",
+    }
 
     polygons: Sequence[Sequence[Vec]] = param(Polylines(3), "Solid shapes, concave too.", ())
     circles: Sequence[Circle] = param(Circles(), "Solid discs.", ())

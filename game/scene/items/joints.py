@@ -1,7 +1,8 @@
 """Joints: each ties a body to another, or to the world. Places are given as at the start."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from game.base import limits as most
 from game.scene.items.item import ANGLE, Item, Quota
@@ -31,6 +32,8 @@ class Joint(Item):
     """What all joints share. The two bodies do not collide."""
 
     quota = Quota("joints", 10_000)
+    reported_in = "joints"
+    reported: ClassVar[Mapping[str, str]] = {"force": "N", "power": "W"}
 
     body: str = param(_BODY, "The body that it holds.")
     other: str | None = param(_BODY, "The body that it holds it to.", unset="the world")

@@ -118,7 +118,7 @@ class Rule(Item):
             ]
             for key in CONSEQUENCES
         }
-        if self.watched in names:
+        if self.watched and self.watched in names:
             section, _, rest = self.when.split(".", 2)
             values["when"] = f"{section}.{names[self.watched]}.{rest}"
         return self.changed(values)

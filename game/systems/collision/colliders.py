@@ -71,7 +71,7 @@ def _open_drains() -> Records:
     """Those that take all that enters them. A pump's takes only what the pump asks for."""
     supplies = {meter.supply for _, meter in esper.get_component(FlowLimit)}
     are_open = [drain.on and drain.name not in supplies for _, drain in by_name(Drain)]
-    return drain_arrays().every[np.array(are_open, bool)]
+    return np.compress(np.array(are_open, bool), drain_arrays().every)
 
 
 @packed(Polyline, Rotor, KinematicMove)

@@ -1,6 +1,7 @@
 """The panel on the right: a row for each parameter that the editor lists, or the lab."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,10 +10,13 @@ import pygame
 from game.base.errors import InputError
 from game.editor import inputs, inspection
 from game.editor.fields import InspectorField
-from game.scene.params import Choice, Color, Flag, Number
+from game.scene.items import Rule
+from game.scene.params import Choice, Color, Flag, Number, Reference
 from game.ui.actions import Actions
+from game.ui.dialogs.pick_list import Entries, pick
+from game.ui.panels import rules
 from game.ui.panels.finish import Finish
-from game.ui.rows import Buttons, Choose, Heading, Push, Row, Toggle, Value, stack
+from game.ui.rows import Buttons, Choose, Heading, Picks, Push, Row, Toggle, Value, stack
 from game.ui.shell import Shell
 from game.ui.widgets import paint
 from game.ui.widgets.basic import Box, Button, Widget
@@ -78,7 +82,13 @@ class Inspector:
         if editor.selection:
             buttons = map(actions.button, ("duplicate", "mirror", "delete"))
             yield Buttons(tuple(map(_push, buttons)))
+        scene, selection = self._shell.scene, editor.selection
+        if len(selection) == 1 and isinstance(rule := scene[selection[0]], Rule):
+            yield from self._rule_rows(rule)
+            return
         for section in inspection.sections(editor):
+            if any(field.key == "description" for field in section.fields):
+                yield from rules.listing(self._shell)
             if section.switch is None:
                 select = partial(self._select, section.select) if section.select else None
                 yield Heading(section.title, select=select)
@@ -91,6 +101,26 @@ class Inspector:
             for field in section.fields:
                 yield self._row(section.title, field)
 
+    def _rule_rows(self, rule: Rule) -> Iterator[Row]:
+        lists = rules.RuleRows(self._shell, rule)
+        fields = {each.key: each for each in inspection.sections(self._shell.editor)[0].fields}
+        yield from lists.condition()
+        ends = [key for key in ("min", "max") if fields[key].value is not None]
+        for key, label in zip(ends, ("From", "To") if len(ends) > 1 else ("Value",), strict=True):
+            kind = fields[key].kind
+            assert isinstance(kind, Number)
+            kind = replace(kind, unit=lists.unit)
+            yield self._row(rule.name, replace(fields[key], label=label, kind=kind, slider=None))
+        yield from lists.consequences()
+        yield Heading("This rule")
+        yield self._row(rule.name, fields["name"])
+
+    def _named_items(self, field: InspectorField, kind: Reference) -> Entries:
+        scene = self._shell.scene
+        names = [item.name for item in scene.items if item.table in kind.tables]
+        unset = {field.param.unset: partial(self._set, field, None)} if field.param.unset else {}
+        return unset | {name: partial(self._set, field, name) for name in names}
+
     def _row(self, section: str, field: InspectorField) -> Row:
         kind, free = field.kind, not field.locked and self._shell.demonstration is None
         value = None if field.mixed else field.value
@@ -99,6 +129,10 @@ class Inspector:
         if isinstance(kind, Choice):
             change = partial(self._set, field)
             return Choose(field.label, kind.options, value, change, field.param.help, free)
+        if isinstance(kind, Reference):
+            current = "mixed" if field.mixed else value or field.param.unset
+            entries = partial(self._named_items, field, kind)
+            return Picks((pick(self._shell, current, entries, field.param.help),), field.label)
         entry = TextField(
             pygame.Rect(),
             f"{section} {field.id}",

@@ -165,7 +165,9 @@ class ToolButton(Button):
         middle = self.rect.move(0, -line // 2 + 1 if named else 0).center
         surface.blit(image, image.get_rect(center=middle))
         corner = pygame.Rect(self.rect.x + theme.px(5), self.rect.y + 2, self.rect.width, line)
-        paint.text(surface, theme, self.key, corner, key_ink, SMALL, bold=True)
+        paint.text(
+            surface, theme, self.key.replace("Shift+", "⇧"), corner, key_ink, SMALL, bold=True
+        )
         if named:
             below = pygame.Rect(self.rect.x, middle[1] + theme.px(12), self.rect.width, line)
             paint.text(surface, theme, self.label, below, key_ink, SMALL, align="center")
