@@ -8,7 +8,7 @@ from game.scene.params import Vec
 from game.scene.settings import Forces
 
 
-class Motion(NamedTuple):
+class DropletState(NamedTuple):
     position: Vec
     velocity: Vec
 
@@ -27,12 +27,12 @@ class Law(NamedTuple):
     def acceleration(self, velocity: Vec) -> Vec:
         return self.push[0] - self.rate * velocity[0], self.push[1] - self.rate * velocity[1]
 
-    def after(self, start: Motion, seconds: float) -> Motion:
+    def after(self, start: DropletState, seconds: float) -> DropletState:
         """Where a droplet is `seconds` later, or earlier if that is negative."""
         (x, y), (vx, vy) = start
         ax, ay = self.acceleration(start.velocity)
         first, second = self.gains(seconds)
-        return Motion(
+        return DropletState(
             (x + vx * seconds + ax * second, y + vy * seconds + ay * second),
             (vx + ax * first, vy + ay * first),
         )
@@ -49,14 +49,14 @@ class Law(NamedTuple):
 class Prediction:
     """The closed form for one droplet. When the forces change, it goes on from its own state."""
 
-    def __init__(self, age: float, start: Motion, law: Law) -> None:
+    def __init__(self, age: float, start: DropletState, law: Law) -> None:
         self._spans = [(age, start, law)]
 
     def continue_under(self, law: Law, age: float) -> None:
         if law != self._spans[-1][2]:
             self._spans.append((age, self.at(age), law))
 
-    def at(self, age: float) -> Motion:
+    def at(self, age: float) -> DropletState:
         span = max(bisect.bisect_right(self._spans, age, key=lambda span: span[0]) - 1, 0)
         since, start, law = self._spans[span]
         return law.after(start, age - since)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from game.components import Floats
 from game.engine import queries
 from game.engine.simulation import Simulation
-from game.lab.closed_form import Law, Motion, Prediction
+from game.lab.closed_form import DropletState, Law, Prediction
 from game.lab.landing import find_landing
 from game.lab.reading import Size, free_flight, push_between, read, same_velocity
 from game.lab.release import Split, find_release, split
@@ -126,7 +126,7 @@ class Flight:
             self._before = now
 
     def _watch_for_landing(
-        self, sim: Simulation, arm: RotatingFrame | None, now: Motion | None
+        self, sim: Simulation, arm: RotatingFrame | None, now: DropletState | None
     ) -> None:
         seconds = 1 / sim.scene.world.tick_rate
         law = Law.of(sim.scene.forces, self.size.mass)
@@ -138,7 +138,9 @@ class Flight:
                 self.landing = self._samples[self._count - 1].copy()
             self._free = False
 
-    def _add(self, sim: Simulation, arm: RotatingFrame | None, motion: Motion, ago: float) -> None:
+    def _add(
+        self, sim: Simulation, arm: RotatingFrame | None, motion: DropletState, ago: float
+    ) -> None:
         if self._count == MOST_SAMPLES:
             self._count //= 2
             self._samples[: self._count] = self._samples[self._count : MOST_SAMPLES]

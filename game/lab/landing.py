@@ -7,7 +7,7 @@ import numpy as np
 from game.components import Floats
 from game.engine import queries
 from game.engine.simulation import Simulation
-from game.lab.closed_form import Law, Motion
+from game.lab.closed_form import DropletState, Law
 from game.scene.items import Drain, Plane, Wall
 from game.scene.params import Box
 
@@ -15,11 +15,11 @@ _CHORDS = 32  # of one tick's arc; even at 10 ticks a second they stray from it 
 
 
 class Landing(NamedTuple):
-    motion: Motion  # just before the hit
+    motion: DropletState  # just before the hit
     seconds: float  # into the tick
 
 
-def find_landing(sim: Simulation, law: Law, start: Motion) -> Landing | None:
+def find_landing(sim: Simulation, law: Law, start: DropletState) -> Landing | None:
     """The first surface on the path that `law` gives for one tick."""
     seconds = 1 / sim.scene.world.tick_rate
     instants = [seconds * chord / _CHORDS for chord in range(_CHORDS + 1)]

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from game.engine.simulation import Simulation
-from game.lab.closed_form import Law, Motion
+from game.lab.closed_form import DropletState, Law
 from game.lab.reading import Size, held_law, same_velocity
 from game.lab.units import fixed
 from game.scene.params import Vec
@@ -35,8 +35,8 @@ class Split(NamedTuple):
 
 
 def find_release(
-    sim: Simulation, first: Motion, size: Size, age: float, moved: Vec
-) -> Motion | None:
+    sim: Simulation, first: DropletState, size: Size, age: float, moved: Vec
+) -> DropletState | None:
     """Takes back the part of a tick that a newborn has flown, in which it `moved` so far.
 
     None if drag has wiped out the start, or if the droplet did not fly freely. The air's drag
@@ -57,7 +57,7 @@ def find_release(
     return None
 
 
-def _taken_back(law: Law, first: Motion, age: float, integrator: str) -> Motion | None:
+def _taken_back(law: Law, first: DropletState, age: float, integrator: str) -> DropletState | None:
     if integrator == "exact":
         return law.after(first, -age) if law.rate * age < _FORGOTTEN else None
     kept = 1 - law.rate * age
@@ -65,10 +65,10 @@ def _taken_back(law: Law, first: Motion, age: float, integrator: str) -> Motion 
         return None
     (x, y), (vx, vy) = first
     velocity = ((vx - law.push[0] * age) / kept, (vy - law.push[1] * age) / kept)
-    return Motion((x - vx * age, y - vy * age), velocity)
+    return DropletState((x - vx * age, y - vy * age), velocity)
 
 
-def split(release: Motion, hub: Vec) -> Split | None:
+def split(release: DropletState, hub: Vec) -> Split | None:
     """None at the hub, where no direction is radial."""
     (x, y), (vx, vy) = release
     radius = math.dist((x, y), hub)

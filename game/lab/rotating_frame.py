@@ -8,7 +8,7 @@ import numpy as np
 from game.components import Floats
 from game.engine import queries
 from game.engine.simulation import Simulation
-from game.lab.closed_form import Motion
+from game.lab.closed_form import DropletState
 from game.scene.items import Sprinkler
 from game.scene.params import Vec
 
@@ -33,12 +33,12 @@ class RotatingFrame(NamedTuple):
         cos, sin = self._direction()
         return np.asarray(points @ np.array([[cos, sin], [-sin, cos]]) + self.hub)
 
-    def velocity(self, motion: Motion) -> Vec:
+    def velocity(self, motion: DropletState) -> Vec:
         """The velocity that a rider on the arm sees, v − ω × r, on the ground's axes."""
         (x, y), (vx, vy) = motion
         return vx + self.omega * (y - self.hub[1]), vy - self.omega * (x - self.hub[0])
 
-    def apparent_forces(self, motion: Motion, mass: float) -> dict[str, Vec]:
+    def apparent_forces(self, motion: DropletState, mass: float) -> dict[str, Vec]:
         """What the rider must add to the real forces to explain the path, at a steady omega."""
         (x, y), (vx, vy) = motion.position, self.velocity(motion)
         outward, sideways = mass * self.omega**2, 2 * mass * self.omega

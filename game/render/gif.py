@@ -38,7 +38,7 @@ def shared_palette(samples: Iterable[pygame.Surface]) -> NDArray[np.uint8]:
     weighted = []
     for picture in samples:
         colors, counts = np.unique(_packed(picture), return_counts=True)
-        # Weighted a little below their counts, the sky's few shades leave room for the rest.
+        # Weighted a little below their counts, the sky's few shades leave colours for the rest.
         every = np.repeat(colors, (counts**0.8).astype(int))
         weighted.append(every[:: len(every) // _SWATCH + 1].copy())
     swatch = Image.fromarray(

@@ -27,6 +27,7 @@ SOLID = np.dtype(
     ]
 )
 
+_LANES = 16
 _TOP, _BOTTOM = 1.08, 0.8  # its brightness, since the light comes from above
 _DARKER = 0.26  # where the pattern is
 
@@ -105,13 +106,17 @@ def _fill(pixels: Pixels, solids: NDArray[Any], edges: Floats, sums: NDArray[flo
         first = int(_clamped(top, pixels.top, pixels.bottom))
         for line in range(first, int(_clamped(bottom + 1, first, pixels.bottom)) * (right > left)):
             for edge in range(solid.first, solid.stop):
-                _add_edge(sums, edges[edge], line, float(left), float(right))
+                one, other = edges[np.uint32(edge), 1], edges[np.uint32(edge), 3]
+                if min(one, other) < line + 1 and max(one, other) > line:
+                    _add_edge(sums, edges[edge], line, float(left), float(right))
             total, start, stop = float32(0), right, left
             for column in range(left, right):
-                total += sums[column]
-                sums[column] = total if abs(total) > 1e-3 else 0
-                if sums[column] != 0:
+                total += sums[np.uint32(column)]
+                sums[np.uint32(column)] = total if abs(total) > 1e-3 else 0
+                if abs(total) > 1e-3:
                     start, stop = min(start, column), column + 1
+            # Whole vectors of pixels are several times quicker than a few odd ones.
+            stop = min(start + (stop - start + _LANES - 1) // _LANES * _LANES, pixels.right)
             sums[right] = sums[right + 1] = 0
             light = _TOP + (_BOTTOM - _TOP) * _clamped((line - top) / (bottom - top), 0.0, 1.0)
             row = pixels.data[line * pixels.pitch + start : line * pixels.pitch + stop]

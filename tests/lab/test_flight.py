@@ -6,7 +6,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from game.lab import flight as flights
-from game.lab.closed_form import Motion
+from game.lab.closed_form import DropletState
 from game.lab.flight import before_bounce, gaps
 from game.scene.items import Drain, Fan, Wall
 from game.scene.settings import Air, Forces
@@ -41,7 +41,7 @@ def test_the_apparent_forces_explain_the_curve_that_the_arm_sees():
     rig.run(0.5)
     flight = rig.follow_oldest()
     frame, now = rig.lab.arm(), flight.samples()[-1]
-    forces = frame.apparent_forces(Motion(now["position"], now["velocity"]), flight.size.mass)
+    forces = frame.apparent_forces(DropletState(now["position"], now["velocity"]), flight.size.mass)
     rig.run(1 / 120)
     before, here, after = frame.to_ground(flight.samples()["from_arm"][-3:])
     bending = (before - 2 * here + after) * 120**2

@@ -19,14 +19,10 @@ from game.render.solids import PLAIN, PLANKS, QUARTERS, SOLID, fill_solids
 from game.scene.items import Body
 from game.systems.bodies.readings import BodyPose
 
+_CHORDS = 5  # times the root of a radius in pixels, which keeps them within 0.2 pixels of it
+_MOST_CHORDS = 1_000
 _PLANKS = 4  # across a polygon
 _PLANK_PIXELS = (5, 26)  # narrower planks are left out, and wider ones split
-
-
-def pose_of(frame: Frame, body: Body) -> BodyPose:
-    """A body that is yet to be placed stands as it is given."""
-    start = (*body.geometry.centre, 0.0)
-    return frame.of(BodyPose).get(body.name) or BodyPose(*start, *start)
 
 
 class _Outlines(NamedTuple):
@@ -55,7 +51,9 @@ def _body_outline(body: Body, palette: Palette, scale: float) -> tuple[list[Any]
         edges.append(draw.joined(corners, closed=True))
     for x, y, radius in body.geometry.circles:
         fields.append((color, PLAIN if body.fixed else QUARTERS, x, y, 1, 0, radius))
-        corners = draw.arc_points((0, 0), radius * scale)[:-1] / scale + (x, y)
+        chords = min(max(round(_CHORDS * math.sqrt(radius * scale)), 10), _MOST_CHORDS)
+        angles = np.arange(chords) * 2 * math.pi / chords
+        corners = np.column_stack([x + radius * np.cos(angles), y + radius * np.sin(angles)])
         edges.append(draw.joined(corners, closed=True))
     return fields, edges
 
@@ -103,7 +101,10 @@ class _OutlineCache:
 
 def _screen_poses(context: DrawContext, frame: Frame, bodies: Sequence[Body]) -> Any:
     """As complex numbers: each centre's pixel, and the factor that turns and scales the body."""
-    poses = itertools.chain.from_iterable(pose_of(frame, body) for body in bodies)
+    known = frame.of(BodyPose)
+    # A body that is yet to be placed stands as it is given.
+    found = [known.get(body.name) or (*body.geometry.centre, 0.0) * 2 for body in bodies]
+    poses = itertools.chain.from_iterable(found)
     before, now = np.fromiter(poses, float).reshape(-1, 2, 3).transpose(1, 0, 2)
     between = before + (now - before) * context.alpha
     centres = context.camera.to_pixels(between[:, :2]).view(complex)[:, 0]

@@ -4,7 +4,7 @@ import math
 
 from game.engine.frame import Frame
 from game.lab.captions import trail_caption
-from game.lab.closed_form import Motion
+from game.lab.closed_form import DropletState
 from game.lab.flight import Flight, Samples, before_bounce, speeds
 from game.lab.instruments import Instruments
 from game.lab.rotating_frame import RotatingFrame
@@ -106,7 +106,7 @@ def _draw_droplet(
     velocity = tuple(samples["velocity"][-1])
     forces = lab.forces(flight)
     if arm:
-        motion = Motion(tuple(samples["position"][-1]), velocity)
+        motion = DropletState(tuple(samples["position"][-1]), velocity)
         velocity = arm.velocity(motion)
         forces |= arm.apparent_forces(motion, flight.size.mass)
         full_force = max(full_force, 2 * flight.size.mass * abs(arm.omega) * full_speed)
