@@ -7,7 +7,7 @@ import pytest
 import game
 from game.editor.clipboard import paste_of
 from game.editor.controls import KIND_PLACED_BY, TOOLS
-from game.editor.inputs import Action, Motion, Press, Release, Select
+from game.editor.inputs import Action, Motion, Press, Release, Select, Speed
 from game.editor.inspection import sections
 from game.engine.frame import take_frame
 from game.render.camera import Camera
@@ -33,7 +33,12 @@ SAMPLES = {
     params.Points: ((0.5, 1.5), (2.0, 1.8), (2.2, 3.0)),
 }
 # What a kind needs beyond a sample of each parameter that has no default.
-EXTRAS = {"label": {"text": "Words"}, "rule": {"when": "time", "min": 0.1}}
+EXTRAS = {
+    "body": {"polygons": [[(0.2, 1.2), (1.8, 1.2), (1.9, 2.6), (0.2, 2.4)]]},
+    "spring": {"points": [(1.0, 2.0), (2.5, 4.0)]},
+    "label": {"text": "Words"},
+    "rule": {"when": "time", "min": 0.1},
+}
 
 every_kind = pytest.mark.parametrize("kind", ITEMS.values(), ids=ITEMS)
 PLACED = {table: kind for table, kind in ITEMS.items() if kind.shape.keys}
@@ -57,7 +62,7 @@ def tables_for(kind):
 
 
 def player_with(kind):
-    return Player(*items_for(kind), **tables_for(kind))
+    return Player(*items_for(kind), **tables_for(kind)).send(Speed(0))
 
 
 def point_on(player):

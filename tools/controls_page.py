@@ -25,7 +25,7 @@ With the select tool, a selection shows handles.
 | On | Drag | To |
 |---|---|---|
 | A wall | a point | Reshape it. A curve's inner points show when you zoom in |
-| A wall, or several items | the knob above the frame | Turn it |
+| A wall, a body or several items | the knob above the frame | Turn it |
 | The same | a square outside the frame | Scale it. Shift keeps its proportions |
 | The same | anywhere in the frame | Move it. A wall's ends snap to other walls' ends and sides |
 | A turning wall | the pivot | Move the point that it turns about |
@@ -34,10 +34,15 @@ With the select tool, a selection shows handles.
 | A fan | the arrow's tip | Set direction and strength |
 | A plane | the arrow's tip | Turn it |
 | An attractor | the arrow's tip | Set its radius |
-| A drain, a fan or water | a corner | Resize it |
+| A slider | the arrow's tip | Turn its rail |
+| A spring or a rope | an end | Move that end |
+| A drain, a fan, a probe or water | a corner | Resize it |
 
 A wall that you drag, turn or nudge while time runs pushes the water, so a bowl can be carried and
 tipped. While paused, and on undo, it jumps and the water stays. One drag is one undo step.
+
+A body that you drag while time runs is grabbed, and can be thrown. While paused, the drag moves
+where it starts. [window.md](window.md#bodies-and-joints) has more.
 
 ## Typing a value
 

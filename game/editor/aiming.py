@@ -12,7 +12,6 @@ from game.scene import geometry
 from game.scene.geometry import minus, norm, plus, polar, to_figures
 from game.scene.items import Item
 from game.scene.params import Vec
-from game.scene.scene import Scene
 from game.scene.shapes import Aim
 
 _STUB = 16  # pixels: the arrow for nothing, which keeps its handle clear of the item
@@ -25,23 +24,22 @@ def arrows(item: Item) -> list[Aim]:
     return [feature for feature in item.shape.features if isinstance(feature, Aim)]
 
 
-def base(item: Item) -> Vec:
-    """Where its arrows start."""
-    anchor = item.anchor
-    assert anchor is not None
-    return anchor
+def base(context: EditContext, item: Item) -> Vec:
+    return item.shape.arrow_base(item, context.poses)
 
 
-def tip(scene: Scene, item: Item, arrow: Aim, scale: float) -> Vec:
+def tip(context: EditContext, item: Item, arrow: Aim, scale: float) -> Vec:
     amount, angle = arrow.reading(item)
     if arrow.quantity is None:
-        return plus(base(item), polar(max(arrow.radius(item), _STUB * scale), angle))
-    return plus(base(item), polar(_STUB * scale + amount / arrow.quantity.per_metre(scene), angle))
+        length = max(arrow.radius(item), _STUB * scale)
+    else:
+        length = _STUB * scale + amount / arrow.quantity.per_metre(context.scene)
+    return plus(base(context, item), polar(length, angle))
 
 
 def aimed(context: EditContext, item: Item, arrow: Aim, pointer: Pointer) -> Item:
     """The item with its arrow ending at the pointer."""
-    offset = minus(snapping.where(pointer), base(item))
+    offset = minus(snapping.where(pointer), base(context, item))
     amount, angle = norm(offset), snapping.angle_for(pointer, geometry.heading(offset))
     if quantity := arrow.quantity:
         length = max(amount - _STUB * pointer.scale, 0)

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from game.base.errors import SceneError
+from game.editor import assemblies
 from game.editor.context import EditContext
 from game.editor.inputs import Paste
-from game.scene import geometry, proportions, references
+from game.editor.masses import adding_liquid
+from game.scene import geometry, references
 from game.scene.data import scene_to_data
 from game.scene.edits import Add, Edit
-from game.scene.items import Item
+from game.scene.items import ITEMS, Item
 from game.scene.params import Vec
 from game.scene.reading import scene_from_text
 from game.scene.scene import Scene, free_names
@@ -35,11 +37,13 @@ def middle_of(items: Sequence[Item]) -> Vec:
 
 
 def as_seen(context: EditContext) -> tuple[Item, ...]:
-    """What a copy of the selection holds: each item where it stands now, naming no other."""
+    """What a copy of the selection holds: its items and their joints, as they stand now."""
     items = context.selected
-    names = {item.name for item in items}
-    seen = (item.shape.as_seen(item, context.poses) for item in items)
-    return tuple(kept for item in seen if (kept := references.among(item, names)))
+    items += assemblies.joints_within(context.scene, items)
+    seen = [item.shape.as_seen(item, context.poses) for item in items]
+    in_order = sorted(seen, key=lambda item: list(ITEMS).index(item.table))
+    left = {item.name: item for item in references.self_contained(in_order)}
+    return tuple(left[item.name] for item in items if item.name in left)
 
 
 def add_copies(context: EditContext, items: Sequence[Item], shift: Vec) -> None:
@@ -49,7 +53,7 @@ def add_copies(context: EditContext, items: Sequence[Item], shift: Vec) -> None:
     copies.sort(key=lambda item: item.name in before)  # a new number must not take a kept name
     edits: list[Edit] = []
     if before.liquid is None and any(item.needs_liquid for item in items):
-        edits.append(Add(proportions.fitting_liquid(before)))
+        edits += adding_liquid(before)
     named = {name for item in copies for *_, name in item.references()}
     taken = {item.name for item in (*before.items, *copies)}
     fresh: dict[str, str] = {}  # a copy that another names needs its number beforehand

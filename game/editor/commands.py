@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from game.base.errors import SceneError
-from game.editor import clipboard, keeping, puzzles, rules, snapping
+from game.editor import clipboard, conversions, keeping, puzzles, rules, snapping
 from game.editor.context import EditContext
 from game.editor.differences import removals
 from game.editor.inputs import Action, Pointer
@@ -41,7 +41,7 @@ def duplicate(context: EditContext, _: Action) -> None:
 def mirror(degrees: float, context: EditContext, _: Action) -> None:
     if frame := context.picker.frame(context.state.selection):
         mirrored = Transform(degrees=degrees, mirrored=True, about=geometry.centre(frame))
-        context.transform(context.selected, mirrored)
+        context.transform(context.hold(context.selected), mirrored)
 
 
 def nudge(direction: Vec, context: EditContext, action: Action) -> None:
@@ -49,7 +49,7 @@ def nudge(direction: Vec, context: EditContext, action: Action) -> None:
     scale = context.state.scale
     step = snapping.grid_step(scale) if context.state.grid else geometry.round_step(scale)
     shift = geometry.scaled(direction, step * (_FAR_NUDGE if action.shift else 1))
-    context.transform(context.selected, Transform(shift), sweep=True)
+    context.transform(context.hold(context.selected), Transform(shift), sweep=True)
 
 
 def author(context: EditContext, _: Action) -> None:
@@ -95,6 +95,9 @@ COMMANDS: dict[str, Callable[[EditContext, Action], None]] = {
     "nudge-right": partial(nudge, (1, 0)),
     "nudge-up": partial(nudge, (0, 1)),
     "nudge-down": partial(nudge, (0, -1)),
+    "make-body": partial(conversions.make_body, False),
+    "make-solid": partial(conversions.make_body, True),
+    "make-walls": conversions.make_walls,
     "author": author,
     "keep-water": keeping.keep_water,
     "add-rule": rules.add_rule,

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from game.base.errors import SceneError
-from game.editor import puzzles
+from game.editor import assemblies, puzzles
+from game.editor.assemblies import Held
 from game.editor.differences import changed_values, edits_between
 from game.editor.history import Destination, History
 from game.editor.inputs import SWEEPS_NOZZLES
+from game.editor.masses import adding_liquid
 from game.editor.picking import Picker
 from game.engine import queries
 from game.scene import proportions
@@ -104,7 +106,7 @@ class EditContext:
         """
         sweep = sweep and not self.state.puzzle
         ticks = (self._ticks_in(_WALL_SECONDS), self.nozzle_ticks) if sweep else (0, 0)
-        self.apply([edit for item in items for edit in _edits_to(self.scene, item, *ticks)])
+        self.apply([edit for item in items for edit in self._edits_to(item, *ticks)])
 
     @property
     def nozzle_ticks(self) -> int:
@@ -116,11 +118,15 @@ class EditContext:
         speed = self.state.speed
         return max(round(seconds * speed * self.scene.world.tick_rate), 1) if speed else 0
 
-    def transform(
-        self, items: Iterable[Item], transform: Transform, *, sweep: bool = False
-    ) -> None:
-        """Moves, turns or mirrors items, given as they were before the open step."""
-        self.put([self._transformed(item, transform) for item in items], sweep=sweep)
+    def hold(self, items: Sequence[Item]) -> Held:
+        return assemblies.hold(self.scene, items, self.poses)
+
+    def transform(self, held: Held, transform: Transform, *, sweep: bool = False) -> None:
+        """Moves, turns, scales or mirrors items. Their joints go with them."""
+        names = {item.name for item in held.items}
+        images = (self._transformed(item, transform) for item in held.items)
+        carried = (item.changed(item.shape.carried(item, transform, names)) for item in held.linked)
+        self.put([*images, *carried], sweep=sweep)
 
     def _transformed(self, item: Item, transform: Transform) -> Item:
         """A polyline keeps the angle that it has turned through; its image has the reverse."""
@@ -132,7 +138,7 @@ class EditContext:
     def place(self, item: Item) -> None:
         """Puts an item that a tool has made, and selects it."""
         if item.needs_liquid and self.scene.liquid is None:
-            self.apply([Add(proportions.fitting_liquid(self.scene))])
+            self.apply(adding_liquid(self.scene))
         self.put([item])
         self.select([item.name])
 
@@ -166,6 +172,18 @@ class EditContext:
         if move is not None:
             self._arrive(move[1])
             self.state = replace(self.state, history=move[0])
+
+    def _edits_to(self, item: Item, wall_ticks: int, nozzle_ticks: int) -> list[Edit]:
+        if item.name not in self.scene:
+            return [Add(item)]
+        values = changed_values(self.scene[item.name], item)
+        if wall_ticks and isinstance(item.shape, Polyline) and "points" in values:
+            return [Move(item.name, values["points"], item.values()["pivot"], wall_ticks)]
+        if nozzle_ticks and item.swept and values.keys() == {"position"}:
+            return [Move(item.name, [values["position"]], None, nozzle_ticks)]
+        if item.shape.drifts and self.poses(item.name).moved:  # even the same points put it back
+            values = {key: getattr(item, key) for key in item.shape.keys} | values
+        return [Set(item.name, values)] if values else []
 
     def _open_step(self) -> None:
         self.step = self.step or OpenStep(self.scene, self.state)
@@ -207,14 +225,3 @@ class EditContext:
             if len(refused) == len(edits):
                 raise refused[0][1]
             edits = [edit for edit, _ in refused]
-
-
-def _edits_to(scene: Scene, item: Item, wall_ticks: int, nozzle_ticks: int) -> list[Edit]:
-    if item.name not in scene:
-        return [Add(item)]
-    values = changed_values(scene[item.name], item)
-    if wall_ticks and isinstance(item.shape, Polyline) and "points" in values:
-        return [Move(item.name, values["points"], item.values()["pivot"], wall_ticks)]
-    if nozzle_ticks and item.swept and values.keys() == {"position"}:
-        return [Move(item.name, [values["position"]], None, nozzle_ticks)]
-    return [Set(item.name, values)] if values else []

@@ -5,7 +5,7 @@ from typing import Any
 
 from game.scene import references
 from game.scene.edits import Add, Edit, Remove, Set
-from game.scene.items import Item
+from game.scene.items import ITEMS, Item
 from game.scene.scene import SETTINGS, Scene
 from game.scene.table import Table
 
@@ -26,7 +26,11 @@ def edits_between(old: Scene, new: Scene) -> tuple[Edit, ...]:
 
 def removals(items: Iterable[Item]) -> list[Edit]:
     """Those that name others go first, or they would be gone before their turn."""
-    return [Remove(item.name) for item in sorted(items, key=lambda item: not item.references())]
+    kinds = list(ITEMS)
+    ordered = sorted(
+        items, key=lambda item: -kinds.index(item.table) - 1 if item.references() else 0
+    )
+    return [Remove(item.name) for item in ordered]
 
 
 def _kept(old: Scene, new: Scene) -> set[str]:
@@ -38,7 +42,8 @@ def _kept(old: Scene, new: Scene) -> set[str]:
         if place > last and type(old.items[place]) is type(item):
             kept.add(item.name)
             last = place
-    return {name for name in kept if references.among(old[name], kept)}
+    staying = references.self_contained([item for item in old.items if item.name in kept])
+    return {item.name for item in staying}
 
 
 def _table_edits(old: Scene, new: Scene) -> Iterator[Edit]:

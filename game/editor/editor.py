@@ -5,7 +5,16 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from game.base.errors import SceneError
-from game.editor import clipboard, commands, framing, puzzles, settings, snapping, world_fit
+from game.editor import (
+    clipboard,
+    commands,
+    conversions,
+    framing,
+    puzzles,
+    settings,
+    snapping,
+    world_fit,
+)
 from game.editor.context import ContextState, EditContext, OpenStep
 from game.editor.controls import TOOLS
 from game.editor.inputs import (
@@ -114,6 +123,11 @@ class Editor:
     def frame(self) -> Box | None:
         """The box round a selection that can be turned and scaled."""
         return framing.frame_of(self._context, self._context.selected)
+
+    @property
+    def conversions(self) -> list[str]:
+        """The actions that turn the selection into another kind."""
+        return [] if self._context.state.puzzle else conversions.offered(self._context.selected)
 
     @property
     def grid(self) -> bool:
@@ -262,6 +276,11 @@ class Editor:
         """Ends whatever is under way, and keeps what it has made."""
         if self._interaction.pointer:
             self._release(self._interaction.pointer)
+        try:
+            if gesture := self._interaction.gesture:
+                gesture.finished(self._context)
+        except SceneError as error:
+            self._tell(str(error))
         self._update(gesture=None, slider=None, pressed=False, refused=False)
         self._end_step()
 

@@ -45,11 +45,9 @@ def set_number(context: EditContext, names: Sequence[str], index: int, value: ob
     if frame is None:
         raise SceneError("only a selection with a frame has a place and a size to set")
     old = numbers_of(frame)
-    x, y, width, height = (
-        *old[:index],
-        list(NUMBERS.values())[index].read(value),
-        *old[index + 1 :],
-    )
+    new = list(old)
+    new[index] = list(NUMBERS.values())[index].read(value)
+    x, y, width, height = new
     if index < 2:
         transform = Transform(geometry.minus((x, y), (old[0], old[1])))
     elif not old[index]:
@@ -59,4 +57,4 @@ def set_number(context: EditContext, names: Sequence[str], index: int, value: ob
         alone = (factor, 1.0) if index == 2 else (1.0, factor)
         scale = alone if stretches(context, items) else (factor, factor)
         transform = Transform(about=(x, y), scale=scale)
-    context.transform(items, transform)
+    context.transform(context.hold(items), transform)

@@ -169,12 +169,13 @@ def _fields(
         kind = param.kind
         pieces: list[tuple[str, int | None]] = [("", None)]
         if isinstance(kind, Vector | Bounds):
-            names = "xy" if isinstance(kind, Vector) else _SIDES
+            names = kind.names if isinstance(kind, Vector) else _SIDES
             kind, pieces = kind.each, [(f" {name}", at) for at, name in enumerate(names)]
-        if not isinstance(kind, Simple) or (len(pieces) > 1 and None in values):
+        is_range = isinstance(param.kind, Vector) and param.kind.is_range
+        if not isinstance(kind, Simple) or (len(pieces) > 1 and None in values and not is_range):
             continue  # a wall's points have handles instead, and an unset place has no numbers
         for suffix, at in pieces:
-            own = values if at is None else [value[at] for value in values]
+            own = values if at is None else [value and value[at] for value in values]
             slider = _slider(scene, targets[0], kind, at) if isinstance(kind, Number) else None
             mixed = any(value != own[0] for value in own)
             fields.append(

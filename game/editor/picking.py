@@ -12,7 +12,7 @@ from game.scene.geometry import Line, distance
 from game.scene.items import Item
 from game.scene.params import Box, Vec
 from game.scene.scene import Scene
-from game.scene.shapes import Polyline
+from game.scene.shapes import Figure, Polyline
 from game.scene.transform import AT_REST, Pose
 
 if TYPE_CHECKING:
@@ -50,10 +50,6 @@ def _touching(segments: Array, box: Box) -> NDArray[np.intp]:
     return touching
 
 
-def _square(point: Vec, reach: float) -> Box:
-    return point[0] - reach, point[1] - reach, point[0] + reach, point[1] + reach
-
-
 def _strokes(lines: Sequence[Line]) -> Array:
     return np.array(lines, dtype=np.float64).reshape(-1, 4)
 
@@ -78,15 +74,21 @@ class Picker:
 
     def poses(self, name: str) -> Pose:
         """How far the run has moved an item. A wall that glides is where it is going."""
+        scene = self._sim.scene
+        if name in scene and isinstance(shape := scene[name].shape, Figure):
+            x, y, degrees = queries.body_pose(self._sim, name)
+            start = shape.anchor(scene[name])
+            return Pose(degrees, start, geometry.minus((x, y), start))
         rotor = queries.rotor(self._sim, name)
         if rotor is None:
             return AT_REST
-        return Pose(float(rotor.angle), self._sim.scene[name].anchor or geometry.ORIGIN)
+        return Pose(float(rotor.angle), scene[name].anchor or geometry.ORIGIN)
 
     def item_at(self, point: Vec, reach: float, skip: Container[str] = ()) -> str | None:
         """The nearest mark, or else line, within reach; or else the smallest item around."""
         self._index(self._sim.scene)
-        others, poses = [item for item in self._others if item.name not in skip], self.poses
+        near, poses = self._others_near(geometry.square(point, reach)), self.poses
+        others = [item for item in near if item.name not in skip]
         marks = [
             (distance(mark, point), item.name)
             for item in others
@@ -96,7 +98,7 @@ class Picker:
         if marks and min(marks)[0] <= _MARK_REACH * reach:
             return min(marks)[1]
         gaps = [(item.shape.gap(item, point, poses), item.name) for item in others]
-        for segments, name in self._polylines_touching(_square(point, reach)):
+        for segments, name in self._polylines_touching(geometry.square(point, reach)):
             if name not in skip:
                 gaps.append((float(np.sqrt(_squared_gaps(segments, point).min())), name))
         if gaps and min(gaps)[0] <= reach:
@@ -110,8 +112,23 @@ class Picker:
         self._index(self._sim.scene)
         return [name for _, name in self._polylines_touching(box)] + [
             item.name
-            for item in self._others
+            for item in self._others_near(box)
             if len(_touching(_strokes(item.shape.lines(item, self.poses)), box))
+        ]
+
+    def bodies_at(self, point: Vec, reach: float) -> list[Item]:
+        """Those that cover a point or have an edge or an axle's place near it, the front first."""
+        self._index(self._sim.scene)
+        poses = self.poses
+        return [
+            item
+            for item in reversed(self._others_near(geometry.square(point, reach)))
+            if isinstance(shape := item.shape, Figure)
+            and (
+                shape.encloses(item, point, poses)
+                or shape.gap(item, point, poses) <= reach
+                or any(distance(centre, point) <= reach for centre in shape.centres(item, poses))
+            )
         ]
 
     def frame(self, names: tuple[str, ...]) -> Box | None:
@@ -142,7 +159,7 @@ class Picker:
     ) -> Vec | None:
         """The nearest end or corner of one of this scene's still polylines."""
         self._index(scene)
-        rows = _touching(self._segments, _square(point, reach))
+        rows = _touching(self._segments, geometry.square(point, reach))
         near = (self._still[owner] for owner in np.unique(self._owners[rows]))
         found = [
             (distance(corner, point), corner)
@@ -157,7 +174,7 @@ class Picker:
     ) -> Line | None:
         """The nearest straight piece of whatever in this scene stands still and stops water."""
         self._index(scene)
-        rows = _touching(self._segments, _square(point, reach))
+        rows = _touching(self._segments, geometry.square(point, reach))
         sides = [
             ((x0, y0), (x1, y1))
             for (x0, y0, x1, y1), owner in zip(
@@ -170,6 +187,9 @@ class Picker:
                 sides += item.shape.sides_near(item, point, reach, self.poses)
         found = [(distance(geometry.nearest_on(*side, point), point), side) for side in sides]
         return min(found)[1] if found and min(found)[0] <= reach else None
+
+    def _others_near(self, box: Box) -> list[Item]:
+        return [item for item in self._others if item.shape.may_reach(item, box, self.poses)]
 
     def _polylines_touching(self, box: Box) -> Iterator[tuple[Array, str]]:
         rows = _touching(self._segments, box)

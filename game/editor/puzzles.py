@@ -9,7 +9,7 @@ from game.base.errors import SceneError
 from game.editor.controls import KIND_PLACED_BY
 from game.scene import edits
 from game.scene.assignments import RESERVED_NAMES
-from game.scene.edits import Add, AddDroplets, Edit, Move, Remove, Restart, Set
+from game.scene.edits import Add, AddDroplets, Edit, Grab, Move, Remove, Restart, Set
 from game.scene.geometry import path_length
 from game.scene.items import Drain, Item
 from game.scene.items.item import PUZZLE_SLACK
@@ -123,7 +123,7 @@ def _check_target(puzzle: Scene, edit: Edit) -> None:
             raise SceneError(refusal_of(puzzle, "hose"))
         case Add(part=part) if not isinstance(part, Item):
             _check_target(puzzle, Remove(part.table))
-        case Set(target=name) | Move(target=name) | Remove(target=name):
+        case Set(target=name) | Move(target=name) | Remove(target=name) | Grab(target=name):
             if name in puzzle:
                 raise locked_error(name)
             if name in RESERVED_NAMES and name != _INSTRUMENTS:

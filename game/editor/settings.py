@@ -7,10 +7,10 @@ from game.editor import framing
 from game.editor.context import EditContext
 from game.editor.differences import changed_values
 from game.editor.inputs import Change, Switch
-from game.scene import proportions
+from game.editor.masses import adding_liquid
 from game.scene.edits import Add, Edit, Remove, Set
 from game.scene.items import Plane
-from game.scene.params import Box, Vec, params_of, shown
+from game.scene.params import Box, Vec, Vector, params_of, shown
 from game.scene.scene import SETTINGS, Scene, free_names
 from game.scene.settings import Liquid, World
 from game.scene.table import Table
@@ -76,7 +76,10 @@ def change(context: EditContext, wanted: Change) -> None:
 def _whole_value(part: Table, wanted: Change) -> Any:
     if wanted.index is None or wanted.value is None or wanted.key not in params_of(type(part)):
         return wanted.value
-    old = part.in_effect(wanted.key)
+    old, kind = part.in_effect(wanted.key), params_of(type(part))[wanted.key].kind
+    if old is None and isinstance(kind, Vector) and kind.is_range:
+        size = abs(kind.each.read(wanted.value))  # the other end starts as far the other way
+        old = (-size, size)
     if not isinstance(old, tuple) or wanted.index >= len(old):
         raise SceneError(f"{wanted.key} has no number {wanted.index + 1}")
     return (*old[: wanted.index], wanted.value, *old[wanted.index + 1 :])
@@ -113,9 +116,7 @@ def switch(context: EditContext, wanted: Switch) -> None:
         raise SceneError(f"there is no switch named {shown(wanted.name)}")
     elif wanted.on and getattr(scene, wanted.name) is None:
         liquid = wanted.name == Liquid.table
-        context.apply(
-            [Add(proportions.fitting_liquid(scene) if liquid else SETTINGS[wanted.name]())]
-        )
+        context.apply(adding_liquid(scene) if liquid else [Add(SETTINGS[wanted.name]())])
     elif not wanted.on and getattr(scene, wanted.name) is not None:
         context.apply([Remove(wanted.name)])
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 import pygame
@@ -19,8 +20,9 @@ from game.render.registry import draw_item
 from game.scene.items import Item, Spout, Sprinkler
 from game.scene.params import Vec
 from game.scene.scene import Scene
-from game.scene.shapes import HalfPlane, Point, Polyline, Rectangle
-from game.scene.transform import at_rest
+from game.scene.shapes import HalfPlane, Polyline, Rectangle, Shape
+from game.scene.transform import AT_REST, Pose
+from game.systems.bodies.readings import BodyPose
 
 _ARROW = np.array([(0, 0), (0, 17), (4, 13.4), (7, 20), (9.8, 18.8), (7, 12.4), (12.2, 12.2)])
 
@@ -66,7 +68,10 @@ def draw_overlay(context: DrawContext, frame: Frame, overlay: Overlay) -> None:
             0.5,
         )
     _mark(
-        context, frame, (scene[name] for name in overlay.selection if name in scene), palette.accent
+        context,
+        frame,
+        (scene[name] for name in overlay.selection if name in scene),
+        palette.accent,
     )
     if overlay.frame:
         context.outline(overlay.frame, faded(palette.accent, 0.55), dashed=True)
@@ -95,11 +100,16 @@ def draw_overlay(context: DrawContext, frame: Frame, overlay: Overlay) -> None:
 
 
 def _mark(
-    context: DrawContext, frame: Frame, items: Iterable[Item], color: Rgb, strength: float = 1.0
+    context: DrawContext,
+    frame: Frame,
+    items: Iterable[Item],
+    color: Rgb,
+    strength: float = 1.0,
 ) -> None:
     """Light up items in their own shapes."""
     surface, camera, scale = context.surface, context.camera, context.scale
     displaced, line = frame.of(WallPose), faded(color, strength)
+    poses = partial(_pose_of, frame, context.alpha)
     ends: list[tuple[float, ...]] = []
     for item in items:
         match shape := item.shape:
@@ -110,21 +120,30 @@ def _mark(
             case Rectangle():
                 context.fill(shape.extent(item), faded(color, 0.1 * strength))
                 context.outline(shape.extent(item), line, 2)
-            case Point():
-                center = camera.to_pixel(shape.anchor(item))
+            case Shape(marked=True):
+                center = camera.to_pixel(shape.points(item, poses)[0])
                 draw.disc(surface, center, 21 * scale, faded(color, 0.13 * strength))
                 draw.ring(surface, center, 21 * scale, line, 1.5 * scale)
                 if radius := shape.radius(item):
                     sweep = draw.arc_points(center, radius * camera.scale)
                     draw.dashed(surface, sweep, faded(color, 0.6 * strength), scale)
             case _:
-                ends += [(*start, *end) for start, end in shape.lines(item, at_rest)]
+                ends += [(*start, *end) for start, end in shape.lines(item, poses)]
     if ends:
         segments = np.array(ends)
         if len(segments) < 2_000:  # beyond this the glows run together, and are slow
             context.stroke(segments, faded(color, 0.4 * strength), 12)
             context.stroke(segments, faded(context.palette.outside, 0.8 * strength), 7.5)
         context.stroke(segments, line, walls.WIDTH + 0.5)
+
+
+def _pose_of(frame: Frame, alpha: float, name: str) -> Pose:
+    body = frame.of(BodyPose).get(name)
+    start = frame.scene[name].anchor if body else None
+    if body is None or start is None:
+        return AT_REST
+    x, y, degrees = body.at(alpha)
+    return Pose(degrees, start, (x - start[0], y - start[1]))
 
 
 def _across_view(camera: Camera, point: Vec, normal: Vec) -> tuple[float, ...]:

@@ -6,10 +6,10 @@ from typing import Any
 
 from game.base import limits
 from game.base.errors import SceneError
-from game.scene.items import ITEMS, Body, Item
+from game.scene.items import ITEMS, Item
 from game.scene.params import Number, ParamError, Vec, Vector, clean_text, shown
 from game.scene.scene import SETTINGS, Scene
-from game.scene.shapes import Polyline
+from game.scene.shapes import Figure, Polyline
 from game.scene.table import Table
 
 _MOVE_TICKS = Number(1, limits.REPLAY_TICKS, "ticks", whole=True)
@@ -141,7 +141,7 @@ def _move(scene: Scene, edit: Move) -> tuple[Scene, Edit]:
         raise SceneError(
             f"only a wall or an emitter can be moved, and {edit.target!r} is a {before.table}"
         )
-    pivot = before.pivot if edit.pivot is None else edit.pivot
+    pivot = before.values()["pivot"] if edit.pivot is None else edit.pivot
     wall = before.changed({"points": edit.points, "pivot": pivot})
     count = len(shape.points(before))
     if len(shape.points(wall)) != count:
@@ -152,7 +152,8 @@ def _move(scene: Scene, edit: Move) -> tuple[Scene, Edit]:
 
 
 def _grab(scene: Scene, edit: Grab) -> Grab:
-    if not isinstance(item := scene[edit.target], Body):
+    item = scene[edit.target]
+    if not isinstance(item.shape, Figure):
         raise SceneError(f"only a body can be grabbed, and {edit.target!r} is a {item.table}")
     if edit.at is None:
         return Grab(edit.target)

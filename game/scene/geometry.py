@@ -133,6 +133,21 @@ def box_at(middle: Vec, width: float, height: float) -> Box:
     return (*tidy(minus(middle, half)), *tidy(plus(middle, half)))
 
 
+def widened(box: Box, margin: float) -> Box:
+    return box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
+
+
+def square(middle: Vec, reach: float) -> Box:
+    return widened((*middle, *middle), reach)
+
+
+def in_polygon(polygon: Sequence[Vec], point: Vec) -> bool:
+    """By the even-odd rule, along a ray to the right."""
+    spanning = ((a, b) for a, b in edges(polygon) if (a[1] > point[1]) != (b[1] > point[1]))
+    crossed = sum((cross(minus(b, a), minus(point, a)) > 0) == (b[1] > a[1]) for a, b in spanning)
+    return crossed % 2 == 1
+
+
 def inside(box: Box, point: Vec) -> bool:
     return box[0] <= point[0] <= box[2] and box[1] <= point[1] <= box[3]
 

@@ -142,9 +142,14 @@ COORDINATE = Number(-limits.COORDINATE, limits.COORDINATE, "m")
 @dataclass(frozen=True)
 class Vector:
     each: Number = COORDINATE
+    names: tuple[str, str] = ("x", "y")
+
+    @property
+    def is_range(self) -> bool:
+        return self.names != ("x", "y")
 
     def read(self, value: Any) -> Vec:
-        x, y = _listed(value, "two numbers, [x, y]", 2)
+        x, y = _listed(value, f"two numbers, [{', '.join(self.names)}]", 2)
         return self.each.read(x), self.each.read(y)
 
 

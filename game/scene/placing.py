@@ -1,7 +1,9 @@
 """How a kind of item declares the tools that place it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import Any
 
 
 class ToolGroup(Enum):
@@ -27,6 +29,8 @@ class Stroke(Enum):
     RECTANGLE = auto()
     CIRCLE = auto()
     ARC = auto()
+    PADDLE_WHEEL = auto()
+    BUCKET_WHEEL = auto()
 
 
 @dataclass(frozen=True)
@@ -40,10 +44,11 @@ class ToolSpec:
     hint: str  # for the status line
     icon: str  # the path of an SVG, in lines on a grid of 24
     stroke: Stroke = Stroke.BY_SHAPE
+    values: Mapping[str, Any] = field(default_factory=dict)  # that its items start with
 
     @property
     def label(self) -> str:
-        return self.action.replace("-", " ").capitalize()
+        return self.action.capitalize()
 
 
 def icon_ring(x: float, y: float, radius: float = 0.5) -> str:

@@ -39,6 +39,12 @@ def jet_speed(scene: Scene) -> float:
     return min(to_figures(speed, 2), limits.SPEED / 4)
 
 
+def pull(scene: Scene) -> float:
+    """The strength of gravity, or with none an acceleration that suits the scene as well."""
+    gravity = norm(scene.forces.gravity)
+    return gravity if gravity > _WEIGHTLESS else size(scene) / 4
+
+
 def fan_strength(scene: Scene) -> float:
     """An acceleration that beats gravity, or bends a jet when there is none."""
     bending = 3 * jet_speed(scene) * jet_speed(scene) / size(scene)

@@ -274,9 +274,13 @@ class Scene(Table):
 
     def without_item(self, name: str) -> Self:
         """Items that are bound to it go too, and others cease to name it."""
-        scene = self._spliced(self[name], None)
-        for item in self.referrers(name):
-            scene = scene._spliced(item, references.among(item, scene))
+        scene = self
+        for item in reversed(self.referrers(name)):  # one is bound only to those before it
+            if any(kind.binding for _, kind, other in item.references() if other == name):
+                scene = scene.without_item(item.name)
+        referrers, scene = scene.referrers(name), scene._spliced(scene[name], None)
+        for item in referrers:
+            scene = scene._spliced(item, item.renaming({name: None}))
         return scene
 
     def with_item_replaced(self, name: str, item: Item) -> Self:

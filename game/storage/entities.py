@@ -119,26 +119,27 @@ class Entities:
                     self.table.take_back(name)  # so that a body of water is poured again
                 self._update(name, scene[values.get("name", name)], values)
                 if "name" in values:
-                    self._follow_referrers(before.referrers(name))
+                    self._follow_referrers(before, name)
             case Move(target=name, ticks=ticks):
                 self._update(name, scene[name], (), ticks)
             case Remove(target=name) if name in self._items:
                 self.table.take_back(name)
                 self._remove(name)
-                self._follow_referrers(before.referrers(name))
+                self._follow_referrers(before, name)
             case Grab(target=name, at=at, to=to):
                 grab(self._items[name], at, to)
             case AddDroplets():
                 loose.release(edit, self.table)
         self.drop_ended_droplets()
 
-    def _follow_referrers(self, referrers: Iterable[Item]) -> None:
-        """The scene has changed or dropped these, along with the item that they named."""
-        for item in referrers:
+    def _follow_referrers(self, before: Scene, name: str) -> None:
+        """The scene has changed or dropped the items that named this one, along with it."""
+        for item in before.referrers(name):
             if item.name in self.scene:
                 self._update(item.name, self.scene[item.name], ())
-            else:
+            elif item.name in self._items:
                 self._remove(item.name)
+                self._follow_referrers(before, item.name)
 
     def _add(self, item: Item) -> None:
         self._create(item.name)

@@ -63,6 +63,8 @@ class Actions:
             return False
         if action in TOOLS:
             return editor.allows(action)
+        if action.startswith("make-"):
+            return action in editor.conversions
         if action.startswith(_NEED_A_SELECTION):
             return bool(editor.selection)
         has_puzzle = self._shell.scene.puzzle is not None

@@ -1,6 +1,8 @@
 """The handles that a selection has, which follow from the shapes of its items."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,12 +11,21 @@ from game.editor.context import EditContext
 from game.editor.inputs import SCALES_AND_SNAPS_TO_SIDES, Pointer
 from game.editor.overlay import Handle
 from game.editor.snapping import REACH, where
-from game.editor.tools.handles import Drag, MovePivot, MovePoint, MoveTip, Resize, Rotate, Scale
+from game.editor.tools.handles import (
+    Drag,
+    MoveEnd,
+    MovePivot,
+    MovePoint,
+    MoveTip,
+    Resize,
+    Rotate,
+    Scale,
+)
 from game.scene import geometry
 from game.scene.geometry import distance
 from game.scene.items import Item
 from game.scene.params import Box, Vec
-from game.scene.shapes import Polyline, Rectangle
+from game.scene.shapes import Link, Polyline, Rectangle
 
 # In pixels.
 _POINT_GAP = 40  # a curve's nearer points get no handle, so that the curve can be picked up
@@ -25,7 +36,9 @@ _FEW_POINTS = 10  # a wall with no more is no curve, and each point has a handle
 _MOST_POINTS = 200  # handles on one wall; a longer one shows those near the pointer
 
 
-Grip = tuple[Handle, Drag]
+class Grip(NamedTuple):
+    handle: Handle
+    start: Callable[[], Drag]  # called only for the one that is pressed, as holding can be slow
 
 
 def grips_of(context: EditContext, near: Vec | None, scale: float) -> list[Grip]:
@@ -35,49 +48,62 @@ def grips_of(context: EditContext, near: Vec | None, scale: float) -> list[Grip]
     if box := framing.frame_of(context, items):
         top = (geometry.centre(box)[0], box[3])
         handle = Handle("rotate", (top[0], top[1] + _ROTATE_STEM * scale), top)
-        found.append((handle, Rotate(tuple(items), box, pressed_at=near)))
+        found.append(Grip(handle, lambda: Rotate(context.hold(items), box, pressed_at=near)))
         if context.state.revision >= SCALES_AND_SNAPS_TO_SIDES:
             found += _scale_grips(context, items, box, near, scale)
     return found
 
 
-def _scale_grips(
-    context: EditContext, items: Sequence[Item], box: Box, near: Vec | None, scale: float
-) -> Iterator[Grip]:
-    """A lone segment has none, since its ends do as much."""
-    if len(items) == 1 and len(items[0].shape.points(items[0])) == 2:
-        return
-    stretches, gap = framing.stretches(context, items), _SCALE_GAP * scale
-    offsets = geometry.corners((-gap, -gap, gap, gap))
-    for at, (corner, offset) in enumerate(zip(geometry.corners(box), offsets, strict=True)):
-        drag = Scale(tuple(items), box, at, offset, stretches, pressed_at=near)
-        yield Handle("corner", geometry.plus(corner, offset)), drag
-
-
 def grip_at(found: Sequence[Grip], pointer: Pointer) -> Grip | None:
     point = where(pointer)
-    nearest = min(found, key=lambda grip: distance(grip[0].position, point), default=None)
-    within = nearest and distance(nearest[0].position, point) <= REACH * pointer.scale
+    nearest = min(found, key=lambda grip: distance(grip.handle.position, point), default=None)
+    within = nearest and distance(nearest.handle.position, point) <= REACH * pointer.scale
     return nearest if within else None
 
 
+def _scale_grips(
+    context: EditContext, items: Sequence[Item], box: Box, near: Vec | None, scale: float
+) -> Iterator[Grip]:
+    """A lone segment of wall has none, since its ends do as much."""
+    shape, gap = items[0].shape, _SCALE_GAP * scale
+    if len(items) == 1 and isinstance(shape, Polyline) and len(shape.points(items[0])) == 2:
+        return
+    offsets = geometry.corners((-gap, -gap, gap, gap))
+
+    def start(at: int) -> Drag:
+        stretches = framing.stretches(context, items)
+        return Scale(context.hold(items), box, at, offsets[at], stretches, pressed_at=near)
+
+    for at, corner in enumerate(geometry.corners(box)):
+        yield Grip(Handle("corner", geometry.plus(corner, offsets[at])), partial(start, at))
+
+
 def _own_grips(context: EditContext, item: Item, near: Vec | None, scale: float) -> Iterator[Grip]:
+    def holding(drag: Callable[..., Drag], part: object) -> Drag:
+        return drag(context.hold([item]), part, pressed_at=near)
+
+    seen = item.shape.as_seen(item, context.poses) if item.shape.drifts else item
     for arrow in aiming.arrows(item):
-        handle = Handle("aim", aiming.tip(context.scene, item, arrow, scale), item.anchor)
-        yield handle, MoveTip(item, arrow, pressed_at=near)
+        handle = Handle("aim", aiming.tip(context, seen, arrow, scale), aiming.base(context, seen))
+        yield Grip(handle, partial(holding, MoveTip, arrow))
     match shape := item.shape:
         case Rectangle():
             corners = shape.points(item)
             for at, corner in enumerate(corners):
-                resize = Resize(item, shape.key, corners[at - 2], pressed_at=near)
-                yield Handle("corner", corner), resize
+                resize = partial(Resize, item, shape.key, corners[at - 2], pressed_at=near)
+                yield Grip(Handle("corner", corner), resize)
         case Polyline():
             if shape.spins(item):
-                yield Handle("pivot", shape.anchor(item)), MovePivot(item.name, pressed_at=near)
+                handle = Handle("pivot", shape.anchor(item))
+                yield Grip(handle, partial(MovePivot, item.name, pressed_at=near))
             points = context.picker.points(item)
             for at in _spaced(points, near or shape.points(item)[0], scale):
                 x, y = points[at].tolist()
-                yield Handle("point", (x, y)), MovePoint(item, shape, at, pressed_at=near)
+                move = partial(MovePoint, item, shape, at, pressed_at=near)
+                yield Grip(Handle("point", (x, y)), move)
+        case Link():
+            for at, end in enumerate(shape.points(seen)):
+                yield Grip(Handle("point", end), partial(holding, MoveEnd, at))
 
 
 def _spaced(points: picking.Array, near: Vec, scale: float) -> list[int]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from game.editor import aiming, framing, snapping
+from game.editor.assemblies import Held
 from game.editor.context import EditContext
 from game.editor.inputs import Pointer
 from game.editor.overlay import Annotation, Handle, Overlay
@@ -53,7 +54,7 @@ class Drag(Gesture):
 
 @dataclass(frozen=True)
 class MoveTip(Drag):
-    item: Item
+    held: Held  # one item
     arrow: Aim
 
     @property
@@ -61,14 +62,15 @@ class MoveTip(Drag):
         return self.arrow.hint
 
     def drag(self, context: EditContext, pointer: Pointer) -> None:
-        context.put([aiming.aimed(context, self.item, self.arrow, pointer)])
+        aimed = aiming.aimed(context, self.held.items[0], self.arrow, pointer)
+        context.put([aimed, *self.held.linked])
 
     def draw(self, context: EditContext, pointer: Pointer, overlay: Overlay) -> Overlay:
-        item = context.scene[self.item.name]
-        tip = aiming.tip(context.scene, item, self.arrow, pointer.scale)
+        item = context.scene[self.held.items[0].name]
+        tip = aiming.tip(context, item, self.arrow, pointer.scale)
         return replace(
             overlay,
-            handles=(Handle("aim", tip, item.anchor, hot=True),),
+            handles=(Handle("aim", tip, aiming.base(context, item), hot=True),),
             aims=aiming.paths(context, item),
             label=Annotation(where(pointer), self.arrow.label(item)),
         )
@@ -91,7 +93,7 @@ class Resize(Drag):
 @dataclass(frozen=True)
 class Rotate(Drag):
     hint = "Drag to turn it. Shift snaps to 15°"
-    items: tuple[Item, ...]
+    held: Held
     frame: Box
 
     @property
@@ -100,7 +102,7 @@ class Rotate(Drag):
 
     def drag(self, context: EditContext, pointer: Pointer) -> None:
         turn = Transform(degrees=self._degrees(pointer), about=self.about)
-        context.transform(self.items, turn, sweep=True)
+        context.transform(self.held, turn, sweep=True)
 
     def draw(self, context: EditContext, pointer: Pointer, overlay: Overlay) -> Overlay:
         return replace(
@@ -118,7 +120,7 @@ class Rotate(Drag):
 @dataclass(frozen=True)
 class Scale(Drag):
     hint = "Drag to scale it. Shift keeps its proportions"
-    items: tuple[Item, ...]
+    held: Held
     frame: Box
     corner: int  # anticlockwise from the bottom left; the opposite one stays put
     offset: Vec  # from that corner to its handle
@@ -127,7 +129,7 @@ class Scale(Drag):
     def drag(self, context: EditContext, pointer: Pointer) -> None:
         fixed = geometry.corners(self.frame)[self.corner - 2]
         transform = Transform(about=fixed, scale=self._factors(context, pointer))
-        context.transform(self.items, transform, sweep=True)
+        context.transform(self.held, transform, sweep=True)
 
     def draw(self, context: EditContext, pointer: Pointer, overlay: Overlay) -> Overlay:
         frame = context.picker.frame(context.state.selection)
@@ -191,6 +193,22 @@ class MovePoint(Drag):
 
 
 @dataclass(frozen=True)
+class MoveEnd(Drag):
+    hint = "Drag the end. It stays on its own body"
+    held: Held  # one link
+    index: int
+
+    def drag(self, context: EditContext, pointer: Pointer) -> None:
+        (link,) = self.held.items
+        points = list(link.shape.points(link))
+        points[self.index] = snapping.place(context, pointer)
+        context.put([link.changed({"points": points}), *self.held.linked])
+
+    def draw(self, context: EditContext, pointer: Pointer, overlay: Overlay) -> Overlay:
+        return replace(overlay, handles=(Handle("point", where(pointer), hot=True),))
+
+
+@dataclass(frozen=True)
 class MovePivot(Drag):
     hint = "Drag the point that the wall turns about"
     name: str
@@ -198,7 +216,7 @@ class MovePivot(Drag):
     def drag(self, context: EditContext, pointer: Pointer) -> None:
         """The wall's points at angle 0 shift too, so that it stays where it is seen."""
         wall, pivot = context.scene[self.name], snapping.place(context, pointer)
-        offset = minus(pivot, aiming.base(wall))
+        offset = minus(pivot, aiming.base(context, wall))
         shift = minus(offset, turned(offset, -context.poses(self.name).degrees))
         context.put([Transform(shift).of(wall).changed({"pivot": pivot})])
 

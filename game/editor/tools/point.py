@@ -16,7 +16,11 @@ class PointTool(PlacingTool):
         item = self._item(context, pointer)
         context.place(item)
         arrows = aiming.arrows(item)
-        return MoveTip(item, arrows[0], pressed_at=snapping.where(pointer)) if arrows else Gesture()
+        return (
+            MoveTip(context.hold([item]), arrows[0], pressed_at=snapping.where(pointer))
+            if arrows
+            else Gesture()
+        )
 
     def draw(self, context: EditContext, pointer: Pointer | None, overlay: Overlay) -> Overlay:
         if pointer is None:

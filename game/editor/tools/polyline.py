@@ -1,5 +1,6 @@
 """Straight segments: drag for one segment, or click point after point."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from game.editor import puzzles, snapping
@@ -23,7 +24,18 @@ class PolylineTool(PlacingTool):
         )
 
 
-def _preview(overlay: Overlay, start: Vec, end: Spot, scale: float) -> Overlay:
+def next_point(context: EditContext, pointer: Pointer, points: Sequence[Vec]) -> Spot:
+    """Where a click puts the point after these. Near the first or the last, it is that one."""
+    first, last = points[0], points[-1]
+    if not snapping.dragged(last, pointer):
+        return Spot(last, joined=True)
+    closing = len(points) > 2 and not pointer.ctrl
+    if closing and distance(first, where(pointer)) <= REACH * pointer.scale:
+        return Spot(first, joined=True)
+    return snapping.wall_point(context, pointer, last)
+
+
+def preview(overlay: Overlay, start: Vec, end: Spot, scale: float) -> Overlay:
     label = measure(start, end.point, scale)
     return replace(overlay, stroke=(start, end.point), label=label, snap=end.mark)
 
@@ -55,7 +67,7 @@ class _Segment(Gesture):
 
     def draw(self, context: EditContext, pointer: Pointer, overlay: Overlay) -> Overlay:
         end = self._end(context, pointer)
-        return overlay if end is None else _preview(overlay, self.start, end, pointer.scale)
+        return overlay if end is None else preview(overlay, self.start, end, pointer.scale)
 
     def _build(self, context: EditContext, end: Vec) -> None:
         self.draft.put(context, (self.start, end))
@@ -75,7 +87,7 @@ class _Chain(Gesture):
     points: tuple[Vec, ...]
 
     def released(self, context: EditContext, pointer: Pointer) -> Gesture | None:
-        point = self._next(context, pointer).point
+        point = next_point(context, pointer, self.points).point
         if point == self.points[-1]:
             return None
         if point == self.points[0] and len(self.points) > 2:
@@ -96,17 +108,10 @@ class _Chain(Gesture):
         return replace(self, points=self.points[:1]) if len(self.points) == 2 else None
 
     def draw(self, context: EditContext, pointer: Pointer, overlay: Overlay) -> Overlay:
-        return _preview(overlay, self.points[-1], self._next(context, pointer), pointer.scale)
+        return preview(
+            overlay, self.points[-1], next_point(context, pointer, self.points), pointer.scale
+        )
 
     def _with(self, context: EditContext, points: tuple[Vec, ...]) -> Gesture:
         self.draft.put(context, points)
         return replace(self, points=points)
-
-    def _next(self, context: EditContext, pointer: Pointer) -> Spot:
-        first, last = self.points[0], self.points[-1]
-        if not snapping.dragged(last, pointer):
-            return Spot(last, joined=True)
-        closing = len(self.points) > 2 and not pointer.ctrl
-        if closing and distance(first, where(pointer)) <= REACH * pointer.scale:
-            return Spot(first, joined=True)
-        return snapping.wall_point(context, pointer, last)

@@ -1,39 +1,39 @@
 """Selecting, and moving what is selected."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
 
-from game.editor import aiming, picking, puzzles, snapping
+from game.editor import aiming, framing, picking, puzzles, snapping
+from game.editor.assemblies import Held
 from game.editor.context import EditContext
 from game.editor.inputs import Pointer, Press
 from game.editor.overlay import Overlay
 from game.editor.snapping import REACH, where
-from game.editor.tools.grips import Grip, grip_at, grips_of
-from game.editor.tools.handles import Drag, MovePoint, Rotate
+from game.editor.tools.grips import grip_at, grips_of
+from game.editor.tools.handles import Drag, MovePoint
+from game.editor.tools.pull import Pull
 from game.editor.tools.tool import Gesture, Tool
 from game.scene import geometry
 from game.scene.geometry import distance, minus, plus
 from game.scene.items import Item
 from game.scene.params import Box, Vec
-from game.scene.shapes import Polyline
+from game.scene.shapes import Figure, Polyline, Rail
 from game.scene.transform import Transform
 
 
 class SelectTool(Tool):
     def press(self, context: EditContext, pointer: Press) -> Gesture | None:
         point, selection = where(pointer), context.state.selection
-        grips = grips_of(context, point, pointer.scale)
-        if grip := grip_at(grips, pointer):
-            if pointer.double and isinstance(grip[1], MovePoint):
-                grip[1].remove(context)
+        if grip := grip_at(grips_of(context, point, pointer.scale), pointer):
+            drag = grip.start()
+            if pointer.double and isinstance(drag, MovePoint):
+                drag.remove(context)
                 return Gesture()
-            return grip[1]
+            return drag
         name = context.picker.item_at(point, REACH * pointer.scale, context.locked)
-        frame = _frame(grips)
+        frame = framing.frame_of(context, context.selected)
         if name is None and not pointer.shift and frame and geometry.inside(frame, point):
-            items = tuple(context.selected)
-            return _Carry(items, items[0], point, (), pressed_at=point)
+            return _pick_up(context, context.selected[0], point, ())
         if name is None:
             context.select(selection if pointer.shift else ())
             return _Marquee(point, context.state.selection, pressed_at=point)
@@ -45,14 +45,16 @@ class SelectTool(Tool):
         on_click = others if pointer.shift and name in selection else (*others, name)
         if name not in selection:
             context.select(on_click)
-        return _Carry(tuple(context.selected), item, point, on_click, pressed_at=point)
+        return _pick_up(context, item, point, on_click)
 
     def draw(self, context: EditContext, pointer: Pointer | None, overlay: Overlay) -> Overlay:
         items, scale = context.selected, context.state.scale
         grips = grips_of(context, where(pointer) if pointer else None, scale)
         hot = pointer and grip_at(grips, pointer)
-        shown = tuple(replace(grip[0], hot=True) if grip is hot else grip[0] for grip in grips)
-        overlay = replace(overlay, handles=shown, frame=_frame(grips))
+        shown = tuple(
+            replace(grip.handle, hot=True) if grip is hot else grip.handle for grip in grips
+        )
+        overlay = replace(overlay, handles=shown, frame=framing.frame_of(context, items))
         if hot:
             return replace(overlay, hover=items[0].name, aims=_aims(context))
         if pointer is None:
@@ -61,9 +63,22 @@ class SelectTool(Tool):
         return replace(overlay, hover=hover)
 
 
-def _frame(grips: Sequence[Grip]) -> Box | None:
-    """What can be turned has a frame, and can be carried from anywhere inside it."""
-    return next((drag.frame for _, drag in grips if isinstance(drag, Rotate)), None)
+def _pick_up(context: EditContext, item: Item, point: Vec, on_click: tuple[str, ...]) -> Gesture:
+    """While time runs, a lone body is pulled. Anything else is given a new place in the scene."""
+    items = context.selected
+    if len(items) == 1 and isinstance(item.shape, Rail):  # it covers the middle of its body
+        items = [item := context.scene[item.references()[0][2]]]
+    shape = item.shape
+    if (
+        len(items) == 1
+        and context.state.speed
+        and isinstance(shape, Figure)
+        and not shape.fixed(item)
+    ):
+        at = geometry.tidy(context.poses(item.name).at_start(point))
+        return Pull(item.name, at, on_click, pressed_at=point)
+    held = context.hold(items)
+    return _Carry(held, held.items[items.index(item)], point, on_click, pressed_at=point)
 
 
 def _aims(context: EditContext) -> tuple[picking.Array, ...]:
@@ -108,13 +123,13 @@ class _Marquee(Drag):
 @dataclass(frozen=True)
 class _Carry(Drag):
     hint = "Shift keeps to a straight line, Ctrl snaps to nothing, Esc puts it back"
-    items: tuple[Item, ...]
-    held: Item  # the one under the pointer, which does the snapping
+    held: Held
+    lead: Item  # the one under the pointer, which does the snapping
     start: Vec
     on_click: tuple[str, ...]  # the selection if it turns out not to be a drag
 
     def drag(self, context: EditContext, pointer: Pointer) -> None:
-        context.transform(self.items, Transform(self._shift(context, pointer)[0]), sweep=True)
+        context.transform(self.held, Transform(self._shift(context, pointer)[0]), sweep=True)
 
     def released(self, context: EditContext, pointer: Pointer) -> None:
         if self.pressed_at:
@@ -122,15 +137,15 @@ class _Carry(Drag):
 
     def draw(self, context: EditContext, pointer: Pointer, overlay: Overlay) -> Overlay:
         snap = None if self.pressed_at else self._shift(context, pointer)[1]
-        return replace(overlay, hover=self.held.name, snap=snap, aims=_aims(context))
+        return replace(overlay, hover=self.lead.name, snap=snap, aims=_aims(context))
 
     def _shift(self, context: EditContext, pointer: Pointer) -> tuple[Vec, Vec | None]:
         """How far the items go, and the point of a wall that they snap to."""
-        shift, held = minus(where(pointer), self.start), self.held
+        shift, lead = minus(where(pointer), self.start), self.lead
         if pointer.shift:
             return snapping.at_round_angle(shift, pointer.scale), None
-        own, carried = held.shape.snap_points(held), frozenset(context.state.selection)
-        ends = held.shape.loose_ends(held, context.poses)
+        own, carried = lead.shape.snap_points(lead), frozenset(context.state.selection)
+        ends = lead.shape.loose_ends(lead, context.poses)
         for snap, end in product((snapping.to_corner, snapping.to_side), ends):
             if joint := snap(context, pointer, plus(end, shift), carried):
                 return minus(joint, end), joint

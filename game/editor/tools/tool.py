@@ -10,6 +10,7 @@ from game.editor.overlay import Annotation, Overlay
 from game.scene import geometry
 from game.scene.items import Item
 from game.scene.params import Vec
+from game.scene.placing import ToolSpec
 from game.scene.scene import Scene
 
 
@@ -32,6 +33,9 @@ class Gesture:
     def refused(self, context: EditContext) -> "Gesture | None":
         """The release was refused. What had been accepted until then stays."""
         return None
+
+    def finished(self, context: EditContext) -> None:
+        """It was ended between clicks, as by Enter or by picking another tool."""
 
     def cancelled(self, context: EditContext) -> None:
         context.abandon()
@@ -61,11 +65,13 @@ class PlacingTool(Tool):
     """A tool that makes items of one kind."""
 
     kind: type[Item]
+    spec: ToolSpec
 
 
 def new_item(kind: type[Item], scene: Scene, place: dict[str, Any], direction: float = 90) -> Item:
     """An item at a place, with a free name and values that suit the scene."""
-    return kind(name=scene.free_name(kind.table), **kind.starting_values(scene, direction) | place)
+    values = kind.starting_values(scene, direction) | place
+    return kind(name=scene.free_name(kind.table), **values).suited_to(scene)
 
 
 @dataclass(frozen=True)

@@ -125,6 +125,10 @@ class Item(Table):
         """What suits this scene, for one that a tool places with a drag so many degrees round."""
         return {}
 
+    def suited_to(self, scene: "Scene") -> Self:
+        """For one that a tool has just made: with the values that depend on its own size too."""
+        return self
+
     def usage(self) -> dict[Quota, int]:
         """How much of each limited thing it takes."""
         return {self.quota: 1}

@@ -75,6 +75,23 @@ class Arrow(Aim):
 
 
 @dataclass(frozen=True)
+class Direction(Aim):
+    """An angle alone."""
+
+    angle: str
+    quantity: Quantity = _DIRECTION
+
+    def reading(self, item: Item) -> tuple[float, float]:
+        return 1.0, getattr(item, self.angle)
+
+    def aimed(self, item: Item, amount: float, angle: float) -> dict[str, Any]:
+        return {self.angle: angle}
+
+    def turned(self, item: Item, transform: Transform) -> dict[str, Any]:
+        return {self.angle: transform.angle(getattr(item, self.angle))}
+
+
+@dataclass(frozen=True)
 class VectorArrow(Aim):
     """A parameter that is a vector."""
 

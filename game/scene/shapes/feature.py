@@ -48,6 +48,27 @@ class Handed(Feature):
 
 
 @dataclass(frozen=True)
+class HandedRange(Feature):
+    """The least and the most of something that counts anticlockwise."""
+
+    key: str
+
+    def turned(self, item: Item, transform: Transform) -> dict[str, Any]:
+        ends = getattr(item, self.key)
+        return {self.key: (-ends[1], -ends[0])} if ends and transform.mirrored else {}
+
+
+@dataclass(frozen=True)
+class Heading(Feature):
+    """A vector that turns with the item, and has no arrow to drag."""
+
+    key: str
+
+    def turned(self, item: Item, transform: Transform) -> dict[str, Any]:
+        return {self.key: transform.vector(getattr(item, self.key))}
+
+
+@dataclass(frozen=True)
 class Mouth(Feature):
     """A line through the anchor, square to the way that the item points."""
 

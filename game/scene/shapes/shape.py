@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import TYPE_CHECKING, Any
 
 from game.scene import geometry
@@ -39,6 +39,10 @@ class Shape:
         anchor = self.anchor(item)
         return () if anchor is None else (anchor,)
 
+    def arrow_base(self, item: Item, poses: Poses) -> Vec:
+        """Where its arrows start."""
+        return self.anchor(item) or self.points(item, poses)[0]
+
     def snap_points(self, item: Item) -> Sequence[Vec]:
         """Those of its points that snap to the grid when it is carried."""
         return self.points(item)
@@ -59,6 +63,10 @@ class Shape:
         """How far a point is from its lines."""
         feet = (geometry.nearest_on(a, b, point) for a, b in self.lines(item, poses))
         return min((distance(foot, point) for foot in feet), default=math.inf)
+
+    def may_reach(self, item: Item, box: Box, poses: Poses) -> bool:
+        """A quick test: false only if it has nothing in this box."""
+        return True
 
     def encloses(self, item: Item, point: Vec, poses: Poses) -> bool:
         """Whether a click here picks it, though it touches none of its lines."""
@@ -96,6 +104,10 @@ class Shape:
             for key in (key for feature in self.features for key in feature.lengths()):
                 values[key] = round(getattr(item, key) * transform.growth, 9)
         return values
+
+    def carried(self, item: Item, transform: Transform, moved: Container[str]) -> dict[str, Any]:
+        """The values that it takes when, of the items that it names, these are transformed."""
+        return {}
 
     def moved(self, item: Item, transform: Transform) -> dict[str, Any]:
         """The values that a transform gives its own keys, without those of its features."""

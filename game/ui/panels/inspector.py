@@ -82,6 +82,8 @@ class Inspector:
         if editor.selection:
             buttons = map(actions.button, ("duplicate", "mirror", "delete"))
             yield Buttons(tuple(map(_push, buttons)))
+        if conversions := editor.conversions:
+            yield Buttons(tuple(_push(actions.button(each, key="")) for each in conversions))
         scene, selection = self._shell.scene, editor.selection
         if len(selection) == 1 and isinstance(rule := scene[selection[0]], Rule):
             yield from self._rule_rows(rule)
