@@ -54,10 +54,10 @@ ITEMS: dict[str, type[Item]] = {
         Attractor,
         Probe,
         Label,
-        Rule,
         Body,
         Hinge,
         Slider,
         Spring,
+        Rule,
     )
 }
