@@ -40,7 +40,7 @@ def child(*arguments):
     return subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a shell and a full device")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a shell and a full device")
 @pytest.mark.parametrize(
     ("line", "status"),
     [("scenes >&- <&-", 0), ("run nil 2>&-", 2), ("run nil 2>/dev/full", 2), ("-h >/dev/full", 2)],

@@ -70,6 +70,8 @@ def _wide_encoding(data: bytes) -> str | None:
 def read_limited(path: PathLike, most: int, what: str = "a scene file") -> bytes:
     """A file's bytes. It never reads past `most`, so an endless device is refused too."""
     try:
+        if os.path.isdir(path):  # noqa: PTH112 - as in check_name
+            raise IsADirectoryError
         with Path(path).open("rb") as file:
             data = None if os.fstat(file.fileno()).st_size > most else file.read(most + 1)
     except (OSError, ValueError) as error:
@@ -112,6 +114,8 @@ def check_name(path: PathLike) -> None:
         raise OSError(errno.EINVAL, "its name holds a null character")
     if name.endswith(("/", os.sep)):
         raise OSError(errno.EISDIR, "it names a folder")
+    if os.path.isdir(name):  # noqa: PTH112 - Windows would only say that permission is denied
+        raise IsADirectoryError
     if _ON_WINDOWS and (device := _DEVICE_WITH_SUFFIX.fullmatch(Path(name).name)):
         raise OSError(errno.EINVAL, f"the name {device[1]} is a device on Windows; choose another")
 

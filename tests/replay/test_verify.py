@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shlex
 
@@ -40,8 +41,9 @@ def test_the_viewer_command_keeps_any_path_whole(scripted, monkeypatch, name):
     monkeypatch.chdir(scripted.parent)
     swap(scripted, '"speed":5.5', '"speed":9.5')
     scripted.rename(name)
-    words = shlex.split(mismatch(name).split("watch it: ")[1])
-    assert words[2].removeprefix("./") == name and not words[2].startswith("-")
+    command = mismatch(name).split("watch it: ")[1]
+    path = shlex.split(command, posix=os.name == "posix")[2].strip('"')
+    assert path.removeprefix(f".{os.sep}") == name and not path.startswith("-")
 
 
 def test_changing_any_one_digit_of_the_scene_or_an_edit_fails(played, scripted):
