@@ -9,12 +9,12 @@ from game.editor import assemblies, puzzles
 from game.editor.assemblies import Held
 from game.editor.differences import changed_values, edits_between
 from game.editor.history import Destination, History
-from game.editor.inputs import SWEEPS_NOZZLES
+from game.editor.inputs import SWEEPS_NOZZLES, UNDOES_SPINS
 from game.editor.masses import adding_liquid
 from game.editor.picking import Picker
 from game.engine import queries
 from game.scene import proportions
-from game.scene.edits import Add, Edit, Move, Restart, Set
+from game.scene.edits import Add, Edit, Move, Restart, Set, Turn
 from game.scene.items import Item
 from game.scene.scene import Scene
 from game.scene.shapes import Polyline
@@ -47,6 +47,7 @@ class OpenStep:
 
     scene: Scene
     state: ContextState
+    turns_back: tuple[Turn, ...] = ()  # for the walls that it has set spinning
 
 
 class EditContext:
@@ -93,6 +94,7 @@ class EditContext:
         if self.state.puzzle:
             puzzles.check(self.state.puzzle, self.scene, edits)
         self._open_step()
+        self._note_spins(edits)
         before = self.scene
         self._run(edits)
         self._start_attempt(before)
@@ -157,7 +159,8 @@ class EditContext:
         was, now = step.state, self.state
         forward = edits_between(step.scene, self.scene)
         if forward or was.puzzle is not now.puzzle:
-            before = Destination(edits_between(self.scene, step.scene), was.selection, was.puzzle)
+            back = (*edits_between(self.scene, step.scene), *step.turns_back)
+            before = Destination(back, was.selection, was.puzzle)
             after = Destination(forward, now.selection, now.puzzle)
             self.state = replace(now, history=now.history.with_step(before, after))
 
@@ -165,6 +168,7 @@ class EditContext:
         """Takes back the open step."""
         if step := self.step:
             self.become(step.scene, step.state.puzzle)
+            self._run(step.turns_back)
             self.select(step.state.selection)
 
     def travel(self, move: tuple[History, Destination] | None) -> None:
@@ -187,6 +191,21 @@ class EditContext:
 
     def _open_step(self) -> None:
         self.step = self.step or OpenStep(self.scene, self.state)
+
+    def _note_spins(self, edits: Sequence[Edit]) -> None:
+        """Where a wall stands as it is set spinning: stopping it would not bring it back."""
+        if self.step is None or self.state.revision < UNDOES_SPINS:
+            return
+        was, noted = self.step.scene, {turn.target for turn in self.step.turns_back}
+        spun = (edit.target for edit in edits if isinstance(edit, Set) and edit.values.get("omega"))
+        walls = (was[name] for name in spun if name in was and name not in noted)
+        turns = [
+            Turn(wall.name, self.poses(wall.name).degrees)
+            for wall in walls
+            if isinstance(wall.shape, Polyline) and not wall.values()["omega"]
+        ]
+        if turns:
+            self.step = replace(self.step, turns_back=(*self.step.turns_back, *turns))
 
     def _arrive(self, destination: Destination) -> None:
         before = self.scene

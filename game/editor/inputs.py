@@ -14,6 +14,8 @@ from msgspec import Meta, Struct
 FIRST_REVISION = 1
 SCALES_AND_SNAPS_TO_SIDES = 2
 SWEEPS_NOZZLES = 2
+UNDOES_SPINS = 2
+BOX_SKIPS_THE_UNSEEN = 2
 REVISION = 2
 
 # Wider than a scene's limits, since a view that is zoomed far out reaches past them.

@@ -58,6 +58,11 @@ class RecordedGrab(_Recorded, frozen=True):
     to: Vec | None = None
 
 
+class RecordedTurn(_Recorded, frozen=True):
+    target: str
+    angle: float
+
+
 RecordedEdit = (
     RecordedAdd
     | RecordedSet
@@ -66,6 +71,7 @@ RecordedEdit = (
     | RecordedRestart
     | RecordedDroplets
     | RecordedGrab
+    | RecordedTurn
 )
 
 
@@ -80,6 +86,8 @@ def recorded(edit: edits.Edit, *, script: bool = False) -> RecordedEdit:
             return RecordedMove(target, tuple(points), pivot, ticks, script=script)
         case edits.Remove(target):
             return RecordedRemove(target, script=script)
+        case edits.Turn(target, angle):
+            return RecordedTurn(target, angle, script=script)
         case edits.Grab(target, at, to):
             return RecordedGrab(target, at, to, script=script)
         case edits.Restart():
@@ -99,6 +107,8 @@ def applicable(edit: RecordedEdit) -> edits.Edit:
             return edits.Move(target, points, pivot, ticks)
         case RecordedRemove(target):
             return edits.Remove(target)
+        case RecordedTurn(target, angle):
+            return edits.Turn(target, angle)
         case RecordedGrab(target, at, to):
             return edits.Grab(target, at, to)
         case RecordedRestart():

@@ -68,7 +68,15 @@ class Grab:
     to: Vec | None = None
 
 
-Edit = Add | Set | Move | Remove | Restart | AddDroplets | Grab
+@dataclass(frozen=True)
+class Turn:
+    """Puts a wall that has spun at an angle, which the run holds and the scene does not."""
+
+    target: str
+    angle: float  # degrees from its points
+
+
+Edit = Add | Set | Move | Remove | Restart | AddDroplets | Grab | Turn
 
 
 def apply(scene: Scene, edit: Edit) -> tuple[Scene, Edit]:
@@ -76,7 +84,7 @@ def apply(scene: Scene, edit: Edit) -> tuple[Scene, Edit]:
 
     Raises SceneError if it is refused.
     """
-    if isinstance(edit, Set | Move | Remove | Grab):
+    if isinstance(edit, Set | Move | Remove | Grab | Turn):
         edit = replace(edit, target=_plain_name(edit.target))
     try:
         match edit:
@@ -90,6 +98,8 @@ def apply(scene: Scene, edit: Edit) -> tuple[Scene, Edit]:
                 return _move(scene, edit)
             case Grab():
                 return scene, _grab(scene, edit)
+            case Turn():
+                return scene, _turn(scene, edit)
             case Remove():
                 return _remove(scene, edit.target), edit
             case _:
@@ -149,6 +159,12 @@ def _move(scene: Scene, edit: Move) -> tuple[Scene, Edit]:
     pivot = None if edit.pivot is None else shape.anchor(wall)
     clean = Move(edit.target, shape.points(wall), pivot, _MOVE_TICKS.read(edit.ticks))
     return scene.with_item_replaced(edit.target, wall), clean
+
+
+def _turn(scene: Scene, edit: Turn) -> Turn:
+    if not isinstance((item := scene[edit.target]).shape, Polyline):
+        raise SceneError(f"only a wall can be turned, and {edit.target!r} is a {item.table}")
+    return Turn(edit.target, Number(0, 360, "°").read(edit.angle) % 360)
 
 
 def _grab(scene: Scene, edit: Grab) -> Grab:

@@ -328,6 +328,7 @@ class Param:
     help: str
     default: Any  # dataclasses.MISSING when it must be given
     unset: str  # what None means, such as "for ever"; empty when None is refused
+    advanced: bool = False  # the inspector folds it away
 
     @property
     def required(self) -> bool:
@@ -344,9 +345,11 @@ class Param:
             raise ParamError(self.key, str(error)) from None
 
 
-def param(kind: Kind, help: str, default: Any = MISSING, *, unset: str = "") -> Any:
+def param(
+    kind: Kind, help: str, default: Any = MISSING, *, unset: str = "", advanced: bool = False
+) -> Any:
     """Declare a dataclass field as a parameter. With `unset`, it defaults to None."""
-    metadata = {"kind": kind, "help": help, "unset": unset}
+    metadata = {"kind": kind, "help": help, "unset": unset, "advanced": advanced}
     return dataclasses.field(default=None if unset else default, metadata=metadata)
 
 

@@ -15,10 +15,11 @@ from game.components import (
     Lifetime,
     Polyline,
     Position,
+    Rotor,
     RunState,
     Velocity,
 )
-from game.scene.edits import Add, AddDroplets, Edit, Grab, Move, Remove, Set
+from game.scene.edits import Add, AddDroplets, Edit, Grab, Move, Remove, Set, Turn
 from game.scene.items import Item
 from game.scene.params import params_of
 from game.scene.scene import Scene
@@ -128,6 +129,10 @@ class Entities:
                 self._follow_referrers(before, name)
             case Grab(target=name, at=at, to=to):
                 grab(self._items[name], at, to)
+            case Turn(target=name, angle=angle):
+                if rotor := self.component(name, Rotor):
+                    rotor.angle, rotor.turn = angle, 0.0
+                    self._update(name, scene[name], ())
             case AddDroplets():
                 loose.release(edit, self.table)
         self.drop_ended_droplets()

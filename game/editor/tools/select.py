@@ -6,7 +6,7 @@ from itertools import pairwise, product
 from game.editor import aiming, framing, picking, puzzles, snapping
 from game.editor.assemblies import Held
 from game.editor.context import EditContext
-from game.editor.inputs import Pointer, Press
+from game.editor.inputs import BOX_SKIPS_THE_UNSEEN, Pointer, Press
 from game.editor.overlay import Overlay
 from game.editor.snapping import REACH, where
 from game.editor.tools.grips import grip_at, grips_of
@@ -103,7 +103,10 @@ class _Marquee(Drag):
     kept: tuple[str, ...]
 
     def drag(self, context: EditContext, pointer: Pointer) -> None:
-        context.select((*self.kept, *context.picker.items_in(self._box(pointer))))
+        touched = context.picker.items_in(self._box(pointer))
+        if context.state.revision >= BOX_SKIPS_THE_UNSEEN:
+            touched = [name for name in touched if not context.scene[name].unseen]
+        context.select((*self.kept, *touched))
 
     def released(self, context: EditContext, pointer: Pointer) -> None:
         clicked = self.pressed_at and context.picker.item_at(self.corner, REACH * pointer.scale)

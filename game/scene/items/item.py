@@ -72,6 +72,7 @@ class Item(Table):
     kept_in_world: ClassVar[bool] = False  # the editor grows the world around it
     swept: ClassVar[bool] = False  # a Move takes its `position` there by degrees, as it does a wall
     poured: ClassVar[bool] = False  # it gives all its water at once, when added or restarted
+    unseen: ClassVar[bool] = False  # it has no drawing, so a selection box passes over it
     needs_liquid: ClassVar[bool] = False  # placing one switches [liquid] on
     reported_in: ClassVar[str] = ""  # the section of the summary that it has an entry in
     reported: ClassVar[Mapping[str, str]] = {}  # the keys of that entry, with their units

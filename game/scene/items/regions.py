@@ -65,7 +65,10 @@ class Drain(Region):
 
     bounds: Box = param(Bounds(), "The box that catches.")
     bins: int = param(
-        Number(1, 1_000, slider=(1, 50), whole=True), "Gauges side by side, left to right.", 1
+        Number(1, 1_000, slider=(1, 50), whole=True),
+        "Gauges side by side, left to right.",
+        1,
+        advanced=True,
     )
     goal: int | None = param(
         Number(1, 10**12, slider=(10, 10_000), log=True, whole=True),
@@ -148,6 +151,7 @@ class Water(Region):
     quota = Quota("bodies of water", limits.REGIONS)
     shape = _WaterBox("bounds", hollow=True)
     poured = True
+    unseen = True
     needs_liquid = True
     tools = (
         ToolSpec(
