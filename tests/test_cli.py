@@ -141,6 +141,8 @@ def test_csv_on_standard_output_stands_alone_and_a_name_stays_text(spindrift):
         ("render fountain -o old.png --size 8193x10", "8,192"),
         ("render fountain -o old.png --size big", "1280x720"),
         ("render fountain -o old.png --theme pink", "'dark' or 'light'"),
+        ("render fountain -o old.png --from -1", "--from"),
+        ("render fountain -o old.png --from 9e6", "--from 9e+06: the limits"),
         ("render fountain -o out.bmp", ".png"),
         ("render a.replay -o old.png --seed 1", "as it was recorded"),
         ("render gone.replay -o old.png", "gone.replay"),
@@ -187,6 +189,19 @@ def test_verify_goes_on_past_a_failure_and_ends_with_the_worst_status(spindrift)
     assert (status, "good.replay" in out) == (1, True)
     status, out, err = spindrift("verify .")
     assert (status, "good.replay" in out, "damaged.replay" in err) == (2, True, True)
+
+
+def test_render_from_begins_there(spindrift):
+    sim = game.Simulation(game.load_scene("sprinkler"))
+    with sim.record("run.replay"):
+        sim.step(60)
+    for line in ("sprinkler -o a.png --from 0.5", "sprinkler -o b.png --seconds 0.5"):
+        assert spindrift(f"render {line} --size 64x36")[0] == 0
+    assert Path("a.png").read_bytes() == Path("b.png").read_bytes()
+    assert spindrift("render run.replay -o end.gif --from 0.4 --size 64x36")[0] == 0
+    with Image.open("end.gif") as gif:
+        assert gif.n_frames == 5
+    assert "ends at 0.6 seconds" in spindrift("render run.replay -o end.gif --from 1")[2]
 
 
 def test_the_examples_in_the_manual_run(spindrift):

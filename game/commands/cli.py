@@ -144,6 +144,9 @@ def render(
     seconds: Annotated[
         str | None, Option(metavar="S", help="A picture's moment, or a video's length.")
     ] = None,
+    start: Annotated[
+        str | None, Option("--from", metavar="S", help="Begin this many seconds in.")
+    ] = None,
     size: Annotated[str | None, Option(metavar="WxH", help="In pixels, as in 1280x720.")] = None,
     theme: Annotated[str, Option(metavar="dark|light", help="The colours.")] = "dark",
     seed: flags.Seed = None,
@@ -151,6 +154,7 @@ def render(
 ) -> None:
     """Write a picture or a video of a scene or a replay, with no window."""
     span, pixels = flags.read("--seconds", flags.SECONDS, seconds), flags.read_size(size)
+    begin = flags.read("--from", flags.SECONDS, start)
     theme = flags.read("--theme", Choice(("dark", "light")), theme)
     if _is_replay(source) and (seed is not None or changes):
         raise InputError("--seed and --set change a scene; a replay is drawn as it was recorded")
@@ -159,7 +163,9 @@ def render(
         from game.render.export import export
 
         drawn = Path(source) if scene is None else scene
-        export(drawn, output, seconds=span, size=pixels, theme=theme, progress=progress)
+        export(
+            drawn, output, start=begin, seconds=span, size=pixels, theme=theme, progress=progress
+        )
     say(f"wrote {output}")
 
 

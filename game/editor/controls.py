@@ -99,6 +99,7 @@ GROUPS: dict[str, tuple[Control, ...]] = {
     "Edit": (
         _edit("undo", "Ctrl+Z", "Undo", "Take back the last edit", repeats=True),
         _edit("redo", "Ctrl+Y Ctrl+Shift+Z", "Redo", "Make it again", repeats=True),
+        _window("other-future", "Ctrl+B", "Old future", "Take back an edit of the past"),
         _edit("cut", "Ctrl+X", "Cut", "Copy the selection and remove it"),
         _edit("copy", "Ctrl+C", "Copy", "Copy the selection, as scene text"),
         _window("paste", "Ctrl+V", "Paste", "Paste at the pointer"),
@@ -153,6 +154,7 @@ GROUPS: dict[str, tuple[Control, ...]] = {
         _window("save-as", "Ctrl+Shift+S", "Save as", "Save it under another name"),
         _window("save-water", "", "Save with the water", "Save, so that it opens as it stands now"),
         _window("save-replay", "F9", "Save replay", "Save everything since the scene opened"),
+        _window("film", "Ctrl+R", "Film", "Save a stretch of the run as a GIF or an MP4"),
         _window("quit", "Ctrl+Q", "Quit", "Leave Spindrift"),
     ),
     "Puzzles": (

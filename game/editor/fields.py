@@ -30,10 +30,15 @@ class InspectorField:
     mixed: bool = False  # the targets differ
     slider: tuple[float, float] | None = None
     locked: bool = False
+    chosen: bool = False  # by the scene's `controls`
 
     @property
     def id(self) -> tuple[Any, ...]:
         return self.targets, self.key, self.index
+
+    @property
+    def folded(self) -> bool:
+        return self.param.advanced and not self.chosen
 
     @property
     def text(self) -> str:
@@ -49,7 +54,7 @@ class InspectorField:
             return self.kind.read(text)
         if text == self.text and text:
             return self.value  # leaving a field untouched must not round its value
-        return self.kind.read(_number(text, self.kind))
+        return self.kind.read(typed_number(text, self.kind))
 
     def change(self, value: Any, held: bool = False) -> Change:
         return Change(self.targets, self.key, value, held, self.index)
@@ -83,7 +88,7 @@ class InspectorField:
         return isinstance(self.kind, Number) and self.kind.log
 
 
-def _number(text: str, kind: Number) -> float:
+def typed_number(text: str, kind: Number) -> float:
     """Reads 0,5 and 0.5 alike, and allows the field's unit, spaces and multiples of π."""
     plain = "".join(text.strip().removesuffix(kind.unit).split()).replace("−", "-")
     if not plain:

@@ -106,7 +106,8 @@ def _opening_sections(scene: Scene) -> Iterator[InspectorSection]:
     for target in dict.fromkeys(entry.rpartition(".")[0] for entry in scene.controls):
         parts = scene.parts_named(target)
         keys = [control.key for control in controls if control.target == target]
-        fields = _fields(scene, parts, keys) if keys else ()
+        listed = _fields(scene, parts, keys) if keys else ()
+        fields = tuple(replace(field, chosen=True) for field in listed)
         if target in _OPTIONAL_TABLES:
             yield replace(_optional_section(scene, target), fields=fields)
         elif target == Plane.table and parts == settings.box_of(scene):

@@ -11,6 +11,7 @@ from game.components import (
     CANDIDATE,
     DRAINED,
     ESCAPED,
+    WET,
     Clock,
     Columns,
     DrainCounts,
@@ -62,6 +63,13 @@ def nearest_droplet(sim: Simulation, point: Vec, within: float) -> int | None:
     if not len(near) or squares.min() > within * within:
         return None
     return int(live.id[near[squares.argmin()]])
+
+
+def liquid_near(sim: Simulation, point: Vec, within: float) -> bool:
+    """Whether a droplet there is part of a body of liquid, and not spray."""
+    live = sim.entities.table.live()
+    near = (np.abs(live.x - point[0]) <= within) & (np.abs(live.y - point[1]) <= within)
+    return bool((live.state[near] & WET).any())
 
 
 def body_pose(sim: Simulation, name: str) -> tuple[float, float, float]:

@@ -18,7 +18,7 @@ from game.render import gif, mp4
 from game.render.camera import Size
 from game.render.film import Film, Source
 from game.render.palette import PALETTES
-from game.scene.params import shown, suggestion
+from game.scene.params import Box, shown, suggestion
 
 Progress = Callable[[int, int], None]  # how much is done, and of how much
 
@@ -46,14 +46,17 @@ def export(
     source: Source,
     output: Path,
     *,
+    start: float | None = None,
     seconds: float | None = None,
     size: Size | None = None,
+    view: Box | None = None,
     theme: str = "dark",
     progress: Progress | None = None,
 ) -> None:
     """Draw a simulation as it steps on, a scene, or a replay with what its editor showed.
 
-    The suffix of `output` picks the format. A PNG shows the last moment.
+    The suffix of `output` picks the format. It begins `start` seconds in, and a PNG shows the
+    last moment.
     """
     kind = output.suffix.lower()
     if kind not in SIZES:
@@ -64,14 +67,17 @@ def export(
     if kind == ".mp4":
         mp4.require_av()
         size = mp4.even(size)
-    if seconds is None and not isinstance(source, Path):
+    if seconds is None and start is not None and kind == ".png":
+        seconds = 0.0
+    elif seconds is None and not isinstance(source, Path):
         seconds = SECONDS[kind]
-    film = Film(source, seconds, size, PALETTES[theme])
-    _check_length(film, kind)
+    film = Film(source, seconds, size, PALETTES[theme], view)
+    _check_length(film, kind, start or 0.0)
+    lead_in = start / (start + film.length) / 2 if start else 0.0  # ticks alone are quick
 
     def report(share: float) -> None:
         if progress:
-            progress(round(_WHOLE * share), _WHOLE)
+            progress(round(_WHOLE * (lead_in + (1 - lead_in) * share)), _WHOLE)
 
     def pictures(rate: int) -> Iterator[pygame.Surface]:
         for share in film.play(rate):
@@ -79,6 +85,9 @@ def export(
             report(share)
 
     with writing_whole(output) as file:
+        for share in film.skip(start or 0.0):
+            if progress:
+                progress(round(_WHOLE * lead_in * share), _WHOLE)
         if kind == ".png":
             for share in film.play(gif.FRAME_RATE):
                 report(share)
@@ -121,11 +130,16 @@ def _checked_size(size: Size) -> Size:
     return size
 
 
-def _check_length(film: Film, kind: str) -> None:
-    most = limits.REPLAY_TICKS / film.tick_rate
-    most = min(most, {".gif": limits.GIF_SECONDS, ".mp4": limits.MP4_SECONDS}.get(kind, most))
-    if not 0 <= film.length <= most:
+def _check_length(film: Film, kind: str, start: float) -> None:
+    longest = limits.REPLAY_TICKS / film.tick_rate
+    if not 0 <= start <= longest:
+        raise InputError(f"--from {start:g}: the limits are 0 to {longest:,.0f} seconds")
+    length = film.length - start if film.runs_to_the_end else film.length
+    if length < 0 and film.runs_to_the_end:
+        raise InputError(f"--from {start:g}: the replay ends at {film.length:g} seconds")
+    most = min(longest, {".gif": limits.GIF_SECONDS, ".mp4": limits.MP4_SECONDS}.get(kind, longest))
+    if not 0 <= length <= most:
         raise InputError(
-            f"{film.length:g} seconds: the limits for a {kind} are 0 to {most:,.0f} seconds; "
+            f"{length:g} seconds: the limits for a {kind} are 0 to {most:,.0f} seconds; "
             "choose how many with --seconds"
         )

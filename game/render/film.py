@@ -16,9 +16,11 @@ from game.render.palette import Palette
 from game.render.pixels import new_surface
 from game.render.renderer import Renderer
 from game.replay.playback import Playback
+from game.replay.rerun import Rerun
+from game.scene.params import Box
 from game.scene.scene import Scene
 
-Source = Simulation | Scene | Path
+Source = Simulation | Scene | Path | Rerun
 
 _ROUNDING = 1e-6  # of a tick
 
@@ -26,12 +28,23 @@ _ROUNDING = 1e-6  # of a tick
 class Film:
     """Steps a simulation, a scene or the replay at a path, for `seconds` or else to its end."""
 
-    def __init__(self, source: Source, seconds: float | None, size: Size, palette: Palette) -> None:
+    def __init__(
+        self,
+        source: Source,
+        seconds: float | None,
+        size: Size,
+        palette: Palette,
+        view: Box | None = None,
+    ) -> None:
+        """It shows `view`, or else the whole world."""
         self._playback: Playback | None = None
+        self._run: Playback | Rerun | Simulation
         if isinstance(source, Path):
-            self._playback = Playback.open(source)
-            source = self._playback.sim
-        self.sim = Simulation(source) if isinstance(source, Scene) else source
+            self._run = self._playback = Playback.open(source)
+        else:
+            self._run = Simulation(source) if isinstance(source, Scene) else source
+        self.sim = self._run if isinstance(self._run, Simulation) else self._run.sim
+        self._view = view
         self._seconds = seconds
         self._surface = new_surface(size)
         # Lines grow more slowly than the picture, so that a small one can still be read.
@@ -41,12 +54,24 @@ class Film:
         self._solved_at: float | None = None
 
     @property
+    def runs_to_the_end(self) -> bool:
+        return self._seconds is None
+
+    @property
     def length(self) -> float:
         """In seconds. For a whole replay this supposes that the tick rate stays as it is."""
         if self._seconds is not None:
             return self._seconds
         left = self._playback.end - self.sim.tick if self._playback else 0
         return self._stepped + left / self.sim.scene.world.tick_rate
+
+    def skip(self, seconds: float) -> Iterator[float]:
+        """Runs that long before the film begins, and gives the share of it that has gone by."""
+        skipped = 0.0
+        while (seconds - skipped) * self.tick_rate > _ROUNDING:
+            skipped += 1 / self.tick_rate
+            self._run.step()
+            yield min(skipped / seconds, 1.0)
 
     def play(self, frame_rate: float) -> Iterator[float]:
         """Stop at each frame, of one or more, and give the share of the film that has gone by."""
@@ -60,7 +85,7 @@ class Film:
     def _run_to(self, seconds: float) -> None:
         while (min(seconds, self.length) - self._stepped) * self.tick_rate > _ROUNDING:
             self._stepped += 1 / self.tick_rate
-            (self._playback or self.sim).step()
+            self._run.step()
             puzzle = self._playback.editor.puzzle if self._playback else None
             solved = puzzle is not None and puzzle.solved
             self._solved_at = (self._solved_at or self._stepped) if solved else None
@@ -73,7 +98,9 @@ class Film:
     def picture(self) -> pygame.Surface:
         """The frame it has stopped at. The next call paints over it."""
         surface, renderer, frame = self._surface, self._renderer, take_frame(self.sim)
-        camera = Camera.fit(frame.scene.world.bounds, surface.get_size())
+        camera = Camera.fit(frame.scene.world.bounds, surface.size)
+        if self._view is not None:
+            camera = Camera.fit(self._view, surface.size, margin=0)
         ahead = (self._stepped - self._shown) * self.tick_rate
         alpha = max(1 - ahead, 0.0) if ahead > _ROUNDING else 1.0
         if self._playback is None:

@@ -24,6 +24,7 @@ from game.replay.output import InUse, free_name, open_output, refuse_to_overwrit
 from game.replay.playback import Playback
 from game.replay.reading import SUFFIX, Replay, read_replay
 from game.replay.recording import make_fresh, opening
+from game.replay.rerun import Rerun
 from game.replay.timeline import Timeline
 from game.scene.scene import Scene
 
@@ -143,6 +144,11 @@ class Session:
         return self._timeline.jumps
 
     @property
+    def other_future(self) -> object | None:
+        """Stands for what `switch_future` would bring back."""
+        return self._timeline.other_future
+
+    @property
     def marks(self) -> list[tuple[int, int]]:
         return self._timeline.marks
 
@@ -177,6 +183,17 @@ class Session:
 
     def step_back(self) -> None:
         self.begin_seek((self.tick if self.seeking is None else self.seeking) - 1)
+
+    def switch_future(self) -> None:
+        """Brings back the future that an edit in the past replaced. Again, it goes back."""
+        if self.other_future is not None:
+            self._timeline.switch_future()
+            self.unsaved, self._seen = True, None  # until its end is reached, and compared
+            self._note_work()
+
+    def rerun(self, first_tick: int) -> Rerun:
+        """From that tick or a little before. What the session does next leaves it alone."""
+        return Rerun(self.sim, self._timeline.keyframes.latest(first_tick), Log(bytes(self._log)))
 
     def retrace(self, first_tick: int) -> Iterator[Simulation]:
         return self._timeline.retrace(first_tick)

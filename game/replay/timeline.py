@@ -23,8 +23,8 @@ from game.replay.keyframes import BUDGET, Keyframes
 from game.replay.log import Log
 from game.replay.marks import Marks
 from game.replay.playback import Playback
-from game.replay.player import Player
 from game.replay.recording import Recorder
+from game.replay.rerun import Rerun
 from game.replay.restamping import rerecorded
 from game.scene.edits import Edit
 
@@ -42,6 +42,18 @@ class _Draft:
     tick: int
     start: Cursor
     recorder: Recorder
+
+
+@dataclass(frozen=True)
+class _Future:
+    """The part of a recording that an edit in its past has replaced."""
+
+    tick: int  # where it forks off
+    fork: Cursor
+    lines: bytes
+    closing: bytes
+    end: int
+    marks: Marks  # all of them
 
 
 class Timeline:
@@ -65,6 +77,7 @@ class Timeline:
         self._recorder = None if self.watching else self._recorder_at(playback.cursor)
         self._closing = b""  # of the log, while in the past
         self._draft: _Draft | None = None
+        self.other_future: _Future | None = None  # the one that was last replaced
         self._spare = Editor(self.sim)  # for drafts; made now, as an editor notes what it opened
         self._hover: Motion | None = None
         self._waiting: list[Input] = []
@@ -173,12 +186,32 @@ class Timeline:
 
     def roll_back(self, tick: int, cursor: Cursor) -> None:
         """Forgets what was begun after that point of the live recording, and is there again."""
-        self.playback.log.cut(cursor.offset)
-        self.keyframes.cut(tick, cursor)
         self.marks.cut(tick)
-        self._recorder, self._closing, self.playback.end, self.seeking = None, b"", tick, tick
-        self._as("playback", lambda: self.playback.restore(self.keyframes.latest(tick)))
+        self._follow(_Future(tick, cursor, b"", b"", tick, self.marks))
         self.continue_seek(math.inf)
+
+    def switch_future(self) -> None:
+        """Heads for the end of the future that was replaced. This one becomes the other."""
+        if (other := self.other_future) is not None:
+            if self.live and self.editor.busy:
+                self._feed(Blur())
+            self.before_branch()
+            self.other_future = self._future_from(other.tick, other.fork)
+            self._follow(other)
+
+    def _future_from(self, tick: int, fork: Cursor) -> _Future:
+        lines = bytes(self.playback.log)[fork.offset :]
+        return _Future(tick, fork, lines, self.closing(), self.end, Marks(self.marks))
+
+    def _follow(self, future: _Future) -> None:
+        """Makes it the end of the log, and begins a seek to its last tick."""
+        playback = self.playback
+        playback.log.cut(future.fork.offset)
+        playback.log.append(future.lines)
+        self.keyframes.cut(future.tick, future.fork)
+        self._recorder, self._draft, self.marks = None, None, future.marks
+        self._closing, playback.end, self.seeking = future.closing, future.end, future.end
+        self._as("playback", lambda: playback.restore(self.keyframes.latest(future.tick)))
 
     def retrace(self, first_tick: int) -> Iterator[Simulation]:
         """A scratch simulation at each tick until now, as it was before the tick's edits.
@@ -186,15 +219,12 @@ class Timeline:
         It starts at the last snapshot before `first_tick`, so the caller can see the cost at once.
         """
         keyframe, last = self.keyframes.latest(first_tick - 1), self.sim.tick
-        sim = self.sim.twin()
-        sim.restore(keyframe.snapshot)
-        player = Player(sim, None, self.playback.log, keyframe.cursor)
+        rerun = Rerun(self.sim, keyframe, self.playback.log)
         while True:
-            yield sim
-            if sim.tick >= last:
+            yield rerun.sim
+            if rerun.sim.tick >= last:
                 return
-            player.catch_up()
-            sim.step(1)
+            rerun.step()
 
     def edited(self, edit: Edit) -> None:
         if self._author == "playback":
@@ -255,6 +285,8 @@ class Timeline:
         tick, fork = (
             (self.sim.tick, playback.cursor) if draft is None else (draft.tick, draft.start)
         )
+        if not self.watching and self.sim.tick < self.end:
+            self.other_future = self._future_from(tick, fork)
         start, cursor = playback.first.cursor, fork if draft is None else draft.recorder.cursor
         log.cut(fork.offset)
         log.append(b"" if draft is None else bytes(draft.recorder.log))

@@ -151,6 +151,7 @@ class Scene(Table):
         Number(0, 2**63 - 1, slider=(0, 100), whole=True),
         "Fixes every random draw. Changing it restarts.",
         0,
+        advanced=True,
     )
     controls: Sequence[str] = param(
         Names(100),

@@ -15,14 +15,17 @@ class World(Table):
     """The extent of the scene and how time is stepped."""
 
     table = "world"
-    bounds: Box = param(Bounds(), "Droplets that leave this box escape.", (-8.0, 0.0, 8.0, 9.0))
+    bounds: Box = param(
+        Bounds(), "Droplets that leave this box escape.", (-8.0, 0.0, 8.0, 9.0), advanced=True
+    )
     tick_rate: int = param(
         Number(*limits.TICK_RATES, "ticks/s", slider=(10, 480), whole=True),
         "Steps in a simulated second. Changing it restarts.",
         120,
+        advanced=True,
     )
     integrator: str = param(
-        Choice(("exact", "euler")), "The closed form, or the textbook step.", "exact"
+        Choice(("exact", "euler")), "The closed form, or the textbook step.", "exact", advanced=True
     )
 
 
@@ -38,7 +41,10 @@ class Forces(Table):
         (0.0, 0.0),
     )
     drag: float = param(
-        Number(0, 1e6, "kg/s", slider=(0, 0.005)), "Force against motion, for each m/s.", 0.0
+        Number(0, 1e6, "kg/s", slider=(0, 0.005)),
+        "Force against motion, for each m/s.",
+        0.0,
+        advanced=True,
     )
 
 
@@ -49,10 +55,16 @@ class Air(Table):
     table = "air"
     velocity: Vec = param(VELOCITY, "How the air moves.", (0.0, 0.0))
     density: float = param(
-        Number(0, 100, "kg/m³", slider=(0, 5)), "Mass of a cubic metre of the air.", 1.204
+        Number(0, 100, "kg/m³", slider=(0, 5)),
+        "Mass of a cubic metre of the air.",
+        1.204,
+        advanced=True,
     )
     viscosity: float = param(
-        Number(1e-7, 1, "Pa·s", slider=(1e-6, 1e-3), log=True), "Dynamic viscosity.", 1.82e-5
+        Number(1e-7, 1, "Pa·s", slider=(1e-6, 1e-3), log=True),
+        "Dynamic viscosity.",
+        1.82e-5,
+        advanced=True,
     )
 
 

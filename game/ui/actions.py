@@ -69,4 +69,5 @@ class Actions:
             return bool(editor.selection)
         has_puzzle = self._shell.scene.puzzle is not None
         needs = {"undo": editor.can_undo, "redo": editor.can_redo, "hint": has_puzzle}
+        needs["other-future"] = self._shell.session.other_future is not None
         return (needs | {"author": has_puzzle}).get(action, True)

@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+from game.editor.controls import CONTROLS
 from game.editor.inputs import Action, Change, Switch
 from game.editor.world_fit import stranded
 from game.engine import queries
@@ -28,6 +29,7 @@ class Alerts:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
         self._told = False  # starved water is a notice once; the status bar goes on saying it
+        self._other_future = shell.session.other_future
         self._jumps: int | None = None
         self._stranded: tuple[Scene | None, list[str]] = None, []  # in that scene
         self._poured = _liquid_poured(shell.scene)
@@ -37,8 +39,7 @@ class Alerts:
     def review(self) -> None:
         shell, notice = self._shell, self._shell.editor.notice
         shell.own.retry_files()
-        for text in shell.session.take_notices():
-            shell.notices.say(text)
+        self._pass_on_session_notices()
         if self._jumps != shell.session.jumps:  # what the editor last said there is old news
             self._jumps, shell.heard = shell.session.jumps, notice
         if notice is not None and notice is not shell.heard:
@@ -51,6 +52,19 @@ class Alerts:
             self._told = True
             shell.notices.say(starved[0], "warning")
         self.warning = "  ".join(filter(None, (*starved, self._slowness())))
+
+    def _pass_on_session_notices(self) -> None:
+        """The last of those that come with a new future says where the old one is kept."""
+        session, notices = self._shell.session, self._shell.notices
+        texts = session.take_notices()
+        before, self._other_future = self._other_future, session.other_future
+        if self._other_future is not None and self._other_future is not before:
+            kept = texts.pop() if texts else "The old future was replaced"
+            control = CONTROLS["other-future"]
+            offer = Push("Bring it back", session.switch_future, help=control.help, key=control.key)
+            notices.say(kept, topic=control.action, offer=offer)
+        for text in texts:
+            notices.say(text)
 
     def _review_pouring(self) -> None:
         """Stops time before an edit's flood of liquid can make the window all but freeze."""

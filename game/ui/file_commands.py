@@ -16,6 +16,7 @@ from game.replay.journal import LostWork, lost_work
 from game.replay.session import Session
 from game.scene.catalog import is_bundled
 from game.scene.data import scene_to_data
+from game.scene.proportions import fitting_liquid
 from game.scene.reading import load_scene
 from game.scene.scene import Scene
 from game.scene.writing import save_scene
@@ -51,7 +52,7 @@ class FileCommands:
         return source.stem if is_bundled(source) else source.name
 
     def new(self) -> None:
-        self._unless_unsaved(lambda: self._begin(Scene(), None))
+        self._unless_unsaved(lambda: self._begin(Scene(liquid=fitting_liquid(Scene())), None))
 
     def ask_open(self) -> None:
         suffixes = (".toml", ".replay")
@@ -108,7 +109,10 @@ class FileCommands:
             write(path)
             self._shell.notices.say(f"Saved {short(path)}", "good")
 
-        self._pick(FilePicker(title, self._folder(), (Path(name).suffix,), report, name))
+        self.ask_path(title, name, report)
+
+    def ask_path(self, title: str, name: str, use: Callable[[Path], None]) -> None:
+        self._pick(FilePicker(title, self._folder(), (Path(name).suffix,), use, name))
 
     def save_replay(self) -> None:
         path = self._shell.session.save()

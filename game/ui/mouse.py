@@ -1,31 +1,31 @@
 """Turns the mouse over the view into the editor's inputs, and into zooming and panning."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import pygame
 
 from game.editor.inputs import Blur, Leave, Motion, Press, Release
+from game.engine import queries
 from game.ui.keys import COMMAND
+from game.ui.panels.inspector import Inspector
 from game.ui.shell import Shell
 from game.ui.viewport import Viewport
 from game.ui.widgets.basic import Pixel
 
 _DOUBLE_CLICK = 0.35  # s
 _CLICK_SLACK = 4  # pixels that a click may wander
+_POND_REACH = 18  # pixels
 _STEPS_A_PIXEL = 20  # positions are rounded about this finely, which keeps replays short
 
 
 class Mouse:
     """Its state comes from events alone, so a press and a release in one frame both count."""
 
-    def __init__(
-        self, shell: Shell, viewport: Viewport, took_droplet: Callable[[], object]
-    ) -> None:
+    def __init__(self, shell: Shell, viewport: Viewport, inspector: Inspector) -> None:
         self._shell = shell
         self._viewport = viewport
-        self._took_droplet = took_droplet
+        self._inspector = inspector
         self.pixel: Pixel = (-1, -1)
         self.modifiers = 0
         self.holder = ""  # who has the left button: "editor", "lab" or nobody
@@ -109,9 +109,17 @@ class Mouse:
         elif holder == "editor":
             self._shell.handle(Release(**self._pointer_fields()))
             if self._may_follow and self._still and not self._shell.editor.selection:
-                at = self._pointer_fields()
-                if self._viewport.lab.clicked_nothing((at["x"], at["y"]), at["scale"]):
-                    self._took_droplet()
+                self._follow_droplet()
+
+    def _follow_droplet(self) -> None:
+        """A pond is a large target for a stray click, so it counts only while the lab is open."""
+        at, viewport = self._pointer_fields(), self._viewport
+        point, scale = (at["x"], at["y"]), at["scale"]
+        on_pond = queries.liquid_near(viewport.sim, point, _POND_REACH * scale)
+        if (self._inspector.shows_lab or not on_pond) and viewport.lab.clicked_nothing(
+            point, scale
+        ):
+            self._inspector.show_lab(True)
 
     @property
     def _still(self) -> bool:

@@ -23,6 +23,7 @@ class Notice:
     topic: str  # a newer notice on the same topic replaces it
     left: float  # s
     offer: Push | None
+    closable: bool
 
 
 class Notices:
@@ -37,13 +38,14 @@ class Notices:
         topic: str = "",
         stays: bool = False,
         offer: Push | None = None,
+        closable: bool = True,
     ) -> None:
         """One that `stays` waits to be closed or withdrawn."""
         self.withdraw(topic or text)
         seconds = math.inf if stays else _LEAST_SECONDS + len(text) / _READING_SPEED
         if len(self.shown) >= _MOST:
             self.shown.remove(min(self.shown, key=lambda notice: notice.left))
-        self.shown.append(Notice(text, role, topic or text, seconds, offer))
+        self.shown.append(Notice(text, role, topic or text, seconds, offer, stays and closable))
 
     def complain(self, problem: object) -> None:
         text = str(problem)
@@ -76,7 +78,7 @@ class Notices:
     def _card(self, theme: Theme, notice: Notice, most: int) -> tuple[list[Widget], pygame.Rect]:
         pad = theme.px(12)
         buttons = [notice.offer.button()] if notice.offer else []
-        if notice.left == math.inf:
+        if notice.closable:
             buttons.append(Button(pygame.Rect(), lambda: self.withdraw(notice.topic), icon="close"))
         beside = sum(button.natural_width(theme) + theme.px(4) for button in buttons)
         lines = paint.wrap(theme, notice.text, most - 2 * pad - beside)

@@ -80,6 +80,10 @@ class Viewport:
         elif size != self.camera.size:
             self.camera = self.camera.resized(size)
 
+    def framed(self) -> Box | None:
+        """What is in view, if the player has moved the camera."""
+        return None if self._fitted else self.camera.visible
+
     def fit(self) -> None:
         self._fitted = True
         self.camera = Camera.fit(self.sim.scene.world.bounds, self.camera.size)

@@ -18,6 +18,7 @@ from game.ui.clipboard import Clipboard
 from game.ui.dialogs.gallery import Gallery
 from game.ui.dialogs.help import Help
 from game.ui.file_commands import FileCommands
+from game.ui.filming import Filming
 from game.ui.keys import for_this_keyboard, typed_text
 from game.ui.layout import Layout
 from game.ui.loading import wait_for
@@ -55,6 +56,7 @@ class Window:
         self.inspector = Inspector(shell)
         self.timings = Timings()
         self._clipboard = Clipboard(shell)
+        self.filming = Filming(shell, self.file_commands, lambda: self.viewport.framed())
         lit = {"grid": lambda: shell.editor.grid, "stats": lambda: self.timings.shown}
         self.actions = Actions(shell, self._own_actions(), self._offer_to_lab, lit)
         self._tool_bar = ToolBar(shell, self.actions)
@@ -70,8 +72,8 @@ class Window:
     @property
     def moving(self) -> bool:
         """Whether the next frame may differ though the player does nothing."""
-        seeking = self.shell.session.seeking is not None
-        return self._stale or self.transport.running or seeking or self._celebrating
+        working = self.shell.session.seeking is not None or self.filming.busy
+        return self._stale or self.transport.running or working or self._celebrating
 
     def frame(self, events: Iterable[pygame.Event], elapsed: float) -> None:
         start = time.perf_counter()
@@ -88,6 +90,7 @@ class Window:
         routed = time.perf_counter()
         with self.shell.pausing_if_memory_runs_out():
             self.transport.advance(elapsed if moving else 0.0)
+            self.filming.advance()
         ticked = time.perf_counter()
         self._since_refresh += elapsed
         idle = not self.transport.running and self.shell.session.seeking is None
@@ -107,6 +110,7 @@ class Window:
                 self.timings.add(self.viewport.sim, elapsed, parts)
 
     def close(self, keep_work: bool = False) -> None:
+        self.filming.stop()
         self.shell.close_dialog()
         self.shell.end_demonstration()
         self.shell.own.close(keep_work=keep_work)
@@ -233,7 +237,7 @@ class Window:
         shell = self.shell
         area = Layout.of(self.screen.surface.size, shell.theme).middle
         self.viewport = Viewport(shell, self.file_commands, area)
-        self.mouse = Mouse(shell, self.viewport, lambda: self.inspector.show_lab(True))
+        self.mouse = Mouse(shell, self.viewport, self.inspector)
         self.inspector.show_lab(self.viewport.lab.wants_tab)
         self._alerts = Alerts(shell)
         self._sharpness = Sharpness()
@@ -270,6 +274,8 @@ class Window:
             "save-as": file_commands.save_as,
             "save-water": file_commands.save_with_water,
             "save-replay": file_commands.save_replay,
+            "film": self.filming.ask,
+            "other-future": lambda: shell.session.switch_future(),
             "quit": file_commands.leave,
             "puzzles": self.puzzles.pick,
             "hint": self._hint,

@@ -5,6 +5,7 @@ import pygame
 from game.replay.session import Session
 from game.scene.reading import load_scene, locate_scene
 from game.scene.scene import Scene
+from game.ui.panels.fold import FoldHandle
 from game.ui.preferences import Settings
 from game.ui.screen import Screen
 from game.ui.widgets.basic import Button, TextLabel
@@ -125,6 +126,9 @@ class Player:
     def beside(self, label, kind):
         """Where the widget of that kind is, in the inspector's row with that label."""
         element = self.window.root.elements["inspector"]
+        while not any(getattr(w, "text", None) == label for w in element.panel.widgets):
+            folds = (w for w in element.panel.widgets if isinstance(w, FoldHandle))
+            self.click(self._shown(element, next(w for w in folds if not w.is_open)).center)
         widgets = element.panel.widgets
         y = next(w.rect.centery for w in widgets if getattr(w, "text", None) == label)
         found = (w for w in widgets if isinstance(w, kind) and w.rect.top <= y < w.rect.bottom)

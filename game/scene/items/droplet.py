@@ -50,6 +50,7 @@ class Sized(Item):
         Number(1e-16, 1e6, "kg", slider=(1e-6, 0.1), log=True),
         "Mass of a droplet. Give this or diameter.",
         unset="0.001, or from diameter",
+        advanced=True,
     )
     diameter: float | None = param(
         Number(1e-6, 10, "m", slider=(1e-4, 0.05), log=True),

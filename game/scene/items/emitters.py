@@ -38,29 +38,43 @@ class Source(Sized):
         Number(0, limits.SPEED, "m/s", slider=(0, 20)), "Speed of water from the nozzle.", 5.0
     )
     speed_spread: float = param(
-        Number(0, limits.SPEED, "m/s", slider=(0, 3)), "Standard deviation of the speed.", 0.0
+        Number(0, limits.SPEED, "m/s", slider=(0, 3)),
+        "Standard deviation of the speed.",
+        0.0,
+        advanced=True,
     )
     angle_spread: float = param(
-        Number(0, 360, "°", slider=(0, 45)), "Standard deviation of the direction.", 0.0
+        Number(0, 360, "°", slider=(0, 45)),
+        "Standard deviation of the direction.",
+        0.0,
+        advanced=True,
     )
     jitter: float = param(
-        Number(0, 10, slider=(0, 1)), "How much the gaps between births vary, as a fraction.", 0.0
+        Number(0, 10, slider=(0, 1)),
+        "How much the gaps between births vary, as a fraction.",
+        0.0,
+        advanced=True,
     )
     lifetime: float | None = param(
         Number(0, 1e9, "s", slider=(0, 20)), "How long a droplet lasts.", unset="for ever"
     )
     lifetime_spread: float = param(
-        Number(0, 1e9, "s", slider=(0, 5)), "Standard deviation of the lifetime.", 0.0
+        Number(0, 1e9, "s", slider=(0, 5)),
+        "Standard deviation of the lifetime.",
+        0.0,
+        advanced=True,
     )
     diameter_spread: float = param(
         Number(0, 10, "m", slider=(0, 0.003)),
         "Standard deviation of the diameter, which is log-normal.",
         0.0,
+        advanced=True,
     )
     pool: int = param(
         Number(1, limits.POOL_SLOTS, slider=(10, 1_000_000), log=True, whole=True),
         "Most droplets alive from each outlet.",
         10_000,
+        advanced=True,
     )
     on: bool = param(Flag(), "Whether water flows.", True)
     supply: str | None = param(
@@ -72,6 +86,7 @@ class Source(Sized):
         Number(0, 10**12, slider=(10, 100_000), log=True, whole=True),
         "Droplets in all from each outlet.",
         unset="no limit",
+        advanced=True,
     )
 
     @property
@@ -175,7 +190,9 @@ class Sprinkler(Source):
     )
     arms: int = param(Number(1, limits.ARMS, slider=(1, 12), whole=True), "Number of outlets.", 2)
     angle: float = param(ANGLE, "Direction of the first arm at the start.", 0.0)
-    nozzle_angle: float = param(ANGLE, "Turns each jet anticlockwise from its arm.", 0.0)
+    nozzle_angle: float = param(
+        ANGLE, "Turns each jet anticlockwise from its arm.", 0.0, advanced=True
+    )
     drive: str = param(
         Choice(("motor", "jets")), "A motor holds omega; jets turn it by reaction.", "motor"
     )
@@ -183,9 +200,13 @@ class Sprinkler(Source):
         Number(1e-12, 1e9, "kg·m²", slider=(1e-4, 1), log=True),
         "Moment of inertia, for jet drive.",
         0.01,
+        advanced=True,
     )
     friction_torque: float = param(
-        Number(0, 1e9, "N·m", slider=(0, 2)), "Friction of the bearing, for jet drive.", 0.0
+        Number(0, 1e9, "N·m", slider=(0, 2)),
+        "Friction of the bearing, for jet drive.",
+        0.0,
+        advanced=True,
     )
 
     @property

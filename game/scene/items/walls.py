@@ -95,7 +95,9 @@ class Wall(Item):
     omega: float = param(
         Number(-200, 200, "rad/s", slider=(-10, 10)), "Rate of turn, anticlockwise.", 0.0
     )
-    pivot: Vec | None = param(Vector(), "What it turns about.", unset="the mean of the points")
+    pivot: Vec | None = param(
+        Vector(), "What it turns about.", unset="the mean of the points", advanced=True
+    )
     on: bool = param(Flag(), "Whether it stops anything. One that is off is an open gate.", True)
     color: str | None = param(Color(), "Colour of its line.", unset="the theme's")
 
@@ -131,10 +133,11 @@ class Plane(Item):
     quota = Quota("planes", limits.REGIONS)
     shape = shapes.HalfPlane("point", "normal")
 
-    point: Vec = param(Vector(), "Any point on it.")
+    point: Vec = param(Vector(), "Any point on it.", advanced=True)
     normal: Vec = param(
         Vector(Number(-limits.COORDINATE, limits.COORDINATE, slider=(-1, 1))),
         "Faces the open side. Any length.",
+        advanced=True,
     )
     elasticity: float = param(ELASTICITY, "Share of the impact speed given back.", 0.3)
     friction: float = param(FRICTION, "Coulomb's coefficient.", 0.0)

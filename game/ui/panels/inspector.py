@@ -16,6 +16,7 @@ from game.ui.actions import Actions
 from game.ui.dialogs.pick_list import Entries, pick
 from game.ui.panels import rules
 from game.ui.panels.finish import Finish
+from game.ui.panels.fold import Fold
 from game.ui.rows import Buttons, Choose, Heading, Picks, Push, Row, Toggle, Value, stack
 from game.ui.shell import Shell
 from game.ui.widgets import paint
@@ -32,6 +33,7 @@ class Inspector:
         self._shell = shell
         self._sliding: Any = None  # the value under the slider that is held
         self._selection: tuple[str, ...] = ()
+        self._unfolded: set[str] = set()  # tables, so that it holds for every item of a kind
         self.shows_lab = False
 
     def show_lab(self, shown: bool) -> None:
@@ -100,8 +102,21 @@ class Inspector:
                     section.title,
                     ToggleSwitch(pygame.Rect(), section.on, switch, enabled=not editor.locked),
                 )
-            for field in section.fields:
-                yield self._row(section.title, field)
+            yield from self._section_rows(section)
+
+    def _section_rows(self, section: inspection.InspectorSection) -> Iterator[Row]:
+        """What a player wants comes first, and the rest under a fold, which one click opens."""
+        yield from (self._row(section.title, each) for each in section.fields if not each.folded)
+        if folded := [each for each in section.fields if each.folded]:
+            table = self._shell.scene.part(folded[0].targets[0]).table
+            keys = dict.fromkeys(each.key.replace("_", " ") for each in folded)
+            is_open = table in self._unfolded
+            yield Fold(", ".join(keys), is_open, partial(self._toggle_fold, table))
+            if is_open:
+                yield from (self._row(section.title, each) for each in folded)
+
+    def _toggle_fold(self, table: str) -> None:
+        self._unfolded ^= {table}
 
     def _rule_rows(self, rule: Rule) -> Iterator[Row]:
         lists = rules.RuleRows(self._shell, rule)

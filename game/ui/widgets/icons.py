@@ -18,6 +18,8 @@ _STROKED = {
     "faster": "M13 7l5 5-5 5M6 7l5 5-5 5",
     "more": "M9 5l7 7-7 7",
     "down": "M7 10l5 5 5-5",
+    "folded": "M9 5l7 7-7 7",
+    "unfolded": "M5 9l7 7 7-7",
     "close": "M6 6l12 12M18 6L6 18",
     "check": "M5 12.5l4.5 4.5L19 7",
     "gallery": "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z",
