@@ -203,3 +203,10 @@ def test_a_tool_places_its_kind_in_one_undo_step_and_in_a_replay(tool, tmp_path)
 @pytest.mark.parametrize("tool", TOOLS)
 def test_a_tool_has_an_icon(tool):
     assert pygame.mask.from_surface(icon(Theme(), tool, "text", 24)).count() > 20
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_a_tool_is_drawn_as_it_hovers_and_drags(tool):
+    player = player_with(ITEMS["wall"]).do(tool)
+    assert picture(player.move((1, 2))) and picture(player.press((1, 2)).move((2, 3)))
+    assert player.do("cancel").editor.tool == tool and not player.editor.busy

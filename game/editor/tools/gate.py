@@ -23,7 +23,7 @@ class GateTool(Tool):
         return _Gate(name, snapping.wall_point(context, pointer).point, snapping.where(pointer))
 
     def draw(self, context: EditContext, pointer: Pointer | None, overlay: Overlay) -> Overlay:
-        return PolylineTool(Wall).draw(context, pointer, overlay)
+        return PolylineTool(Wall, Wall.tools[0]).draw(context, pointer, overlay)
 
 
 @dataclass(frozen=True)
