@@ -99,7 +99,7 @@ GROUPS: dict[str, tuple[Control, ...]] = {
     "Edit": (
         _edit("undo", "Ctrl+Z", "Undo", "Take back the last edit", repeats=True),
         _edit("redo", "Ctrl+Y Ctrl+Shift+Z", "Redo", "Make it again", repeats=True),
-        _window("other-future", "Ctrl+B", "Old future", "Take back an edit of the past"),
+        _window("other-future", "Ctrl+J", "Old future", "Take back an edit of the past"),
         _edit("cut", "Ctrl+X", "Cut", "Copy the selection and remove it"),
         _edit("copy", "Ctrl+C", "Copy", "Copy the selection, as scene text"),
         _window("paste", "Ctrl+V", "Paste", "Paste at the pointer"),
