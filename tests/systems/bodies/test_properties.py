@@ -1,0 +1,87 @@
+"""Random bodies and water, thrown into random closed vessels."""
+
+import math
+
+import numpy as np
+import pytest
+
+import game
+from tests.systems.bodies.rigs import placed, read
+from tests.worlds import inside
+
+
+def ring(random, corners, low, high):
+    angles = (np.arange(corners) + random.uniform(0.3, 0.7, corners)) * 2 * math.pi / corners
+    return random.uniform(low, high, (corners, 1)) * np.column_stack(
+        [np.cos(angles), np.sin(angles)]
+    )
+
+
+def random_body(random, name, centre):
+    """It fits within 0.25 m of `centre`."""
+    points = centre + ring(random, random.integers(3, 9), 0.08, 0.25)
+    shapes = [
+        {"polygons": [points]},
+        {"circles": [(*centre, random.uniform(0.03, 0.25))]},
+        {"lines": [points[1:]]},
+        {"polygons": [points[:3]], "circles": [(*centre, 0.06)], "lines": [points[-2:]]},
+    ]
+    return game.Body(
+        name=name,
+        mass=math.exp(random.uniform(math.log(0.5), math.log(200))),
+        velocity=random.normal(0, random.choice([1, 15]), 2),
+        omega=random.normal(0, 10),
+        elasticity=random.uniform(),
+        friction=random.uniform(),
+        **shapes[random.integers(len(shapes))],
+    )
+
+
+def shaken_vessel(seed, liquid):
+    """The simulation, the vessel's corners, and those of a closed hull that is dry inside."""
+    random = np.random.default_rng(seed)
+    vessel = ring(random, random.integers(8, 20), 1.25, 2)
+    hull = ring(random, 6, 0.2, 0.25)
+    places = [(x, y) for x in (-0.55, 0, 0.55) for y in (-0.55, 0, 0.55) if x or y]
+    items = [
+        game.Wall(
+            points=vessel, closed=True, elasticity=random.uniform(), friction=random.uniform()
+        ),
+        game.Body(name="hull", lines=[[*hull, hull[0]]], velocity=random.normal(0, 5, 2)),
+        *(random_body(random, f"b{at}", np.array(place)) for at, place in enumerate(places)),
+        game.Spring(body="b0", other="b1", points=places[:2], slack=True),
+    ]
+    scene = game.Scene(
+        world=game.World(bounds=(-2.5, -2.5, 2.5, 2.5), integrator=["exact", "euler"][seed % 2]),
+        forces=game.Forces(gravity=random.normal(0, 8, 2)),
+        liquid=game.Liquid(spacing=0.06) if liquid else None,
+        items=items,
+    )
+    sim = game.Simulation(scene)
+    water = np.mgrid[-2:2:0.06, -2:0.3:0.06].reshape(2, -1).T
+    water = water[inside(vessel, water) & ~inside(hull * 1.01, water)][:: 1 if liquid else 4]
+    sim.add_droplets(water, random.normal(0, 1 if liquid else 5, water.shape))
+    return sim, vessel, hull
+
+
+def check(seed, liquid):
+    sim, vessel, hull = shaken_vessel(seed, liquid)
+    for _ in range(12):
+        sim.step(15)
+        bodies, water = sim.summary()["bodies"], sim.droplets()
+        assert np.isfinite([list(each.values()) for each in bodies.values()]).all()
+        assert np.isfinite(water.velocity).all()
+        assert len(water) == sim.counts.emitted
+        assert inside(vessel, water.position).all()
+        assert not inside(placed(sim, hull, "hull"), water.position).any()
+        for name in bodies:
+            body = sim.scene[name]
+            points = [*(p for each in (*body.polygons, *body.lines) for p in each), body.anchor]
+            assert inside(vessel * 1.01, placed(sim, points, name)).all()
+            assert math.hypot(read(sim, name)["vx"], read(sim, name)["vy"]) < 200
+
+
+@pytest.mark.parametrize("liquid", [False], ids=["spray"])
+@pytest.mark.parametrize("seed", range(6))
+def test_nothing_leaks_passes_a_wall_or_stops_being_finite(seed, liquid):
+    check(seed, liquid)
