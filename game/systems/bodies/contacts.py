@@ -16,6 +16,7 @@ from game.systems.bodies.shapes import Shapes, place_segment, turned, unturned
 from game.systems.collision.kinematic_walls import KinematicWalls
 from game.systems.collision.static_colliders import StaticColliders, distance_along, height_above
 
+_THIN_SLOP = 0.25  # well under a line's thickness, or its tip would slip through a wall's corner
 _SAME_WAY = 0.7  # the cosine above which a new normal takes over the old one's impulses
 
 
@@ -190,7 +191,8 @@ def make_contacts(
             elif kind != SHAPE_PAIR:
                 side = _side_of_wall(shapes, a, bodies[a.body])
             move_x, move_y, margin = b.move_x - a.move_x, b.move_y - a.move_y, a.margin + b.margin
-            approach = Approach(move_x, move_y, margin, slop, side[0], side[1], pressed)
+            graze = _THIN_SLOP * slop if a.thin or b.thin else slop
+            approach = Approach(move_x, move_y, margin, graze, side[0], side[1], pressed)
             manifold = manifold_of(shapes, a, b, approach)
             if manifold.points:
                 contact = contacts[count]

@@ -18,7 +18,8 @@ from game.scene.params import Vec
 from game.systems.bodies.decomposition import convex_pieces
 
 SLOP = 0.005  # of a body's radius: an overlap too small to matter
-_SKIN = 0.002  # of a body's radius: half a line's thickness, so water is never crushed through it
+_SKIN = 0.003  # of a body's radius: half a line's thickness, so water is never crushed through it
+_STOP = 0.5  # of its move in a step, by which a solid shape's margin grows
 _FLAT = 1e-7  # radians
 _MARGIN = 8.0  # slops; shapes this near each other have a contact, in case either is knocked
 
@@ -35,6 +36,7 @@ SHAPE = np.dtype(
         ("slop", float),
         ("friction", float),
         ("elasticity", float),
+        ("thin", np.int64),  # 1 for a line
         # Set for each step, in the world's frame.
         ("move_x", float),  # how far its body's velocity would take it
         ("move_y", float),
@@ -87,20 +89,20 @@ def _thin_rectangle(a: Vec, b: Vec, skin: float) -> list[_Corner]:
     return corners
 
 
-def _parts(body: Body) -> Iterator[tuple[list[_Corner], float]]:
-    """Each convex part's corners about the centre of mass, and its radius if it is a circle."""
+def _parts(body: Body) -> Iterator[tuple[list[_Corner], float, bool]]:
+    """Each convex part's corners about the centre of mass, its radius, and if it is a line."""
     geometry = body.geometry
     for polygon in geometry.polygons:
         for piece in convex_pieces(np.array(polygon)):
             following = zip(piece, [*piece[1:], piece[0]], strict=True)
             inner = [(a + 1) % len(polygon) != b for a, b in following]
-            yield _without_flat_corners(_faces([polygon[at] for at in piece], inner)), 0.0
+            yield _without_flat_corners(_faces([polygon[at] for at in piece], inner)), 0.0, False
     for x, y, radius in geometry.circles:
-        yield [(x, y, 0.0, 0.0, False)], radius
+        yield [(x, y, 0.0, 0.0, False)], radius, False
     skin = 0.0 if body.fixed else _SKIN * geometry.radius
     for line in geometry.lines:
         for a, b in itertools.pairwise(line):
-            yield _thin_rectangle(a, b, skin), 0.0
+            yield _thin_rectangle(a, b, skin), 0.0, True
 
 
 class BodyShapes(NamedTuple):
@@ -114,10 +116,12 @@ class BodyShapes(NamedTuple):
 def shapes_of(body: Body, key: int) -> BodyShapes:
     surface = (SLOP * body.geometry.radius, body.friction, body.elasticity)
     records, corners = [], []
-    for number, (part, radius) in enumerate(_parts(body)):
+    for number, (part, radius, thin) in enumerate(_parts(body)):
         x, y = (math.fsum(corner[axis] for corner in part) / len(part) for axis in (0, 1))
         reach = math.sqrt(max(px * px + py * py for px, py, *_ in part))
-        records.append((key + number, 0, 0, len(part), radius, x, y, reach, *surface, 0, 0, 0))
+        records.append(
+            (key + number, 0, 0, len(part), radius, x, y, reach, *surface, thin, 0, 0, 0)
+        )
         corners += part
     return BodyShapes(
         np.array(records, SHAPE).tobytes(),
@@ -151,7 +155,13 @@ def unturned(body: Any, x: float, y: float) -> Vec:
 
 
 @inline
-def _place(shapes: Shapes, index: int, body: Any, step: float) -> None:
+def _speed(body: Any) -> float:
+    spin = 0.0 if body.round else abs(body.omega) * body.radius
+    return math.sqrt(body.vx * body.vx + body.vy * body.vy) + spin
+
+
+@inline
+def _place(shapes: Shapes, index: int, body: Any, step: float, fastest: float) -> None:
     shape = shapes.records[index]
     left, bottom, right, top = math.inf, math.inf, -math.inf, -math.inf
     for at in range(shape.first, shape.first + shape.count):
@@ -164,7 +174,10 @@ def _place(shapes: Shapes, index: int, body: Any, step: float) -> None:
     shape.move_x, shape.move_y = body.vx * step, body.vy * step
     fall = 0.5 * (abs(body.ax) + abs(body.ay)) * step * step  # unless something holds it up
     swing = min(abs(body.omega) * step, 2.0) * shape.reach
-    shape.margin = fall + swing + 0.5 * _MARGIN * shape.slop
+    # It may be stopped within the step. A line, which has no depth to recover in, may be knocked.
+    jolt = min(2 * fastest * step, body.radius) if shape.thin else 0.0
+    jolt = max(jolt, min(_STOP * _speed(body) * step, body.radius))
+    shape.margin = fall + swing + jolt + 0.5 * _MARGIN * shape.slop
     pad, box = shape.margin + shape.radius, shapes.boxes[index]
     box[0], box[1] = left + min(shape.move_x, 0.0) - pad, bottom + min(shape.move_y, 0.0) - pad
     box[2], box[3] = right + max(shape.move_x, 0.0) + pad, top + max(shape.move_y, 0.0) + pad
@@ -173,8 +186,11 @@ def _place(shapes: Shapes, index: int, body: Any, step: float) -> None:
 @kernel
 def place_shapes(shapes: Shapes, bodies: Records, step: float) -> None:
     """Put the shapes where their bodies are, and box all that they may reach in `step` seconds."""
+    fastest = 0.0
+    for body in bodies:
+        fastest = max(fastest, _speed(body))
     for index in range(len(shapes.boxes)):
-        _place(shapes, index, bodies[shapes.records[index].body], step)
+        _place(shapes, index, bodies[shapes.records[index].body], step, fastest)
 
 
 @inline

@@ -15,6 +15,7 @@ from game.systems.collision.contact_response import (
     hit_static,
     leg_of,
     placed,
+    solid_edge,
     squeezed,
     steered,
     waiting,
@@ -57,6 +58,7 @@ def sweep_chords(
     crusher = plain(-1)  # a wall that has crushed this droplet, and passes through it
     carrier = plain(-1)  # the last moving segment that it touched
     body = plain(-1)  # the rigid body that this is an edge of
+    thin = plain(-1)  # the last that it touched with no solid behind
     is_carried = False
     for hits in range(MOST_HITS + 2):
         time = (1 - done) * length
@@ -65,6 +67,7 @@ def sweep_chords(
         spent = hits >= MOST_HITS
         leg = leg_of(drop, time, stage, done)
         if spent and carrier >= 0:
+            carrier = thin if thin >= 0 and kinematic.records[carrier].solid else carrier
             drop = steered(body, drop, carried(kinematic, carrier, leg, time, conditions.dt))
             leg = slide_from_corner(kinematic, carrier, leg_of(drop, time, stage, done), crusher)
         elif spent:
@@ -95,6 +98,7 @@ def sweep_chords(
         approach = Approach((stage + done) * length / conditions.dt, last)
         if other.s < hit.s:
             carrier, body = other.surface, body_of(kinematic, -other.surface - 1)
+            thin = thin if kinematic.records[carrier].solid else carrier
             drop, contact = hit_kinematic(
                 static, kinematic, other, drop, conditions, leg, time, approach
             )
@@ -117,7 +121,10 @@ def sweep_chords(
             drop, is_carried = carried(kinematic, carrier, leg, time, conditions.dt), True
         elif cornered:
             drop, crushed = squeezed(drop, contact, last)
-            if crushed and contact.key < 0 and last.key < 0:
+            solid = max(solid_edge(kinematic, contact.key), solid_edge(kinematic, last.key))
+            if crushed and solid >= 0:  # it is let into a solid body, rather than through a hull
+                crusher, carrier = kinematic.records[solid].wall, -1
+            elif crushed and contact.key < 0 and last.key < 0:
                 drop = carried(kinematic, carrier, leg, time, conditions.dt)
             elif crushed:
                 crusher, carrier = kinematic.records[carrier].wall, -1

@@ -292,6 +292,12 @@ def body_of(kinematic: KinematicWalls, key: int) -> int:
 
 
 @inline
+def solid_edge(kinematic: KinematicWalls, key: int) -> int:
+    """The segment that a Contact is with, if that is the edge of a solid body; or else −1."""
+    return -key - 1 if key < 0 and kinematic.records[-key - 1].solid else -1
+
+
+@inline
 def steered(body: int, old: Particle, new: Particle) -> Particle:
     """`new`, as a corner moves a droplet. A body gives it only that path, and no free momentum."""
     if body < 0:

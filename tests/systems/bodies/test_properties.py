@@ -64,6 +64,15 @@ def shaken_vessel(seed, liquid):
     return sim, vessel, hull
 
 
+def beyond(vessel, points):
+    """How far the furthest point is outside it."""
+    offsets = points[~inside(vessel, points)][:, None] - vessel
+    edges = np.roll(vessel, -1, axis=0) - vessel
+    along = np.clip((offsets * edges).sum(axis=2) / (edges * edges).sum(axis=1), 0, 1)
+    distances = np.linalg.norm(offsets - along[..., None] * edges, axis=2)
+    return distances.min(axis=1).max(initial=0)
+
+
 def check(seed, liquid):
     sim, vessel, hull = shaken_vessel(seed, liquid)
     for _ in range(12):
@@ -77,7 +86,7 @@ def check(seed, liquid):
         for name in bodies:
             body = sim.scene[name]
             points = [*(p for each in (*body.polygons, *body.lines) for p in each), body.anchor]
-            assert inside(vessel * 1.01, placed(sim, points, name)).all()
+            assert beyond(vessel, placed(sim, points, name)) < 0.1 * body.geometry.radius
             assert math.hypot(read(sim, name)["vx"], read(sim, name)["vy"]) < 200
 
 

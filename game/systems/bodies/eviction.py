@@ -1,0 +1,166 @@
+"""Moves droplets out of solid bodies: those that one was placed over, or that it crushed."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from game.components import ASLEEP, Columns, Floats, Records
+from game.numerics.functions import sin_cos_degrees
+from game.numerics.intrinsics import plain
+from game.numerics.jit import inline, kernel, routine
+from game.scene.params import Box, Vec
+from game.systems.bodies.packing import PackedBodies
+from game.systems.bodies.shapes import Shapes, place_shapes
+from game.systems.collision.grid import Grid, build_grid, cell_at
+from game.systems.collision.kinematic_walls import KinematicWalls, Leg, first_kinematic_hit
+from game.systems.collision.static_colliders import Path, StaticColliders, first_hit_outlined
+
+_WAYS = 16  # directions that are tried
+_UPHILL = 3.0  # extra cost of rising, so that water is not put on deck
+_CLEAR = 1e-6  # m beyond the surface
+_CIRCLE_INSIDE, _CIRCLE_CLEAR = 0.998, 1.002  # of its radius: its edges lie between these
+_MOST_SHAPES = 32  # that a way out may cross
+_MOST_EDGES = 64
+
+
+class Solids(NamedTuple):
+    shapes: Shapes
+    indices: Any  # of the shapes that are not lines
+    grid: Grid  # of those
+
+
+@inline
+def _depth(shapes: Shapes, shape: Any, x: float, y: float) -> tuple[float, float, float]:
+    """How far inside a shape a point is, and the nearest way out."""
+    if shape.count == 1:
+        dx, dy = x - shapes.placed[shape.first].x, y - shapes.placed[shape.first].y
+        distance = math.sqrt(dx * dx + dy * dy)
+        nx, ny = (dx / distance, dy / distance) if distance > 0 else (1.0, 0.0)
+        return _CIRCLE_INSIDE * shape.radius - distance, nx, ny
+    least, nx, ny = math.inf, 0.0, 0.0
+    for face in shapes.placed[shape.first : shape.first + shape.count]:
+        depth = (face.x - x) * face.nx + (face.y - y) * face.ny
+        least, nx, ny = (depth, face.nx, face.ny) if depth < least else (least, nx, ny)
+    return least, nx, ny
+
+
+@routine
+def _shape_at(solids: Solids, x: float, y: float) -> int:
+    """The first solid shape that holds a point, or −1."""
+    grid = solids.grid
+    cell = cell_at(grid, x, y)
+    for entry in grid.entries[grid.starts[cell] : grid.starts[cell + 1]]:
+        index = solids.indices[entry]
+        if _depth(solids.shapes, solids.shapes.records[index], x, y)[0] > 0:
+            return int(index)
+    return -1
+
+
+@inline
+def _exit(shapes: Shapes, shape: Any, x: float, y: float, way: Vec) -> float:
+    """How far a ray from inside a shape runs in it."""
+    if shape.count == 1:
+        dx, dy = x - shapes.placed[shape.first].x, y - shapes.placed[shape.first].y
+        along, radius = dx * way[0] + dy * way[1], _CIRCLE_CLEAR * shape.radius
+        return math.sqrt(along * along + radius * radius - dx * dx - dy * dy) - along
+    least = math.inf
+    for face in shapes.placed[shape.first : shape.first + shape.count]:
+        if (speed := way[0] * face.nx + way[1] * face.ny) > 0:
+            least = min(least, ((face.x - x) * face.nx + (face.y - y) * face.ny) / speed)
+    return least
+
+
+@routine
+def _way_out(solids: Solids, x: float, y: float, way: Vec) -> float:
+    """How far a ray runs until it is in no solid."""
+    length = 0.0
+    for _ in range(_MOST_SHAPES):
+        at_x, at_y = x + way[0] * length, y + way[1] * length
+        index = _shape_at(solids, at_x, at_y)
+        if index < 0:
+            return length
+        length += _exit(solids.shapes, solids.shapes.records[index], at_x, at_y, way) + _CLEAR
+    return math.inf
+
+
+@routine
+def _is_open(
+    static: StaticColliders, edges: KinematicWalls, x: float, y: float, dx: float, dy: float
+) -> bool:
+    """Whether a move crosses no wall, plane or line."""
+    if first_hit_outlined(static, Path(x, y, dx, dy, 0.0, 0.0), static.planes).surface >= 0:
+        return False
+    skip = plain(-1)
+    for _ in range(_MOST_EDGES):
+        hit = first_kinematic_hit(edges, Leg(x, y, dx, dy, plain(0), 0.0), plain(-1), skip)
+        if hit.surface < 0 or not edges.records[hit.surface].solid:
+            return hit.surface < 0
+        done = min(hit.s + _CLEAR / (abs(dx) + abs(dy)), 1.0)
+        x, y, dx, dy, skip = (
+            x + dx * done,
+            y + dy * done,
+            dx * (1 - done),
+            dy * (1 - done),
+            hit.surface,
+        )
+    return False
+
+
+@routine
+def _new_place(
+    solids: Solids, static: StaticColliders, edges: KinematicWalls, at: Vec, out: Vec, down: Vec
+) -> Vec:
+    """The nearest place outside, mirrored in the surface if there is room, so that none heap up."""
+    (x, y), cheapest, best_x, best_y = at, math.inf, 0.0, 0.0
+    for number in range(_WAYS):
+        sine, cosine = sin_cos_degrees(360 * number / _WAYS)
+        way = cosine * out[0] - sine * out[1], sine * out[0] + cosine * out[1]
+        length = _way_out(solids, x, y, way)
+        cost = length * (1 + _UPHILL * max(-(way[0] * down[0] + way[1] * down[1]), 0.0))
+        if cost < cheapest and _is_open(static, edges, x, y, way[0] * length, way[1] * length):
+            cheapest, best_x, best_y = cost, way[0] * length, way[1] * length
+    for stretch in (2.0, 1.5, 1.1):
+        dx, dy = stretch * best_x, stretch * best_y
+        if _shape_at(solids, x + dx, y + dy) < 0 and _is_open(static, edges, x, y, dx, dy):
+            return x + dx, y + dy
+    return x + best_x, y + best_y
+
+
+@kernel
+def _evict(
+    drops: Columns, solids: Solids, bodies: Records, static: StaticColliders, edges: KinematicWalls
+) -> None:
+    for row in range(len(drops.x)):
+        x, y = drops.x[row], drops.y[row]
+        if solids.grid.gaps[cell_at(solids.grid, x, y)] or (index := _shape_at(solids, x, y)) < 0:
+            continue
+        shape = solids.shapes.records[index]
+        gx, gy = bodies[shape.body].gravity_x, bodies[shape.body].gravity_y
+        size = math.sqrt(gx * gx + gy * gy) + 1e-300
+        out = _depth(solids.shapes, shape, x, y)[1:]
+        place = _new_place(solids, static, edges, (x, y), out, (gx / size, gy / size))
+        drops.x[row], drops.y[row] = place
+        drops.state[row] &= ~ASLEEP
+
+
+def evict(
+    drops: Columns,
+    bodies: PackedBodies,
+    static: StaticColliders,
+    edges: KinematicWalls,
+    bounds: Box,
+) -> None:
+    """`edges` holds the kinematic walls and the bodies' edges, as they are now."""
+    shapes = bodies.shapes
+    indices = np.flatnonzero(shapes.records["thin"][:-1] == 0)
+    if len(indices):
+        place_shapes(shapes, bodies.records[: bodies.ground], 0.0)
+        solids = Solids(shapes, indices, build_grid(_discs(shapes.boxes[indices]), bounds, 4_096))
+        _evict(drops, solids, bodies.records, static, edges)
+
+
+def _discs(boxes: Floats) -> Floats:
+    """A capsule round each box. The grid takes it as a square."""
+    middles, halves = (boxes[:, :2] + boxes[:, 2:]) / 2, (boxes[:, 2:] - boxes[:, :2]) / 2
+    return np.column_stack([middles, middles, halves.max(axis=1)])
