@@ -1,5 +1,6 @@
 """Fills a [[water]] box with droplets."""
 
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
@@ -51,6 +52,23 @@ def _edges(body: Body, pose: Any) -> Iterator[Floats]:
             yield segment_ends(np.column_stack(points), closed)
 
 
+def _in_solids(scene: Scene, x: Floats, y: Floats) -> NDArray[np.bool_]:
+    """Which of these points, in order of height, lie in a body's polygons or circles."""
+    solid = np.zeros(len(x), bool)
+    placed = {body.name: body.record[0] for _, body in esper.get_component(RigidBody)}
+    for body in scene.of(Body):
+        outlines = _edges(body, placed.get(body.name))
+        for ends in itertools.islice(outlines, len(body.polygons) + len(body.circles)):
+            first, last = np.searchsorted(y, (ends[:, 1].min(), ends[:, 1].max()))
+            crossed = np.zeros(last - first, bool)  # by the even-odd rule, along a ray to the right
+            for ax, ay, bx, by in ends.tolist() if last > first else ():
+                cut = slice(*np.searchsorted(y, sorted((ay, by))))
+                left = (x[cut] - ax) * abs(by - ay) < abs(y[cut] - ay) * (bx - ax)
+                crossed[cut.start - first : cut.stop - first] ^= left
+            solid[first:last] |= crossed
+    return solid
+
+
 def _in_standing_water(sites: Lattice, spacing: float, x: Floats, y: Floats) -> NDArray[np.bool_]:
     """Which sites have more than half the droplets round them that liquid would put there."""
     left, bottom, right, top = sites.bounds
@@ -65,7 +83,7 @@ def _in_standing_water(sites: Lattice, spacing: float, x: Floats, y: Floats) -> 
 
 
 def _sites(water: Water, scene: Scene, x: Floats, y: Floats) -> Floats:
-    """Rows of points, but for those behind a plane or in a square that holds one of (x, y).
+    """Rows of points, but for those behind a plane, in a solid, or in the square of one of (x, y).
 
     Rows may differ in length by one, so that the volume is right at any spacing.
     """
@@ -87,6 +105,7 @@ def _sites(water: Water, scene: Scene, x: Floats, y: Floats) -> Floats:
     for plane in scene.of(Plane):
         nx, ny = plane.unit_normal
         free &= (site_x - plane.point[0]) * nx >= (plane.point[1] - site_y) * ny
+    free &= ~_in_solids(scene, site_x, site_y)
     return np.column_stack([site_x[free], site_y[free]])
 
 

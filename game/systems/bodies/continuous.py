@@ -1,4 +1,4 @@
-"""The last guard against tunnelling: the middle of a shape never crosses a static wall.
+"""The last guard against tunnelling: a shape's corners never go far through a static wall.
 
 Speculative contacts stop nearly everything before it gets there. This catches a body that was
 knocked or crushed within a step, after its contacts were made.
@@ -10,7 +10,9 @@ from typing import Any
 from game.numerics.functions import sin_cos_degrees
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, routine
+from game.scene.params import Vec
 from game.systems.bodies.shapes import Shapes, turned
+from game.systems.collision.grid import clearance
 from game.systems.collision.static_colliders import (
     Path,
     StaticColliders,
@@ -18,22 +20,35 @@ from game.systems.collision.static_colliders import (
     height_above,
 )
 
-_TRIES = 4  # pushed back from one wall, a body may cross another
+_WITHIN = 0.05  # of the way from a corner to the middle
+_TRIES = 8  # pushed back from one wall, a body may cross another
 
 
 @inline
-def _push_back(body: Any, shape: Any, static: StaticColliders) -> bool:
-    """If the shape's middle crossed a wall, move the body back and stop that point there."""
-    from_x = body.step_x + body.step_cos * shape.x - body.step_sin * shape.y
-    from_y = body.step_y + body.step_sin * shape.x + body.step_cos * shape.y
-    rx, ry = turned(body, shape.x, shape.y)
-    x, y = body.x + rx, body.y + ry
-    hit = first_hit_outlined(
-        static, Path(from_x, from_y, x - from_x, y - from_y, 0.0, 0.0), plain(0)
+def _at_start(body: Any, x: float, y: float) -> Vec:
+    """Where a point of a body's frame was when the step began."""
+    cos, sin = body.step_cos, body.step_sin
+    return body.step_x + cos * x - sin * y, body.step_y + sin * x + cos * y
+
+
+@routine
+def _push_back(body: Any, shape: Any, point: Vec, static: StaticColliders) -> bool:
+    """If a point of a shape crossed a wall, move the body back and stop that point there.
+
+    A corner may cross towards the shape's middle, so that a body placed across a wall gets clear.
+    """
+    (from_x, from_y), (rx, ry) = (
+        _at_start(body, point[0], point[1]),
+        turned(body, point[0], point[1]),
     )
-    if hit.surface < 0 or hit.side == 0:
+    x, y = body.x + rx, body.y + ry
+    path = Path(from_x, from_y, x - from_x, y - from_y, 0.0, 0.0)
+    hit = first_hit_outlined(static, path, plain(0))
+    if hit.surface < 0:
         return False
-    wall = static.records[hit.surface]
+    wall, middle = static.records[hit.surface], _at_start(body, shape.x, shape.y)
+    if hit.side * height_above(wall, middle[0], middle[1]) <= 0:
+        return False
     nx, ny = -wall.ty * hit.side, wall.tx * hit.side
     lift = max(0.1 * shape.slop, 1e-6) - hit.side * height_above(wall, x, y)
     body.x, body.y = body.x + nx * lift, body.y + ny * lift
@@ -44,6 +59,24 @@ def _push_back(body: Any, shape: Any, static: StaticColliders) -> bool:
     body.vy += body.inv_mass * impulse * ny
     body.omega += body.inv_inertia * impulse * arm
     return True
+
+
+@inline
+def _guard(shapes: Shapes, shape: Any, body: Any, static: StaticColliders) -> bool:
+    """Guard a line's two ends, a circle's centre, or the points just within a polygon's corners."""
+    crossed = False
+    for at in range(0, shape.count, 1 + shape.thin):
+        corner = shapes.local[shape.first + at]
+        point = corner.x + _WITHIN * (shape.x - corner.x), corner.y + _WITHIN * (shape.y - corner.y)
+        if shape.thin:
+            beside = shapes.local[shape.first + (at + 3) % 4]  # the two share an end's face
+            skin = 0.5 * ((corner.x - beside.x) * corner.nx + (corner.y - beside.y) * corner.ny)
+            point = (
+                corner.x - skin * (corner.nx + beside.nx),
+                corner.y - skin * (corner.ny + beside.ny),
+            )
+        crossed |= _push_back(body, shape, point, static)
+    return crossed | _push_back(body, shape, (shape.x, shape.y), static)
 
 
 @inline
@@ -66,14 +99,15 @@ def keep_inside(shapes: Shapes, bodies: Any, static: StaticColliders) -> None:
         body, last = bodies[shapes.records[first].body], first + 1
         while last < count and shapes.records[last].body == shapes.records[first].body:
             last += 1
-        crossed = body.inv_mass > 0 and len(static.grid.entries) > 0
+        reach = body.radius + abs(body.x - body.step_x) + abs(body.y - body.step_y)
+        crossed = body.inv_mass > 0 and clearance(static.grid, body.x, body.y) <= reach
         if not math.isfinite(body.x + body.y + body.angle + body.vx + body.vy + body.omega):
             _undo_step(body)
         for _ in range(_TRIES):
             if crossed:
                 crossed = False
                 for index in range(first, last):
-                    crossed |= _push_back(body, shapes.records[index], static)
+                    crossed |= _guard(shapes, shapes.records[index], body, static)
         if crossed:
             _undo_step(body)
         first = last
