@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel
 from game.render.mist import DrawnDroplets, Glare, Projection, pixel_of
-from game.render.pixels import OPAQUE, Pixels
+from game.render.pixels import Pixels
+from game.render.shader import LANES, Lanes, shader
 
 # A sprite is one drop as it will be painted, in pixels. Its tail is measured from its centre.
 X, Y, TAIL_X, TAIL_Y, RADIUS, OPACITY, COLOR, AREA, RANK = range(9)
@@ -19,8 +20,8 @@ FIELDS = 9
 RANKS = 1 << 24  # a hash of its id ranks each droplet below this; low ranks are drawn first
 _GOLDEN = 0x9E3779B1  # Fibonacci hashing, which spreads successive ids evenly
 _USUAL_DIAMETER = 0.01  # m; a drop of this size gets just the least radius
-_GLINT = float32(0.3)  # radii from the centre, each way
-_LANES = 16
+_GLINT = 0.3  # radii from the centre, each way
+_BAND = 64  # lines that one thread takes at a time
 
 
 class DropStyle(NamedTuple):
@@ -93,63 +94,96 @@ def _channel(color: Any, shift: int, glare: Glare) -> tuple[float32, float32]:
     return limit, min(abs(own - sky) / max(abs(limit - sky), float32(1)), float32(1))
 
 
+class _Brush(NamedTuple):
+    """What is the same for every pixel of a drop."""
+
+    tail_x: float32
+    tail_y: float32
+    per_tail: float32  # 1 / its length²
+    reach: float32  # from the centre to where the soft edge ends
+    taper: float32  # how much less that is at the tail's tip
+    per_soft: float32
+    per_radius: float32
+    opacity: float32
+    fade: float32  # how much less that is at the tail's tip
+
+
+@shader
+def _stamp(lane: Lanes, rgb: Any, place: Any, brush: Any, inks: Any, glinting: Lanes) -> Any:
+    """`place` is the first pixel's, from the drop's centre, and how many pixels to leave alone."""
+    first, down, skipped = place
+    across = lane + first
+    along = ((across * brush.tail_x + down * brush.tail_y) * brush.per_tail).saturated()
+    off_x, off_y = across - along * brush.tail_x, down - along * brush.tail_y
+    inside = brush.reach - brush.taper * along - (off_x * off_x + off_y * off_y).sqrt()
+    cover = (inside * brush.per_soft).at_most(lane + 1 - skipped).saturated()
+    cover *= brush.opacity - brush.fade * along
+    # The light comes from the upper left.
+    lit_x, lit_y = across * brush.per_radius + _GLINT, down * brush.per_radius + _GLINT
+    glint = (1 - (lit_x * lit_x + lit_y * lit_y) * 2.2).at_least(0)
+    return [
+        level + (limit - level) * cover * (share + glint * (glinting - share))
+        for level, (limit, share) in zip(rgb, inks, strict=True)
+    ]
+
+
 @inline
-def _lit(under: Any, shift: int, channel: Any, cover: Any, glint: Any, glinting: Any) -> Any:
-    limit, share = channel
-    level = float32(int32(under >> shift & 255))
-    level += (limit - level) * cover * (share + glint * (glinting - share))
-    return int32(level + float32(0.5)) << shift
+def _brush(sprite: Any, tail_fade: float) -> _Brush:
+    radius, tail_x, tail_y, one = sprite[RADIUS], sprite[TAIL_X], sprite[TAIL_Y], float32(1)
+    soft = max(float32(1.2), min(radius * float32(0.25), float32(2.5)))  # the edge's width
+    return _Brush(
+        tail_x,
+        tail_y,
+        one / max(tail_x * tail_x + tail_y * tail_y, radius * radius),
+        radius + float32(0.5) * soft,
+        radius * float32(0.5),
+        one / soft,
+        one / radius,
+        sprite[OPACITY],
+        sprite[OPACITY] * float32(tail_fade),
+    )
+
+
+@inline
+def _whole(value: float32, low: int, high: int) -> int:
+    return int(min(max(value + float32(0.5), float32(low)), float32(high)))
 
 
 @kernel
 def paint(
     pixels: Pixels, sprites: NDArray[float32], glare: Glare, tail_fade: float, part: int, parts: int
 ) -> None:
-    """Drops add their light, up to a limit that keeps their colour. A thread paints one strip.
+    """Drops add their light, up to a limit that keeps their colour. Threads take bands in turn.
 
     `tail_fade` is how much fainter a tail's tip is.
     """
-    width = pixels.right - pixels.left
-    left = float32(pixels.left + width * part // parts)
-    right = float32(pixels.left + width * (part + 1) // parts)
-    top, bottom = float32(pixels.top), float32(pixels.bottom)
-    zero, half, one = float32(0), float32(0.5), float32(1)
-    glinting = one if glare.brightens else half  # the share that a channel takes at the glint
-    red_at, green_at, blue_at = plain(16), plain(8), plain(0)
-    for index in range(len(sprites)):
+    zero, half = float32(0), float32(0.5)
+    glinting = (
+        float32(1) if glare.brightens else half
+    )  # the share that a channel takes at the glint
+    for index in range(len(sprites) if pixels.right - pixels.left >= LANES else 0):
         sprite = sprites[index]
-        x, y, radius, opacity = sprite[X], sprite[Y], sprite[RADIUS], sprite[OPACITY]
-        tail_x, tail_y, color = sprite[TAIL_X], sprite[TAIL_Y], int32(sprite[COLOR])
-        soft = max(float32(1.2), min(radius * float32(0.25), float32(2.5)))  # the edge's width
-        reach = radius + half * soft
-        start = int(min(max(x + min(tail_x, zero) - reach + half, left), right))
-        stop = int(min(max(x + max(tail_x, zero) + reach + half, left), right))
-        if start >= stop:
+        x, y, color, brush = sprite[X], sprite[Y], int32(sprite[COLOR]), _brush(sprite, tail_fade)
+        tail_x, tail_y, reach = brush.tail_x, brush.tail_y, brush.reach
+        first = _whole(y + min(tail_y, zero) - reach, pixels.top, pixels.bottom)
+        last = _whole(y + max(tail_y, zero) + reach, pixels.top, pixels.bottom)
+        band = np.uint32(first // _BAND)
+        if band == last // _BAND and band % np.uint32(parts) != part:
             continue
-        # Whole vectors of pixels are several times quicker than a few odd ones.
-        stop = min(start + (stop - start + _LANES - 1) // _LANES * _LANES, int(right))
-        first = int(min(max(y + min(tail_y, zero) - reach + half, top), bottom))
-        last = int(min(max(y + max(tail_y, zero) + reach + half, top), bottom))
-        per_tail = one / max(tail_x * tail_x + tail_y * tail_y, radius * radius)
-        per_soft, per_radius, offset = one / soft, one / radius, float32(start) + half - x
-        red, green = _channel(color, red_at, glare), _channel(color, green_at, glare)
-        blue = _channel(color, blue_at, glare)
+        red, green = _channel(color, plain(16), glare), _channel(color, plain(8), glare)
+        inks = red, green, _channel(color, plain(0), glare)
+        # Each line is visited only where it crosses the strip that holds the drop and its tail.
+        west, east = min(tail_x, zero) - reach, max(tail_x, zero) + reach
+        slope = tail_x / tail_y if abs(tail_y) > half else zero
+        wide = reach * np.sqrt(float32(1) + slope * slope) if abs(tail_y) > half else east - west
         for line in range(first, last):
-            down, row = float32(line) + half - y, np.uint64(line * pixels.pitch + start)
-            for column in range(stop - start):
-                across, at = float32(int32(column)) + offset, row + np.uint64(column)
-                along = min(max((across * tail_x + down * tail_y) * per_tail, zero), one)
-                off_x, off_y = across - along * tail_x, down - along * tail_y
-                inside = reach - radius * half * along - np.sqrt(off_x * off_x + off_y * off_y)
-                cover = min(max(inside * per_soft, zero), one) * (one - float32(tail_fade) * along)
-                cover *= opacity
-                # The light comes from the upper left.
-                lit_x, lit_y = across * per_radius + _GLINT, down * per_radius + _GLINT
-                glint = max(one - float32(2.2) * (lit_x * lit_x + lit_y * lit_y), zero)
-                under = pixels.data[at]
-                pixels.data[at] = (
-                    _lit(under, red_at, red, cover, glint, glinting)
-                    | _lit(under, green_at, green, cover, glint, glinting)
-                    | _lit(under, blue_at, blue, cover, glint, glinting)
-                    | OPAQUE
-                )
+            if parts > 1 and np.uint32(line // _BAND) % np.uint32(parts) != part:
+                continue
+            down = float32(line) + half - y
+            start = _whole(x + max(down * slope - wide, west), pixels.left, pixels.right)
+            stop = _whole(x + min(down * slope + wide, east), pixels.left, pixels.right)
+            while start < stop:
+                column = min(start, pixels.right - LANES)
+                place = float32(int32(column)) + half - x, down, int32(start - column)
+                _stamp(pixels.data, line * pixels.pitch + column, (place, brush, inks, glinting))
+                start += LANES
