@@ -103,3 +103,14 @@ def test_drawing_a_frame_and_dropping_it_copies_no_droplet(sim):
     del frame
     sim.step()
     assert np.shares_memory(queries.columns(sim).x, columns.x)
+
+
+def test_spray_is_not_copied_for_a_picture_that_is_finished_after_the_next_tick(sim):
+    columns, camera = queries.columns(sim), Camera.fit(SCENE.world.bounds, (160, 90))
+    early, late = new_surface(camera.size), new_surface(camera.size)
+    Renderer().draw(early, take_frame(sim), camera)
+    finish = Renderer().begin(late, take_frame(sim), camera)
+    sim.step(5)
+    finish()
+    assert np.shares_memory(queries.columns(sim).x, columns.x)
+    assert early.get_buffer().raw == late.get_buffer().raw

@@ -11,7 +11,8 @@ from game.editor.inputs import Action, Motion, Press, Release, Select, Speed
 from game.editor.inspection import sections
 from game.engine.frame import take_frame
 from game.render.camera import Camera
-from game.render.overlay import draw_editor
+from game.render.context import DrawContext
+from game.render.overlay import draw_overlay
 from game.render.palette import DARK
 from game.render.pixels import new_surface
 from game.render.registry import drawings
@@ -78,7 +79,7 @@ def picture(player, with_editor=True):
     camera = Camera.fit(WORLD.bounds, surface.size)
     Renderer().draw(surface, frame, camera)
     if with_editor:
-        draw_editor(surface, player.editor, frame, camera, 1.0, DARK)
+        draw_overlay(DrawContext(surface, camera, DARK, 1.0), frame, player.editor.overlay())
     return pygame.image.tobytes(surface, "RGB")
 
 

@@ -1,7 +1,7 @@
 """A frame: all that drawing needs of one moment, as a value that cannot change the run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
 import esper
@@ -27,6 +27,7 @@ class Frame:
     scene: Scene  # with what its rules have set
     tick: int
     time: float  # s since the restart, at the end of the last tick
+    alive: int
     droplets: Columns  # the live rows
     pool_colors: tuple[str, ...]  # indexed by `droplets.pool`
     states: Mapping[type, Mapping[str, Any]]
@@ -34,6 +35,11 @@ class Frame:
     def of(self, kind: type[State]) -> Mapping[str, State]:
         """The items' states of one kind, by name. `storage.extraction` registers the kinds."""
         return self.states[kind]
+
+    def dry(self) -> "Frame":
+        """Without the droplets' rows, so that keeping it never makes the simulation copy them."""
+        columns: Any = self.droplets
+        return replace(self, droplets=Columns._make(frozen(each[:0]) for each in columns))
 
     def time_at(self, alpha: float) -> float:
         """`alpha` of the way through the last tick."""
@@ -49,7 +55,13 @@ def take_frame(sim: Simulation) -> Frame:
     with sim.world:
         states = extract()
     return Frame(
-        sim.running_scene, sim.tick, sim.time, lender.lend(), tuple(table.pools.colors), states
+        sim.running_scene,
+        sim.tick,
+        sim.time,
+        len(table),
+        lender.lend(),
+        tuple(table.pools.colors),
+        states,
     )
 
 

@@ -89,11 +89,11 @@ class Instruments:
         followed = self.tracker.followed
         return arm_of(self.sim, followed.sprinkler if followed else self.switches.follow)
 
-    def shown(self) -> list[tuple[Flight, Samples]]:
-        """Each flight up to the present, the followed one first. A pinned one is shown whole."""
-        tracker = self.tracker
+    def shown(self, tick: int | None = None) -> list[tuple[Flight, Samples]]:
+        """Each flight up to `tick` or now, the followed one first. A pinned one is shown whole."""
+        tracker, tick = self.tracker, self.sim.tick if tick is None else tick
         kept = set(tracker.pinned) - {tracker.followed}
-        every = [(f, f.samples(None if f in kept else self.sim.tick)) for f in tracker.flights()]
+        every = [(f, f.samples(None if f in kept else tick)) for f in tracker.flights()]
         return [(flight, samples) for flight, samples in every if len(samples)]
 
     def is_alive(self, flight: Flight) -> bool:

@@ -1,54 +1,117 @@
-"""The wide, faint light round a stream, worked out on a coarse grid from the drops in view."""
+"""The wide, faint light round a stream: the drops in view, blurred on a coarse grid."""
 
 import numpy as np
-import pygame
+from numpy import float32, int32
 from numpy.typing import NDArray
 
 from game.components import Floats
-from game.render import draw, drops, mist
-from game.render.palette import BLACK, WHITE
-from game.render.pixels import new_surface
+from game.numerics.intrinsics import plain
+from game.numerics.jit import inline, kernel
+from game.render import drops, mist
+from game.render.pixels import Pixels
+from game.render.stencil import Stencil
 
 _STEP = mist.TILE // 2  # pixels between the grid's points
-_REACH = 2.0  # points; that of the blur
+_REACH = 2  # points; that of the blur
 _HALF_AT = 1.0  # drops at a point for which the halo is half as strong as it gets
+_CHANNELS = 4  # blue, green, red and opacity
+
+Grid = NDArray[float32]  # flat: by row, then column, then channel
 
 
 def no_halo(across: int, down: int) -> NDArray[np.uint32]:
     return np.zeros((2 * down + 1, 8 * across), np.uint32)
 
 
-def _open(walls: Floats, width: int, height: int) -> NDArray[np.float32]:
-    """For each point of the grid, 0 if its light would reach a wall, and 1 in the open."""
-    mask = new_surface((width, height))
-    mask.fill(WHITE)
-    draw.segments(mask, (walls + mist.TILE) / _STEP + 0.5, BLACK, 2 * _REACH)
-    return np.asarray(pygame.surfarray.array_red(mask).T.ravel() / 255, np.float32)
+class Halo:
+    def __init__(self) -> None:
+        self._lines = no_halo(0, 0)
+        self._grids = np.zeros((2, 0), float32)
+        self._shadow = Stencil()  # the points whose light would reach a wall
+        self._walls: Floats | None = None  # that it was cut for
+
+    def of(
+        self, sprites: NDArray[float32], across: int, down: int, strength: float, walls: Floats
+    ) -> NDArray[np.uint32]:
+        """Premultiplied 0xAARRGGBB for a view of so many tiles: every fourth line of mist's cells.
+
+        `strength` is its opacity where the drops are thickest. `walls` are segments in pixels.
+        """
+        width, height = 2 * across + 1, 2 * down + 1
+        if self._lines.shape != (height, 8 * across):
+            self._lines, self._walls = no_halo(across, down), None
+            self._grids = np.zeros((2, width * height * _CHANNELS), float32)
+        if self._walls is None or not np.array_equal(walls, self._walls):
+            self._walls = walls
+            points = Pixels(np.empty(width * height, np.uint32), width, 0, 0, width, height)
+            self._shadow.cut_segments(points, (walls + mist.TILE) / _STEP + 0.5, 2 * _REACH)
+        _light(sprites, self._shadow.cover, strength, self._grids[0], self._grids[1], self._lines)
+        return self._lines
 
 
-def halo(
-    sprites: NDArray[np.float32], across: int, down: int, strength: float, walls: Floats
-) -> NDArray[np.uint32]:
-    """Premultiplied 0xAARRGGBB for a view of so many tiles: every fourth line of the mist's cells.
+@inline
+def _splat(sprites: NDArray[float32], grid: Grid, width: int, height: int) -> None:
+    for at in range(len(grid)):
+        grid[at] = 0
+    for sprite in sprites:
+        x = int(min(max((sprite[drops.X] + mist.TILE) / _STEP + 0.5, 0.0), width - 1.0))
+        y = int(min(max((sprite[drops.Y] + mist.TILE) / _STEP + 0.5, 0.0), height - 1.0))
+        color, first = int(sprite[drops.COLOR]) | 255 << 24, (y * width + x) * _CHANNELS
+        for channel in range(_CHANNELS):
+            level = float32(color >> 8 * channel & 255)
+            grid[np.uint32(first + channel)] += sprite[drops.OPACITY] * level
 
-    `strength` is its opacity where the drops are thickest. `walls` are segments in pixels, which
-    it does not reach across.
-    """
-    width, height = 2 * across + 1, 2 * down + 1
-    x, y = (
-        np.clip((sprites[:, field] + mist.TILE) / _STEP + 0.5, 0, side - 1).astype(np.intp)
-        for field, side in ((drops.X, width), (drops.Y, height))
+
+@inline
+def _blur(source: Grid, target: Grid, step: int) -> None:
+    """Binomial, with weights 1, 4, 6, 4, 1 on values that lie `step` apart."""
+    a, b, c, d, e = (
+        source,
+        source[step:],
+        source[2 * step :],
+        source[3 * step :],
+        source[4 * step :],
     )
-    points, colors = y * width + x, sprites[:, drops.COLOR].astype(np.int32) | -0x1000000
-    opacity = sprites[:, drops.OPACITY].astype(np.float64)
-    weights = (opacity * (colors >> shift & 255) for shift in (0, 8, 16, 24))
-    sums = np.array([np.bincount(points, each, width * height) for each in weights], np.float32)
+    middle = target[2 * step :]
+    for at in range(len(e)):
+        middle[at] = (a[at] + e[at] + float32(4) * (b[at] + d[at]) + float32(6) * c[at]) / float32(
+            16
+        )
+
+
+@inline
+def _widen(points: Grid, line: NDArray[np.uint32]) -> None:
+    """Four cells for each point, by linear interpolation."""
+    for at in range(len(line) // 4):
+        here = points[np.uint32(at * _CHANNELS) :]
+        is_lit = here[_CHANNELS - 1] + here[2 * _CHANNELS - 1] >= 1
+        for cell in range(4):
+            color = 0
+            for channel in range(_CHANNELS if is_lit else 0):
+                rise = (here[_CHANNELS + channel] - here[channel]) * float32(cell / 4)
+                color |= int32(here[channel] + rise) << 8 * channel
+            line[np.uint32(4 * at + cell)] = color
+
+
+@kernel
+def _light(
+    sprites: NDArray[float32],
+    shadow: NDArray[np.uint8],
+    strength: float,
+    grid: Grid,
+    spare: Grid,
+    lines: NDArray[np.uint32],
+) -> None:
+    height, width = len(lines), lines.shape[1] // 4 + 1
+    _splat(sprites, grid, width, height)
     # Saturating after the blur would show the square that the blur covers.
-    sums *= _open(walls, width, height) * (strength * 255 / 256) / (sums[3] + 255 * _HALF_AT)
-    for shift in (1, 1, width, width):  # weights 1, 4, 6, 4, 1 each way
-        beside = sums[:, : -2 * shift] + sums[:, 2 * shift :]
-        sums *= 2
-        sums[:, shift:-shift] += beside
-    coarse = pygame.image.frombuffer(sums.T.astype(np.uint8).tobytes(), (width, height), "BGRA")
-    widened = pygame.transform.smoothscale(coarse, (8 * across, height))
-    return np.frombuffer(bytearray(widened.get_buffer().raw), np.uint32).reshape(height, -1)
+    for at in range(width * height):
+        point = grid[np.uint32(at * _CHANNELS) :]
+        if point[_CHANNELS - 1]:
+            gain = strength * (255 - shadow[at]) / (point[_CHANNELS - 1] + 255 * _HALF_AT)
+            for channel in range(_CHANNELS):
+                point[channel] *= gain
+    _blur(grid, spare, plain(_CHANNELS))
+    _blur(spare, grid, width * _CHANNELS)
+    for row in range(height):
+        _widen(grid[row * width * _CHANNELS :], lines[row])

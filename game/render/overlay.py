@@ -34,18 +34,6 @@ def own_parts(editor: Editor, scene: Scene) -> frozenset[str]:
     return frozenset(item.name for item in scene.items) - editor.locked
 
 
-def draw_editor(
-    surface: pygame.Surface,
-    editor: Editor,
-    frame: Frame,
-    camera: Camera,
-    alpha: float,
-    palette: Palette,
-    scale: float = 1.0,
-) -> None:
-    draw_overlay(DrawContext(surface, camera, palette, scale, alpha), frame, editor.overlay())
-
-
 def draw_overlay(context: DrawContext, frame: Frame, overlay: Overlay) -> None:
     surface, camera, palette, scale = (
         context.surface,

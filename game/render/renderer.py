@@ -1,7 +1,7 @@
 """Draws a whole frame, layer by layer."""
 
 import functools
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
@@ -14,10 +14,11 @@ from game.render.context import DrawContext, ItemsByKind
 from game.render.liquid.layer import Ink, LiquidLayer
 from game.render.palette import DARK, Palette, packed
 from game.render.registry import Layer, barrier_edges, drawings
-from game.render.water import Coloring, Spray, Sprites, WaterLayer, ramp_colors
+from game.render.water import ALL_DRAWN, Coloring, Gathered, Spray, WaterLayer, ramp_colors
 from game.scene.lab import Lab
 from game.scene.scene import Scene
 
+_THRIFTY_DROPS = 5_000
 _BEAD = 0.5  # spacings; a drop of liquid of this radius has about its true area
 
 
@@ -27,6 +28,7 @@ class Renderer:
     def __init__(self, palette: Palette = DARK, scale: float = 1.0) -> None:
         self.palette = palette
         self.scale = scale  # of lines and text; 1 suits 14 pixel text
+        self.thrifty = False  # fewer drops, no glow and coarser liquid, for a machine that lags
         self._items = ItemsByKind(Scene())
         self._drawings = drawings()
         self._caches: dict[type, Any] = {}
@@ -40,6 +42,17 @@ class Renderer:
         frame: Frame,
         camera: Camera,
         alpha: float = 1.0,
+        **options: Any,
+    ) -> None:
+        """Paint every pixel of `surface`. `begin` has the options."""
+        self.begin(surface, frame, camera, alpha, **options)()
+
+    def begin(
+        self,
+        surface: pygame.Surface,
+        frame: Frame,
+        camera: Camera,
+        alpha: float = 1.0,
         *,
         grid: float | None = None,
         coloring: Coloring | None = None,
@@ -47,15 +60,17 @@ class Renderer:
         scale_bar: bool = True,
         captions: bool = True,
         switches: Lab | None = None,
-    ) -> None:
-        """Paint every pixel of `surface`.
+    ) -> Callable[[], None]:
+        """Returns the rest of the work of `draw`, which any thread may do while the run goes on.
+
+        Spray is read now, so that the simulation need not copy it: there may be millions.
 
         `alpha` runs from 0 at the last tick's start to 1 at its end. `grid` is the metres between
         its lines. `own` names the parts that the player has added to a puzzle. `switches` are
         the lab's, if they may differ from the scene's.
         """
         if not surface.get_width() or not surface.get_height():
-            return
+            return lambda: None
         if self._items.scene is not frame.scene:
             self._items = ItemsByKind(frame.scene)
         switches = switches or frame.scene.lab
@@ -70,11 +85,34 @@ class Renderer:
             own=frozenset(own),
             caches=self._caches,
         )
+        ink = self._ink(frame, coloring)
+        if frame.scene.liquid and frame.alive:
+            return functools.partial(self._finish, context, frame, ink, grid, scale_bar)
+        spray = self._gather(context, frame, ink)
+        return functools.partial(self._finish, context, frame.dry(), spray, grid, scale_bar)
+
+    def _finish(
+        self,
+        context: DrawContext,
+        frame: Frame,
+        water: Ink | Gathered,
+        grid: float | None,
+        scale_bar: bool,
+    ) -> None:
+        """`water` is spray that has been gathered, or the ink for liquid that is yet to be read."""
+        walls = functools.partial(barrier_edges, context, frame, self._items)
         self._draw_backdrop(context, frame, grid)
         self._draw_items(context, frame, Layer.FIELDS, Layer.MARKS)
-        sprites = self._draw_water(context, frame, coloring)
+        if isinstance(water, Ink):
+            covered = self._liquid.draw(
+                context, frame.scene, frame.droplets, walls(), water, self.thrifty
+            )
+            water = self._gather(
+                context, frame, water._replace(shades=np.where(covered, -1, water.shades))
+            )
+        self._water.draw_mist(context.surface, water, self.palette, None if self.thrifty else walls)
         self._draw_items(context, frame, Layer.WATER, Layer.SOLIDS)
-        self._water.draw_drops(surface, sprites, self.palette)
+        self._water.draw_drops(context.surface, water, self.palette)
         self._draw_items(context, frame, Layer.DROPS, Layer.GAUGES)
         if scale_bar:
             draw_scale_bar(context)
@@ -92,21 +130,15 @@ class Renderer:
             self._draw_items(fresh, frame, Layer.BACKDROP, Layer.BACKDROP)
         context.surface.blit(self._backdrop.picture, (0, 0))
 
-    def _draw_water(self, context: DrawContext, frame: Frame, coloring: Coloring | None) -> Sprites:
-        """All but the drops that go over the solids, which it returns."""
-        columns, palette = frame.droplets, self.palette
-        if coloring is None:
-            shades, colors = columns.pool, [palette.water(each) for each in frame.pool_colors]
-        else:
-            shades, colors = coloring.shades(), ramp_colors(palette)
-        walls = functools.partial(barrier_edges, context, frame, self._items)
-        if frame.scene.liquid and len(shades):
-            ink = Ink(shades, colors, shaded=coloring is None)
-            covered = self._liquid.draw(context, frame.scene, columns, walls(), ink)
-            shades = np.where(covered, -1, shades)
-        bead = _BEAD * frame.scene.liquid.spacing if frame.scene.liquid else 0.0
-        packed_colors = np.array([packed(color) for color in colors], np.int64)
-        spray = Spray(columns, shades, packed_colors, frame.scene.world.tick_rate, bead)
-        return self._water.draw_mist(
-            context.surface, spray, context.camera, context.alpha, palette, self.scale, walls
-        )
+    def _ink(self, frame: Frame, coloring: Coloring | None) -> Ink:
+        if coloring is not None:
+            return Ink(coloring.shades(), ramp_colors(self.palette), shaded=False)
+        return Ink(frame.droplets.pool, [self.palette.water(each) for each in frame.pool_colors])
+
+    def _gather(self, context: DrawContext, frame: Frame, ink: Ink) -> Gathered:
+        scene, colors = frame.scene, np.array([packed(color) for color in ink.colors], np.int64)
+        bead = _BEAD * scene.liquid.spacing if scene.liquid else 0.0
+        most = _THRIFTY_DROPS if self.thrifty and not bead else ALL_DRAWN
+        spray = Spray(frame.droplets, ink.shades, colors, scene.world.tick_rate, bead, most)
+        size = context.surface.get_size()
+        return self._water.gather(size, spray, context.camera, context.alpha, self.scale)

@@ -31,6 +31,11 @@ class Stencil:
         self._cut = Cut(np.zeros(0, np.uint8), np.zeros(0, np.uint32))
         self._count = 0
 
+    @property
+    def cover(self) -> NDArray[np.uint8]:
+        """For each pixel that it was cut for, from 0 to 255."""
+        return self._cut.cover
+
     def cut_segments(self, pixels: Pixels, segments: Floats, width: float) -> None:
         """Start again with strokes that have round ends. A row of `segments` is x0, y0, x1, y1."""
         self._count = _cut_segments(pixels, self._cleared(pixels), segments, float(width) / 2)
@@ -50,7 +55,7 @@ class Stencil:
         elif self._count * _SPARSE > size:
             self._cut.cover.fill(0)
         else:
-            self._cut.cover[self._cut.touched[: self._count]] = 0
+            self._cut.cover.put(self._cut.touched[: self._count], 0)
         return self._cut
 
 

@@ -29,4 +29,6 @@ def warm_up() -> None:
     columns = still_columns(MIST_FROM + 1)
     spray = Spray(columns, columns.pool, np.zeros(1, np.int64), 120)
     water, camera = WaterLayer(), Camera((0, 0), 1, (16, 16))
-    water.draw_drops(surface, water.draw_mist(surface, spray, camera, 1, DARK), DARK)
+    gathered = water.gather(camera.size, spray, camera, 1)
+    water.draw_mist(surface, gathered, DARK, lambda: np.zeros((0, 4)))
+    water.draw_drops(surface, gathered, DARK)

@@ -9,7 +9,7 @@ import bisect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pygame
@@ -19,9 +19,9 @@ from game.components import Columns, Floats
 from game.numerics import threads
 from game.render import drops, mist
 from game.render.camera import Camera, Size
-from game.render.halo import halo, no_halo
+from game.render.halo import Halo, no_halo
 from game.render.palette import Palette, Rgb
-from game.render.pixels import Pixels, pixels_of
+from game.render.pixels import pixels_of
 
 ALL_DRAWN = 16_000  # up to so many droplets in view, every one is painted as a drop
 FEWEST_DRAWN = 800
@@ -32,10 +32,10 @@ _TAIL_FADE, _BEAD_TAIL_FADE = 0.72, 0.1
 _BEAD_GLARE = 0.2
 _LEAST_BEAD = 1.0  # pixels
 _OVERDRAW = 2  # drops may cover the view so many times; zoomed far in, each covers all of it
+_PIXELS_A_ROW = 8  # that cost about as much as one row of a kernel that `threads` shares out
 _MOST_CELLS = 16_000_000  # over all threads, at 8 bytes each
 
 Sprites = NDArray[np.float32]  # a row for each drop, with the fields that `drops` lists
-_NO_SPRITES: Sprites = np.empty((0, drops.FIELDS), np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,13 +60,24 @@ class Spray:
     shades: NDArray[np.int32]  # for each row, an index into `colors`, or -1 to leave it out
     colors: NDArray[np.int64]  # 0xRRGGBB
     tick_rate: float
-    bead: float = (
-        0.0  # m; for liquid, the radius of an opaque drop. Spray shines, and leaves a mist
-    )
+    bead: float = 0.0  # m; the radius of an opaque drop of liquid. With 0 it is spray, which shines
+    most_drops: int = ALL_DRAWN
 
     def __post_init__(self) -> None:
         if len(self.shades) != len(self.columns.x):  # the kernels check no index
             raise ValueError(f"{len(self.shades)} shades for {len(self.columns.x)} droplets")
+
+
+class Gathered(NamedTuple):
+    """The droplets in view. It holds until the layer's next `gather`."""
+
+    sprites: Sprites  # the drops to paint
+    counts: NDArray[np.int64]  # in each tile
+    parts: int  # threads that counted them
+    beads: bool
+
+
+_NOTHING = Gathered(np.empty((0, drops.FIELDS), np.float32), np.zeros(0, np.int64), 0, False)
 
 
 def ramp_colors(palette: Palette) -> list[Rgb]:
@@ -154,27 +165,17 @@ class WaterLayer:
     def __init__(self) -> None:
         self._workspace = _Workspace((1, 1))
         self._tiles = np.empty(0, np.int32)
-        self._beads = False
+        self._halo = Halo()
 
-    def draw_mist(
-        self,
-        surface: pygame.Surface,
-        spray: Spray,
-        camera: Camera,
-        alpha: float,
-        palette: Palette,
-        scale: float = 1.0,
-        walls: Callable[[], Floats] = lambda: np.zeros((0, 4)),
-    ) -> Sprites:
-        """Returns the drops to paint. `alpha` runs from the last tick's start to its end.
-
-        `walls` gives the segments, in pixels, that no glow shows through.
-        """
-        rows, self._beads = len(spray.shades), spray.bead > 0
+    def gather(
+        self, size: Size, spray: Spray, camera: Camera, alpha: float, scale: float = 1.0
+    ) -> Gathered:
+        """The only step that reads the droplets. `alpha` is the share of the last tick to show."""
+        rows, beads = len(spray.shades), spray.bead > 0
         if not rows:
-            return _NO_SPRITES
-        if self._workspace.size != surface.get_size():
-            self._workspace = _Workspace(surface.get_size())
+            return _NOTHING
+        if self._workspace.size != size:
+            self._workspace = _Workspace(size)
         if len(self._tiles) < rows:
             self._tiles = np.empty(2 * rows, np.int32)
         work, c = self._workspace, spray.columns
@@ -183,12 +184,12 @@ class WaterLayer:
         view = mist.Projection(
             camera.matrix, float(camera.scale), 1.0 - alpha, *work.size, work.across
         )
-        ink = mist.inks(spray.colors if rows > MIST_FROM and not self._beads else spray.colors[:0])
+        ink = mist.inks(spray.colors if rows > MIST_FROM and not beads else spray.colors[:0])
         parts = len(work.share(mist.gather, rows, droplets, view, ink, work.counts))
         counts = work.counts.tiles[:parts].sum(axis=0, dtype=np.int64)
         seen = int(counts.sum())
         if not seen:
-            return _NO_SPRITES
+            return _NOTHING
         style = drops.DropStyle(
             least_radius=scale
             * _by_count(seen, (200, 3_000, 20_000, 500_000), (2.3, 1.35, 0.85, 0.7)),
@@ -198,11 +199,11 @@ class WaterLayer:
             turn=camera.omega / spray.tick_rate,
             pivot=camera.to_pixel(camera.pivot),
         )
-        if self._beads:
+        if beads:
             radius = max(spray.bead * camera.scale, _LEAST_BEAD * scale)
             style = style._replace(least_radius=radius, opacity=1.3, longest_tail=radius)
         budget = max(round(ALL_DRAWN * min(ALL_DRAWN / seen, 1) ** 0.7), FEWEST_DRAWN)
-        limits = _rank_limits(counts, budget)
+        limits = _rank_limits(counts, min(budget, spray.most_drops))
         made = work.share(
             drops.choose,
             rows,
@@ -215,33 +216,38 @@ class WaterLayer:
             work.sprites,
         )
         sprites = np.concatenate([work.sprites[part, :count] for part, count in enumerate(made)])
-        if seen > MIST_FROM and not self._beads:
-            with pixels_of(surface) as pixels:
-                self._shade(pixels, counts, parts, sprites, palette, walls)
-        return sprites
+        return Gathered(sprites, counts, parts, beads)
 
-    def _shade(
+    def draw_mist(
         self,
-        pixels: Pixels,
-        counts: NDArray[np.int64],
-        parts: int,
-        sprites: Sprites,
+        surface: pygame.Surface,
+        gathered: Gathered,
         palette: Palette,
-        walls: Callable[[], Floats],
+        walls: Callable[[], Floats] | None,
     ) -> None:
+        """`walls` gives the segments, in pixels, that no glow shows through. None means no glow."""
+        sprites, counts, parts, beads = gathered
         work, seen = self._workspace, int(counts.sum())
+        if beads or seen <= MIST_FROM:
+            return
         # Like a camera's exposure: the more water in view, the less each droplet counts.
         mean = 4 * seen / (work.size[0] * work.size[1])
         gain = _by_count(seen, (MIST_FROM, ALL_DRAWN, 80_000), (0.0, 0.85, 1.9)) / (1 + 1.5 * mean)
         glow = _by_count(seen, (MIST_FROM, 1_000, 50_000, 300_000), (0.0, 0.42, 0.42, 0.0))
         glow *= 1.0 if palette.dark else 0.5
-        light = halo(sprites, work.across, work.down, glow, walls()) if glow else work.no_halo
+        light = work.no_halo
+        if glow and walls:
+            light = self._halo.of(sprites, work.across, work.down, glow, walls())
         style = mist.MistStyle(gain, _glare(palette), light)
         spans = _wet_spans(counts.reshape(work.down, work.across))
         cells = work.counts.cells[:parts]
-        work.share(mist.shade, seen, pixels, cells, spans, style, work.lines)
+        area = int((spans[:, 1] - spans[:, 0]).sum()) * mist.TILE
+        with pixels_of(surface) as pixels:
+            work.share(mist.shade, area / _PIXELS_A_ROW, pixels, cells, spans, style, work.lines)
 
-    def draw_drops(self, surface: pygame.Surface, sprites: Sprites, palette: Palette) -> None:
+    def draw_drops(self, surface: pygame.Surface, gathered: Gathered, palette: Palette) -> None:
+        if not len(sprites := gathered.sprites):
+            return
         area = float(sprites[:, drops.AREA].sum())
         most = _OVERDRAW * max(self._workspace.size[0] * self._workspace.size[1], 1_500_000)
         if area > most:
@@ -249,7 +255,7 @@ class WaterLayer:
             afforded = np.searchsorted(np.cumsum(sprites[order, drops.AREA]), most)
             sprites = sprites[np.sort(order[: afforded + 1])]
         glare, fade = _glare(palette), _TAIL_FADE
-        if self._beads:
+        if gathered.beads:
             glare, fade = glare._replace(most=_BEAD_GLARE), _BEAD_TAIL_FADE
         with pixels_of(surface) as pixels:
-            self._workspace.share(drops.paint, area / 2, pixels, sprites, glare, fade)
+            self._workspace.share(drops.paint, area / _PIXELS_A_ROW, pixels, sprites, glare, fade)

@@ -1,8 +1,8 @@
-"""Whether a high-density screen gets the world at every pixel, or at half for the frame rate."""
+"""What the picture gives up when frames are slow, so that time need not slow down."""
 
 _DENSE = 1.5  # pixels a point
 _FRAME = 1 / 55  # s; a longer frame is a slow one
-_COSTLY = 0.006  # s of drawing; with less, fewer pixels would not save the frame
+_COSTLY = 0.006  # s of drawing; with less, drawing less would not save the frame
 _PATIENCE = 20  # slow frames, less the quick ones between them
 
 
@@ -10,19 +10,25 @@ class Sharpness:
     """It starts sharp, and is so again whenever time stands still."""
 
     def __init__(self) -> None:
+        self._dense = False
         self._slow_frames = 0
 
     @property
-    def coarse(self) -> bool:
+    def thrifty(self) -> bool:
+        """Whether to thin the water's effects."""
         return self._slow_frames >= _PATIENCE
+
+    @property
+    def coarse(self) -> bool:
+        """Whether to draw at half the size too, which shows little on a high-density screen."""
+        return self.thrifty and self._dense
 
     def reset(self) -> None:
         self._slow_frames = 0
 
     def add_frame(self, density: float, seconds: float, drawing: float) -> None:
         """A frame of running time took `seconds` of work, of which `drawing` was to draw it."""
-        if density < _DENSE:
-            self.reset()
-        elif not self.coarse:
+        self._dense = density >= _DENSE
+        if not self.thrifty:
             slow = seconds > _FRAME and drawing > _COSTLY
             self._slow_frames = max(self._slow_frames + (1 if slow else -1), 0)

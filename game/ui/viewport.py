@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import pygame
 
@@ -10,7 +11,8 @@ from game.editor.inputs import Input
 from game.engine.frame import take_frame
 from game.engine.simulation import Simulation
 from game.render.camera import Camera
-from game.render.overlay import draw_editor, draw_pointer, own_parts
+from game.render.context import DrawContext
+from game.render.overlay import draw_overlay, draw_pointer, own_parts
 from game.render.palette import PALETTES, Palette
 from game.render.renderer import Renderer
 from game.scene.geometry import inside
@@ -26,6 +28,13 @@ _ZOOM_A_NOTCH = 1.2
 
 def _holds(outer: Box, inner: Box) -> bool:
     return inside(outer, inner[:2]) and inside(outer, inner[2:])
+
+
+class Painting(NamedTuple):
+    """What is left to draw of a frame, in order."""
+
+    world: Callable[[], None]  # any thread may do this while the run goes on
+    instruments: Callable[[], None]  # these read the run, so only its own thread may
 
 
 class Viewport:
@@ -118,35 +127,44 @@ class Viewport:
         return window.subsurface(self.area)
 
     def draw(self, window: pygame.Surface, alpha: float, *, coarse: bool = False) -> None:
-        """With `coarse`, the world is drawn at half the size and enlarged; the handles are not."""
+        for step in self.begin(window, alpha, coarse=coarse):
+            step()
+
+    def begin(self, window: pygame.Surface, alpha: float, *, coarse: bool = False) -> Painting:
+        """Takes a frame. With `coarse`, the world is drawn at half the size and enlarged."""
         session, editor, picture = self.session, self.session.editor, self.picture(window)
         if session.jumps != self._jumps and session.seeking is None:
             self._jumps = session.jumps
             self.lab.rewound()
         self.lab.selected(editor.selection)
-        frame = take_frame(self.sim)
-        own = own_parts(editor, frame.scene)
-        grid = editor.overlay().grid if editor.grid else None
+        frame, overlay, pointer = take_frame(self.sim), editor.overlay(), session.pointer
+        context = DrawContext(picture, self.camera, self.palette, self.scale, alpha)
         renderer, camera, canvas = (
             self._halved() if coarse else (self.renderer, self.camera, picture)
         )
-        renderer.draw(
+        draw_world = renderer.begin(
             canvas,
             frame,
             camera,
             alpha,
-            grid=grid,
+            grid=overlay.grid if editor.grid else None,
             coloring=self.lab.coloring,
-            own=own,
+            own=own_parts(editor, frame.scene),
             switches=self.lab.switches,
         )
-        if coarse:
-            pygame.transform.scale(canvas, picture.size, picture)
-        draw_editor(picture, editor, frame, self.camera, alpha, self.palette, self.scale)
-        if session.pointer is not None:
-            at = self.camera.to_pixel(session.pointer.position)
-            draw_pointer(picture, at, session.pointer.down, self.palette, self.scale)
-        self.lab.draw(window.subsurface(self.area), frame, alpha)
+        if not self.lab.switches.two_views:
+            frame = frame.dry()
+
+        def world() -> None:
+            draw_world()
+            if coarse:
+                pygame.transform.scale(canvas, picture.size, picture)
+            draw_overlay(context, frame, overlay)
+            if pointer is not None:
+                at = context.camera.to_pixel(pointer.position)
+                draw_pointer(picture, at, pointer.down, context.palette, context.scale)
+
+        return Painting(world, lambda: self.lab.draw(window.subsurface(self.area), frame, alpha))
 
     def _halved(self) -> tuple[Renderer, Camera, pygame.Surface]:
         width, height = self.camera.size
@@ -154,4 +172,5 @@ class Viewport:
         if self._half_canvas.size != camera.size:
             self._half_canvas = pygame.Surface(camera.size)
         self._half_renderer.palette, self._half_renderer.scale = self.palette, self.scale / 2
+        self._half_renderer.thrifty = self.renderer.thrifty
         return self._half_renderer, camera, self._half_canvas

@@ -29,6 +29,7 @@ from game.ui.panels.inspector import Inspector
 from game.ui.panels.time_bar import time_bar
 from game.ui.panels.timings import Timings
 from game.ui.panels.tool_bar import ToolBar
+from game.ui.pipeline import Pipeline
 from game.ui.preferences import Settings
 from game.ui.puzzles import Puzzles
 from game.ui.routing import Router
@@ -36,7 +37,7 @@ from game.ui.screen import Screen
 from game.ui.sharpness import Sharpness
 from game.ui.shell import Shell
 from game.ui.transport import Transport
-from game.ui.viewport import Viewport
+from game.ui.viewport import Painting, Viewport
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.root import UiRoot
 from game.ui.widgets.theme import Theme
@@ -55,6 +56,7 @@ class Window:
         self.puzzles = Puzzles(shell, self.file_commands)
         self.inspector = Inspector(shell)
         self.timings = Timings()
+        self._pipeline = Pipeline()
         self._clipboard = Clipboard(shell)
         self.filming = Filming(shell, self.file_commands, lambda: self.viewport.framed())
         lit = {"grid": lambda: shell.editor.grid, "stats": lambda: self.timings.shown}
@@ -87,30 +89,61 @@ class Window:
             self._prepare_liquid()
         if self.shell.leaving:
             return
-        routed = time.perf_counter()
         with self.shell.pausing_if_memory_runs_out():
-            self.transport.advance(elapsed if moving else 0.0)
             self.filming.advance()
-        ticked = time.perf_counter()
+        if self._pipeline.pays(self.shell.session.sim, moving and self.transport.running):
+            parts = self._draw_and_tick(elapsed)
+        else:
+            parts = self._tick_then_draw(elapsed, moving, touched)
+        if moving and self.transport.running:
+            seconds = time.perf_counter() - start
+            self._sharpness.add_frame(self.screen.density, seconds, parts["drawing"])
+            if self.timings.shown:
+                self.timings.add(self.viewport.sim, elapsed, {"frame time": seconds, **parts})
+
+    def _tick_then_draw(self, elapsed: float, moving: bool, touched: bool) -> dict[str, float]:
+        """Returns the seconds that each took."""
+        ticks = self._tick(elapsed if moving else 0.0)
+        self._refresh_if_due(elapsed)
+        start = time.perf_counter()
+        if moving or touched or self._stale:
+            with self.shell.pausing_if_memory_runs_out():
+                for step in self._begin_painting():
+                    step()
+            self._show()
+        return {"ticks": ticks, "drawing": time.perf_counter() - start}
+
+    def _draw_and_tick(self, elapsed: float) -> dict[str, float]:
+        self._refresh_if_due(elapsed)
+        parts = {"ticks": 0.0, "drawing": 0.0}
+        with self.shell.pausing_if_memory_runs_out():
+            start, painting = time.perf_counter(), self._begin_painting()
+            parts["drawing"] = time.perf_counter() - start
+            parts["drawing"] += self._pipeline.overlap(
+                painting.world, lambda: parts.update(ticks=self._tick(elapsed))
+            )
+            painting.instruments()
+        self._show()
+        self._stale = True  # the run is ahead of the picture, and may have paused itself
+        return parts
+
+    def _tick(self, elapsed: float) -> float:
+        start = time.perf_counter()
+        with self.shell.pausing_if_memory_runs_out():
+            self.transport.advance(elapsed)
+        return time.perf_counter() - start
+
+    def _refresh_if_due(self, elapsed: float) -> None:
         self._since_refresh += elapsed
         idle = not self.transport.running and self.shell.session.seeking is None
-        due = self._since_refresh >= _REFRESH or self._celebrating or idle
-        if self._outdated or due:
+        if self._outdated or self._since_refresh >= _REFRESH or self._celebrating or idle:
             self._refresh()
-        arranged = time.perf_counter()
         if idle:
             self._sharpness.reset()
-        if moving or touched or self._stale:
-            self._draw()
-        if moving and self.transport.running:
-            panels, drawing = arranged - ticked + routed - start, time.perf_counter() - arranged
-            parts = {"ticks": ticked - routed, "drawing": drawing, "input, panels": panels}
-            self._sharpness.add_frame(self.screen.density, sum(parts.values()), drawing)
-            if self.timings.shown:
-                self.timings.add(self.viewport.sim, elapsed, parts)
 
     def close(self, keep_work: bool = False) -> None:
         self.filming.stop()
+        self._pipeline.close()
         self.shell.close_dialog()
         self.shell.end_demonstration()
         self.shell.own.close(keep_work=keep_work)
@@ -193,10 +226,13 @@ class Window:
             *(shell.dialog.panels(theme, window) if shell.dialog else ()),
         ]
 
-    def _draw(self) -> None:
+    def _begin_painting(self) -> Painting:
+        viewport, sharpness = self.viewport, self._sharpness
+        viewport.renderer.thrifty = sharpness.thrifty
+        return viewport.begin(self.screen.surface, self.transport.alpha, coarse=sharpness.coarse)
+
+    def _show(self) -> None:
         surface, viewport = self.screen.surface, self.viewport
-        with self.shell.pausing_if_memory_runs_out():
-            viewport.draw(surface, self.transport.alpha, coarse=self._sharpness.coarse)
         if self._celebrating:
             seconds = self.puzzles.since_solved or 0.0
             picture = viewport.picture(surface)

@@ -7,7 +7,7 @@ from game.engine.frame import take_frame
 from game.engine.simulation import Simulation
 from game.render.camera import Camera
 from game.render.context import DrawContext
-from game.render.overlay import draw_editor, draw_overlay, draw_pointer, own_parts
+from game.render.overlay import draw_overlay, draw_pointer, own_parts
 from game.render.palette import DARK, WHITE
 from game.scene.items import Drain, Spout, Wall, Water
 from game.scene.scene import Scene
@@ -26,7 +26,7 @@ def edited(scene, *inputs):
 
 def drawn(editor):
     surface = black(CAMERA.size)
-    draw_editor(surface, editor, take_frame(editor.sim), CAMERA, 1.0, DARK)
+    draw_overlay(DrawContext(surface, CAMERA, DARK, 1.0), take_frame(editor.sim), editor.overlay())
     return surface
 
 

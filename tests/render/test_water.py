@@ -28,7 +28,9 @@ def drawn(columns, camera=CAMERA, alpha=1.0, palette=DARK, layer=None):
     surface.fill((0, 0, 0) if palette.dark else (255, 255, 255))
     spray = Spray(columns, columns.pool, np.array([BLUE, RED]), 120)
     layer = layer or WaterLayer()
-    layer.draw_drops(surface, layer.draw_mist(surface, spray, camera, alpha, palette), palette)
+    gathered = layer.gather(camera.size, spray, camera, alpha)
+    layer.draw_mist(surface, gathered, palette, lambda: np.zeros((0, 4)))
+    layer.draw_drops(surface, gathered, palette)
     return levels(surface)
 
 

@@ -10,6 +10,7 @@ import pytest
 from pygame_gui.elements import ui_text_entry_line
 
 from game.editor.controls import CONTROLS
+from game.numerics import threads
 from game.scene.items import Spout, Wall
 from game.scene.scene import Scene
 from game.scene.settings import Liquid, World
@@ -63,6 +64,7 @@ def test_sharpness_gives_way_only_where_that_saves_frames(density, seconds, draw
     for _ in range(30):
         sharpness.add_frame(density, seconds, drawing)
     assert sharpness.coarse == coarse
+    assert sharpness.thrifty == (coarse or density == 1)
 
 
 def test_a_coarse_picture_shows_the_same_view(play):
@@ -159,3 +161,20 @@ def test_running_out_of_memory_is_a_notice_and_loses_nothing(play, monkeypatch, 
     player.wait(0.6)
     assert not player.scene.of(Wall)
     verify_both_ways(player.shell.own.save())
+
+
+@pytest.mark.parametrize("scene", ["fountain", "dam"])
+def test_a_frame_drawn_beside_the_ticks_is_the_picture_from_before_them(play, monkeypatch, scene):
+    monkeypatch.setattr(threads, "available", lambda: 2)
+    monkeypatch.setattr(Sharpness, "thrifty", False)
+    player = play(scene)
+    window, sim = player.window, player.window.viewport.sim
+    while sim.counts.alive < 3_000:
+        window.shell.session.step()
+    player.frame()
+    window.viewport.draw(before := player.screen.surface.copy(), window.transport.alpha)
+    tick = sim.tick
+    player.frame()
+    shown, expected = (window.viewport.picture(each) for each in (player.screen.surface, before))
+    assert sim.tick > tick
+    assert pygame.image.tobytes(shown, "RGB") == pygame.image.tobytes(expected, "RGB")

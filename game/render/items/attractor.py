@@ -76,11 +76,11 @@ def _globe(radius: int, color: Rgb) -> pygame.Surface:
     distance = np.hypot(x, y)
     z = np.sqrt(np.maximum(1 - distance * distance, 0))
     lit = np.maximum(0.66 * z - 0.5 * x - 0.56 * y, 0)[..., None]
-    own = np.array(color, np.float32)
+    own = np.array(color[::-1], np.float32)  # SDL blends quickest in the window's own order
     surface = own * (0.2 + 0.8 * lit + 0.55 * (1 - z[..., None]) ** 3) + (255 - own) * 0.6 * lit**14
     cover = np.clip((1 - distance) * radius + 0.5, 0, 1)[..., None]
     glow = 0.42 * np.clip((_GLOW - distance) / (_GLOW - 1), 0, 1)[..., None] ** 4
     pixels = np.dstack([own + (surface - own) * cover, 255 * (glow + (1 - glow) * cover)])
     return pygame.image.frombytes(
-        pixels.clip(0, 255).astype(np.uint8).tobytes(), (side, side), "RGBA"
+        pixels.clip(0, 255).astype(np.uint8).tobytes(), (side, side), "BGRA"
     )

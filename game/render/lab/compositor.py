@@ -69,7 +69,7 @@ class Compositor:
     ) -> None:
         """The world has been drawn in the ground's part of `surface`, with `camera`."""
         lab, parts = self._lab, self.layout(surface.get_rect(), scale)
-        crowded = len(frame.droplets.x) > _CROWD
+        crowded = frame.alive > _CROWD
         ground = LabView(surface.subsurface(parts.ground), camera, palette, scale, crowded)
         bar_width, bar_height = (side * scale for side in _SCALE_BAR)
         ground.taken.append(pygame.Rect(0, parts.ground.height - bar_height, bar_width, bar_height))

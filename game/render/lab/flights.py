@@ -20,7 +20,7 @@ def draw_flights(
     view: LabView, frame: Frame, lab: Instruments, alpha: float, arm: RotatingFrame | None = None
 ) -> None:
     """`arm` is as it stands at the instant drawn, for the view that turns with it."""
-    tracker, shown = lab.tracker, lab.shown()
+    tracker, shown = lab.tracker, lab.shown(frame.tick)
     if not shown:
         return
     strobe = trails.strobe_for(view, max(_full_speed(frame.scene, each) for _, each in shown))

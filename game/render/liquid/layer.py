@@ -73,13 +73,20 @@ class LiquidLayer:
         self._lattice = _Lattice((1, 1))
 
     def draw(
-        self, context: DrawContext, scene: Scene, drops: Columns, walls: Floats, ink: Ink
+        self,
+        context: DrawContext,
+        scene: Scene,
+        drops: Columns,
+        walls: Floats,
+        ink: Ink,
+        coarse: bool = False,
     ) -> NDArray[np.bool_]:
         """Returns which rows it covered, which need no drawing as drops. `walls` are in pixels."""
         camera, height = context.camera, scene.world.bounds[3] - scene.world.bounds[1]
         spacing = spacing_of(scene.liquid) * camera.scale
         # Water may overlap a wall by half a step, which the wall's own stroke hides.
         step = min(max(round(spacing * 1.1), 2), max(round(3 * context.scale), 2))
+        step += coarse * (step // 2)
         wide, tall = context.surface.get_size()
         shape = tall // step + 2, wide // step + 2 + field.STRIP
         if self._lattice.shape != shape:
@@ -105,6 +112,7 @@ class LiquidLayer:
         load = int(len(covered) * min(radius * radius, 100) / 2)
         setting = np.array(ink.colors, float), brush, tiles
         arrays = nodes, nodes.reshape(len(nodes), -1), spans, lattice.nearby
+        lines = np.empty((threads.available(), 2, shape[1] * step), np.uint32)
         tones, air = lattice.tones, lattice.bubbles
         try:
             threads.share(field.spread, load, drops, *setting, *arrays)
@@ -112,7 +120,7 @@ class LiquidLayer:
             painting.shade(nodes, spans, style, lattice.depths, tones)
             bubbles.find_bubbles(nodes, spans, largest, lattice.runs, air)
             with pixels_of(context.surface) as pixels:
-                threads.share(painting.paint, load, pixels, nodes, spans, tones, air, style)
+                threads.share(painting.paint, load, pixels, nodes, spans, tones, air, style, lines)
         finally:
             painting.wipe(nodes, spans, air)
         return covered

@@ -1,7 +1,7 @@
 """Turns the liquid's nodes into pixels: darker with depth, white with foam, bright at the edge."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -127,18 +127,36 @@ def _tone_at(nodes: Nodes, tones: NDArray[np.uint32], j: int, i: int, otherwise:
 
 
 @inline
+def _is_inside(nodes: Nodes, j: int, i: int) -> bool:
+    """Whether a node and the one below it lie well inside the water."""
+    at = np.uint32(i)
+    return bool(min(nodes[j, at, DENSITY], nodes[j + 1, at, DENSITY]) > _INSIDE)
+
+
+@inline
+def _widen(tones: NDArray[np.uint32], step: int, line: NDArray[np.uint32]) -> None:
+    """A colour for each pixel between a row of nodes."""
+    whole = 256 // step
+    for within in range(step):
+        for i in range(len(tones) - 1):
+            line[np.uint32(i * step + within)] = blend(tones[i], tones[i + 1], within * whole)
+
+
+@inline
 def _paint_inside(
-    pixels: Pixels, tones: NDArray[np.uint32], style: LiquidStyle, j: int, i: int
+    pixels: Pixels, tones: Any, style: LiquidStyle, j: int, first: int, last: int, lines: Any
 ) -> None:
-    """The pixels between four nodes that all lie well inside the water."""
-    step, whole = style.step, 256 // style.step
-    upper, lower = (tones[j, i], tones[j, i + 1]), (tones[j + 1, i], tones[j + 1, i + 1])
+    """The pixels between a run of nodes that are inside, in long lines so that it vectorises."""
+    step, opacity = style.step, np.uint8(style.opacity)
+    left, right = max(first * step, pixels.left), min(last * step, pixels.right)
+    for side in range(2):
+        _widen(tones[j + side, first : last + 1], step, lines[side])
+    upper, lower = lines[0, left - first * step :], lines[1, left - first * step :]
     for y in range(max(j * step, pixels.top), min((j + 1) * step, pixels.bottom)):
-        down = (y - j * step) * whole
-        left, right = blend(upper[0], lower[0], down), blend(upper[1], lower[1], down)
-        for x in range(max(i * step, pixels.left), min((i + 1) * step, pixels.right)):
-            at, color = np.uint32(y * pixels.pitch + x), blend(left, right, (x - i * step) * whole)
-            pixels.data[at] = blend(pixels.data[at], color, style.opacity)
+        down = np.uint8((y - j * step) * (256 // step))
+        row = pixels.data[y * pixels.pitch + left : y * pixels.pitch + max(right, left)]
+        for at in range(len(row)):
+            row[at] = blend(row[at], blend(upper[at], lower[at], down), opacity)
 
 
 @inline
@@ -165,6 +183,7 @@ def paint(
     tones: NDArray[np.uint32],
     bubbles: NDArray[np.uint32],
     style: LiquidStyle,
+    lines: NDArray[np.uint32],
     part: int,
     parts: int,
 ) -> None:
@@ -173,16 +192,22 @@ def paint(
     step, inverse, whole = style.step, 1 / style.step, 256 // style.step
     for j in range(part, rows - 1, parts):
         first = max(min(spans[j, 0], spans[j + 1, 0]) - 1, 0)
-        for i in range(first, min(max(spans[j, 1], spans[j + 1, 1]), columns - 1)):
+        stop, painted = min(max(spans[j, 1], spans[j + 1, 1]), columns - 1), 0
+        for i in range(first, stop):
+            if i >= painted and _is_inside(nodes, j, i):
+                painted = i
+                while painted < stop and _is_inside(nodes, j, painted + 1):
+                    painted += 1
+                if painted > i:
+                    _paint_inside(pixels, tones, style, j, i, painted, lines[part])
+            if i < painted:
+                continue
             a, b = _level(nodes, j, i), _level(nodes, j, i + 1)
             c, d = _level(nodes, j + 1, i), _level(nodes, j + 1, i + 1)
             most = max(max(a, b), max(c, d))
             if min(min(a, b), min(c, d)) <= SURFACE:
                 _paint_bubble(pixels, bubbles, step, j, i)
             if most < 0.7 * SURFACE:
-                continue
-            if min(min(a, b), min(c, d)) > _INSIDE:
-                _paint_inside(pixels, tones, style, j, i)
                 continue
             fullest = tones[j + (max(c, d) == most), i + (b == most or d == most)]
             upper = _tone_at(nodes, tones, j, i, fullest), _tone_at(nodes, tones, j, i + 1, fullest)

@@ -24,9 +24,9 @@ class Timings:
         self.shown = not self.shown
 
     def add(self, sim: Simulation, elapsed: float, parts: dict[str, float]) -> None:
-        """One frame: how long since the one before, and the seconds that its parts took."""
+        """One frame: how long since the one before, and the seconds of its parts, which overlap."""
         self._frames += 1
-        frame = {"elapsed": elapsed, "frame time": sum(parts.values()), **parts}
+        frame = {"elapsed": elapsed, **parts}
         for sums, times in ((self._frame, frame), (self._tick, sim.timings)):
             sums.update({name: round(seconds * 1e9) for name, seconds in times.items()})
         if self._frame["elapsed"] >= _WINDOW * 1e9 or not self._rows:

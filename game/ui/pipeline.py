@@ -1,0 +1,43 @@
+"""Draws one frame on a second thread while the next is simulated. Kernels release the GIL."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from game.engine.simulation import Simulation
+from game.numerics import threads
+
+_BUSY_DROPLETS = 2_000  # with fewer, and few items, a frame is over before a thread would help
+_BUSY_ITEMS = 100
+
+
+class Pipeline:
+    """The picture then shows each edit at once, and the run as it was a frame ago."""
+
+    def __init__(self) -> None:
+        self._painter = ThreadPoolExecutor(1, "spindrift-painter")
+        self._on = False
+
+    def pays(self, sim: Simulation, running: bool) -> bool:
+        """Once on, it stays so while time runs: each change repeats or skips a picture."""
+        busy = sim.counts.alive > _BUSY_DROPLETS or len(sim.scene.items) > _BUSY_ITEMS
+        self._on = running and threads.available() > 1 and (self._on or busy)
+        return self._on
+
+    def overlap(self, paint: Callable[[], None], simulate: Callable[[], None]) -> float:
+        """Returns the seconds that painting took, once both have ended."""
+
+        def timed() -> float:
+            start = time.perf_counter()
+            paint()
+            return time.perf_counter() - start
+
+        painted = self._painter.submit(timed)
+        try:
+            simulate()
+        finally:
+            painted.exception()  # waits, so that nothing is painted on a window that has closed
+        return painted.result()
+
+    def close(self) -> None:
+        self._painter.shutdown()
