@@ -1,6 +1,7 @@
 """The actions that work on the selection or the scene at one stroke. Each is one undo step."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from game.base.errors import SceneError
@@ -9,6 +10,7 @@ from game.editor.context import EditContext
 from game.editor.differences import removals
 from game.editor.inputs import Action, Pointer
 from game.scene import geometry
+from game.scene.edits import Add, Remove
 from game.scene.params import Vec
 from game.scene.scene import Scene
 from game.scene.transform import Transform
@@ -77,6 +79,21 @@ def paste(context: EditContext, copied: Scene, pointer: Pointer | None) -> None:
     clipboard.add_copies(context, items, shift)
 
 
+def arrange(context: EditContext, solution: Scene) -> None:
+    puzzle = context.state.puzzle
+    if puzzle is None:
+        raise SceneError("Only a puzzle that is being played has parts to put in place")
+    own = [Remove(part.name) for part in puzzles.players_parts(puzzle, context.scene)]
+    parts = [replace(each, name="") if each.name in puzzle else each for each in solution.items]
+    context.apply([*own, *map(Add, parts)])
+
+
+def keep_solution(context: EditContext, _: Action) -> None:
+    """Makes the player's parts the puzzle's own solution."""
+    if puzzle := context.state.puzzle:
+        context.note_solution(clipboard.text_of(puzzles.players_parts(puzzle, context.scene)))
+
+
 def reload(context: EditContext, scene: Scene) -> None:
     """A puzzle that was being played is played afresh."""
     if scene != (context.state.puzzle or context.scene):
@@ -99,6 +116,7 @@ COMMANDS: dict[str, Callable[[EditContext, Action], None]] = {
     "make-solid": partial(conversions.make_body, True),
     "make-walls": conversions.make_walls,
     "author": author,
+    "keep-solution": keep_solution,
     "keep-water": keeping.keep_water,
     "add-rule": rules.add_rule,
     **{f"rule-{how}": partial(rules.compare, how) for how in rules.COMPARISONS},

@@ -9,7 +9,7 @@ from game.editor import assemblies, puzzles
 from game.editor.assemblies import Held
 from game.editor.differences import changed_values, edits_between
 from game.editor.history import Destination, History
-from game.editor.inputs import SWEEPS_NOZZLES, UNDOES_SPINS
+from game.editor.inputs import STARTS_ATTEMPTS_AFRESH, SWEEPS_NOZZLES, UNDOES_SPINS
 from game.editor.masses import adding_liquid
 from game.editor.picking import Picker
 from game.engine import queries
@@ -17,6 +17,7 @@ from game.scene import proportions
 from game.scene.edits import Add, Edit, Move, Restart, Set, Turn
 from game.scene.items import Item
 from game.scene.scene import Scene
+from game.scene.settings import Puzzle
 from game.scene.shapes import Polyline
 from game.scene.transform import Transform
 
@@ -38,6 +39,7 @@ class ContextState:
     grid: bool = False
     speed: float = 1.0  # of time; 0 when paused
     puzzle: Scene | None = None  # the puzzle being played, without the player's parts
+    rearranged: bool = False  # its parts have changed since the attempt began
     history: History = field(default_factory=History)
 
 
@@ -150,8 +152,20 @@ class EditContext:
         self._arrive(Destination(edits_between(self.scene, scene), self.state.selection, puzzle))
         self.commit()
 
+    def note_solution(self, text: str) -> None:
+        """Changes the `solution` of the puzzle being played, and lets the attempt go on."""
+        assert self.state.puzzle is not None
+        self._open_step()
+        self._run([Set(Puzzle.table, {"solution": text})])
+        puzzle = self.state.puzzle.with_table(Puzzle.table, self.scene.puzzle)
+        self.state = replace(self.state, puzzle=puzzle)
+
     def commit(self) -> None:
-        """Closes the open step."""
+        """Closes the open step. In a puzzle, an attempt with the new parts starts from scratch."""
+        if self.state.rearranged:
+            self.state = replace(self.state, rearranged=False)
+            if self.state.puzzle and self.sim.time:
+                self.sim.apply(Restart())
         step, self.step = self.step, None
         if step is None:
             return
@@ -218,8 +232,10 @@ class EditContext:
         self.select(destination.selection)
 
     def _start_attempt(self, before: Scene) -> None:
-        """On every change of a part, within a drag too, so that full buckets always mean solved."""
+        """On every change of a part, within a drag too."""
         if self.state.puzzle and before.items is not self.scene.items:
+            afresh = self.state.revision >= STARTS_ATTEMPTS_AFRESH
+            self.state = replace(self.state, rearranged=afresh)
             names = (bucket.name for bucket in puzzles.buckets(self.scene))
             caught = [name for name in names if queries.drain_bins(self.sim, name).any()]
             self._run(puzzles.fresh_attempt(self.scene, caught))

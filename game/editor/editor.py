@@ -20,6 +20,7 @@ from game.editor.controls import TOOLS
 from game.editor.inputs import (
     REVISION,
     Action,
+    Arrange,
     Blur,
     Change,
     Input,
@@ -42,6 +43,7 @@ from game.editor.switches import Switches
 from game.editor.tools.hose import Spraying
 from game.editor.tools.registry import REGISTRY
 from game.editor.tools.tool import Gesture
+from game.editor.waste import wasted_share
 from game.engine import queries
 from game.scene.data import scene_from_data
 from game.scene.items import Item
@@ -87,6 +89,8 @@ class Editor:
             self._end_step()
 
     def before_tick(self) -> None:
+        if self._waste_at_finish() is None and self._is_solved():
+            self._update(finish=(self.sim.restarts, wasted_share(self.sim)))
         hose = self._interaction.hose
         if not self._spraying:
             if hose.sprayed_from:
@@ -197,8 +201,29 @@ class Editor:
         puzzle = self._context.state.puzzle
         if puzzle is None:
             return None
-        status = puzzles.status(puzzle, self.sim.scene)
-        return replace(status, solved=queries.solved(self.sim), original=puzzle == self._opened)
+        solved, wasted = self._is_solved(), self._waste_at_finish()
+        return replace(
+            puzzles.status(puzzle, self.sim.scene),
+            solved=solved,
+            wasted=wasted if solved and wasted is not None else wasted_share(self.sim),
+            settled=not self._context.state.rearranged,
+            original=puzzle == self._opened,
+        )
+
+    @property
+    def parts(self) -> list[Item]:
+        """What the player has added to the puzzle being played."""
+        puzzle = self._context.state.puzzle
+        return puzzles.players_parts(puzzle, self.sim.scene) if puzzle else []
+
+    def _is_solved(self) -> bool:
+        state = self._context.state
+        return state.puzzle is not None and not state.rearranged and queries.solved(self.sim)
+
+    def _waste_at_finish(self) -> float | None:
+        """If this attempt has finished. What runs over afterwards does not count."""
+        finish = self._interaction.finish
+        return finish[1] if finish and finish[0] == self.sim.restarts else None
 
     def allows(self, tool: str) -> bool:
         puzzle = self._context.state.puzzle
@@ -327,6 +352,8 @@ class Editor:
                     self._context, scene_from_data(event.scene), self._interaction.pointer
                 )
                 self._update(tool="select")
+            case Arrange():
+                commands.arrange(self._context, scene_from_data(event.scene))
             case Reload():
                 commands.reload(self._context, scene_from_data(event.scene))
 

@@ -16,6 +16,7 @@ SCALES_AND_SNAPS_TO_SIDES = 2
 SWEEPS_NOZZLES = 2
 UNDOES_SPINS = 2
 BOX_SKIPS_THE_UNSEEN = 2
+STARTS_ATTEMPTS_AFRESH = 2
 REVISION = 2
 
 # Wider than a scene's limits, since a view that is zoomed far out reaches past them.
@@ -111,6 +112,12 @@ class Paste(_Input, frozen=True):
     scene: dict[str, Any]
 
 
+class Arrange(_Input, frozen=True):
+    """Puts the items of a scene in place of the player's parts in a puzzle."""
+
+    scene: dict[str, Any]
+
+
 class Reload(_Input, frozen=True):
     """The scene's file changed on disk, and now holds this data."""
 
@@ -130,6 +137,7 @@ Input = (
     | Change
     | Switch
     | Paste
+    | Arrange
     | Reload
 )
 

@@ -32,3 +32,4 @@ class Interaction:
     hose_key: bool = False
     copied: tuple[Item, ...] = ()
     notice: Message | None = None
+    finish: tuple[int, float] | None = None  # the restart that solved the puzzle, and its waste

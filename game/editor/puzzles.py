@@ -11,13 +11,15 @@ from game.scene import edits
 from game.scene.assignments import RESERVED_NAMES
 from game.scene.edits import Add, AddDroplets, Edit, Grab, Move, Remove, Restart, Set
 from game.scene.geometry import path_length
-from game.scene.items import Drain, Item
+from game.scene.items import Body, Drain, Item, Rule, Source
 from game.scene.items.item import PUZZLE_SLACK
 from game.scene.scene import Scene
 from game.scene.settings import Puzzle
 from game.scene.shapes import Polyline
 
 POINTS_FOR_SOLVING = 100
+# These three shrink by the share of the water that is wasted.
+POINTS_FOR_WATER = 100
 POINTS_A_SPARE_PART = 50
 POINTS_FOR_SPARE_LENGTH = 100  # if all of it were spare
 
@@ -46,13 +48,15 @@ class PuzzleStatus:
     fans: Allowance
     hint: str
     solved: bool = False
+    wasted: float = 0.0  # share of the water; once it is solved, as of that moment
+    settled: bool = True  # no part is in the hand, so this run counts
     original: bool = True  # it is the puzzle that was opened, not one edited since
 
     @property
     def score(self) -> int:
         parts = POINTS_A_SPARE_PART * (self.walls.spare + self.fans.spare)
         length = POINTS_FOR_SPARE_LENGTH * self.length.spare / (self.length.most or 1)
-        return round(POINTS_FOR_SOLVING + parts + length)
+        return round(POINTS_FOR_SOLVING + (POINTS_FOR_WATER + parts + length) * (1 - self.wasted))
 
 
 def buckets(scene: Scene) -> list[Drain]:
@@ -131,12 +135,13 @@ def _check_target(puzzle: Scene, edit: Edit) -> None:
 
 
 def fresh_attempt(scene: Scene, caught: Iterable[str]) -> list[Edit]:
-    """What follows a change of the player's parts, so that one arrangement fills every bucket.
+    """What follows each change of the player's parts, so that they can be aimed by the water.
 
-    The buckets named in `caught` are emptied while the water flows on. Where water is poured only
-    at the start, it is poured again.
+    The buckets named in `caught` are emptied while the water flows on. Where what happens depends
+    on the time since the start, it starts again.
     """
-    if any(item.poured for item in scene.items):
+    spent = any(source.amount is not None for source in scene.of(Source))
+    if spent or scene.has(Body) or scene.has(Rule) or any(item.poured for item in scene.items):
         return [Restart()]
     names = set(caught)
     return [

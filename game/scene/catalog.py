@@ -19,6 +19,16 @@ def bundled_puzzles() -> dict[str, Path]:
     return _listed(ASSETS / "puzzles")
 
 
+def puzzle_chapters() -> dict[Path, str]:
+    """Each chapter's title by its first puzzle. chapters.txt gives the number that it starts at."""
+    lines = (ASSETS / "puzzles" / "chapters.txt").read_text(encoding="utf-8").splitlines()
+    starts = [line.split(maxsplit=1) for line in lines]
+    firsts: dict[str, Path] = {}
+    for name, path in bundled_puzzles().items():
+        firsts.setdefault([title for number, title in starts if number <= name][-1], path)
+    return {path: title for title, path in firsts.items()}
+
+
 def is_bundled(path: PathLike) -> bool:
     return ASSETS in Path(path).resolve().parents
 

@@ -72,9 +72,16 @@ class Settings(_Remembered):
     folder: str = ""  # where a file was last opened or saved
 
 
+class Solution(msgspec.Struct):
+    score: int
+    parts: str  # the text of a scene file
+
+
 class Progress(_Remembered):
     file_name = "progress.json"
     scores: dict[str, int] = msgspec.field(default_factory=dict)  # the best, by puzzle
+    # The best that is known. A score from an earlier release has none, and may be higher.
+    solutions: dict[str, Solution] = msgspec.field(default_factory=dict)
 
     @classmethod
     def path(cls) -> Path:

@@ -3,20 +3,24 @@
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from weakref import WeakSet
+from weakref import WeakKeyDictionary, WeakSet
 
 from game.base.errors import InputError
+from game.editor import clipboard
 from game.editor.controls import CONTROLS
-from game.editor.inputs import Action
+from game.editor.inputs import Action, Arrange
 from game.editor.puzzles import Allowance, PuzzleStatus, buckets
 from game.engine import queries
 from game.replay.session import Session
-from game.scene.catalog import bundled_puzzles
+from game.scene.catalog import bundled_puzzles, puzzle_chapters
+from game.scene.data import scene_to_data
+from game.scene.reading import scene_from_text
+from game.scene.scene import Scene
 from game.ui.accumulator import Accumulator
 from game.ui.dialogs.gallery import Gallery
 from game.ui.file_commands import FileCommands
 from game.ui.panels.finish import Finish
-from game.ui.preferences import Progress
+from game.ui.preferences import Progress, Solution
 from game.ui.rows import Buttons, Heading, Meter, Note, Push, Readout, Row
 from game.ui.shell import Shell
 from game.ui.widgets.theme import Role
@@ -38,6 +42,20 @@ def _amount(value: float | None) -> str:
     return f"{round(value or 0, 2):g}"
 
 
+def _arrangement(parts: str, origin: str) -> Arrange:
+    return Arrange(scene_to_data(scene_from_text(parts, origin)))
+
+
+def _solving(puzzle: Scene, solution: str) -> Session:
+    """A run of the puzzle with its own solution in place."""
+    given, session = _arrangement(solution, "the puzzle's solution"), Session(puzzle, journal=False)
+    session.handle(given)
+    if refusal := session.editor.notice:
+        session.close()
+        raise InputError(f"The puzzle's solution no longer fits it. {refusal.text}")
+    return session
+
+
 class Puzzles:
     def __init__(self, shell: Shell, file_commands: FileCommands) -> None:
         self._shell = shell
@@ -46,6 +64,7 @@ class Puzzles:
         self._hinted: WeakSet[Session] = WeakSet()
         self._solved: Session | None = None  # while it stays solved
         self._verdict = _FULL
+        self._kept: WeakKeyDictionary[Session, Solution | None] = WeakKeyDictionary()
         self.since_solved: float | None = None  # s
 
     def pick(self) -> None:
@@ -54,7 +73,15 @@ class Puzzles:
         title = f"Puzzles  ·  {len(scores)} of {len(self._levels)} solved"
         theme, close = self._shell.theme, self._shell.close_dialog
         self._shell.open_dialog(
-            Gallery(title, self._levels, theme, self._file_commands.open, close, scores)
+            Gallery(
+                title,
+                self._levels,
+                theme,
+                self._file_commands.open,
+                close,
+                scores,
+                puzzle_chapters(),
+            )
         )
 
     def hint(self) -> None:
@@ -72,7 +99,8 @@ class Puzzles:
             self._solved = self.since_solved = None
         elif self._solved is not shell.session or self.since_solved is None:
             self._solved, self.since_solved = shell.session, 0.0
-            self._verdict = _FULL if shell.session.in_past else self._won(status)
+            theirs = shell.session is shell.own and not shell.own.in_past
+            self._verdict = self._won(status) if theirs else _FULL
             return True
         else:
             self.since_solved += elapsed
@@ -109,39 +137,61 @@ class Puzzles:
         for label, allowance, unit in _allowances(status):
             left = f"{_amount(allowance.spare)} of {_amount(allowance.most)}{unit}"
             yield Meter(label, left, allowance.spare / (allowance.most or 1), "warning")
-        if not status.solved:
-            yield Readout("Score, if this solves it", f"{status.score:,}")
+        if not status.settled:
+            yield Note("The attempt starts when you let go, or finish the wall.")
+        else:
+            yield Readout("Water wasted", f"{status.wasted:.0%}")
+            if not status.solved:
+                yield Readout("Score, at this rate", f"{status.score:,}")
         if shell.demonstration is not None:
             return
-        solution = self._solution()
-        yield Buttons(
-            (
-                Push("Hint", self.hint, bool(status.hint), key=CONTROLS["hint"].key, icon="bulb"),
-                Push(
-                    "Show me", self._show_me, solution is not None, "Watch a solution", icon="eye"
-                ),
-            )
-        )
+        shown = bool(self._own_solution() or self._recording())
+        pushes = [
+            Push("Hint", self.hint, bool(status.hint), key=CONTROLS["hint"].key, icon="bulb"),
+            Push("Show me", self._show_me, shown, "Watch a solution", icon="eye"),
+        ]
+        if status.original and (best := self._best()):
+            help = f"Put back the parts that scored {best.score:,}"
+            pushes.append(Push("My best", partial(self._put_back, best), help=help))
+        yield Buttons(tuple(pushes))
         if shell.own in self._hinted:
             yield Note(status.hint, "warning")
         if self._level() is None or not status.original:
-            yield Buttons((Push("Edit this puzzle", author, key=CONTROLS["author"].key),))
+            pushes = [Push("Edit this puzzle", author, key=CONTROLS["author"].key)]
+            if status.solved and not shown:
+                pushes.append(Push("Keep for “Show me”", self._keep_as_solution))
+            yield Buttons(tuple(pushes))
 
     def _level(self) -> Path | None:
         source = self._shell.own.source
         return next((path for path in self._levels if source and path == source.resolve()), None)
 
-    def _solution(self) -> Path | None:
+    def _recording(self) -> Path | None:
         source = self._shell.own.source
         replay = source.with_suffix(".replay") if source else None
         return replay if replay and replay.is_file() else None
 
+    def _own_solution(self) -> str:
+        puzzle = self._shell.own.sim.scene.puzzle
+        return puzzle.solution if puzzle else ""
+
     def _show_me(self) -> None:
-        if solution := self._solution():
-            self._shell.demonstration, self._shell.accumulator = (
-                Session.watch(solution),
-                Accumulator(),
-            )
+        shell = self._shell
+        if solution := self._own_solution():
+            shell.demonstration = _solving(shell.own.editor.document, solution)
+        elif recording := self._recording():
+            shell.demonstration = Session.watch(recording)
+        shell.accumulator = Accumulator()
+
+    def _best(self) -> Solution | None:
+        """Read once for each puzzle that is opened, since the panel asks many times a second."""
+        if (own := self._shell.own) not in self._kept:
+            level = self._level()
+            self._kept[own] = self._progress().solutions.get(level.stem) if level else None
+        return self._kept[own]
+
+    def _put_back(self, best: Solution) -> None:
+        self._shell.handle(_arrangement(best.parts, str(Progress.path())))
 
     def _onward(self) -> Push | None:
         if self._solved is not self._shell.own or self._shell.own.watching:
@@ -155,19 +205,32 @@ class Puzzles:
         return Push("All puzzles", self.pick, key=key, primary=True)
 
     def _won(self, status: PuzzleStatus) -> str:
-        """Saves the score, and says how it compares."""
-        verdict, level = _FULL, self._level()
-        if level is not None and status.original:
-            progress = self._progress()
-            best = progress.scores.get(level.stem)
-            if best is not None:
-                verdict = "A new best!" if status.score > best else f"Your best is {best:,}"
-            progress.scores[level.stem] = max(status.score, best or 0)
-            try:
-                progress.save()
-            except InputError as error:
-                self._shell.notices.complain(error)
-        return verdict
+        """Saves the score and the parts, and says how they compare."""
+        shell, level = self._shell, self._level()
+        if not status.original:
+            return self._keep_as_solution()
+        if level is None:
+            return _FULL
+        progress = self._progress()
+        best, kept = progress.scores.get(level.stem), progress.solutions.get(level.stem)
+        progress.scores[level.stem] = max(status.score, best or 0)
+        if kept is None or status.score > kept.score:
+            kept = Solution(status.score, clipboard.text_of(shell.editor.parts))
+        progress.solutions[level.stem] = self._kept[shell.own] = kept
+        try:
+            progress.save()
+        except InputError as error:
+            shell.notices.complain(error)
+        if best is None:
+            return _FULL
+        return "A new best!" if status.score > best else f"Your best is {best:,}"
+
+    def _keep_as_solution(self) -> str:
+        editor = self._shell.editor
+        if editor.busy or clipboard.text_of(editor.parts) == self._own_solution():
+            return _FULL
+        self._shell.handle(Action("keep-solution"))
+        return "Kept for “Show me”"
 
     def _progress(self) -> Progress:
         """Read afresh, since another window may have added to it."""

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given
 
-from game.editor.inputs import Blur, Change, Paste, Reload, Select, Switch
+from game.editor.inputs import Arrange, Blur, Change, Paste, Reload, Select, Switch
 from game.editor.inspection import sections
 from game.scene.data import scene_to_data
 from game.scene.edits import AddDroplets, Move
@@ -36,7 +36,43 @@ def test_a_ramp_solves_it_and_spare_parts_score():
     assert status.solved
     assert player.sim.summary()["solved"]
     assert (status.walls.used, status.length.used) == (1, pytest.approx(1.5))
-    assert status.score == round(100 + 50 + 50 + 100 * 2.5 / 4)
+    assert status.wasted == 0 and status.score == round(100 + 100 + 50 + 50 + 100 * 2.5 / 4)
+    assert player.wait(300).editor.puzzle == status  # what runs over afterwards is free
+
+
+def test_water_hoarded_behind_a_wall_is_gone_with_the_wall():
+    player = playing().click((-0.5, 3), (0, 2), (0.5, 3)).do("finish").wait(600)
+    assert player.sim.counts.alive > 400
+    assert player.do("undo").sim.counts.emitted == 0
+
+
+@pytest.mark.parametrize("ending", [lambda p: p.release((0, 7)), lambda p: p.do("cancel")])
+def test_a_drag_starts_the_attempt_again_however_it_ends(ending):
+    player = playing().drag(*RAMP).do("select").press((0, 2.35)).move((0, 3)).wait(100)
+    assert player.sim.time > 0 and not player.editor.puzzle.settled
+    assert ending(player).sim.time == 0 and player.editor.puzzle.settled
+
+
+def test_spilling_most_of_the_water_scores_less_than_a_longer_wall():
+    def solved_by(wall):
+        player = Player(TAP.changed({"width": 1}), EAST, puzzle=BUDGET).drag(*wall)
+        while not player.wait(30).editor.puzzle.solved:
+            assert player.sim.time < 30
+        return player.editor.puzzle
+
+    whole, sliver = solved_by(RAMP), solved_by(((0.4, 2.05), (0.6, 1.9)))
+    assert sliver.wasted == pytest.approx(0.9, abs=0.04)  # it covers a tenth of the shower
+    assert sliver.length.used < whole.length.used and sliver.score < whole.score / 2
+
+
+def test_a_kept_arrangement_takes_the_place_of_the_players_parts_within_the_rules():
+    def arranged(*points):
+        return Arrange(scene_to_data(Scene(items=[Wall(points=points)])))
+
+    player = playing().drag((3, 3), (4, 3)).send(arranged(*RAMP))
+    assert [part.points for part in player.editor.parts] == [RAMP]
+    assert "4 m of wall" in player.send(arranged((0, 0), (9, 0))).notice
+    assert player.do("undo").walls[-1] == ((3, 3), (4, 3))
 
 
 @pytest.mark.parametrize(
@@ -102,9 +138,7 @@ def test_a_fan_stops_growing_at_the_puzzles_limits():
 def test_buckets_cannot_be_filled_in_turn():
     player = playing(WEST).drag(*RAMP).wait(300)
     assert player.sim.summary()["drains"]["bucket"]["count"] >= 50
-    alive = player.sim.counts.alive
-    assert player.do("mirror").sim.counts.alive == alive
-    assert player.sim.summary()["drains"]["bucket"]["count"] == 0
+    assert player.do("mirror").sim.summary()["drains"]["bucket"]["count"] == 0
 
 
 def test_nor_within_one_drag():
@@ -116,11 +150,11 @@ def test_nor_within_one_drag():
     assert not player.release((0.6, 3.7)).editor.puzzle.solved
 
 
-def test_a_wall_that_is_still_in_the_hand_solves_it_and_letting_go_keeps_that():
+def test_a_wall_that_is_still_in_the_hand_solves_nothing():
     player = playing().press(RAMP[0]).move(RAMP[1]).wait(300)
-    assert player.editor.puzzle.solved
-    assert player.sim.summary()["solved"]
-    assert player.release(RAMP[1]).editor.puzzle.solved
+    assert not player.editor.puzzle.solved
+    assert not player.release(RAMP[1]).editor.puzzle.solved
+    assert player.wait(300).editor.puzzle.solved
     assert not player.do("undo").editor.puzzle.solved
 
 

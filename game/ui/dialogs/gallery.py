@@ -16,7 +16,7 @@ from game.ui.widgets import paint
 from game.ui.widgets.basic import Clickable, Icon, TextLabel, Widget, paragraph
 from game.ui.widgets.icons import icon
 from game.ui.widgets.panel import Layer, Panel
-from game.ui.widgets.theme import SMALL, Theme
+from game.ui.widgets.theme import SMALL, TITLE, Theme
 
 _TILE = 232  # the least width of one, at scale 1
 _PICTURE = (480, 270)  # pixels as made; scaled to the tile
@@ -64,8 +64,13 @@ class Gallery(Dialog):
         pick: Callable[[Path], object],
         close: Callable[[], object],
         scores: Mapping[Path, int] | None = None,
+        chapters: Mapping[Path, str] | None = None,
     ) -> None:
-        """With `scores` these are levels: numbered, and marked where they are solved."""
+        """With `scores` these are levels: numbered, and marked where they are solved.
+
+        `chapters` gives the heading that stands above some of them.
+        """
+        self._chapters = chapters or {}
         self._title = title
         self._paths = paths
         self._pick = pick
@@ -83,10 +88,14 @@ class Gallery(Dialog):
         self._thumbnails.close()
 
     def key(self, name: str) -> None:
-        steps = {"Left": -1, "Right": 1, "Tab": 1, "Up": -self._columns, "Down": self._columns}
+        steps = {"Left": -1, "Right": 1, "Tab": 1, "Up": -1, "Down": 1}
         if name in steps and self._paths:
-            index = 0 if self._chosen is None else self._chosen + steps[name]
-            self._chosen = min(max(index, 0), len(self._paths) - 1)
+            if self._chosen is None:
+                self._chosen = 0
+            elif name in ("Up", "Down"):
+                self._chosen = self._in_next_row(self._chosen, steps[name])
+            else:
+                self._chosen = min(max(self._chosen + steps[name], 0), len(self._paths) - 1)
         elif name == "Enter" and self._chosen is not None:
             self._pick(self._paths[self._chosen])
 
@@ -98,9 +107,13 @@ class Gallery(Dialog):
         self._columns = max(width // theme.px(_TILE), 1)
         rects: list[pygame.Rect] = []
         widgets: list[Widget] = []
-        for first in range(0, len(self._paths), self._columns):
+        for numbers in self._rows():
             top = rects[-1].bottom + gap if rects else 0
-            row = self._row(theme, first, top, width // self._columns, gap)
+            if chapter := self._chapters.get(self._paths[numbers[0]]):
+                line = pygame.Rect(0, top, width - gap, theme.px(34))
+                widgets.append(TextLabel(line, chapter, "accent", TITLE, bold=True))
+                top = line.bottom + theme.px(2)
+            row = self._row(theme, numbers, top, width // self._columns, gap)
             rects += [each.rect for each in row if isinstance(each, Tile)]
             widgets += row
         tiles = Panel("list", body, widgets, "card", Layer.LIST, subject=self._title)
@@ -109,9 +122,26 @@ class Gallery(Dialog):
         head = card(rect, heading(theme, rect, self._title, self._close))
         return [veil(window, self._close), head, tiles]
 
-    def _row(self, theme: Theme, first: int, top: int, pitch: int, gap: int) -> list[Widget]:
+    def _in_next_row(self, number: int, step: int) -> int:
+        rows = self._rows()
+        at = next(at for at, row in enumerate(rows) if number in row)
+        row = rows[min(max(at + step, 0), len(rows) - 1)]
+        return row[min(rows[at].index(number), len(row) - 1)]
+
+    def _rows(self) -> list[list[int]]:
+        """The numbers of the tiles in each. A chapter starts a row."""
+        rows: list[list[int]] = []
+        for number, path in enumerate(self._paths):
+            if not rows or len(rows[-1]) == self._columns or path in self._chapters:
+                rows.append([])
+            rows[-1].append(number)
+        return rows
+
+    def _row(
+        self, theme: Theme, numbers: list[int], top: int, pitch: int, gap: int
+    ) -> list[Widget]:
         """Its tiles are all as tall as the one with the most to say."""
-        numbers = range(len(self._paths))[first : first + self._columns]
+        first = numbers[0]
         rects = [pygame.Rect((at - first) * pitch, top, pitch - gap, 0) for at in numbers]
         widgets = [each for at in numbers for each in self._tile(theme, at, rects[at - first])]
         bottom = max(each.rect.bottom for each in widgets) + theme.px(10)
