@@ -1,6 +1,9 @@
 """Records a solution beside each bundled puzzle, by playing it with the player's own tools.
 
 python tools/puzzle_solutions.py [NAME ...]
+
+With no name, it records those with liquid or bodies, and any that has no recording. The others
+pin the bits of spray, so they are recorded again only by name.
 """
 
 import sys
@@ -16,6 +19,7 @@ from game.editor.inputs import Action, Input, Leave, Motion, Press, Release
 from game.replay.session import Session
 from game.scene import geometry
 from game.scene.catalog import bundled_puzzles
+from game.scene.items import Body
 from game.scene.params import Vec
 from game.scene.reading import load_scene
 
@@ -82,6 +86,12 @@ SOLUTIONS: dict[str, list[Stroke]] = {
         fan((0.8, 5.4), (2.9, 7.4)),
         aim((2.4, 7.4)),
     ],
+    "13-last-drop": [wall((-3.7, 6.2), (1.6, 3.4)), wall((2.6, 2.2), (2.7, 4.2))],
+    "14-crossed-colours": [wall((-1.2, 6.4), (0.3, 5.7)), wall((1.2, 3.9), (-0.3, 3.3))],
+    "15-slingshot": [wall((-6.4, 3.95), (-3.7, 5.35))],
+    "16-lock": [wall((-0.6, 7.1), (-2.6, 6.2)), wall((-5.6, 5), (0, 2.6))],
+    "17-lift": [wall((-6.4, 4.6), (-4.2, 3.4)), wall((0.6, 6.4), (1.8, 7.6))],
+    "41-round-and-round": [arc((1.7, 5.2), 2, -35, 85), wall((-4.55, 1.8), (-4.55, 4))],
     "21-high-water": [wall((-0.9, 0.8), (-0.9, 5.4))],
     "22-u-bend": [pen((-2.3, 2.7), (-3, 2.3), (-3, 1.3), (-0.6, 1.3), (0.8, 3.2))],
 }
@@ -121,7 +131,7 @@ def record(path: Path, strokes: Sequence[Stroke]) -> str:
         for _ in range(ticks):
             session.step()
 
-    wait(second)
+    wait(second // 2)
     for event in inputs(strokes, session.editor):
         session.handle(event)
         wait(max(second // EVENTS_A_SECOND, 1))
@@ -131,7 +141,7 @@ def record(path: Path, strokes: Sequence[Stroke]) -> str:
             raise SystemExit(f"{path.stem} is not solved: {session.sim.summary()['drains']}")
         wait(1)
     filling = session.tick - drawn
-    wait(second + filling // 4)  # so that it stays solved if the physics changes a little
+    wait(second // 2 + filling // 8)  # so that it stays solved if the physics changes a little
     replay = session.save(path.with_suffix(".replay"))
     session.close()
     with replay.open("a", encoding="utf-8", newline="\n") as file:
@@ -139,7 +149,12 @@ def record(path: Path, strokes: Sequence[Stroke]) -> str:
     return f"{path.stem}: full after {filling / second:.1f} s, for {status.score} points"
 
 
+def is_due(path: Path) -> bool:
+    scene = load_scene(path)
+    return scene.liquid is not None or scene.has(Body) or not path.with_suffix(".replay").exists()
+
+
 if __name__ == "__main__":
-    paths = {path.stem: path for path in bundled_puzzles().values()}
-    for name in sys.argv[1:] or SOLUTIONS:
+    paths = bundled_puzzles()
+    for name in sys.argv[1:] or [name for name in SOLUTIONS if is_due(paths[name])]:
         print(record(paths[name], SOLUTIONS[name]))

@@ -33,7 +33,7 @@ _GENERAL_TOOLS = (
     ),
     ToolSpec(
         "pump",
-        "Shift+4",
+        "Shift+F",
         ToolGroup.EMITTERS,
         help="Drag from where water is taken to where it pours",
         hint="Drag from where the water is taken to where it pours out. A click makes a fountain",
