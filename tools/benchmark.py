@@ -42,8 +42,8 @@ def main() -> int:
         if name not in known:
             parser.error(f"no topic is named {name!r}; choose from {', '.join(known)}")
 
-    for _, stage in warmup.stages():
-        stage()
+    for rehearsal in warmup.REHEARSALS:
+        rehearsal.run()
     bench = Bench(quick=options.quick)
     print(f"{platform.machine()}, {threads.available()} threads, Python {sys.version.split()[0]}")
     print(f"A numpy step (flight, a million droplets) takes {bench.numpy_step * 1e3:.2f} ms")

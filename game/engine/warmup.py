@@ -1,13 +1,23 @@
-"""Compiling or loading the engine's kernels ahead of need, in stages that a window can show."""
+"""Tiny runs that compile or load the engine's kernels ahead of need."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from game.engine import queries
 from game.engine.simulation import Simulation
 from game.engine.vessels import vessel_at
-from game.scene.items import Drain, Droplet, Probe, Sprinkler, Wall
+from game.scene.items import Body, Drain, Droplet, Probe, Source, Sprinkler, Wall, Water
 from game.scene.scene import Scene
-from game.scene.settings import World
+from game.scene.settings import Liquid, World
+from game.systems import liquid
+
+
+class Rehearsal(NamedTuple):
+    label: str  # for the progress bar
+    run: Callable[[], object]
+    cost: float  # roughly its seconds of compiling, so that two processes can share the work
+    is_needed: Callable[[Scene], bool] = lambda scene: True
+
 
 _SPRINKLER = Sprinkler(position=(0, 1), rate=500, lifetime=1)
 _WALLS = [Wall(points=[(1, 1), (2, 1)], omega=omega) for omega in (0, 1)]
@@ -50,16 +60,36 @@ def _probes() -> None:
     Simulation(Scene(items=[*_WALLS, _DROPLET, Probe(bounds=(0, 0, 2, 2))])).summary()
 
 
-CHORDS = ("Turning the paddles", _chords)  # the largest that no other stage needs
+def _bodies(scene: Scene | None = None) -> None:
+    sim = Simulation(scene or Scene())
+    for item in (*_WALLS, _DROPLET, Body(polygons=[[(-1, 1), (0, 0), (1, 1), (0, 0.9)]])):
+        sim.add(item)
+    sim.step(2)
 
 
-def stages() -> list[tuple[str, Callable[[], None]]]:
-    return [
-        ("Building walls", _walls),
-        ("Teaching water to bounce", _bounces),
-        CHORDS,
-        ("Teaching water to fly", _flight),
-        ("Opening the taps", _births),
-        ("Priming the pumps", _pumps),
-        ("Setting the probes", _probes),
-    ]
+def _floating() -> None:
+    _bodies(Scene(liquid=Liquid(), items=[Water(bounds=(-1, 0, 1, 0.5))]))
+
+
+def has_liquid(scene: Scene) -> bool:
+    return scene.liquid is not None
+
+
+def _is_metered(scene: Scene) -> bool:
+    return any(each.supply or each.amount is not None for each in scene.of(Source))
+
+
+REHEARSALS = (
+    Rehearsal("Building walls", _walls, 4),
+    Rehearsal("Teaching water to bounce", _bounces, 5),
+    Rehearsal("Teaching water to fly", _flight, 6),
+    Rehearsal("Opening the taps", _births, 3),
+    Rehearsal("Turning the paddles", _chords, 7),
+    Rehearsal("Teaching water to pool", liquid.warm_up, 30, has_liquid),
+    Rehearsal("Weighing the crates", _bodies, 25, lambda scene: scene.has(Body)),
+    Rehearsal(
+        "Launching the boats", _floating, 3, lambda scene: has_liquid(scene) and scene.has(Body)
+    ),
+    Rehearsal("Setting the probes", _probes, 2, lambda scene: scene.has(Probe)),
+    Rehearsal("Priming the pumps", _pumps, 2, _is_metered),
+)

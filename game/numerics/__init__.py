@@ -1,1 +1,1 @@
-"""What kernels share: compiling, threads, random streams, functions and geometry."""
+"""What kernels share: compiling, threads, blocks, integrators, random numbers and functions."""

@@ -74,9 +74,12 @@ def kernel(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
-def is_cached(compiled: Any) -> bool:
-    """Whether a kernel's code is on disk, from these sources."""
-    return bool(numba.config.DISABLE_JIT) or Path(compiled._cache._cache_file._index_path).exists()
+def completion_mark() -> Path:
+    """A folder in the cache, which exists once every kernel of these sources has been compiled."""
+    digest = hashlib.blake2b(f"{numba.__version__} {sys.version}".encode(), digest_size=8)
+    for path in sorted(_PACKAGE.rglob("*.py")):
+        digest.update(path.read_bytes())
+    return _cache_folder(f"complete-{digest.hexdigest()}")
 
 
 def inline(function: Function) -> Function:

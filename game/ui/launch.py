@@ -37,7 +37,7 @@ def play(scene: "Scene | Simulation", path: Path | None = None, record: Path | N
         window.file_commands.offer_lost_work()
         return window
 
-    _open(begin)
+    _open(begin, scene if isinstance(scene, Scene) else scene.scene)
 
 
 def watch(path: Path, tick: int = 0) -> None:
@@ -61,17 +61,18 @@ def watch(path: Path, tick: int = 0) -> None:
             window.shell.notices.say(f"The recording ends at tick {session.end:,}", "warning")
         return window
 
-    _open(begin, ("Reading the replay", load))  # first, so that a damaged one is refused at once
+    # It is read first, so that a damaged one is refused at once.
+    _open(begin, Scene(), ("Reading the replay", load))
 
 
-def _open(begin: Callable[[Screen, Settings], "Window"], *first: Stage) -> None:
+def _open(begin: Callable[[Screen, Settings], "Window"], scene: Scene, *first: Stage) -> None:
     try:
         settings, problem = Settings.load(), None
     except InputError as error:
         settings, problem = Settings(), error
     with contextlib.closing(Screen()) as screen, _signals_unwind():
         with _lasting_objects():
-            if wait_for(screen, settings, lambda: [*first, *_stages()]) is None:
+            if wait_for(screen, settings, lambda: [*first, *_stages(scene)]) is None:
                 return
             from game.ui.loop import run
         window = begin(screen, settings)
@@ -80,10 +81,10 @@ def _open(begin: Callable[[Screen, Settings], "Window"], *first: Stage) -> None:
         run(window)
 
 
-def _stages() -> list[Stage]:
-    from game.ui.compiling import stages
+def _stages(scene: Scene) -> list[Stage]:
+    from game.ui.compiling import launch_stages
 
-    return stages()
+    return launch_stages(scene)
 
 
 @contextlib.contextmanager

@@ -8,10 +8,10 @@ import pygame
 
 from game.editor.inputs import Action
 from game.render import celebration
-from game.render.liquid import layer
 from game.replay.session import Session
 from game.scene.catalog import bundled_scenes
-from game.systems import liquid
+from game.scene.scene import Scene
+from game.ui import compiling
 from game.ui.actions import Actions
 from game.ui.alerts import Alerts
 from game.ui.clipboard import Clipboard
@@ -65,7 +65,7 @@ class Window:
         self._router = Router(shell, self.actions, self.file_commands)
         self.root = self._new_root()
         self._look_at_session()
-        self._liquid_ready = False
+        self._loaded_for: Scene | None = None
         self._since_refresh = 0.0  # s
         self._outdated = True  # the panels
         self._stale = True  # the picture on the screen
@@ -85,8 +85,8 @@ class Window:
         moving, touched = self.moving, self._take(events)
         with self.shell.pausing_if_memory_runs_out():
             self.mouse.catch_up()
-        if self.shell.scene.liquid is not None and not self._liquid_ready:
-            self._prepare_liquid()
+        if self.shell.scene is not self._loaded_for:
+            self._load_kernels()
         if self.shell.leaving:
             return
         with self.shell.pausing_if_memory_runs_out():
@@ -162,14 +162,15 @@ class Window:
                 self._outdated = True
         return touched
 
-    def _prepare_liquid(self) -> None:
-        """Its kernels are left out of the launch, which most scenes would only wait for."""
+    def _load_kernels(self) -> None:
+        """A launch loads only those of its own scene."""
         shell = self.shell
-        stages = [("Teaching water to pool", liquid.warm_up), ("Smoothing it", layer.warm_up)]
+        self._loaded_for = shell.scene
+        if not (stages := compiling.stages(shell.scene)):
+            return
         events = wait_for(
             self.screen, shell.settings, lambda: stages, grace=0.4, may_leave=not shell.own.unsaved
         )
-        self._liquid_ready = True
         shell.leaving |= events is None
         self._refresh()
         self._stale = True

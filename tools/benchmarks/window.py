@@ -27,9 +27,10 @@ from tools.benchmarks.report import Bench, Row, at_least, at_most
 
 _SIZE = (1280, 760)
 _LEAVE_AT_THE_FIRST_FRAME = """
-import os, sys, game.commands.cli, game.ui.screen
+import atexit, os, sys, game.commands.cli, game.ui.screen
 def show(screen):
     if sys._getframe(1).f_globals["__name__"] == "game.ui.window":
+        atexit._run_exitfuncs()  # ends the process that compiles behind the play
         os._exit(0)
 game.ui.screen.Screen.show = show
 game.commands.cli.main([])
