@@ -44,7 +44,7 @@ class Columns(NamedTuple):
     pool: NDArray[np.int32]
     older: NDArray[np.int32]  # the rows of its neighbours by age in its pool, or −1
     newer: NDArray[np.int32]
-    contact: NDArray[np.int32]  # the surface it rests on
+    contact: NDArray[np.int32]  # the surface it rests on; if WET, its pressure as a float32
     state: NDArray[np.uint8]
 
 

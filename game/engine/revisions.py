@@ -22,7 +22,7 @@ class Feature(NamedTuple):
 
 FEATURES = (
     Feature("flight and collisions", revision=1, is_used=lambda scene: True),
-    Feature("liquid", revision=1, is_used=lambda scene: scene.liquid is not None, corrected=True),
+    Feature("liquid", revision=2, is_used=lambda scene: scene.liquid is not None, corrected=True),
     Feature(
         "extreme forces on fine or fast drops",
         revision=2,

@@ -78,6 +78,21 @@ class Liquid(Table):
         "A droplet stands for a square of water this wide.",
         0.05,
     )
+    viscosity: float = param(
+        Number(0, 1e3, "m²/s", slider=(1e-6, 1), log=True),
+        "Kinematic viscosity: 1e-6 for water, 1e-4 for oil and 0.007 for honey.",
+        1e-6,
+    )
+    density: float = param(
+        Number(1e-3, 1e6, "kg/m³", slider=(500, 14_000), log=True),
+        "Mass of a cubic metre of the liquid.",
+        1000.0,
+    )
+    atmosphere: float = param(
+        Number(0, 1e9, "Pa", slider=(0, 200_000)),
+        "The air's pressure, which makes suction and trapped air. 0 gives neither.",
+        101_325.0,
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

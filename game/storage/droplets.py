@@ -166,6 +166,13 @@ class DropletTable:
             self.columns.state[: len(self)] &= np.uint8(255 - ASLEEP)
             self.disturbed = False
 
+    def dry(self) -> None:
+        """Make every droplet spray."""
+        live = self.live()
+        if len(wet := np.flatnonzero(live.state & WET)):
+            live.state[wet] &= np.uint8(255 - WET)
+            live.contact[wet] = 0
+
     def release(
         self, pool: int, positions: Floats, velocities: Floats, mass: float, diameter: float
     ) -> None:

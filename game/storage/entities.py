@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 import esper
 
 from game.components import (
-    WET,
     Acceleration,
     Clock,
     Emitter,
@@ -183,7 +182,7 @@ class Entities:
         if scene.world.bounds != self.scene.world.bounds:
             packing.changed(World)
         if self.scene.liquid and not scene.liquid:
-            self.table.live().state[:] &= 255 - WET
+            self.table.dry()
         self.scene = scene
         esper.add_component(self._scene_entity, scene)
         packing.changed(Scene)

@@ -39,7 +39,9 @@ def at(pixels, point):
 @pytest.fixture(scope="module")
 def pool():
     sim = liquid(*planes(2, 3), Water(bounds=(0, 0, 1, 1)))
-    run(sim, 10)
+    run(sim, 3)
+    sim.set("liquid", viscosity=0.05)  # water would slosh for minutes
+    run(sim, 7)
     return sim
 
 

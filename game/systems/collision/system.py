@@ -177,8 +177,10 @@ def _arrive(drops: Columns, row: Row, end: SweepState, box: Box) -> None:
         drops.contact[row], drops.state[row] = end.caught, DRAINED
     elif not (box[0] <= end.x <= box[2] and box[1] <= end.y <= box[3]):
         drops.state[row] = ESCAPED
+    elif flags & WET:  # `contact` holds its pressure
+        drops.state[row] = WET
     else:
-        drops.contact[row], drops.state[row] = end.contact, ASLEEP if asleep else flags & WET
+        drops.contact[row], drops.state[row] = end.contact, ASLEEP if asleep else 0
 
 
 @kernel

@@ -1,33 +1,42 @@
-"""Finds the cells that may hold water, and the wall segments near each.
+"""Lists the cells of the mesh, and the wall segments near each.
 
 `chart` has an entry for every cell of the grid. It is all zeros between ticks, and is cleared by
-list, so a tick's cost follows the water and not the size of the world.
+list, so a tick's cost follows the water and the walls, and not the area of the world.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
-from game.components import Columns, Records
+from game.components import Floats, Records
 from game.numerics.jit import inline, kernel
 from game.systems.liquid.mesh import NONE, Grid, Indices, key_at
 
-NEAR = 0.25  # cells; a cell lists the segments that come this close to it
+NEAR = 0.5  # cells; a cell lists the segments that come this close to it
 
 BORDER = 3  # cells at the grid's edge that hold no water, so that every look-up stays inside
 MOST_PER_DROPLET = 11  # two droplets bring in at most 21 cells
 
-_FAST = 2  # what a fast droplet adds to its cell's count; a slow one adds one more
 _LISTED = 1 << 30  # more than any count
+_GRAZE = 1e-6  # cells; more than the rounding in where a segment crosses an edge
 
 
 @inline
-def _key_of(grid: Grid, x: float, y: float) -> int:
+def key_of(grid: Grid, column: float, row: float) -> int:
     """A point's entry in the chart, or NONE if it lies outside."""
-    column, row = (x - grid.left) * grid.scale, (y - grid.bottom) * grid.scale
     inside = (column >= BORDER) & (column < grid.columns - BORDER)
     inside &= (row >= BORDER) & (row < grid.rows - BORDER)
     return key_at(grid, int(column), int(row)) if inside else NONE
+
+
+@inline
+def _list(chart: Indices, keys: Indices, count: int, key: int) -> int:
+    """The key is written and then kept or not, because a branch here could not be predicted."""
+    keys[np.uint32(count)] = key
+    count += chart[np.uint32(key)] < _LISTED
+    chart[np.uint32(key)] = _LISTED
+    return count
 
 
 @inline
@@ -35,41 +44,74 @@ def _widen(chart: Indices, keys: Indices, sources: int, count: int, stride: int)
     """List the cells either side of the first `sources` that are listed."""
     for step in (-stride, stride):
         for index in range(sources):
-            key = keys[np.uint32(count)] = np.uint32(keys[index] + step)
-            count += chart[key] < _LISTED
-            chart[key] = _LISTED
+            count = _list(chart, keys, count, keys[index] + step)
     return count
 
 
 @kernel
-def list_cells(
-    grid: Grid, drops: Columns, slow: float, chart: Indices, homes: Indices, keys: Indices
+def list_wet_cells(
+    grid: Grid, x: Floats, y: Floats, chart: Indices, homes: Indices, keys: Indices
 ) -> int:
-    """List in `keys` the cells within two of a crowded one. Thin spray has none.
-
-    Three droplets crowd a cell, and so do two if one's squared speed is below `slow`.
-    Each key is written and then kept or not, because a branch here could not be predicted.
-    """
+    """List in `keys` the cells within two of any that holds two droplets. Thin spray has none."""
     for drop in range(len(homes)):
-        homes[drop] = _key_of(grid, drops.x[drop], drops.y[drop])
+        column, row = (x[drop] - grid.left) * grid.scale, (y[drop] - grid.bottom) * grid.scale
+        homes[drop] = key_of(grid, column, row)
     count = 0
-    for drop in range(len(homes)):
-        if homes[drop] != NONE:
-            home = np.uint32(homes[drop])
-            vx, vy, before = drops.vx[drop], drops.vy[drop], chart[home]
-            after = before + _FAST + (vx * vx + vy * vy < slow)
-            chart[home], keys[np.uint32(count)] = after, home
-            count += (before <= 2 * _FAST) & (after > 2 * _FAST)
+    for home in homes:
+        if home != NONE:
+            before = chart[np.uint32(home)]
+            chart[np.uint32(home)], keys[np.uint32(count)] = before + 1, home
+            count += before == 1
+    for home in homes:
+        if home != NONE:
+            chart[np.uint32(home)] = 0
     for key in keys[:count]:
         chart[key] = _LISTED
     across, up = key_at(grid, 1, 0), key_at(grid, 0, 1)
     count = _widen(chart, keys, count, count, across)
     block = count = _widen(chart, keys, count, count, up)
     count = _widen(chart, keys, block, count, across)
-    count = _widen(chart, keys, block, count, up)
-    for home in homes:
-        if home != NONE:
-            chart[np.uint32(home)] = 0
+    return _widen(chart, keys, block, count, up)
+
+
+@inline
+def _span(start: float, change: float, margin: float, least: int, most: int) -> tuple[int, int]:
+    """The range of the rows or columns that come within `margin` of an interval."""
+    low, high = start + min(change, 0.0) - margin, start + max(change, 0.0) + margin
+    return math.floor(min(max(low, least), most + 1)), math.floor(max(min(high, most), -1)) + 1
+
+
+@inline
+def _columns(wall: Any, row: int, margin: float, least: int, most: int) -> tuple[int, int]:
+    """The range of the cells in a row that come within `margin` of a segment."""
+    enters, leaves = 0.0, 1.0
+    if wall.dy != 0:
+        enters = min(max((row - margin - wall.y) / wall.dy, 0.0), 1.0)
+        leaves = min(max((row + 1 + margin - wall.y) / wall.dy, 0.0), 1.0)
+    return _span(wall.x + enters * wall.dx, (leaves - enters) * wall.dx, margin, least, most)
+
+
+@kernel
+def list_dry_cells(
+    grid: Grid, segments: Records, ports: Records, chart: Indices, keys: Indices, count: int
+) -> int:
+    """Add the cells of walls, drains and outlets, which say whether air is trapped.
+
+    Returns the new count. If that fills `keys`, there may be more: call it again with more room.
+    """
+    for wall in segments:
+        if wall.plane:
+            continue
+        first, stop = _span(wall.y, wall.dy, _GRAZE, 1, grid.rows - 2)
+        for row in range(first, stop):
+            start, end = _columns(wall, row, _GRAZE, 1, grid.columns - 2)
+            for column in range(start, end):
+                if count < len(keys):
+                    count = _list(chart, keys, count, key_at(grid, column, row))
+    for port in ports:
+        key = key_of(grid, port.x, port.y)
+        if key != NONE and count < len(keys):
+            count = _list(chart, keys, count, key)
     return count
 
 
@@ -98,17 +140,10 @@ def chart_cells(
         wall = segments[index]
         if wall.dx == 0 and wall.dy == 0:
             continue
-        low, high = wall.y + min(wall.dy, 0.0), wall.y + max(wall.dy, 0.0)
-        for row in range(
-            max(math.floor(low - NEAR), bottom), min(math.floor(high + NEAR), top) + 1
-        ):
-            enters, leaves = 0.0, 1.0
-            if wall.dy != 0:
-                enters = (max(row - NEAR, low) - wall.y) / wall.dy
-                leaves = (min(row + 1 + NEAR, high) - wall.y) / wall.dy
-            start = math.floor(wall.x + min(enters * wall.dx, leaves * wall.dx) - NEAR)
-            end = math.floor(wall.x + max(enters * wall.dx, leaves * wall.dx) + NEAR)
-            for column in range(max(start, left), min(end, right) + 1):
+        first, stop = _span(wall.y, wall.dy, NEAR, bottom, top)
+        for row in range(first, stop):
+            start, end = _columns(wall, row, NEAR, left, right)
+            for column in range(start, end):
                 found = chart[key_at(grid, column, row)] - 1
                 if found == NONE:
                     continue

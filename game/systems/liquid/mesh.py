@@ -1,8 +1,12 @@
-"""The mesh that the liquid is solved on. It is built afresh each tick, only where water is.
+"""The mesh that the liquid is solved on: a staggered grid with exact cut cells.
 
-Square *cells* are cut by walls into *pieces*, each with a pressure of its own. A *link* joins two
-pieces across the open part of a cell's edge, or across a *gate* that spans a gap in a wall.
-Lengths are in cells and velocities in m/s.
+It is built afresh each tick, only near water and along walls. Walls cut square *cells* into
+*pieces*. Each piece has a pressure of its own, which is taken to lie at its cell's centre. A *link*
+joins two pieces across an *aperture*, the open part of a cell's edge. A *face* is a straight bit
+of wall on a piece's outline.
+
+Lengths are in cells and velocities in m/s. A pressure is held as the velocity that it would give
+across one cell in one tick: pascals × dt / (density × cell).
 """
 
 from collections.abc import Callable
@@ -12,14 +16,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Records
-from game.numerics.intrinsics import prefetch
 from game.numerics.jit import inline
 
 Indices = NDArray[np.int32]
 
 NONE = -1
-# A cell is sampled at SAMPLES × SAMPLES points, so that a set of them is one 64-bit word.
-SAMPLES = 8
+DROPLET_AREA = 0.25  # cells; a cell is two spacings wide
+LEFT, RIGHT, BOTTOM, TOP = range(4)  # a piece's sides: 2 · axis + 0 or 1
 
 
 class Grid(NamedTuple):
@@ -40,93 +43,166 @@ def key_at(grid: Grid, column: int, row: int) -> int:
     return (column + row) * grid.rows + row
 
 
-def _record(**fields: Any) -> np.dtype[Any]:
+def record(**fields: Any) -> np.dtype[Any]:
     return np.dtype(list(fields.items()), align=True)
 
 
-# A wall segment or a gate, from (x, y) to (x + dx, y + dy), and the velocity of its two ends.
-SEGMENT = _record(
-    x="f8", y="f8", dx="f8", dy="f8", u="f8", v="f8", end_u="f8", end_v="f8", gate="?"
+# A wall segment or a plane, from (x, y) to (x + dx, y + dy).
+SEGMENT = record(
+    x="f8",
+    y="f8",
+    dx="f8",
+    dy="f8",
+    u="f8",  # the velocity of its start
+    v="f8",
+    end_u="f8",
+    end_v="f8",
+    friction="f8",
+    mover="i4",  # its index among the moving segments, or NONE
+    plane="?",
 )
 
 # One entry of a cell's list of nearby segments.
-ENTRY = _record(segment="i4", next="i4")
+ENTRY = record(segment="i4", next="i4")
 
-CELL = _record(
+CELL = record(
     column="i4",
     row="i4",
     entry="i4",  # the head of its list of segments
     first="i4",  # its pieces are first..stop
     stop="i4",
-    shut_x="i8",  # the samples that a wall parts from the next one to the right
-    shut_y="i8",  # and from the next one up
-    gate_x="i8",  # the same for gates
-    gate_y="i8",
+    first_arc="i4",
+    stop_arc="i4",
+)
+
+# The part of a cell's edge that belongs to one piece, which is counted from the cell's first.
+ARC = record(side="i4", piece="i4", start="f8", stop="f8")
+
+# From (x, y) to (x + dx, y + dy), measured from the cell's corner, with its piece on its left.
+# So (dy, −dx) is its length times its outward normal.
+FACE = record(
+    x="f8",
+    y="f8",
+    dx="f8",
+    dy="f8",
+    piece="i4",
+    segment="i4",  # negative for a gate, and then the same for its two sides
+    u="f4",  # the wall's velocity at its middle
+    v="f4",
+    column="i4",  # its cell's
+    row="i4",
 )
 
 # Single precision from here on, because the passes over droplets wait on memory.
-PIECE = _record(
-    samples="i8",
+PIECE = record(
+    cell="i4",
     entry="i4",  # its cell's
-    unknown="i4",  # its place in the pressure equations, or NONE if it is air
-    water="f4",  # area of the droplets round its centre
-    room="f4",  # what `water` would be if it were full
+    first_face="i4",
+    stop_face="i4",
+    low=("f4", 2),  # its bounding box
+    size=("f4", 2),
+    area="f4",
+    beyond=("i4", 4),  # the piece across each side's widest link, or NONE
+    open=("f4", 4),  # the apertures of each side's links, summed
+    water="f4",  # the droplets' area, weighted by the kernel round the cell's centre
+    capacity="f4",  # what `water` would be if it were full
     fill="f4",  # their ratio
-    outflow="f4",  # through its links, and by its walls' motion
-    wall_u="f4",
-    wall_v="f4",
-    pressure="f4",  # as the fall in velocity that it makes across a cell in a tick
-    crowding="f4",  # the same for the drift that restores density, in cells
-    droplet="i4",  # the head of its list of wet droplets
-    body="i4",  # towards the first piece of the same body of water
-    lanes="u4",  # bit 8 · side + lane: which lines of samples are open, on sides that walls cut
-    gated="?",  # a gate parts it from another piece of its cell
-    rim="?",  # a cell beside it is not in the mesh
-    shore="?",  # it is air, or linked to air
-    near="?",  # it is linked to water
+    depth="f4",  # of the cell's centre below the surface; negative above it
+    unknown="i4",  # its row of the pressure equations, or NONE if it is air
+    pocket="i4",  # the pocket that it is in, if it is trapped air; or NONE
+    group="i4",  # towards the first piece of the same region of air, or body of water
+    source="f4",  # the flow that outlets put into it
+    drain="f4",  # the length of drains' outlines in it
+    port="i4",  # one of those, or NONE
+    gate="i4",  # a face that is a gate, of its own or of a thin piece beside it; or NONE
+    rim="u1",  # a bit for each side that opens on a cell which is not in the mesh
+    gated="?",  # one of its faces is a gate
+    vented="?",  # it touches a plane, through which air passes
+    ported="?",  # it holds part of a drain or an outlet
+    shore="?",  # a link joins it to a piece of the other kind: water to air, or air to water
 )
 
-# What a piece gives the 3 × 3 centres round it, of water and of room, and the sum of each row.
-SHARE = _record(area=("f4", (2, 3, 3)), rows=("f4", (2, 3)))
-
-# A piece's left, right, bottom and top: side 2 · axis + 0 or 1. Velocities are along the axis.
-SIDE = _record(
-    open="f4",  # the share of it that no wall shuts
-    fill="f4",  # of what lies beyond, less the piece's own
-    beyond="i4",  # a piece that lies beyond
-    momentum="f4",  # of the droplets near it
-    weight="f4",
-    known="f4",  # the share of it that the pressure acts across
-    flow="f4",  # velocity after the pressure
-    change="f4",  # how much of that the pressure gave
-    drift="f4",
-    shear="f4",  # how `flow` varies along it
-)
-
-LINK = _record(
+LINK = record(
     low="u4",
     high="u4",  # the piece right of `low` (axis 0) or above it (axis 1)
     axis="u4",
-    open="f4",  # the share of a cell's edge that it spans
+    aperture="f4",
     flow="f4",  # the droplets' velocity across it
     borne="f4",  # the change in `flow` that needs no difference of pressure
-    reach="f4",  # from one known pressure to the other; 0 if both pieces are air
+    fall="f4",  # the change that the pressure makes
+    reach="f4",  # the distance from one known pressure to the other; 0 if both pieces are air
 )
 
-# Two unknowns of the pressure equations, and how strongly they are tied.
-COUPLING = _record(low="u4", high="u4", weight="f8")
+# Where a droplet is: its piece, and its place in the cell from 0 to 1.
+PLACE = record(piece="i4", x="f4", y="f4")
 
-# Where a droplet is: its piece, the next in that piece's list, and its place in the cell, 0 to 1.
-PLACE = _record(piece="i4", next="i4", x="f4", y="f4")
+# Sums over the wet droplets of a piece. Each side weighs them by their nearness to it.
+SUMS = record(
+    weight=("f4", 4),
+    momentum=("f4", 4),
+    kick=("f4", 2),  # the velocity that this tick's forces added
+    pressure="f4",  # Pa, in the last tick
+    count="f4",
+)
+
+# What the grid hands to the droplets of a piece. A side's values are along its axis.
+FLOW = record(
+    velocity=("f4", 4),
+    shear=("f4", 4),  # how `velocity` varies along the side
+    change=("f4", 4),  # how much of `velocity` pressure and viscosity gave
+    drift=("f4", 4),  # cells; the density correction
+    pressure="f4",
+    slope=("f4", 2),  # of the pressure
+    blend="f4",  # the share of a droplet's own velocity that gives way to the grid's
+    weight=("f4", 4),  # what a side's sums are to be divided by
+    strain="f4",  # √(2 S:S), in m/s across a cell
+    relax="f4",  # the share of an error in density that is corrected in this tick
+    crowd="f4",  # cells; how far its droplets are shaken apart
+)
+
+
+class Mesh(NamedTuple):
+    grid: Grid
+    chart: Indices  # each cell's index plus one, by its key; 0 for one that is left out
+    homes: Indices  # the key of each droplet's cell, or NONE
+    cells: Records
+    entries: Records
+    segments: Records
+    pieces: Records
+    arcs: Records
+    faces: Records
+    links: Records
+
+    @property
+    def atlas(self) -> tuple[Grid, Indices, Records, Records, Records]:
+        """What a kernel needs to find the piece at a point."""
+        return self.grid, self.chart, self.cells, self.pieces, self.faces
 
 
 @inline
-def fetch_ahead(places: Records, drop: int, pieces: Records, sides: Records) -> None:
-    """Start loading what a later droplet will need: mixed water visits pieces in no order."""
-    piece = places[np.uint32(min(drop + 8, len(places) - 1))].piece
-    prefetch(pieces, piece)
-    for end in (0, 2, 3):
-        prefetch(sides, 4 * piece + end)
+def group_of(pieces: Records, index: int) -> int:
+    """Union-find's root, with path halving."""
+    while pieces[index].group != index:
+        pieces[index].group = pieces[pieces[index].group].group
+        index = pieces[index].group
+    return index
+
+
+@inline
+def join_groups(pieces: Records, one: int, other: int) -> None:
+    """The earlier root stays, so one pass in order can then point every piece at its root."""
+    one, other = group_of(pieces, np.int64(one)), group_of(pieces, np.int64(other))
+    pieces[max(one, other)].group = min(one, other)
+
+
+@inline
+def within_piece(piece: Any, place: Any) -> tuple[Any, Any]:
+    """How far a droplet is from a piece's left and bottom sides, 0 to 1. A gate is a side."""
+    if not piece.gated:
+        return place.x, place.y
+    zero, one = np.float32(0), np.float32(1)
+    x, y = (place.x - piece.low[0]) / piece.size[0], (place.y - piece.low[1]) / piece.size[1]
+    return min(max(x, zero), one), min(max(y, zero), one)
 
 
 class Scratch:
@@ -135,25 +211,28 @@ class Scratch:
     def __init__(self) -> None:
         self._arrays: dict[str, NDArray[Any]] = {}
 
-    def take(self, name: str, dtype: Any, length: int, *shape: int) -> NDArray[Any]:
+    def take(self, name: str, dtype: Any, length: int) -> NDArray[Any]:
         """An array of exactly this length."""
-        return self._at_least(name, dtype, length, *shape)[:length]
+        return self.at_least(name, dtype, length)[:length]
 
-    def zeros(self, name: str, dtype: Any, length: int, *shape: int) -> NDArray[Any]:
-        array = self.take(name, dtype, length, *shape)
+    def zeros(self, name: str, dtype: Any, length: int) -> NDArray[Any]:
+        array = self.take(name, dtype, length)
         array.view(np.uint8).fill(0)  # far quicker than field by field
         return array
+
+    def rows(self, name: str, rows: int, length: int) -> NDArray[np.float64]:
+        return self.take(name, float, rows * length).reshape(rows, length)
 
     def built(self, name: str, dtype: Any, guess: int, build: Callable[[Records], int]) -> Records:
         """Run a kernel that returns how many records it needs: again, if it had too few."""
         while True:
-            records = self._at_least(name, dtype, guess)
+            records = self.at_least(name, dtype, guess)
             guess = build(records)
             if guess <= len(records):
                 return records[:guess]
 
-    def _at_least(self, name: str, dtype: Any, length: int, *shape: int) -> NDArray[Any]:
+    def at_least(self, name: str, dtype: Any, length: int) -> NDArray[Any]:
         array = self._arrays.get(name)
         if array is None or len(array) < length:
-            array = self._arrays[name] = np.zeros((length + length // 2 + 16, *shape), dtype)
+            array = self._arrays[name] = np.zeros(length + length // 2 + 16, dtype)
         return array

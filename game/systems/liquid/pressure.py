@@ -1,161 +1,223 @@
-"""Sets up the two pressure equations, and turns their solutions into flow across each side.
+"""The pressure equations, which stop water from being squeezed.
 
-The pressure stops water from being squeezed. The crowding moves droplets, without changing their
-velocity, until the density is right again; as a pressure it would add energy.
+Finite volumes, with each link weighted by its aperture (Ng, Min and Gibou, 2009). At the surface
+the air's pressure holds part of the way along a link: the ghost fluid method (Gibou and others,
+2002). Both are exact for still water. The unknowns are the pieces of water, then the air pockets.
 """
 
+import math
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from game.components import Floats, Records
 from game.numerics.jit import inline, kernel
-from game.systems.liquid.fill import SURFACE
-from game.systems.liquid.mesh import NONE
+from game.systems.liquid.air_pockets import compliance
+from game.systems.liquid.mesh import NONE, join_groups
+from game.systems.liquid.ports import drain_speed
+from game.systems.liquid.tick import Tick
 
-SLACK = 0.02  # cells of area; an error that is left alone, so that a pool can come to rest
-_MOST_ERROR = 0.5  # the error in fill corrected at once, so that overlapping water does not burst
-_SEALED = 1e-9  # keeps the equations solvable for water that touches no air
-
-
-@inline
-def _body(pieces: Records, index: int) -> int:
-    while pieces[index].body != index:
-        pieces[index].body = pieces[pieces[index].body].body
-        index = pieces[index].body
-    return index
+_LEAST_REACH = 0.01  # cells from a centre to the surface
+_SEALED = 1e-9  # on the diagonal, which keeps the equations solvable for water that touches no air
 
 
 @inline
-def _carried(sides: Records, link: Any, fall: float) -> float:
-    """The droplets' velocity across a link."""
-    first = 2 * link.axis
-    before, after = sides[link.low, first + 1], sides[link.high, first]
-    momentum, weight = before.momentum + after.momentum, before.weight + after.weight
-    if weight < 1e-3:
-        # A sliver along a wall may hold none. Given no weight, it would rise like a chimney.
-        for piece in (link.low, link.high):
-            for end in range(4):
-                if sides[piece, end].open > 0:
-                    for other in range(first, first + 2):
-                        momentum += sides[sides[piece, end].beyond, other].momentum
-                        weight += sides[sides[piece, end].beyond, other].weight
-    return float(momentum / weight) if weight > 0 else fall
+def row_of(piece: Any, waters: int) -> int:
+    """The unknown that is a piece's pressure, or NONE for the air outside."""
+    return int(piece.unknown if piece.pocket == NONE else waters + piece.pocket)
+
+
+@inline
+def _couple(couplings: Records, count: int, one: int, other: int, weight: float) -> int:
+    pair = couplings[np.uint32(count)]
+    pair.low, pair.high, pair.weight = min(one, other), max(one, other), weight
+    return count + 1
+
+
+@inline
+def _drain_conductance(piece: Any, total: Any, tick: Tick) -> float:
+    """Torricelli's law, made linear about the last tick's pressure."""
+    pressure = total.pressure / (max(total.count, 1.0) * tick.pascals)
+    most = 1 / _LEAST_REACH
+    ratio = drain_speed(pressure, tick.pace) / pressure if pressure > 0 else most
+    return float(piece.drain * min(ratio, most))
 
 
 @kernel
-def pose(
+def assemble(
     pieces: Records,
     links: Records,
-    sides: Records,
-    fall: tuple[float, float],
-    least_reach: float,
+    sums: Records,
+    pockets: Records,
+    tick: Tick,
+    kick: float,
     diagonal: Floats,
     couplings: Records,
-    squeeze: Floats,
-    excess: Floats,
-) -> tuple[int, float]:
-    """Fill in the matrix and both right-hand sides.
-
-    Returns the number of couplings, and the mean speed across them before this tick's fall.
-    """
+) -> int:
+    """Fill in the matrix, and group the water into bodies. Returns the number of couplings."""
+    waters = len(diagonal) - len(pockets)
     for index in range(len(pieces)):
         piece = pieces[index]
-        piece.body, piece.shore = index, piece.unknown == NONE
+        piece.group = index
         if piece.unknown != NONE:
-            diagonal[piece.unknown] = _SEALED
-    count, speeds = 0, 0.0
+            drain = _drain_conductance(piece, sums[index], tick) if piece.drain else 0.0
+            diagonal[np.uint32(piece.unknown)] = _SEALED + drain
+    # Where a tick's fall nears a cell, the shortest waves would outrun the tick. This slows them.
+    lag = kick * tick.pace * kick * tick.pace
+    count = 0
     for link in links:
         low, high = pieces[link.low], pieces[link.high]
-        link.reach = 0.0
-        if low.unknown == NONE and high.unknown == NONE:
-            continue
-        link.flow = _carried(sides, link, fall[link.axis])
-        under_water = low.unknown != NONE and high.unknown != NONE
-        # The pieces of one cell have their pressures at the same depth, with no weight between.
-        link.borne = (
-            -fall[link.axis] if under_water and low.gated and low.entry == high.entry else 0.0
-        )
-        low.outflow += link.open * (link.flow + link.borne)
-        high.outflow -= link.open * (link.flow + link.borne)
-        if under_water:
+        if low.unknown != NONE and high.unknown != NONE:
             link.reach = 1.0
-            pair = couplings[count]
-            pair.low, pair.high = min(low.unknown, high.unknown), max(low.unknown, high.unknown)
-            pair.weight = link.open
-            count, speeds = count + 1, speeds + abs(link.flow - fall[link.axis])
-            diagonal[low.unknown] += link.open
-            diagonal[high.unknown] += link.open
-            one, other = _body(pieces, link.low), _body(pieces, link.high)
-            pieces[max(one, other)].body = min(one, other)
-        else:
-            # The pressure is zero at the surface, which lies part of the way to the air.
+            count = _couple(couplings, count, low.unknown, high.unknown, link.aperture)
+            diagonal[np.uint32(low.unknown)] += link.aperture
+            diagonal[np.uint32(high.unknown)] += link.aperture
+            join_groups(pieces, link.low, link.high)
+        elif low.unknown != NONE or high.unknown != NONE:
             water, air = (low, high) if high.unknown == NONE else (high, low)
-            link.reach = least_reach + (water.fill - SURFACE) / (water.fill - air.fill)
-            diagonal[water.unknown] += link.open / link.reach
-            water.shore = True
-    for index in range(len(pieces)):
-        piece = pieces[index]
-        piece.body = pieces[piece.body].body
-        if piece.unknown != NONE:
-            error = piece.room * min(piece.fill - 1, _MOST_ERROR)
-            error = max(error - SLACK, 0.0) + (0.0 if piece.shore else min(error + SLACK, 0.0))
-            squeeze[piece.unknown] = -piece.outflow
-            excess[piece.unknown] = error
-    return count, speeds / max(count, 1)
+            reach = water.depth / (water.depth - air.depth) if water.depth > 0 else 0.0
+            link.reach = max(reach, _LEAST_REACH) + lag
+            diagonal[water.unknown] += link.aperture / np.float64(link.reach)
+        else:
+            link.reach = 0.0
+    for piece in pieces:
+        piece.group = pieces[np.uint32(piece.group)].group
+    for link in links[: len(links) if len(pockets) else 0]:
+        low, high = pieces[link.low], pieces[link.high]
+        pocket = max(low.pocket, high.pocket)
+        if link.reach > 0 and pocket != NONE:
+            weight = link.aperture / np.float64(link.reach)
+            count = _couple(
+                couplings, count, max(low.unknown, high.unknown), waters + pocket, weight
+            )
+            pockets[pocket].conductance += weight
+    for index in range(len(pockets)):
+        diagonal[waters + index] = pockets[index].conductance + compliance(pockets[index], tick)
+    return count
 
 
 @kernel
-def balance(pieces: Records, squeeze: Floats, excess: Floats, bodies: Floats) -> None:
-    """Water that touches no air cannot change its volume: take out what asks it to.
-
-    `bodies` starts as zeros, and is left with the room of each such body in its first column.
-    """
+def find_inflow(
+    pieces: Records, faces: Records, links: Records, pockets: Records, tick: Tick, inflow: Floats
+) -> float:
+    """What the pressure must push out of each unknown. Returns its root mean square in water."""
+    waters = len(inflow) - len(pockets)
     for piece in pieces:
         if piece.unknown != NONE:
-            bodies[piece.body, 0] += piece.room
-            bodies[piece.body, 1] += squeeze[piece.unknown]
-            bodies[piece.body, 2] += excess[piece.unknown]
-    for piece in pieces:
-        if piece.shore:
-            bodies[piece.body, 0] = 0.0
-    for piece in pieces:
-        if piece.unknown != NONE and bodies[piece.body, 0] > 0:
-            share = piece.room / bodies[piece.body, 0]
-            squeeze[piece.unknown] -= share * bodies[piece.body, 1]
-            excess[piece.unknown] -= share * bodies[piece.body, 2]
+            inflow[np.uint32(piece.unknown)] = piece.source
+    for index in range(len(pockets)):
+        inflow[waters + index] = compliance(pockets[index], tick) * pockets[index].pressure
+    for link in links:
+        if link.reach > 0:
+            flux = np.float64(link.aperture) * (link.flow + link.borne)
+            low, high = row_of(pieces[link.low], waters), row_of(pieces[link.high], waters)
+            if low != NONE:
+                inflow[np.uint32(low)] -= flux
+            if high != NONE:
+                inflow[np.uint32(high)] += flux
+    for face in faces:
+        row = row_of(pieces[face.piece], waters)
+        if row != NONE:
+            inflow[row] -= face.u * face.dy - face.v * face.dx
+    squares = 0.0
+    for index in range(waters):
+        squares += inflow[index] * inflow[index]
+    return math.sqrt(squares / waters)
+
+
+@kernel
+def find_sealed(pieces: Records, volumes: Floats) -> bool:
+    """Whether any body of water touches no air. `volumes` gets each one's, and 0 for the rest."""
     for index in range(len(pieces)):
-        bodies[index, 1] = 0.0
+        volumes[index] = 0.0
+    for piece in pieces:
+        if piece.unknown != NONE:
+            sealed = not piece.shore and piece.drain == 0
+            volumes[np.uint32(piece.group)] += piece.area if sealed else -math.inf
+    found = False
+    for index in range(len(pieces)):
+        volumes[index] = max(volumes[index], 0.0)
+        found |= volumes[index] > 0
+    return found
+
+
+@kernel
+def balance(pieces: Records, volumes: Floats, totals: Floats, inflow: Floats) -> None:
+    """Sealed water cannot change its volume: take out what asks it to. `totals` starts as zeros."""
+    for piece in pieces:
+        if piece.unknown != NONE:
+            totals[piece.group] += inflow[piece.unknown]
+    for piece in pieces:
+        if piece.unknown != NONE and volumes[piece.group] > 0:
+            inflow[piece.unknown] -= totals[piece.group] * piece.area / volumes[piece.group]
+
+
+@kernel
+def set_gauge(pieces: Records, volumes: Floats, least: Floats, pressures: Floats) -> None:
+    """Sealed water's pressure is known only up to a constant. Make its lowest the atmosphere's."""
+    for index in range(len(pieces)):
+        least[index] = math.inf
+    for piece in pieces:
+        if piece.unknown != NONE:
+            least[piece.group] = min(least[piece.group], pressures[piece.unknown])
+    for piece in pieces:
+        if piece.unknown != NONE and volumes[piece.group] > 0:
+            pressures[piece.unknown] -= least[piece.group]
+
+
+@kernel
+def cavitate(
+    pieces: Records,
+    tick: Tick,
+    slack: float,
+    surplus: Floats,
+    pinned: NDArray[np.bool_],
+    pressures: Floats,
+) -> int:
+    """One round of the active set method for the least pressure. Returns the unknowns it changed.
+
+    That is vacuum; or the atmosphere's where air can come in, as at a plane. Water that is pulled
+    harder, by more than `slack`, is pinned there and may tear. It is freed again if its `surplus`,
+    the net flow into it, shows that it would be squeezed.
+    """
+    changed = 0
+    for piece in pieces:
+        if piece.unknown != NONE:
+            row, least = np.uint32(piece.unknown), 0.0 if piece.vented else -tick.atmosphere
+            pin = surplus[row] <= 0 if pinned[row] else pressures[row] < least - slack
+            changed += pin != pinned[row]
+            pinned[row] = pin
+            if pin:
+                pressures[row] = least
+    return changed
 
 
 @inline
-def _add(side: Any, share: float, flow: float, change: float, drift: float) -> None:
-    side.known += share
-    side.flow += share * flow
-    side.change += share * change
-    side.drift += share * drift
+def _backs_on_wall(pieces: Records, piece: Any, side: int) -> bool:
+    """Whether a wall lies on that side of a piece, with no more than a sliver between."""
+    if piece.open[side] < 0.5:
+        return True
+    beyond = pieces[piece.beyond[side]]
+    return bool(beyond.area < 0.5 and beyond.open[side] < 0.5)
 
 
 @kernel
-def press(
-    pieces: Records,
-    links: Records,
-    sides: Records,
-    pressure: Floats,
-    crowding: Floats,
-    bodies: Floats,
-) -> None:
-    """Give the sides that water lies on their flow. Water pushes, and never pulls."""
-    for piece in pieces:
-        if piece.unknown != NONE and bodies[piece.body, 0] > 0:
-            bodies[piece.body, 1] = min(bodies[piece.body, 1], pressure[piece.unknown])
-    for piece in pieces:
-        piece.pressure = piece.crowding = 0.0
-        if piece.unknown != NONE:
-            piece.pressure = max(pressure[piece.unknown] - bodies[piece.body, 1], 0.0)
-            piece.crowding = crowding[piece.unknown]
+def let_air_in(pieces: Records, links: Records, waters: int, pressures: Floats) -> None:
+    """A film one cell thick cannot pull on its wall, since air would get in behind it.
+
+    So it falls off a ceiling. The slivers between it and the wall let go with it.
+    """
     for link in links:
-        if link.reach > 0:
-            low, high = pieces[link.low], pieces[link.high]
-            change = (low.pressure - high.pressure) / link.reach + link.borne
-            drift = (low.crowding - high.crowding) / link.reach
-            _add(sides[link.low, 2 * link.axis + 1], link.open, link.flow + change, change, drift)
-            _add(sides[link.high, 2 * link.axis], link.open, link.flow + change, change, drift)
+        up = pieces[link.high].unknown == NONE
+        if up == (pieces[link.low].unknown == NONE):
+            continue
+        water, air = pieces[link.low if up else link.high], pieces[link.high if up else link.low]
+        least = 0.0 if air.pocket == NONE else pressures[waters + air.pocket]
+        back = 2 * link.axis + (not up)
+        if pressures[water.unknown] < least and _backs_on_wall(pieces, water, back):
+            pressures[water.unknown] = least
+            for beyond in water.beyond:
+                if beyond != NONE and pieces[beyond].unknown != NONE and pieces[beyond].area < 0.5:
+                    row = pieces[beyond].unknown
+                    pressures[row] = max(pressures[row], least)

@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING
 
 import esper
 
-from game.components import Columns
+from game.components import Columns, Records, RunState
 from game.scene.scene import Scene
 from game.storage.droplets import DropletTable, moving_droplets
+from game.storage.emitters import emitter_arrays
 from game.storage.world import singleton, the
 from game.systems.collision.colliders import static_colliders
 from game.systems.force.field import force_field_for
@@ -14,6 +15,12 @@ from game.systems.kinematics import PosedWalls
 
 if TYPE_CHECKING:
     from game.systems.liquid.solver import Solver
+
+
+class TrappedAir(RunState):
+    """The pockets of air, as the markers that they left in the last tick."""
+
+    markers: Records | None = None
 
 
 class LiquidSystem(esper.Processor):
@@ -39,7 +46,9 @@ class LiquidSystem(esper.Processor):
             self._solver = Solver(bounds, liquid.spacing)
         solver, clock = self._solver, table.clock
         field, static = force_field_for(table), static_colliders()
-        segments = solver.barriers.segments(static, singleton(PosedWalls).walls, field.dt)
-        solver.step(drops, segments, field, clock.elapsed)
-        if table.mortal and (bowls := solver.barriers.bowls(static, field)):
+        segments = solver.boundary.segments(static, singleton(PosedWalls).walls, field.dt)
+        emitters, rotors, _ = emitter_arrays()
+        ports = solver.boundary.ports(static, emitters, rotors, table.pools.records)
+        solver.step(table, liquid, field, segments, ports, singleton(TrappedAir))
+        if table.mortal and (bowls := solver.boundary.bowls(static, field)):
             spare(drops, solver.grid, bowls, (clock.elapsed + 1) / clock.tick_rate)

@@ -81,9 +81,11 @@ def test_a_drain_empties_a_tank_and_counts_every_droplet():
 
 def test_a_fan_tilts_the_surface_as_a_tilted_gravity_would():
     fan = Fan(bounds=(-1, -1, 3, 3), acceleration=(2, 0))
-    drops = run(liquid(tank(2), fan, Water(bounds=(0, 0, 2, 0.5))), 12)
+    sim = liquid(tank(2), fan, Water(bounds=(0, 0, 2, 0.5)))
+    run(sim, 2)
+    centre = np.mean([run(sim, 0.1).x.mean() for _ in range(100)])  # it sloshes about that
     # A surface of slope s moves the centre of a pool L long and d deep by s L² / 12 d.
-    assert drops.x.mean() - 1 == pytest.approx(2 / G * 4 / 6, rel=0.06)
+    assert centre - 1 == pytest.approx(2 / G * 4 / 6, rel=0.06)
 
 
 def test_heavy_drag_gives_a_block_the_terminal_speed_of_its_droplets():

@@ -1,0 +1,115 @@
+"""Links the pieces, across the open parts of cells' edges and across gates."""
+
+from typing import Any
+
+import numpy as np
+
+from game.components import Records
+from game.numerics.intrinsics import plain
+from game.numerics.jit import inline, kernel, routine
+from game.systems.liquid.clipping import TINY
+from game.systems.liquid.mesh import NONE, Grid, Indices, key_at
+
+
+@inline
+def _open_side(piece: Any, side: int, other: int, aperture: float) -> None:
+    if aperture > piece.open[side]:
+        piece.beyond[side] = other
+    piece.open[side] += aperture
+
+
+@inline
+def _link(
+    pieces: Records, links: Records, count: int, low: int, high: int, axis: int, aperture: float
+) -> int:
+    """Returns the new count."""
+    if count < len(links):
+        link = links[np.uint32(count)]
+        link.low, link.high, link.axis, link.aperture = low, high, axis, aperture
+    _open_side(pieces[np.uint32(low)], 2 * axis + 1, high, aperture)
+    _open_side(pieces[np.uint32(high)], 2 * axis, low, aperture)
+    return count + 1
+
+
+@routine
+def _link_arcs(
+    cell: Any, other: Any, axis: int, arcs: Records, pieces: Records, links: Records, count: int
+) -> int:
+    """Link two cells of which one is cut, wherever their arcs overlap."""
+    for before in arcs[cell.first_arc : cell.stop_arc]:
+        if before.side == 2 * axis + 1:
+            for after in arcs[other.first_arc : other.stop_arc]:
+                aperture = min(before.stop, after.stop) - max(before.start, after.start)
+                if after.side == 2 * axis and aperture > TINY:
+                    low, high = cell.first + before.piece, other.first + after.piece
+                    count = _link(pieces, links, count, low, high, axis, aperture)
+    return count
+
+
+@routine
+def _link_gates(faces: Records, pieces: Records, links: Records, count: int) -> int:
+    """Link the pieces of one cell. A slanted gate is a link along each axis."""
+    for index in range(len(faces)):
+        one = faces[index]
+        if one.segment >= 0:
+            continue
+        for other in faces[index + 1 :]:
+            if other.segment != one.segment or other.piece == one.piece:
+                continue
+            squared = one.dx * one.dx + one.dy * one.dy
+            stop = ((other.x - one.x) * one.dx + (other.y - one.y) * one.dy) / squared
+            start = stop + (other.dx * one.dx + other.dy * one.dy) / squared
+            for axis in range(2):
+                out = max(min(stop, 1.0) - max(start, 0.0), 0.0) * (-one.dx if axis else one.dy)
+                low, high = (one.piece, other.piece) if out > 0 else (other.piece, one.piece)
+                if abs(out) > TINY:
+                    count = _link(pieces, links, count, plain(low), plain(high), axis, abs(out))
+    return count
+
+
+@kernel
+def link_pieces(
+    grid: Grid,
+    chart: Indices,
+    cells: Records,
+    arcs: Records,
+    faces: Records,
+    pieces: Records,
+    links: Records,
+) -> int:
+    """Returns how many links there are, even if `links` is too short for them.
+
+    A piece's links to earlier pieces come before its links to later ones.
+    """
+    count = 0
+    for cell in cells:
+        whole = cell.first_arc == 0
+        if not whole:
+            own = faces[pieces[cell.first].first_face : pieces[cell.stop - 1].stop_face]
+            count = _link_gates(own, pieces, links, plain(count))
+        rim = 0
+        for axis in range(2):
+            key = key_at(grid, cell.column, cell.row)
+            stride = key_at(grid, 1 - axis, axis)
+            rim |= (chart[np.uint32(key - stride)] == 0) << 2 * axis
+            found = chart[np.uint32(key + stride)] - 1
+            if found == NONE:
+                rim |= 2 << 2 * axis
+                continue
+            other = cells[np.uint32(found)]
+            if whole and other.first_arc == 0:
+                count = _link(
+                    pieces, links, count, plain(cell.first), plain(other.first), axis, 1.0
+                )
+            else:
+                count = _link_arcs(cell, other, plain(axis), arcs, pieces, links, plain(count))
+        if rim:
+            for arc in arcs[cell.first_arc : cell.stop_arc]:
+                pieces[cell.first + arc.piece].rim |= rim & 1 << arc.side
+    for face in faces:
+        piece = pieces[face.piece]
+        if face.segment < 0 and piece.area < 0.5:
+            for beyond in piece.beyond:
+                if beyond != NONE and pieces[beyond].gate == NONE:
+                    pieces[beyond].gate = piece.gate
+    return count

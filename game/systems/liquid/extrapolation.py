@@ -1,0 +1,56 @@
+"""Carries the flow on into the air beside the water, where the outermost droplets lie."""
+
+from typing import Any
+
+from game.components import Records
+from game.numerics.jit import inline, kernel, routine
+from game.systems.liquid.mesh import NONE
+from game.systems.liquid.velocity import average_sides
+
+
+@inline
+def _borrow(flow: Any, side: int, source: Any, end: int, share: float) -> None:
+    flow.velocity[side] += share * source.velocity[end]
+    flow.change[side] += share * source.change[end]
+    flow.drift[side] += share * source.drift[end]
+    flow.weight[side] += share
+
+
+@inline
+def _faces_water(pieces: Records, piece: Any, side: int) -> bool:
+    return bool(piece.beyond[side] != NONE and pieces[piece.beyond[side]].unknown != NONE)
+
+
+@routine
+def _extend(pieces: Records, piece: Any, flow: Any, side: int, source: Any, share: float) -> None:
+    """Add what the water beyond one side gives. Across that axis it counts if no other does."""
+    axis, across = side >> 1, 2 - (side & 2)
+    _borrow(flow, side, source, side ^ 1, share)
+    if not (_faces_water(pieces, piece, across) or _faces_water(pieces, piece, across + 1)):
+        for end in range(across, across + 2):
+            _borrow(flow, end, source, end, share)
+    flow.pressure += share * (source.pressure + (-1 if side & 1 else 1) * source.slope[axis])
+    flow.blend += share * source.blend
+    flow.slope[0] += share * source.slope[0]
+    flow.slope[1] += share * source.slope[1]
+    flow.strain += share  # air has no strain, so this holds the sum of the shares
+
+
+@kernel
+def extrapolate(pieces: Records, links: Records, flows: Records) -> None:
+    for link in links:
+        up = pieces[link.high].unknown == NONE
+        if up != (pieces[link.low].unknown == NONE):
+            water, air = (link.low, link.high) if up else (link.high, link.low)
+            side = 2 * link.axis + (not up)
+            _extend(pieces, pieces[air], flows[air], side, flows[water], link.aperture)
+    for index in range(len(pieces)):
+        if pieces[index].unknown == NONE and pieces[index].shore:
+            flow = flows[index]
+            average_sides(flow.velocity, flow.weight)
+            average_sides(flow.change, flow.weight)
+            average_sides(flow.drift, flow.weight)
+            flow.pressure /= flow.strain
+            flow.blend /= flow.strain
+            flow.slope[0] /= flow.strain
+            flow.slope[1] /= flow.strain

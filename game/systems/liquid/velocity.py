@@ -1,0 +1,198 @@
+"""Turns the links' flow into a velocity on every side of each piece of water."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from game.components import Floats, Records
+from game.numerics.jit import inline, kernel, routine
+from game.systems.liquid.mesh import BOTTOM, LEFT, NONE, RIGHT, TOP
+from game.systems.liquid.pressure import row_of
+from game.systems.liquid.tick import Tick
+
+_MOST_SWELL = 0.5  # of a piece's area in a tick; beyond it the tick is too long to follow the flow
+_LEAST_LEVER = 0.01  # keeps a side that has almost no say at a wall from being set wildly
+
+
+@inline
+def difference(pieces: Records, link: Any, values: Floats, waters: int) -> Any:
+    """How fast a solution falls along a link."""
+    low, high = row_of(pieces[link.low], waters), row_of(pieces[link.high], waters)
+    before = 0.0 if low == NONE else values[np.uint32(low)]
+    after = 0.0 if high == NONE else values[np.uint32(high)]
+    return np.float32(before - after) / link.reach
+
+
+@inline
+def average_sides(values: Any, opening: Any) -> None:
+    """From sums over links to means. A side with no link takes the value of the one opposite."""
+    for side in range(4):
+        if opening[side] > 0 and opening[side] != 1:
+            values[side] /= opening[side]
+    for side in range(4):
+        if opening[side] == 0:
+            values[side] = values[side ^ 1]
+
+
+@routine
+def follow_walls(values: Any, opening: Any, faces: Records, moving: float) -> None:
+    """Set the sides that have no link so that no flow crosses a wall: one sweep of Kaczmarz's."""
+    for face in faces:
+        x, y = face.x + face.dx / 2, face.y + face.dy / 2
+        levers = (face.dy * (1 - x), face.dy * x, -face.dx * (1 - y), -face.dx * y)
+        error = moving * (face.u * face.dy - face.v * face.dx)
+        total = _LEAST_LEVER * (face.dx * face.dx + face.dy * face.dy)
+        for side in range(4):
+            error -= levers[side] * values[side]
+            total += levers[side] * levers[side] * (opening[side] == 0)
+        for side in range(4):
+            values[side] += error * levers[side] / total * (opening[side] == 0)
+
+
+@inline
+def _add(flow: Any, side: int, link: Any) -> None:
+    flow.velocity[side] += link.aperture * (link.flow + link.borne + link.fall)
+    flow.change[side] += link.aperture * (link.borne + link.fall)
+    flow.slope[side >> 1] -= link.aperture * link.reach * link.fall
+    flow.weight[side] += link.aperture * link.reach
+
+
+@inline
+def faces_air(pieces: Records, piece: Any, side: int) -> bool:
+    return bool(piece.beyond[side] != NONE and pieces[piece.beyond[side]].unknown == NONE)
+
+
+@inline
+def _inner_change(pieces: Records, piece: Any, flow: Any, side: int) -> float:
+    """The change along a side's axis, as the water behind it has it."""
+    return float(
+        -flow.slope[side >> 1] if faces_air(pieces, piece, side ^ 1) else flow.change[side ^ 1]
+    )
+
+
+@routine
+def _even_surface(pieces: Records, piece: Any, flow: Any) -> None:
+    """Make a whole piece's sides that face the air act as one surface.
+
+    Each finds the surface at a slightly different height, so still water would circle in at one
+    and out at another for ever. They keep the net flow, and take the rest from the water behind.
+    A side with little water on it gets a large change from a small impulse, and the droplets, which
+    have more mass than it, get only their share.
+    """
+    surplus = ease = 0.0
+    for side in range(4):
+        if faces_air(pieces, piece, side):
+            own = flow.change[side] - _inner_change(pieces, piece, flow, side)
+            surplus += own if side & 1 else -own
+            ease += 1 / flow.weight[side]
+    for side in range(4):
+        if faces_air(pieces, piece, side):
+            inner = _inner_change(pieces, piece, flow, side)
+            own = (surplus if side & 1 else -surplus) / (ease * flow.weight[side])
+            flow.velocity[side] += inner + own - flow.change[side]
+            flow.change[side] = inner + own * min(flow.weight[side], 1.0)
+
+
+@routine
+def _in_a_channel(flow: Any, total: Any, face: Any, axis: int) -> None:
+    """With no link along an axis, the water moves with its walls."""
+    own = (total.momentum[2 * axis] + total.momentum[2 * axis + 1]) / max(total.count, 1.0)
+    for side in range(2 * axis, 2 * axis + 2):
+        flow.velocity[side] = face.v if axis else face.u
+        flow.change[side] = flow.velocity[side] - own
+
+
+@routine
+def _close_sides(piece: Any, faces: Records, total: Any, flow: Any) -> None:
+    average_sides(flow.velocity, piece.open)
+    average_sides(flow.change, piece.open)
+    for axis in range(2):
+        if piece.open[2 * axis] + piece.open[2 * axis + 1] == 0:
+            _in_a_channel(flow, total, faces[0], axis)
+    if not piece.gated:
+        follow_walls(flow.velocity, piece.open, faces, 1.0)
+
+
+@kernel
+def apply_pressure(
+    pieces: Records,
+    faces: Records,
+    links: Records,
+    sums: Records,
+    pressures: Floats,
+    waters: int,
+    flows: Records,
+) -> None:
+    """Give each side of the water its velocity. `flows` starts as zeros."""
+    for link in links:
+        if link.reach > 0:
+            link.fall = difference(pieces, link, pressures, waters)
+            if pieces[link.low].unknown != NONE:
+                _add(flows[link.low], 2 * link.axis + 1, link)
+            if pieces[link.high].unknown != NONE:
+                _add(flows[link.high], 2 * link.axis, link)
+    for index in range(len(pieces)):
+        piece, flow = pieces[index], flows[index]
+        if piece.unknown == NONE:
+            continue
+        flow.pressure = pressures[np.uint32(piece.unknown)]
+        for axis in range(2):
+            weight = flow.weight[2 * axis] + flow.weight[2 * axis + 1]
+            flow.slope[axis] = flow.slope[axis] / weight if weight > 0 else 0.0
+        if piece.stop_face > piece.first_face:
+            _close_sides(piece, faces[piece.first_face : piece.stop_face], sums[index], flow)
+        elif piece.shore:
+            _even_surface(pieces, piece, flow)
+
+
+@inline
+def _water_beyond(pieces: Records, index: int, side: int) -> int:
+    """Or else the piece itself."""
+    beyond = pieces[index].beyond[side]
+    return int(beyond) if beyond != NONE and pieces[np.uint32(beyond)].unknown != NONE else index
+
+
+@inline
+def _gradient(flow: Any) -> tuple[Any, Any, Any, Any]:
+    """∂u/∂x, ∂u/∂y, ∂v/∂x and ∂v/∂y."""
+    half = np.float32(0.5)
+    return (
+        flow.velocity[RIGHT] - flow.velocity[LEFT],
+        half * (flow.shear[LEFT] + flow.shear[RIGHT]),
+        half * (flow.shear[BOTTOM] + flow.shear[TOP]),
+        flow.velocity[TOP] - flow.velocity[BOTTOM],
+    )
+
+
+@kernel
+def differentiate(pieces: Records, flows: Records) -> None:
+    """Find the shear along each side of the water, and from it the rate of strain."""
+    for index in range(len(pieces)):
+        if pieces[index].unknown == NONE:
+            continue
+        flow = flows[index]
+        for axis in range(2):
+            before = _water_beyond(pieces, index, 2 - 2 * axis)
+            after = _water_beyond(pieces, index, 3 - 2 * axis)
+            scale = np.float32(0.5 if before != index and after != index else 1.0)
+            low, high = flows[np.uint32(before)], flows[np.uint32(after)]
+            for side in range(2 * axis, 2 * axis + 2):
+                flow.shear[side] = scale * (high.velocity[side] - low.velocity[side])
+        u_x, u_y, v_x, v_y = _gradient(flow)
+        flow.strain = math.sqrt(2 * (u_x * u_x + v_y * v_y) + (u_y + v_x) * (u_y + v_x))
+
+
+@kernel
+def allow_for_swell(pieces: Records, flows: Records, tick: Tick) -> None:
+    """Add the source that keeps the area of droplets which go straight through the tick.
+
+    Their area grows by dt · div u + dt² · det ∇u. Making that sum zero, and not just its first
+    term, is the SHAKE method: a jet is then right at a low tick rate too.
+    """
+    most = _MOST_SWELL / tick.pace
+    for index in range(len(pieces)):
+        if pieces[index].unknown != NONE:
+            u_x, u_y, v_x, v_y = _gradient(flows[index])
+            swell = min(max((u_x * v_y - u_y * v_x) * tick.pace, -most), most)
+            pieces[index].source -= swell * pieces[index].area
