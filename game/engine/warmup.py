@@ -88,7 +88,7 @@ REHEARSALS = (
     Rehearsal("Teaching water to pool", liquid.warm_up, 30, has_liquid),
     Rehearsal("Weighing the crates", _bodies, 25, lambda scene: scene.has(Body)),
     Rehearsal(
-        "Launching the boats", _floating, 3, lambda scene: has_liquid(scene) and scene.has(Body)
+        "Launching the boats", _floating, 15, lambda scene: has_liquid(scene) and scene.has(Body)
     ),
     Rehearsal("Setting the probes", _probes, 2, lambda scene: scene.has(Probe)),
     Rehearsal("Priming the pumps", _pumps, 2, _is_metered),

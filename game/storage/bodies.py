@@ -125,6 +125,7 @@ class Contacts(RunState):
     def __init__(self) -> None:
         self.records: Records = np.zeros(0, CONTACT)
         self.h = 0.0  # s; that step's sub-step
+        self.rows = 0  # in the solver's array, with the ground and the kinematic walls
         self.names: tuple[str, ...] = ()  # of the bodies that they number
 
 
@@ -133,7 +134,7 @@ def rigid_body(item: Body, had: RigidBody | None, changed: Container[str], tick:
     body = had
     if body is None or any(key in changed for key in ("polygons", "circles", "lines")):
         body, changed = _placed(item, tick), ("velocity", "omega")
-    body.name, body.shapes, record = item.name, None, body.record[0]
+    body.name, body.shapes, body.edges, record = item.name, None, b"", body.record[0]
     if "velocity" in changed:
         record["vx"], record["vy"] = item.velocity
     if "omega" in changed:

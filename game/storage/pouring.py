@@ -62,7 +62,7 @@ def _in_solids(scene: Scene, x: Floats, y: Floats) -> NDArray[np.bool_]:
             first, last = np.searchsorted(y, (ends[:, 1].min(), ends[:, 1].max()))
             crossed = np.zeros(last - first, bool)  # by the even-odd rule, along a ray to the right
             for ax, ay, bx, by in ends.tolist() if last > first else ():
-                cut = slice(*np.searchsorted(y, sorted((ay, by))))
+                cut = slice(np.searchsorted(y, min(ay, by)), np.searchsorted(y, max(ay, by)))
                 left = (x[cut] - ax) * abs(by - ay) < abs(y[cut] - ay) * (bx - ax)
                 crossed[cut.start - first : cut.stop - first] ^= left
             solid[first:last] |= crossed

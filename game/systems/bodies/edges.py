@@ -9,7 +9,7 @@ import numpy as np
 from game.components import Floats, Records, Rotor
 from game.numerics.functions import sin_cos_degrees
 from game.numerics.jit import kernel
-from game.scene.body_geometry import edges
+from game.scene.body_geometry import Polyline, edges, signed_area
 from game.scene.items import Body
 from game.storage.bodies import RigidBody
 from game.storage.emitters import emitter_arrays
@@ -17,6 +17,9 @@ from game.storage.packing import packed, pairs_by_name
 from game.systems.collision.kinematic_walls import KINEMATIC_SEGMENT, KinematicWalls
 from game.systems.kinematics import posed
 
+_COLUMNS = 10
+_SHARPEST = 0.2  # 1 + the cosine of a corner's turn, below which its mitre is cut short
+_DEEPEST = 0.2  # of a polygon's area over its perimeter
 _SIDES = 48  # of the polygon that stands for a circle, which has the circle's area
 _CORNER_RADIUS = math.sqrt(2 * math.pi / (_SIDES * sin_cos_degrees(360 / _SIDES)[0]))
 _RING = _CORNER_RADIUS * np.array(
@@ -28,19 +31,36 @@ _RING_EDGES = np.hstack([_RING, np.roll(_RING, -1, axis=0)])
 class Edges(NamedTuple):
     segments: Records
     ends: Floats  # ax, ay, bx, by of each, about its body's centre
+    mitres: Floats  # how each end moves as a polygon's edges move 1 m in
+    deepest: Floats  # m; the most that they may
     turns: Records  # a Rotor's record for each body
 
 
-def _edges_of(body: Body) -> Floats:
-    """Rows of ax, ay, bx, by, and 1 if it has a solid on its left."""
-    geometry = body.geometry
-    rows = [(*a, *b, 1.0) for polygon in geometry.polygons for a, b in edges(polygon)]
-    rows += [(*a, *b, 0.0) for line in geometry.lines for a, b in itertools.pairwise(line)]
-    rings = [
-        np.hstack([_RING_EDGES * radius + (x, y, x, y), np.ones((_SIDES, 1))])
-        for x, y, radius in geometry.circles
+def _polygon_rows(polygon: Polyline, fixed: bool) -> list[tuple[float, ...]]:
+    sides = list(edges(polygon))
+    lengths = [
+        math.sqrt((b[0] - a[0]) * (b[0] - a[0]) + (b[1] - a[1]) * (b[1] - a[1])) for a, b in sides
     ]
-    return np.vstack([np.array(rows).reshape(-1, 5), *rings])
+    inward = [
+        ((a[1] - b[1]) / n, (b[0] - a[0]) / n) for (a, b), n in zip(sides, lengths, strict=True)
+    ]
+    mitres = []
+    for (px, py), (nx, ny) in zip([inward[-1], *inward], inward, strict=False):
+        bluntness = max(1 + px * nx + py * ny, _SHARPEST)
+        mitres.append(((px + nx) / bluntness, (py + ny) / bluntness))
+    deepest = 0.0 if fixed else _DEEPEST * signed_area(polygon) / math.fsum(lengths)
+    pairs = zip(sides, edges(mitres), strict=True)
+    return [(*a, *b, 1.0, *start, *end, deepest) for (a, b), (start, end) in pairs]
+
+
+def _edges_of(body: Body) -> Floats:
+    """Rows of the ends, 1 if it has a solid on its left, the mitres, and the deepest inset."""
+    geometry, none = body.geometry, (0.0,) * 5
+    rows = [row for polygon in geometry.polygons for row in _polygon_rows(polygon, body.fixed)]
+    rows += [(*a, *b, 0.0, *none) for line in geometry.lines for a, b in itertools.pairwise(line)]
+    rest = np.tile((1.0, *none), (_SIDES, 1))
+    rings = [np.hstack([_RING_EDGES * r + (x, y, x, y), rest]) for x, y, r in geometry.circles]
+    return np.vstack([np.array(rows).reshape(-1, _COLUMNS), *rings])
 
 
 @packed(RigidBody)
@@ -48,7 +68,7 @@ def packed_edges() -> Edges:
     pairs = pairs_by_name(RigidBody, Body)
     for body, item in pairs:
         body.edges = body.edges or _edges_of(item).tobytes()
-    rows = np.frombuffer(b"".join(body.edges for body, _ in pairs)).reshape(-1, 5)
+    rows = np.frombuffer(b"".join(body.edges for body, _ in pairs)).reshape(-1, _COLUMNS)
     owners = np.repeat(
         np.arange(len(pairs)), [len(body.edges) // rows[0].nbytes for body, _ in pairs]
     )
@@ -58,7 +78,7 @@ def packed_edges() -> Edges:
         segments[key] = np.array([getattr(item, key) for _, item in pairs])[owners]
     turns = np.zeros(len(pairs), Rotor.dtype)
     turns["emitter"] = -1
-    return Edges(segments, rows[:, :4].copy(), turns)
+    return Edges(segments, rows[:, :4].copy(), rows[:, 5:9].copy(), rows[:, 9].copy(), turns)
 
 
 @kernel

@@ -5,12 +5,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from game.components import ASLEEP, Columns, Floats, Records
+from game.components import ASLEEP, Columns, Floats
 from game.numerics.functions import sin_cos_degrees
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel, routine
-from game.scene.params import Box, Vec
-from game.systems.bodies.packing import PackedBodies
+from game.scene.params import Vec
+from game.scene.scene import Scene
+from game.storage.world import the
+from game.systems.bodies.edges import with_bodies
+from game.systems.bodies.packing import packed_bodies, surroundings
 from game.systems.bodies.shapes import Shapes, place_shapes
 from game.systems.collision.grid import Grid, build_grid, cell_at
 from game.systems.collision.kinematic_walls import KinematicWalls, Leg, first_kinematic_hit
@@ -22,6 +25,7 @@ _CLEAR = 1e-6  # m beyond the surface
 _CIRCLE_INSIDE, _CIRCLE_CLEAR = 0.998, 1.002  # of its radius: its edges lie between these
 _MOST_SHAPES = 32  # that a way out may cross
 _MOST_EDGES = 64
+_CELLS = 2_048
 
 
 class Solids(NamedTuple):
@@ -63,10 +67,12 @@ def _exit(shapes: Shapes, shape: Any, x: float, y: float, way: Vec) -> float:
     if shape.count == 1:
         dx, dy = x - shapes.placed[shape.first].x, y - shapes.placed[shape.first].y
         along, radius = dx * way[0] + dy * way[1], _CIRCLE_CLEAR * shape.radius
-        return math.sqrt(along * along + radius * radius - dx * dx - dy * dy) - along
+        return float(math.sqrt(along * along + radius * radius - dx * dx - dy * dy) - along)
     least = math.inf
-    for face in shapes.placed[shape.first : shape.first + shape.count]:
-        if (speed := way[0] * face.nx + way[1] * face.ny) > 0:
+    for at in range(shape.first, shape.first + shape.count):
+        face = shapes.placed[at]
+        speed = way[0] * face.nx + way[1] * face.ny
+        if speed > 0:
             least = min(least, ((face.x - x) * face.nx + (face.y - y) * face.ny) / speed)
     return least
 
@@ -127,40 +133,55 @@ def _new_place(
     return x + best_x, y + best_y
 
 
+@inline
+def _holder(drops: Columns, row: int, solids: Solids) -> int:
+    x, y = drops.x[row], drops.y[row]
+    return -1 if solids.grid.gaps[cell_at(solids.grid, x, y)] else _shape_at(solids, x, y)
+
+
+@kernel
+def _first_inside(drops: Columns, solids: Solids) -> int:
+    for row in range(len(drops.x)):
+        if _holder(drops, row, solids) >= 0:
+            return row
+    return len(drops.x)
+
+
 @kernel
 def _evict(
-    drops: Columns, solids: Solids, bodies: Records, static: StaticColliders, edges: KinematicWalls
-) -> None:
-    for row in range(len(drops.x)):
-        x, y = drops.x[row], drops.y[row]
-        if solids.grid.gaps[cell_at(solids.grid, x, y)] or (index := _shape_at(solids, x, y)) < 0:
-            continue
-        shape = solids.shapes.records[index]
-        gx, gy = bodies[shape.body].gravity_x, bodies[shape.body].gravity_y
-        size = math.sqrt(gx * gx + gy * gy) + 1e-300
-        out = _depth(solids.shapes, shape, x, y)[1:]
-        place = _new_place(solids, static, edges, (x, y), out, (gx / size, gy / size))
-        drops.x[row], drops.y[row] = place
-        drops.state[row] &= ~ASLEEP
-
-
-def evict(
     drops: Columns,
-    bodies: PackedBodies,
+    first: int,
+    solids: Solids,
     static: StaticColliders,
     edges: KinematicWalls,
-    bounds: Box,
+    down: Vec,
 ) -> None:
-    """`edges` holds the kinematic walls and the bodies' edges, as they are now."""
+    for row in range(first, len(drops.x)):
+        index = _holder(drops, row, solids)
+        if index >= 0:
+            at = drops.x[row], drops.y[row]
+            out = _depth(solids.shapes, solids.shapes.records[index], at[0], at[1])[1:]
+            drops.x[row], drops.y[row] = _new_place(solids, static, edges, at, out, down)
+            drops.state[row] &= ~ASLEEP
+
+
+def evict(drops: Columns, static: StaticColliders, walls: KinematicWalls) -> None:
+    """Before the bodies move in a tick. `drops` are the live rows."""
+    bodies, field = packed_bodies(), surroundings()[0]
     shapes = bodies.shapes
     indices = np.flatnonzero(shapes.records["thin"][:-1] == 0)
-    if len(indices):
-        place_shapes(shapes, bodies.records[: bodies.ground], 0.0)
-        solids = Solids(shapes, indices, build_grid(_discs(shapes.boxes[indices]), bounds, 4_096))
-        _evict(drops, solids, bodies.records, static, edges)
+    if not len(indices):
+        return
+    place_shapes(shapes, bodies.records[: bodies.ground], 0.0)
+    grid = build_grid(_squares(shapes.boxes[indices]), the(Scene).world.bounds, _CELLS)
+    solids = Solids(shapes, indices, grid)
+    if (first := _first_inside(drops, solids)) < len(drops.x):
+        edges, gravity = with_bodies(walls, bodies.records, moving=False), field.gravity or 1.0
+        down = field.gravity_x / gravity, field.gravity_y / gravity
+        _evict(drops, first, solids, static, edges, down)
 
 
-def _discs(boxes: Floats) -> Floats:
-    """A capsule round each box. The grid takes it as a square."""
+def _squares(boxes: Floats) -> Floats:
+    """A capsule of no length for each box, which the grid takes as a square round it."""
     middles, halves = (boxes[:, :2] + boxes[:, 2:]) / 2, (boxes[:, 2:] - boxes[:, :2]) / 2
     return np.column_stack([middles, middles, halves.max(axis=1)])

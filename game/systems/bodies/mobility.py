@@ -19,7 +19,8 @@ from game.storage.bodies import GRAB
 from game.systems.bodies import contact_solver, joint_solver
 from game.systems.bodies.contact_solver import RIGID, Softness
 from game.systems.bodies.joint_solver import AXIS, DAMPER, FRICTION, LOWER, MOTOR, UPPER
-from game.systems.bodies.soft_step import Constraints
+from game.systems.bodies.soft_step import Constraints, accelerate
+from game.systems.force.field import ForceField
 
 RESPONSE = np.dtype(
     [
@@ -136,12 +137,13 @@ def _find_mobilities(system: Constraints, responses: Records, dt: float) -> None
 
 
 @kernel
-def try_impulses(system: Constraints, responses: Records) -> None:
+def try_impulses(system: Constraints, field: ForceField, responses: Records) -> None:
     """Fill in each response from its `impulse`. `system` is a copy, whose `h` is the whole tick."""
     bodies, dt = system.bodies, system.h
     for row in range(system.ground):
         body, impulse = bodies[row], responses[row].impulse
         if body.inv_mass > 0:
+            accelerate(body, field)
             body.vx += body.gravity_x * dt + body.inv_mass * impulse[0]
             body.vy += body.gravity_y * dt + body.inv_mass * impulse[1]
             body.omega += body.inv_inertia * impulse[2]

@@ -74,6 +74,7 @@ def _end_tick(system: Constraints, box: Box, staying: Integers) -> None:
     for body in bodies:
         body.gain_x, body.gain_y = body.gain_x + body.vx, body.gain_y + body.vy
         body.gain_omega += body.omega
+        body.load_x, body.load_y, body.load_torque, body.fresh = 0.0, 0.0, 0.0, False
         out = body.x + body.radius < box[0] and body.vx <= 0
         out |= body.y + body.radius < box[1] and body.vy <= 0
         out |= body.x - body.radius > box[2] and body.vx >= 0
@@ -117,7 +118,7 @@ class Solver:
             previous = Previous(contacts.records, np.empty(size, np.int64), number > 0)
             made = self._room_for(len(pairs))
             count = make_contacts(bodies.shapes, rows, walls, pairs, previous, step, made)
-            contacts.records, contacts.names = made[:count], bodies.names
+            contacts.records, contacts.names, contacts.rows = made[:count], bodies.names, len(rows)
             system = Constraints(
                 rows, bodies.ground, made[:count], joints.records, step / SUB_STEPS
             )

@@ -27,13 +27,16 @@ class BodySystem(esper.Processor):
     """Moves the bodies, and adds their edges to the kinematic walls that droplets meet."""
 
     def process(self) -> None:
-        from game.systems.bodies import edges, packing
+        from game.systems.bodies import edges, eviction, packing
         from game.systems.bodies.contacts import Walls
         from game.systems.bodies.solver import Solver
 
         posed, static = singleton(PosedWalls), static_colliders()
         packing.make_room_for_walls(len(posed.walls.records))
         bodies, joints = packing.packed_bodies(), packing.packed_joints()
+        if bodies.records["fresh"].any() and the(Scene).liquid is None:  # liquid does so itself
+            for table, _ in moving_droplets():
+                eviction.evict(table.live(), static, posed.walls)
         walls = Walls(static, posed.walls, bodies.ground)
         singleton(_TickConstraints).system = singleton(Solver).tick(
             bodies, joints, singleton(Contacts), walls, *packing.surroundings()
@@ -51,7 +54,7 @@ class ImpactSystem(esper.Processor):
 
         system, field = singleton(_TickConstraints).system, singleton(TickForces).field
         liquid = the(Scene).liquid
-        mass = 1000.0 * liquid.spacing * liquid.spacing if liquid else 0.0
+        mass = liquid.density * liquid.spacing * liquid.spacing if liquid else 0.0
         for table, drops in moving_droplets():
             if rows := len(table):
                 walls = singleton(PosedWalls).walls._replace(recoil=Recoil.of(system.bodies))

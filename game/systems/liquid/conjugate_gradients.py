@@ -52,6 +52,9 @@ class Equations:
         self._work = scratch.rows(f"{name} work", 6, len(diagonal))
         self.factor()
 
+    def use_columns(self, columns: LowRank) -> None:
+        self._matrix = *self._matrix[:2], *columns
+
     def factor(self) -> None:
         """Call it again after changing `pinned`."""
         factor(*self._matrix[:2], self.pinned, self._scaled, self._work)

@@ -1,14 +1,18 @@
 """The solves of one tick: pressure, viscosity and the density correction."""
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from game.components import Floats, Records
 from game.systems.liquid import density_correction, mesh, pressure, velocity, viscosity
-from game.systems.liquid.conjugate_gradients import COUPLING, Equations
+from game.systems.liquid.conjugate_gradients import COUPLING, NO_COLUMNS, Equations
 from game.systems.liquid.mesh import Mesh, Scratch
 from game.systems.liquid.tick import Tick
+
+if TYPE_CHECKING:
+    from game.systems.liquid.immersion import Immersion
 
 # The error left in the velocity, as a share of what a tick's forces and squeezing put there. The
 # next tick takes it up, but in still water more would show as a tremble.
@@ -17,6 +21,7 @@ _FIRST_ERROR = 0.1  # the same for the first guess, from which only the strain i
 _VISCOSITY_ERROR = 1e-3, 0.3  # of the change, for a thick and for a thin liquid
 _DRIFT_ERROR = 0.2
 _CAVITATION_ROUNDS = 4  # the rest is left to later ticks
+_LOOSE_ROUNDS = 3  # solves in which bodies may break loose from their supports
 _THICK = 0.02  # cells² a tick; from here on, viscosity makes much of the flow
 
 
@@ -32,7 +37,9 @@ class Projection:
         pockets: Records,
         tick: Tick,
         kick: float,
+        bodies: "Immersion | None" = None,
     ) -> None:
+        self._bodies = bodies
         self._scratch, self._mesh, self._sums = scratch, cut, sums
         self._waters, self._pockets, self._tick, self._kick = waters, pockets, tick, kick
         size = waters + len(pockets)
@@ -58,6 +65,31 @@ class Projection:
         self._correct_density()
 
     def _project(self, error: float, rounds: int) -> None:
+        cut, pressures, bodies = self._mesh, self.pressures, self._bodies
+        if bodies is None:
+            self._solve(error, rounds)
+        else:
+            self._solve_with(bodies, error, rounds)
+        if rounds:
+            pressure.let_air_in(cut.pieces, cut.links, self._waters, pressures)
+        self.flows.view(np.uint8).fill(0)
+        velocity.apply_pressure(
+            cut.pieces, cut.faces, cut.links, self._sums, pressures, self._waters, self.flows
+        )
+        if bodies:
+            bodies.close_slits(self.flows)
+        velocity.differentiate(cut.pieces, self.flows)
+
+    def _solve_with(self, bodies: "Immersion", error: float, rounds: int) -> None:
+        for last in reversed(range(_LOOSE_ROUNDS)):
+            self._equations.use_columns(bodies.prepare(self._sealed))
+            self._solve(error, rounds)
+            bodies.press(self.pressures)
+            if not last or not rounds or not bodies.broke_loose():
+                break
+        self._equations.use_columns(NO_COLUMNS)  # the density correction moves no body
+
+    def _solve(self, error: float, rounds: int) -> None:
         cut, tick, equations, pressures = self._mesh, self._tick, self._equations, self.pressures
         inflow = self._scratch.take("inflow", float, len(pressures))
         squeeze = pressure.find_inflow(
@@ -78,14 +110,6 @@ class Projection:
                 break
             equations.factor()
         np.maximum(pressures, -tick.atmosphere, out=pressures)
-        if rounds:
-            pressure.let_air_in(cut.pieces, cut.links, self._waters, pressures)
-
-        self.flows.view(np.uint8).fill(0)
-        velocity.apply_pressure(
-            cut.pieces, cut.faces, cut.links, self._sums, pressures, self._waters, self.flows
-        )
-        velocity.differentiate(cut.pieces, self.flows)
 
     def _diffuse(self, error: float) -> None:
         """After a projection, so that the walls do not grip the fall which the pressure undoes."""
@@ -101,6 +125,8 @@ class Projection:
         for force, change in zip(forces, changes, strict=True):
             equations.solve(force, change, error)
         viscosity.slow_links(cut.pieces, cut.links, changes)
+        if self._bodies:
+            self._bodies.shear(self.flows, changes)
 
     def _correct_density(self) -> None:
         cut, size = self._mesh, len(self.pressures)

@@ -1,5 +1,7 @@
 """One tick of the liquid, stage by stage. docs/liquid.md gives the method."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from game.components import Clock, Columns, Emitter, Records, Rotor
@@ -22,6 +24,9 @@ from game.systems.liquid.regions import REGION, find_regions
 from game.systems.liquid.system import TrappedAir
 from game.systems.liquid.tick import Tick, tick_of
 
+if TYPE_CHECKING:
+    from game.systems.liquid.immersion import Immersion
+
 
 class Solver:
     """Holds work space only: a tick's result follows from its arguments."""
@@ -41,6 +46,7 @@ class Solver:
         segments: Records,
         ports: Records,
         air: TrappedAir,
+        bodies: "Immersion | None" = None,
     ) -> None:
         """Leave each wet droplet's velocity in `vx, vy`, and its drift in `step_x, step_y`."""
         drops, tick = table.live(), tick_of(liquid, table.clock.elapsed, field.dt)
@@ -69,8 +75,12 @@ class Solver:
             if trapped:
                 self._inherit(cut, regions, sums, markers, tick, pockets)
 
-        projection = Projection(self._scratch, cut, sums, waters, pockets, tick, kick)
+        if bodies:
+            bodies.meet(cut, sums, waters, tick)
+        projection = Projection(self._scratch, cut, sums, waters, pockets, tick, kick, bodies)
         projection.run()
+        if bodies:
+            bodies.finish()
         flows = projection.flows
         find_blend(cut.pieces, tick, flows)
         extrapolate(cut.pieces, cut.links, flows)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import esper
 
 from game.components import Columns, Records, RunState
+from game.scene.items import Body
 from game.scene.scene import Scene
 from game.storage.droplets import DropletTable, moving_droplets
 from game.storage.emitters import emitter_arrays
@@ -47,8 +48,14 @@ class LiquidSystem(esper.Processor):
         solver, clock = self._solver, table.clock
         field, static = force_field_for(table), static_colliders()
         segments = solver.boundary.segments(static, singleton(PosedWalls).walls, field.dt)
+        bodies = None
+        if the(Scene).has(Body):
+            from game.systems.liquid.immersion import immerse
+
+            bodies = immerse(table, solver.grid, liquid, static, singleton(PosedWalls).walls)
+            segments = bodies.with_edges(segments)
         emitters, rotors, _ = emitter_arrays()
         ports = solver.boundary.ports(static, emitters, rotors, table.pools.records)
-        solver.step(table, liquid, field, segments, ports, singleton(TrappedAir))
+        solver.step(table, liquid, field, segments, ports, singleton(TrappedAir), bodies)
         if table.mortal and (bowls := solver.boundary.bowls(static, field)):
             spare(drops, solver.grid, bowls, (clock.elapsed + 1) / clock.tick_rate)

@@ -20,12 +20,12 @@ _LEAST_GAP = 1e-3  # cells
 
 
 @inline
-def _mean(flow: Any, axis: int) -> float:
+def mean_velocity(flow: Any, axis: int) -> float:
     return float(flow.velocity[2 * axis] + flow.velocity[2 * axis + 1]) / 2
 
 
 @inline
-def _grip(piece: Any, face: Any, tick: Tick) -> float:
+def wall_grip(piece: Any, face: Any, tick: Tick) -> float:
     """A wall's length over its distance from the middle of the piece, times the viscosity."""
     length = math.sqrt(face.dx * face.dx + face.dy * face.dy)
     distance = min(max(piece.area / (2 * length), _LEAST_GAP), math.sqrt(0.5))
@@ -63,16 +63,16 @@ def assemble_viscosity(
         diagonal[other] += weight
         count += 1
         for axis in range(2):
-            force = weight * (_mean(after, axis) - _mean(before, axis))
+            force = weight * (mean_velocity(after, axis) - mean_velocity(before, axis))
             forces[axis, one] += force
             forces[axis, other] -= force
     for face in faces:
         piece = pieces[face.piece]
         if piece.unknown != NONE and face.segment >= 0:
-            weight = _grip(piece, face, tick)
+            weight = wall_grip(piece, face, tick)
             diagonal[piece.unknown] += weight
-            forces[0, piece.unknown] += weight * (face.u - _mean(flows[face.piece], 0))
-            forces[1, piece.unknown] += weight * (face.v - _mean(flows[face.piece], 1))
+            forces[0, piece.unknown] += weight * (face.u - mean_velocity(flows[face.piece], 0))
+            forces[1, piece.unknown] += weight * (face.v - mean_velocity(flows[face.piece], 1))
     return count
 
 

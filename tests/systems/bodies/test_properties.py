@@ -90,7 +90,7 @@ def check(seed, liquid):
             assert math.hypot(read(sim, name)["vx"], read(sim, name)["vy"]) < 200
 
 
-@pytest.mark.parametrize("liquid", [False], ids=["spray"])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("liquid", [False, True], ids=["spray", "liquid"])
+@pytest.mark.parametrize("seed", range(4))
 def test_nothing_leaks_passes_a_wall_or_stops_being_finite(seed, liquid):
     check(seed, liquid)

@@ -1,0 +1,281 @@
+"""The liquid's push on rigid bodies, after Batty, Bertails and Bridson (2007).
+
+J sums the pressures on a body's faces into its impulse, and Jᵀ turns its velocity into the flow
+that it displaces. With its mobility W, the pressure equations gain Jᵀ W J, so buoyancy and added
+mass come out of the one solve. Impulses here are in N·s, and of torque in N·m·s.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from game.components import Floats, Records
+from game.numerics.intrinsics import on_stack, plain
+from game.numerics.jit import inline, kernel
+from game.scene.params import Vec
+from game.systems.liquid.conjugate_gradients import LowRank
+from game.systems.liquid.mesh import NONE, Grid, record
+from game.systems.liquid.pressure import row_of
+from game.systems.liquid.tick import Tick
+from game.systems.liquid.velocity import follow_walls
+from game.systems.liquid.viscosity import mean_velocity, wall_grip
+
+_SLIT = 0.5  # of a piece's side; a narrower opening counts in proportion
+
+# A face of a body.
+PATCH = record(
+    face="i8",
+    body="i8",
+    row="i8",  # the unknown that presses on it, or NONE
+    x="f8",  # m, from the body's centre to its middle
+    y="f8",
+    push=("f8", 3),  # its entries of J
+    leads="?",  # it is its piece's first
+)
+
+
+class Outlines(NamedTuple):
+    """The bodies' edges. They are the last of the mesh's segments."""
+
+    owners: Any
+    solid: Any
+    insets: Floats  # m, by which each was moved into its solid
+    bodies: Records
+    cell_mass: float  # kg
+
+
+@inline
+def _add_push(impulse: Floats, x: float, y: float, push: Vec) -> None:
+    impulse[0] += push[0]
+    impulse[1] += push[1]
+    impulse[2] += x * push[1] - y * push[0]
+
+
+@inline
+def _add_linear(impulse: Floats, patch: Any, along: Vec, span: Vec, pressures: Vec) -> None:
+    """A pressure that is linear over part of a face, which runs from −½ to ½ of `along`."""
+    for near, far in ((0, 1), (1, 0)):  # as two triangles
+        at, size = (2 * span[near] + span[far]) / 3, pressures[near] * (span[1] - span[0]) / 2
+        push = size * patch.push[0], size * patch.push[1]
+        _add_push(impulse, patch.x + at * along[0], patch.y + at * along[1], push)
+
+
+@inline
+def _above_zero(start: float, end: float) -> tuple[Vec, Vec]:
+    """The span of a face over which a linear value is above zero, and its values at the ends."""
+    if start <= 0 and end <= 0:
+        return (0.0, 0.0), (0.0, 0.0)
+    cross = start / (start - end) - 0.5 if start * end < 0 else 0.0
+    span = cross if start < 0 else -0.5, cross if end < 0 else 0.5
+    return span, (max(start, 0.0), max(end, 0.0))
+
+
+@inline
+def _add_weight(impulse: Floats, patch: Any, face: Any, piece: Any, fall: Vec, cell: float) -> Vec:
+    """What the pressure on a face has beyond that at its cell's centre. Returns its wetted span.
+
+    Without this the upthrust would grow in steps of a cell.
+    """
+    start = fall[0] * (face.x - 0.5) + fall[1] * (face.y - 0.5)
+    end = start + fall[0] * face.dx + fall[1] * face.dy
+    along, water = (face.dx * cell, face.dy * cell), piece.unknown != NONE
+    if water:
+        _add_linear(impulse, patch, along, (-0.5, 0.5), (start, end))
+    if not piece.shore:
+        return (-0.5, 0.5) if water else (0.0, 0.0)
+    centre = piece.depth * math.sqrt(fall[0] * fall[0] + fall[1] * fall[1])
+    wetted, pressures = _above_zero(centre + start, centre + end)
+    if water:  # above the surface the air presses, and nothing sucks
+        dry, lacking = _above_zero(-centre - start, -centre - end)
+        _add_linear(impulse, patch, along, dry, lacking)
+    else:
+        _add_linear(impulse, patch, along, wetted, pressures)
+    return wetted
+
+
+@kernel
+def find_patches(
+    grid: Grid,
+    cells: Records,
+    segments: Records,
+    pieces: Records,
+    faces: Records,
+    sums: Records,
+    waters: int,
+    tick: Tick,
+    outlines: Outlines,
+    known: Floats,
+    patches: Records,
+) -> int:
+    """List the bodies' faces, and return how many. `known` gains what no unknown accounts for."""
+    count, first, size = 0, len(segments) - len(outlines.owners), 1 / grid.scale
+    for index in range(len(faces)):
+        face = faces[index]
+        if face.segment < first:
+            continue
+        patch, piece, edge = patches[count], pieces[face.piece], face.segment - first
+        cell, body, total = (
+            cells[piece.cell],
+            outlines.bodies[outlines.owners[edge]],
+            sums[face.piece],
+        )
+        patch.face, patch.body, patch.row, count = index, outlines.owners[edge], NONE, count + 1
+        patch.leads = count == 1 or faces[patches[count - 2].face].piece != face.piece
+        patch.x = grid.left + (cell.column + face.x + face.dx / 2) * size - body.x
+        patch.y = grid.bottom + (cell.row + face.y + face.dy / 2) * size - body.y
+        wall = segments[face.segment]
+        if outlines.solid[edge] and face.dx * wall.dx + face.dy * wall.dy > 0:
+            continue  # it faces into the solid
+        patch.row, patch.push[:] = row_of(piece, waters), 0.0
+        push = outlines.cell_mass * face.dy, -outlines.cell_mass * face.dx
+        _add_push(patch.push, patch.x, patch.y, push)
+        fall = body.gravity_x * tick.dt, body.gravity_y * tick.dt
+        if total.count > 0:
+            fall = np.float64(total.kick[0] / total.count), np.float64(total.kick[1] / total.count)
+        low, high = _add_weight(known[patch.body], patch, face, piece, fall, size)
+        # The skin between the inset face and the true one displaces water too.
+        length = math.sqrt(push[0] * push[0] + push[1] * push[1]) * (high - low)
+        skin = length * outlines.insets[edge] * grid.scale
+        _add_push(known[patch.body], patch.x, patch.y, (-skin * fall[0], -skin * fall[1]))
+    return count
+
+
+@inline
+def _cholesky(matrix: Floats, lower: Floats) -> None:
+    """Of a 3 × 3 matrix that may be singular. `lower` is by rows."""
+    lower[:] = 0.0
+    for column in range(3):
+        for row in range(column, 3):
+            rest = matrix[row, column]
+            for at in range(column):
+                rest -= lower[3 * row + at] * lower[3 * column + at]
+            if row == column and not rest > 1e-9 * abs(matrix[row, row]):
+                break
+            lower[3 * row + column] = math.sqrt(rest) if row == column else rest / lower[4 * column]
+
+
+@kernel
+def find_columns(patches: Records, responses: Records, cell_mass: float, columns: LowRank) -> int:
+    """U = Jᵀ √W, for patches in order of their bodies. Returns how many columns it has."""
+    lower, count, first = on_stack(9, np.float64), 0, 0
+    starts, scale = columns.starts, 1 / math.sqrt(cell_mass)
+    starts[0] = 0
+    while first < len(patches):
+        last = first + 1
+        while last < len(patches) and patches[last].body == patches[first].body:
+            last += 1
+        _cholesky(responses[patches[first].body].mobility, lower)
+        for column in range(3):
+            at = starts[count]
+            for patch in patches[first : last if lower[4 * column] else first]:
+                if patch.row != NONE:
+                    value = patch.push[0] * lower[column] + patch.push[1] * lower[3 + column]
+                    value += patch.push[2] * lower[6 + column]
+                    if at == starts[count] or columns.rows[at - 1] != patch.row:
+                        columns.rows[at], columns.values[at], at = patch.row, 0.0, at + 1
+                    columns.values[at - 1] += value * scale
+            if at > starts[count]:
+                starts[count + 1], count = at, count + 1
+        first = last
+    return count
+
+
+@kernel
+def add_pressures(patches: Records, pressures: Floats, impulses: Floats) -> None:
+    for patch in patches:
+        for at in range(3 if patch.row != NONE else 0):
+            impulses[patch.body, at] += patch.push[at] * pressures[patch.row]
+
+
+@kernel
+def move_faces(
+    patches: Records, responses: Records, impulses: Floats, velocities: Floats, faces: Records
+) -> None:
+    """Find the bodies' velocities under these impulses, and give them to their faces."""
+    for body in range(len(responses)):
+        response = responses[body]
+        for row in range(3):
+            velocities[body, row] = response.velocity[row]
+            for at in range(3):
+                more = impulses[body, at] - response.impulse[at]
+                velocities[body, row] += response.mobility[row, at] * more
+    for patch in patches:
+        face, velocity = faces[patch.face], velocities[patch.body]
+        face.u, face.v = velocity[0] - velocity[2] * patch.y, velocity[1] + velocity[2] * patch.x
+
+
+@kernel
+def close_slits(patches: Records, pieces: Records, faces: Records, flows: Records) -> None:
+    """Beside a body, a side that is nearly all wall moves its droplets nearly as the wall does.
+
+    The flow through what is open of it may be fast, but reaches few of them.
+    """
+    closed, opening = on_stack(4, np.float32), on_stack(4, np.float32)
+    for patch in patches:
+        index = faces[patch.face].piece
+        piece, flow = pieces[index], flows[index]
+        if piece.unknown == NONE or not patch.leads:
+            continue
+        for side in range(4):
+            slit = piece.open[side] < _SLIT * piece.size[1 - (side >> 1)]
+            opening[side] = 0.0 if slit else piece.open[side]
+        for side in range(4):
+            closed[side] = flow.velocity[
+                side if opening[side] or not opening[side ^ 1] else side ^ 1
+            ]
+        follow_walls(closed, opening, faces[piece.first_face : piece.stop_face], 1.0)
+        for side in range(4):
+            if piece.open[side] and not opening[side]:
+                shut = 1 - piece.open[side] / (_SLIT * piece.size[1 - (side >> 1)])
+                behind = flow.change[side ^ 1] if opening[side ^ 1] else 0.0
+                flow.velocity[side] += shut * (closed[side] - flow.velocity[side])
+                flow.change[side] += shut * (behind - flow.change[side])
+
+
+@kernel
+def add_shear(
+    patches: Records,
+    pieces: Records,
+    faces: Records,
+    flows: Records,
+    changes: Floats,
+    tick: Tick,
+    outlines: Outlines,
+    known: Floats,
+) -> None:
+    """What viscosity took from the water at a body. A light one takes less, to be stable."""
+    shear, ratio = on_stack(3, np.float64), 0.0
+    shear[:] = 0.0
+    for index in range(len(patches)):
+        patch = patches[index]
+        face, body = faces[patch.face], outlines.bodies[patch.body]
+        piece, flow = pieces[face.piece], flows[face.piece]
+        if piece.unknown != NONE and patch.row != NONE:
+            grip = wall_grip(piece, face, tick)
+            slip_x = mean_velocity(flow, plain(0)) + changes[0, piece.unknown] - face.u
+            slip_y = mean_velocity(flow, plain(1)) + changes[1, piece.unknown] - face.v
+            mass = outlines.cell_mass * grip
+            _add_push(shear, patch.x, patch.y, (mass * slip_x, mass * slip_y))
+            arm = patch.x * patch.x + patch.y * patch.y
+            ratio += mass * min(piece.area / grip, 1.0) * max(body.inv_mass, body.inv_inertia * arm)
+        if index + 1 == len(patches) or patches[index + 1].body != patch.body:
+            for at in range(3):
+                known[patch.body, at] += shear[at] / max(ratio, 1.0)
+            shear[:], ratio = 0.0, 0.0
+
+
+@kernel
+def unseal(columns: LowRank, groups: Any, volumes: Floats, totals: Floats) -> None:
+    """Water that a piston closes in can change its volume. `groups` has each water row's group."""
+    for column in range(len(columns.starts) - 1):
+        span, size = range(columns.starts[column], columns.starts[column + 1]), 0.0
+        for at in span:
+            if columns.rows[at] < len(groups):
+                totals[groups[columns.rows[at]]] += columns.values[at]
+                size += abs(columns.values[at])
+        for at in span:
+            if columns.rows[at] < len(groups):
+                group = groups[columns.rows[at]]
+                volumes[group] *= abs(totals[group]) < 0.01 * size
+                totals[group] = 0.0

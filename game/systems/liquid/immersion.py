@@ -1,0 +1,132 @@
+"""The rigid bodies in one tick of the liquid. It is imported only if the scene has some."""
+
+import numpy as np
+
+from game.components import Floats, Records
+from game.numerics.jit import kernel
+from game.scene.settings import Liquid
+from game.storage.droplets import DropletTable
+from game.storage.world import singleton
+from game.systems.bodies.edges import Edges, packed_edges
+from game.systems.bodies.eviction import evict
+from game.systems.bodies.responses import Responses
+from game.systems.bodies.shapes import turned
+from game.systems.collision.kinematic_walls import KinematicWalls
+from game.systems.collision.static_colliders import StaticColliders
+from game.systems.liquid import buoyancy
+from game.systems.liquid.buoyancy import PATCH, Outlines
+from game.systems.liquid.conjugate_gradients import LowRank
+from game.systems.liquid.mesh import NONE, SEGMENT, Grid, Mesh, Scratch
+from game.systems.liquid.tick import Tick
+
+# Cells by which a solid's edges are moved in. That leaves a film between it and what it rests on,
+# so that a sunken crate has its upthrust, and rising water lifts a stranded one.
+_INSET = 0.02
+
+
+@kernel
+def _place_segments(
+    grid: Grid, edges: Edges, insets: Floats, bodies: Records, velocities: Floats, segments: Records
+) -> None:
+    for index in range(len(segments)):
+        owner, segment, inset = edges.segments[index].body, segments[index], insets[index]
+        body, ends, mitres = bodies[owner], edges.ends[index], edges.mitres[index]
+        ax, ay = ends[0] + inset * mitres[0], ends[1] + inset * mitres[1]
+        bx, by = ends[2] + inset * mitres[2], ends[3] + inset * mitres[3]
+        if not body.round:
+            (ax, ay), (bx, by) = turned(body, ax, ay), turned(body, bx, by)
+        segment.x = (body.x + ax - grid.left) * grid.scale
+        segment.y = (body.y + ay - grid.bottom) * grid.scale
+        segment.dx, segment.dy = (bx - ax) * grid.scale, (by - ay) * grid.scale
+        vx, vy, omega = velocities[owner, 0], velocities[owner, 1], velocities[owner, 2]
+        segment.u, segment.v = vx - omega * ay, vy + omega * ax
+        segment.end_u, segment.end_v = vx - omega * by, vy + omega * bx
+        # Coulomb friction in the wall layer would slow the water and give the body nothing.
+        segment.friction, segment.mover, segment.plane = 0.0, index, False
+
+
+class Immersion:
+    def __init__(self, grid: Grid, liquid: Liquid, scratch: Scratch, responses: Responses) -> None:
+        self._grid, self._scratch, self._responses = grid, scratch, responses
+        self._edges = edges = packed_edges()
+        self._outlines = Outlines(
+            edges.segments["body"],
+            edges.segments["solid"],
+            np.minimum(edges.deepest, _INSET / grid.scale),
+            responses.bodies,
+            liquid.density / (grid.scale * grid.scale),
+        )
+        self._known, self._velocities = np.zeros((2, len(responses.bodies), 3))
+
+    def with_edges(self, walls: Records) -> Records:
+        """The walls' segments, and then the bodies'."""
+        count = len(walls) + len(self._outlines.owners)
+        self._segments = self._scratch.take("segments", SEGMENT, count)
+        self._segments[: len(walls)].view(np.uint8)[:] = walls.view(np.uint8)
+        self._place()
+        return self._segments
+
+    def meet(self, cut: Mesh, sums: Records, waters: int, tick: Tick) -> None:
+        self._mesh, self._tick, self._waters = cut, tick, waters
+        patches = self._scratch.take("patches", PATCH, len(cut.faces))
+        parts = cut.grid, cut.cells, cut.segments, cut.pieces, cut.faces, sums, waters, tick
+        count = buoyancy.find_patches(*parts, self._outlines, self._known, patches)
+        self._patches = patches.take(patches["body"][:count].argsort(kind="stable"))
+
+    def prepare(self, sealed: Floats | None) -> LowRank:
+        """Before a solve: the faces move as under no unknown pressure. Returns the matrix's U."""
+        patches, take = self._patches, self._scratch.take
+        self._move(self._known)
+        columns = LowRank(
+            take("starts", np.int64, 3 * len(self._known) + 1),
+            take("rows", np.int64, 3 * len(patches)),
+            take("values", float, 3 * len(patches)),
+        )
+        cell_mass = self._outlines.cell_mass
+        count = buoyancy.find_columns(patches, self._responses.records, cell_mass, columns)
+        columns = columns._replace(starts=columns.starts[: count + 1])
+        if sealed is not None:
+            pieces = self._mesh.pieces
+            groups = pieces["group"][pieces["unknown"] != NONE]
+            buoyancy.unseal(columns, groups, sealed, np.zeros(len(sealed)))
+        return columns
+
+    def press(self, pressures: Floats) -> None:
+        """After a solve: the faces move as under all of the pressure."""
+        self._impulses = self._known.copy()
+        buoyancy.add_pressures(self._patches, pressures, self._impulses)
+        self._move(self._impulses)
+
+    def broke_loose(self) -> bool:
+        """Whether that tore a body from a support, so that the solve must be made again."""
+        return self._responses.loosen(self._impulses)
+
+    def close_slits(self, flows: Records) -> None:
+        buoyancy.close_slits(self._patches, self._mesh.pieces, self._mesh.faces, flows)
+
+    def shear(self, flows: Records, changes: Floats) -> None:
+        cut = self._mesh
+        parts = self._patches, cut.pieces, cut.faces, flows, changes, self._tick, self._outlines
+        buoyancy.add_shear(*parts, self._known)
+
+    def finish(self) -> None:
+        self._responses.load(self._impulses)
+        self._place()
+
+    def _move(self, impulses: Floats) -> None:
+        records, faces = self._responses.records, self._mesh.faces
+        buoyancy.move_faces(self._patches, records, impulses, self._velocities, faces)
+
+    def _place(self) -> None:
+        outlines, own = self._outlines, self._segments[-len(self._outlines.owners) :]
+        _place_segments(
+            self._grid, self._edges, outlines.insets, outlines.bodies, self._velocities, own
+        )
+
+
+def immerse(
+    table: DropletTable, grid: Grid, liquid: Liquid, static: StaticColliders, walls: KinematicWalls
+) -> Immersion:
+    responses = Responses(static, walls)
+    evict(table.live(), static, walls)
+    return Immersion(grid, liquid, singleton(Scratch), responses)
