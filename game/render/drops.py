@@ -7,7 +7,7 @@ import numpy as np
 from numpy import float32, int32
 from numpy.typing import NDArray
 
-from game.numerics.intrinsics import plain
+from game.numerics.intrinsics import plain, prefetch
 from game.numerics.jit import inline, kernel
 from game.render.mist import DrawnDroplets, Glare, Projection, pixel_of
 from game.render.pixels import Pixels
@@ -21,6 +21,7 @@ RANKS = 1 << 24  # a hash of its id ranks each droplet below this; low ranks are
 _GOLDEN = 0x9E3779B1  # Fibonacci hashing, which spreads successive ids evenly
 _USUAL_DIAMETER = 0.01  # m; a drop of this size gets just the least radius
 _GLINT = 0.3  # radii from the centre, each way
+_AHEAD = 2  # drops, whose pixels are loaded meanwhile
 _BAND = 64  # lines that one thread takes at a time
 
 
@@ -149,6 +150,14 @@ def _whole(value: float32, low: int, high: int) -> int:
     return int(min(max(value + float32(0.5), float32(low)), float32(high)))
 
 
+@inline
+def _corner(sprite: Any, pixels: Pixels) -> int:
+    """About the first pixel that a drop paints."""
+    top = sprite[Y] + min(sprite[TAIL_Y], float32(0)) - sprite[RADIUS]
+    line = _whole(top, pixels.top, pixels.bottom)
+    return line * pixels.pitch + _whole(sprite[X], pixels.left, pixels.right)
+
+
 @kernel
 def paint(
     pixels: Pixels, sprites: NDArray[float32], glare: Glare, tail_fade: float, part: int, parts: int
@@ -176,9 +185,11 @@ def paint(
         west, east = min(tail_x, zero) - reach, max(tail_x, zero) + reach
         slope = tail_x / tail_y if abs(tail_y) > half else zero
         wide = reach * np.sqrt(float32(1) + slope * slope) if abs(tail_y) > half else east - west
+        ahead = _corner(sprites[min(index + _AHEAD, len(sprites) - 1)], pixels)
         for line in range(first, last):
             if parts > 1 and np.uint32(line // _BAND) % np.uint32(parts) != part:
                 continue
+            prefetch(pixels.data, ahead + (line - first) * pixels.pitch)
             down = float32(line) + half - y
             start = _whole(x + max(down * slope - wide, west), pixels.left, pixels.right)
             stop = _whole(x + min(down * slope + wide, east), pixels.left, pixels.right)

@@ -6,7 +6,7 @@ A cell is 2 pixels a side, and a tile is 8 cells. A rim of one tile lies round t
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy import float32, int32
+from numpy import float32, int32, uint32
 from numpy.typing import NDArray
 
 from game.numerics.intrinsics import prefetch
@@ -145,11 +145,11 @@ def gather(
             _fetch(drops, start + BLOCK + group)
             for index in range(np.uint64(group), np.uint64(min(group + _GROUP, rows))):
                 prefetch(cells, placed[np.uint64(index + LOOK_AHEAD)])
-                cell = np.uint32(placed[index])
+                cell = uint32(placed[index])
                 if cell and len(ink) and cells[cell] < _FULL:
-                    cells[cell] += ink[np.uint32(shade[index])]
+                    cells[cell] += ink[uint32(shade[index])]
                 elif cell:
-                    tiles[np.uint32(tile[index])] += 1
+                    tiles[uint32(tile[index])] += 1
     # It is quicker to count the rest from their cells than one by one.
     for line in range(len(cells) // (8 * across) if len(ink) else 0):
         these, totals = cells[line * 8 * across :], tiles[(line >> 3) * across :]
@@ -163,7 +163,7 @@ def gather(
 @inline
 def _average(one: Any, other: Any) -> Any:
     """Of each of four bytes."""
-    return (one & other) + (((one ^ other) & 0xFEFEFEFE) >> 1)
+    return uint32((one & other) + (((one ^ other) & 0xFEFEFEFE) >> 1))
 
 
 @inline
@@ -216,9 +216,9 @@ def _add_halo(toned: Any, above: Any, below: Any, quarters: int) -> None:
     """Behind the mist, from a line so many quarters of the way from `above` to `below`."""
     for at in range(len(toned)):
         clear = 255 - (toned[at] >> 24)
-        upper, lower = clear * (4 - quarters) >> 2, clear * quarters >> 2
-        low = (above[at] & 0xFF00FF) * upper + (below[at] & 0xFF00FF) * lower
-        high = (above[at] >> 8 & 0xFF00FF) * upper + (below[at] >> 8 & 0xFF00FF) * lower
+        upper, lower = uint32(clear * (4 - quarters)) >> 2, uint32(clear * quarters) >> 2
+        low = uint32((above[at] & 0xFF00FF) * upper + (below[at] & 0xFF00FF) * lower)
+        high = uint32((above[at] >> 8 & 0xFF00FF) * upper + (below[at] >> 8 & 0xFF00FF) * lower)
         toned[at] += (low >> 8 & 0xFF00FF) | (high & 0xFF00FF00)
 
 
@@ -228,7 +228,8 @@ def _lay(row: Any, one: Any, other: Any) -> None:
     for at in range(len(row)):
         over, under = _average(one[at], other[at]), row[at]
         clear = 255 - (over >> 24)
-        red_blue, green = (under & 0xFF00FF) * clear + 0xFF00FF, (under & 0xFF00) * clear + 0xFF00
+        red_blue = uint32((under & 0xFF00FF) * clear + 0xFF00FF)
+        green = uint32((under & 0xFF00) * clear + 0xFF00)
         row[at] = (over + (((red_blue & 0xFF00FF00) | (green & 0xFF0000)) >> 8)) | OPAQUE
 
 

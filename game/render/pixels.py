@@ -4,11 +4,12 @@ import contextlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import numba
 import numpy as np
 import pygame
+from numba import extending
+from numba.core import cgutils
 from numpy.typing import NDArray
-
-from game.numerics.jit import inline
 
 _MASKS = (0xFF0000, 0x00FF00, 0x0000FF, 0)
 OPAQUE = 0xFF000000
@@ -44,10 +45,22 @@ def pixels_of(surface: pygame.Surface) -> Iterator[Pixels]:
         surface.blit(target.copy(), (0, 0))
 
 
-@inline
-def blend(under: Any, over: Any, weight: Any) -> Any:
-    """`over` laid on `under` with a weight from 0 to 256. Red and blue share one multiplication."""
-    rest = 256 - weight
-    red_blue = (under & 0xFF00FF) * rest + (over & 0xFF00FF) * weight + 0x800080
-    green = (under & 0x00FF00) * rest + (over & 0x00FF00) * weight + 0x008000
-    return ((red_blue & 0xFF00FF00) | (green & 0x00FF0000)) >> 8 | OPAQUE
+def _blend(context: Any, under: Any, over: Any, weight: Any) -> Any:
+    """Red and blue share one multiplication."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        (under, over, share), whole = args, cgutils.int32_t
+        rest, color = builder.sub(whole(256), share), whole(OPAQUE)
+        for mask in (0xFF00FF, 0x00FF00):
+            old = builder.mul(builder.and_(under, whole(mask)), rest)
+            new = builder.mul(builder.and_(over, whole(mask)), share)
+            rounded = builder.add(builder.add(old, new), whole(mask // 255 * 128))
+            color = builder.or_(color, builder.and_(builder.lshr(rounded, whole(8)), whole(mask)))
+        return color
+
+    return numba.uint32(numba.uint32, numba.uint32, numba.uint32), generate
+
+
+# blend(under, over, weight): `over` laid on `under`, with a weight from 0 to 256. As Python it
+# would be widened to 64 bits, which halves the pixels in a vector.
+blend: Any = extending.intrinsic(_blend)

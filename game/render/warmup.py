@@ -25,10 +25,13 @@ def warm_up() -> None:
         shape.cut_polygon(pixels, np.zeros((3, 2)))
         shape.paint(pixels, DARK.wall)
         stencil.paint_box(pixels, (0, 0, 1, 1), 0, DARK.wall)
-    fill_solids(surface, np.zeros(0, SOLID), np.zeros((0, 4)))
     columns = still_columns(MIST_FROM + 1)
     spray = Spray(columns, columns.pool, np.zeros(1, np.int64), 120)
     water, camera = WaterLayer(), Camera((0, 0), 1, (16, 16))
     gathered = water.gather(camera.size, spray, camera, 1)
     water.draw_mist(surface, gathered, DARK, lambda: np.zeros((0, 4)))
     water.draw_drops(surface, gathered, DARK)
+
+
+def warm_up_solids() -> None:
+    fill_solids(new_surface((16, 16)), np.zeros(0, SOLID), np.zeros((0, 4)))

@@ -17,12 +17,14 @@ from game.engine.warmup import Rehearsal
 from game.numerics import jit, threads
 from game.render import warmup as render_warmup
 from game.render.liquid import layer
+from game.scene.items import Body
 from game.scene.scene import Scene
 from game.ui.loading import Stage
 
 REHEARSALS = (
     *warmup.REHEARSALS,
     Rehearsal("Mixing the colours", render_warmup.warm_up, 8),
+    Rehearsal("Painting the boats", render_warmup.warm_up_solids, 1, lambda scene: scene.has(Body)),
     Rehearsal("Smoothing the water", layer.warm_up, 5, warmup.has_liquid),
 )
 

@@ -11,6 +11,7 @@ from game.replay.session import Session
 from game.scene.catalog import bundled_scenes
 from game.scene.reading import load_scene
 from game.ui import transport
+from game.ui.layout import scale_for
 from game.ui.preferences import Settings
 from game.ui.screen import Screen
 from game.ui.sharpness import Sharpness
@@ -23,16 +24,20 @@ _STORM = "storm"
 
 @contextlib.contextmanager
 def _window(scene: str, view: Size) -> Iterator[Window]:
-    """With no display, and so large that the world's part of it has the size `view`."""
+    """With no display, and so large that the world's part of it has the size `view`.
+
+    Lines and text are as large as on a screen of that size.
+    """
     with (
         mock.patch.dict(os.environ, SDL_VIDEODRIVER="dummy"),
+        mock.patch.object(Screen, "text_scale", return_value=scale_for(view, 1.0)),
         contextlib.closing(Screen()) as screen,
     ):
         session = Session(load_scene(scene), journal=False)
         while session.sim.time < _FILLED:
             session.step()
         with contextlib.closing(Window(screen, session, Settings())) as window:
-            for _ in range(6):  # the panels grow with the window, so this converges
+            for _ in range(4):  # the caption's height follows its width
                 (wide, tall), (shown_wide, shown_tall) = (
                     screen.window.size,
                     window.viewport.area.size,
