@@ -3,7 +3,7 @@
 from typing import Any
 
 from game.base.errors import SceneError
-from game.editor import framing
+from game.editor import framing, liquids
 from game.editor.context import EditContext
 from game.editor.differences import changed_values
 from game.editor.inputs import Change, Switch
@@ -53,6 +53,9 @@ def box_of(scene: Scene) -> tuple[str, ...]:
 def change(context: EditContext, wanted: Change) -> None:
     if wanted.key == framing.KEY and wanted.index is not None:
         framing.set_number(context, wanted.targets, wanted.index, wanted.value)
+        return
+    if (wanted.targets, wanted.key) == ((Liquid.table,), liquids.KEY):
+        context.apply(liquids.becoming(context.scene, wanted.value))
         return
     scene = context.scene
     edits: list[Edit] = []

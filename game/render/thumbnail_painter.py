@@ -10,32 +10,39 @@ from pathlib import Path
 import pygame
 
 from game.base.errors import InputError
-from game.engine.frame import take_frame
+from game.engine.frame import Frame, take_frame
 from game.engine.simulation import Simulation
 from game.render.camera import Camera, Size
 from game.render.export import save_picture
 from game.render.palette import PALETTES, Palette
 from game.render.pixels import new_surface
 from game.render.renderer import Renderer
+from game.scene.items import Source
 from game.scene.reading import load_scene
 from game.scene.scene import Scene
 
 _SECONDS = 6.0  # of a scene's run, by when its water has spread and its gauges show
-_LIQUID_SECONDS = 1.2  # while it still splashes
+_POURED_SECONDS = 1.2  # of liquid with no source: while it still splashes
+_LIQUID_COST = 40  # of a droplet, against one of spray
 _MOST_WORK = 2e8  # droplets times ticks
 _KEPT_SECONDS = 90 * 24 * 3600
 
 
-def thumbnail(scene: Scene, size: Size, palette: Palette) -> pygame.Surface:
+def in_full_flow(scene: Scene) -> Frame:
     sim, work = Simulation(scene), 0
-    while sim.time < (_LIQUID_SECONDS if scene.liquid else _SECONDS) and work < _MOST_WORK:
+    poured = scene.liquid and not any(source.on for source in scene.of(Source))
+    while sim.time < (_POURED_SECONDS if poured else _SECONDS) and work < _MOST_WORK:
         sim.step()
-        work += sim.counts.alive
+        work += sim.counts.alive * (_LIQUID_COST if scene.liquid else 1)
+    return take_frame(sim)
+
+
+def thumbnail(frame: Frame, size: Size, palette: Palette) -> pygame.Surface:
     # Mist and halos have a fixed width in pixels, so a small picture is crisper drawn large.
     large = new_surface((2 * size[0], 2 * size[1]))
-    camera = Camera.fit(scene.world.bounds, large.get_size(), 0.02)
+    camera = Camera.fit(frame.scene.world.bounds, large.get_size(), 0.02)
     renderer = Renderer(palette, size[0] / 300)
-    renderer.draw(large, take_frame(sim), camera, scale_bar=False, captions=False)
+    renderer.draw(large, frame, camera, scale_bar=False, captions=False)
     return pygame.transform.smoothscale(large, size)
 
 
@@ -57,7 +64,9 @@ def main() -> None:
             scene = Scene()  # opening it will say what is wrong
         _prune(Path(target).parent)
         with contextlib.suppress(OSError):
-            save_picture(thumbnail(scene, (width, height), PALETTES[theme]), Path(target))
+            save_picture(
+                thumbnail(in_full_flow(scene), (width, height), PALETTES[theme]), Path(target)
+            )
 
 
 if __name__ == "__main__":

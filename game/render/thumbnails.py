@@ -1,7 +1,7 @@
 """Small pictures of scenes for the pickers, kept on disk.
 
-They are made by a second process, so that running a scene never holds up the window. It takes a
-request a line on its standard input, and ends when that closes.
+Those of the bundled scenes are shipped. Others are made by a second process, so that running one
+never holds up the window. It takes a request a line on its standard input, and ends when that ends.
 """
 
 import contextlib
@@ -18,9 +18,25 @@ import pygame
 
 from game.render.camera import Size
 from game.render.palette import Palette
+from game.scene.catalog import ASSETS
 
-_LOOK = 2  # raise it when scenes are drawn differently, so that old pictures are not shown
+SIZE = (480, 270)  # pixels, of those that are shipped
+SHIPPED = ASSETS / "pictures"
+_LOOK = 3  # raise it when scenes are drawn differently, so that old pictures are not shown
 _MOST_ASKED = 4  # so few requests never fill the pipe, so asking never waits
+
+
+def _name(scene: Path, size: Size, palette: Palette) -> str:
+    """It changes with all that the picture depends on, so a stale one is never shown."""
+    digest = hashlib.blake2b(repr((_LOOK, size, palette)).encode(), digest_size=6)
+    with contextlib.suppress(OSError):
+        digest.update(scene.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
+
+
+def shipped_file(scene: Path, size: Size, palette: Palette) -> Path:
+    """Where tools/gallery_pictures.py puts a picture."""
+    return SHIPPED / f"{scene.stem}-{palette.name}-{_name(scene, size, palette)}.webp"
 
 
 class Thumbnails:
@@ -54,10 +70,9 @@ class Thumbnails:
         self._asked.clear()
 
     def _file_for(self, scene: Path) -> Path:
-        digest = hashlib.blake2b(repr((_LOOK, self._size, self._palette)).encode(), digest_size=12)
-        with contextlib.suppress(OSError):
-            digest.update(scene.read_bytes())
-        return self._folder() / f"{digest.hexdigest()}.png"
+        if (shipped := shipped_file(scene, self._size, self._palette)).is_file():
+            return shipped
+        return self._folder() / f"{_name(scene, self._size, self._palette)}.png"
 
     def _folder(self) -> Path:
         folder = platformdirs.user_cache_path("spindrift", False) / "thumbnails"
@@ -69,6 +84,9 @@ class Thumbnails:
         return Path(self._scratch.name)
 
     def _ask(self, scene: Path, file: Path) -> None:
+        if file.parent == SHIPPED:  # it could not be read
+            self._files[scene] = self._folder() / f"{file.stem}.png"
+            return
         if file in self._asked or sum(not each.exists() for each in self._asked) >= _MOST_ASKED:
             return
         self._asked.add(file)

@@ -1,9 +1,10 @@
 from pytest import approx
 
-from game.scene.items import Drain, Droplet, Probe, Spout
+from game.engine import queries
+from game.scene.items import Drain, Droplet, Probe, Spout, Wall, Water
 from game.scene.lab import Lab
 from game.scene.scene import Scene
-from game.scene.settings import Forces
+from game.scene.settings import Forces, Liquid
 from tests.lab.rig import G, Rig
 
 
@@ -53,3 +54,15 @@ def test_gauges_by_volume_weigh_each_droplet():
     assert flow.curves[0].y[-1] == approx(10 * 0.5 + 100 * 0.01, rel=0.01)
     assert caught.curves[0].y == approx(counts * (0.5, 0.01))
     assert "in gauge (m3)" in rig.lab.figures().header
+
+
+def test_a_probe_and_the_colours_read_the_pressure_of_the_depth():
+    tank = Wall(points=[(0, 1.5), (0, 0), (1, 0), (1, 1.5)])
+    probe = Probe(bounds=(0.2, 0.4, 0.8, 0.6), shows="pressure")
+    lab = Lab(plots="probe", color_by="pressure")
+    rig = Rig(Scene(liquid=Liquid(), lab=lab, items=[tank, Water(bounds=(0, 0, 1, 1)), probe]))
+    rig.run(0.5)
+    (plot,), shading = rig.lab.plots(), rig.lab.shading()
+    assert (plot.title, plot.curves[0].y[-1]) == ("Pressure (kPa)", approx(G * 0.5, rel=0.02))
+    assert shading.values == approx(G * (1 - queries.columns(rig.sim).y), abs=0.25)
+    assert (shading.low, shading.high) == (0, 10)

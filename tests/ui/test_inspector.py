@@ -5,6 +5,7 @@ import pytest
 
 from game.scene.items import Plane, Spout, Sprinkler, Wall
 from game.scene.scene import Scene
+from game.scene.settings import Liquid
 from game.ui.widgets.basic import Link
 from game.ui.widgets.values import Swatch, TextField
 from tests.ui.player import down, move, up
@@ -140,3 +141,14 @@ def test_a_zoomed_view_shows_the_whole_world_once_it_has_grown(play):
     player.enter("Length", "1")
     left, bottom, right, top = player.window.viewport.camera.visible
     assert max(left, bottom) < -2 and min(right, top) > 2
+
+
+def test_honey_is_one_click_and_one_undo_away(play):
+    spouts = [Spout(name="plain", position=(0, 1)), Spout(position=(1, 1), color="#ff0000")]
+    player = play(scene := Scene(liquid=Liquid(), controls=["liquid.spacing"], items=spouts))
+    player.press("honey")
+    liquid, (plain, red) = player.scene.liquid, player.scene.items
+    assert liquid.viscosity * liquid.density == pytest.approx(10, rel=0.01)  # Pa·s
+    assert (plain.color, red.color) == ("#f2a72e", "#ff0000")
+    player.keys("Ctrl+Z")
+    assert player.scene == scene

@@ -9,7 +9,7 @@ import pygame
 
 from game.base.errors import InputError
 from game.render.palette import PALETTES
-from game.render.thumbnails import Thumbnails
+from game.render.thumbnails import SIZE, Thumbnails
 from game.scene.reading import load_scene
 from game.ui.dialogs.dialog import HEAD, PAD, Dialog, card, centred, heading, veil
 from game.ui.widgets import paint
@@ -19,7 +19,6 @@ from game.ui.widgets.panel import Layer, Panel
 from game.ui.widgets.theme import SMALL, TITLE, Theme
 
 _TILE = 232  # the least width of one, at scale 1
-_PICTURE = (480, 270)  # pixels as made; scaled to the tile
 
 
 @cache
@@ -52,7 +51,7 @@ class Tile(Clickable):
 def picture_frame(theme: Theme, tile: pygame.Rect) -> pygame.Rect:
     pad = theme.px(6)
     width = tile.width - 2 * pad
-    return pygame.Rect(tile.x + pad, tile.y + pad, width, width * _PICTURE[1] // _PICTURE[0])
+    return pygame.Rect(tile.x + pad, tile.y + pad, width, width * SIZE[1] // SIZE[0])
 
 
 class Gallery(Dialog):
@@ -76,7 +75,7 @@ class Gallery(Dialog):
         self._pick = pick
         self._close = close
         self._scores = scores
-        self._thumbnails = Thumbnails(_PICTURE, PALETTES[theme.name])
+        self._thumbnails = Thumbnails(SIZE, PALETTES[theme.name])
         self._scaled: dict[Path, pygame.Surface] = {}
         self._columns = 1
         self._chosen: int | None = None  # by the arrow keys

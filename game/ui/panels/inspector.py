@@ -8,10 +8,11 @@ from typing import Any
 import pygame
 
 from game.base.errors import InputError
-from game.editor import inputs, inspection
+from game.editor import inputs, inspection, liquids
 from game.editor.fields import InspectorField
 from game.scene.items import Rule
 from game.scene.params import Choice, Color, Flag, Number, Reference
+from game.scene.settings import Liquid
 from game.ui.actions import Actions
 from game.ui.dialogs.pick_list import Entries, pick
 from game.ui.panels import rules
@@ -102,7 +103,17 @@ class Inspector:
                     section.title,
                     ToggleSwitch(pygame.Rect(), section.on, switch, enabled=not editor.locked),
                 )
+            if section.switch == Liquid.table and scene.liquid is not None:
+                yield self._liquid_row(scene.liquid)
             yield from self._section_rows(section)
+
+    def _liquid_row(self, liquid: Liquid) -> Row:
+        def pick(name: str) -> None:
+            self._shell.handle(inputs.Change((Liquid.table,), liquids.KEY, name))
+
+        help = "Sets the viscosity and the density, and the colour unless you have chosen one"
+        free = not self._shell.editor.locked and self._shell.demonstration is None
+        return Choose("Kind", tuple(liquids.PRESETS), liquids.preset_of(liquid), pick, help, free)
 
     def _section_rows(self, section: inspection.InspectorSection) -> Iterator[Row]:
         """What a player wants comes first, and the rest under a fold, which one click opens."""
