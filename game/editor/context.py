@@ -65,6 +65,7 @@ class EditContext:
             puzzle=sim.scene if sim.scene.puzzle else None,
         )
         self.step: OpenStep | None = None
+        self._selected: tuple[Scene, tuple[str, ...], list[Item]] = sim.scene, (), []
 
     @property
     def scene(self) -> Scene:
@@ -81,8 +82,11 @@ class EditContext:
 
     @property
     def selected(self) -> list[Item]:
-        scene = self.scene
-        return [scene[name] for name in self.state.selection if name in scene]
+        """Cached, since a frame asks several times and thousands may be selected."""
+        scene, names = self.scene, self.state.selection
+        if self._selected[0] is not scene or self._selected[1] is not names:
+            self._selected = scene, names, [scene[name] for name in names if name in scene]
+        return list(self._selected[2])
 
     def select(self, names: Iterable[str]) -> None:
         scene, locked = self.scene, self.locked

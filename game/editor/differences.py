@@ -42,8 +42,10 @@ def _kept(old: Scene, new: Scene) -> set[str]:
         if place > last and type(old.items[place]) is type(item):
             kept.add(item.name)
             last = place
-    staying = references.self_contained([item for item in old.items if item.name in kept])
-    return {item.name for item in staying}
+    for item in old.naming_items():  # each after those that it is bound to
+        if references.among(item, kept) is None:
+            kept.discard(item.name)
+    return kept
 
 
 def _table_edits(old: Scene, new: Scene) -> Iterator[Edit]:
@@ -60,17 +62,15 @@ def _table_edits(old: Scene, new: Scene) -> Iterator[Edit]:
 
 
 def _item_edits(old: Scene, new: Scene, kept: set[str]) -> Iterator[Edit]:
-    naming = {item.table for item in new.items if item.references()}  # these kinds come last
+    left = {item.name: item for item in old.items}  # as the removals leave them
+    left |= {item.name: references.among(item, kept) or item for item in old.naming_items()}
+    last = {item.table for item in new.naming_items()}  # after the kinds that they name
     previous: Item | None = None
     place = 0
-    for item in sorted(new.items, key=lambda item: item.table in naming):
+    for item in sorted(new.items, key=lambda item: item.table in last) if last else new.items:
         place = place + 1 if type(item) is type(previous) else 0
         previous = item
         if item.name not in kept:
             yield Add(item, place)
-        elif (
-            (left := references.among(old[item.name], kept))
-            and left is not item
-            and (values := changed_values(left, item))
-        ):
+        elif left[item.name] is not item and (values := changed_values(left[item.name], item)):
             yield Set(item.name, values)

@@ -52,21 +52,20 @@ def _playing_sections(scene: Scene, selection: Sequence[str]) -> list[InspectorS
 
 
 def _selection_sections(scene: Scene, selection: Sequence[str]) -> Iterator[InspectorSection]:
+    selected = [scene[name] for name in selection]
     for table in ITEMS:
-        if names := tuple(name for name in selection if scene[name].table == table):
-            keys = _keys_worth_showing([scene[name] for name in names])
+        if items := [item for item in selected if item.table == table]:
+            names, keys = tuple(item.name for item in items), _keys_worth_showing(items)
             yield InspectorSection(_title(table, names), _fields(scene, names, keys))
 
 
 def _frame_sections(editor: Editor) -> Iterator[InspectorSection]:
     if frame := editor.frame:
         numbers = zip(framing.NUMBERS.items(), framing.numbers_of(frame), strict=True)
-        fields = []
+        names, fields = editor.selection, []
         for at, ((label, kind), value) in enumerate(numbers):
             param = Param(framing.KEY, kind, "Of the box round the selection.", None, "")
-            fields.append(
-                InspectorField(editor.selection, param.key, at, label, param, kind, value)
-            )
+            fields.append(InspectorField(names, param.key, at, label, param, kind, value))
         yield InspectorSection("Place and size", tuple(fields))
 
 

@@ -69,6 +69,7 @@ class Picker:
         self._still: list[Item] = []  # polylines
         self._turning: list[Item] = []  # polylines
         self._others: list[Item] = []
+        self._bodies: set[str] = set()  # among the others
         self._segments: Array = np.empty((0, 4))
         self._owners: NDArray[np.intp] = np.empty(0, np.intp)  # each segment's place in _still
 
@@ -182,14 +183,16 @@ class Picker:
             )
             if self._still[owner].name not in skip
         ]
-        for item in self._others:
+        for item in self._others_near(geometry.square(point, reach)):
             if item.name not in skip:
                 sides += item.shape.sides_near(item, point, reach, self.poses)
         found = [(distance(geometry.nearest_on(*side, point), point), side) for side in sides]
         return min(found)[1] if found and min(found)[0] <= reach else None
 
     def _others_near(self, box: Box) -> list[Item]:
-        return [item for item in self._others if item.shape.may_reach(item, box, self.poses)]
+        """All but the bodies that are far from a box, of which there may be thousands."""
+        near = queries.bodies_near(self._sim, box) if self._bodies else ()
+        return [each for each in self._others if each.name in near or each.name not in self._bodies]
 
     def _polylines_touching(self, box: Box) -> Iterator[tuple[Array, str]]:
         rows = _touching(self._segments, box)
@@ -224,6 +227,7 @@ class Picker:
                     entry = item, _segments(shape.path(item))
                 self._still.append(item)
                 self._arrays[item.name] = entry
+        self._bodies = {item.name for item in self._others if isinstance(item.shape, Figure)}
         arrays = [array for _, array in self._arrays.values()]
         self._segments = np.asfortranarray(np.concatenate([np.empty((0, 4)), *arrays]))
         self._owners = np.repeat(np.arange(len(arrays)), [len(array) for array in arrays])

@@ -27,12 +27,13 @@ from game.engine.probes import ProbeReading, probe_readings
 from game.engine.simulation import Simulation
 from game.numerics.integrators import Pull
 from game.scene.items import DEFAULT_MASS, Droplet
-from game.scene.params import Vec
+from game.scene.params import Box, Vec
 from game.storage.bodies import RigidBody
 from game.storage.droplets import DropletTable, Pools
 from game.storage.emitters import emitter_arrays
 from game.storage.packing import by_name
 from game.systems.bodies import readings as bodies
+from game.systems.bodies.readings import body_records
 from game.systems.collision.colliders import kinematic_segments, static_colliders
 from game.systems.collision.kinematic_walls import KinematicWalls
 from game.systems.collision.system import collide
@@ -76,6 +77,15 @@ def body_pose(sim: Simulation, name: str) -> tuple[float, float, float]:
     """A body's centre of mass, and the degrees that it has turned since the start."""
     x, y, angle = body_record(sim, name)[["x", "y", "angle"]].item()
     return x, y, angle
+
+
+def bodies_near(sim: Simulation, box: Box) -> set[str]:
+    """The bodies that may reach into a box, by their bounding circles."""
+    with sim.world:
+        names, records = body_records()
+    x, y, radius = records["x"], records["y"], records["radius"]
+    outside = np.maximum.reduce([box[0] - x, box[1] - y, x - box[2], y - box[3]])
+    return {names[at] for at in np.flatnonzero(outside <= radius)}
 
 
 def body_record(sim: Simulation, name: str) -> Any:

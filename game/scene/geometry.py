@@ -133,12 +133,8 @@ def box_at(middle: Vec, width: float, height: float) -> Box:
     return (*tidy(minus(middle, half)), *tidy(plus(middle, half)))
 
 
-def widened(box: Box, margin: float) -> Box:
-    return box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
-
-
 def square(middle: Vec, reach: float) -> Box:
-    return widened((*middle, *middle), reach)
+    return middle[0] - reach, middle[1] - reach, middle[0] + reach, middle[1] + reach
 
 
 def in_polygon(polygon: Sequence[Vec], point: Vec) -> bool:

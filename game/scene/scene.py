@@ -252,6 +252,12 @@ class Scene(Table):
         items = (item for kind in kinds for item in self._store.of_table(kind))
         return [item for item in items if any(name == other for *_, other in item.references())]
 
+    def naming_items(self) -> list[Item]:
+        """The items that name any other."""
+        kinds = (kind for kind in ITEMS.values() if any(map(kind.may_name, ITEMS)))
+        items = (item for kind in kinds for item in self._store.of_table(kind.table))
+        return [item for item in items if item.references()]
+
     def place_of(self, name: str) -> int:
         """How many items of its kind stand before this one."""
         return self._store.place_of(self[name])

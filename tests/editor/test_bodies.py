@@ -215,3 +215,11 @@ def test_limits_are_typed_one_end_at_a_time():
         (field,) = (each for each in sections(player.editor)[0].fields if each.label == label)
         player.send(field.change(value))
     assert player.scene["pin"].limits == (-5, 30)
+
+
+def test_a_walls_end_snaps_to_solid_scenery_but_not_to_a_loose_body():
+    ends = [
+        Player(CRATE.changed({"fixed": fixed})).do("wall").drag((1, 6), (1, 4.05)).walls[0][1]
+        for fixed in (True, False)
+    ]
+    assert ends == [(1, 4), (1, 4.05)]

@@ -7,8 +7,8 @@ from itertools import chain, pairwise
 from typing import TYPE_CHECKING, Any
 
 from game.scene import geometry
-from game.scene.geometry import Line, distance, plus
-from game.scene.params import Box, Vec
+from game.scene.geometry import Line, distance
+from game.scene.params import Vec
 from game.scene.shapes.shape import Shape
 from game.scene.transform import Poses, Transform, at_rest
 
@@ -47,12 +47,7 @@ class Figure(Shape):
         return [*chain(*map(geometry.edges, outlines), *strokes)]
 
     def sides_near(self, item: Item, point: Vec, reach: float, poses: Poses) -> list[Line]:
-        near = self.fixed(item) and self.may_reach(item, geometry.square(point, reach), poses)
-        return self.lines(item, poses) if near else []
-
-    def may_reach(self, item: Any, box: Box, poses: Poses) -> bool:
-        (x, y), radius = plus(self.anchor(item), poses(item.name).shift), item.geometry.radius
-        return geometry.inside(geometry.widened(box, radius), (x, y))
+        return self.lines(item, poses) if self.fixed(item) else []
 
     def encloses(self, item: Any, point: Vec, poses: Poses) -> bool:
         point = poses(item.name).at_start(point)

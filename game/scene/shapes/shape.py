@@ -64,10 +64,6 @@ class Shape:
         feet = (geometry.nearest_on(a, b, point) for a, b in self.lines(item, poses))
         return min((distance(foot, point) for foot in feet), default=math.inf)
 
-    def may_reach(self, item: Item, box: Box, poses: Poses) -> bool:
-        """A quick test: false only if it has nothing in this box."""
-        return True
-
     def encloses(self, item: Item, point: Vec, poses: Poses) -> bool:
         """Whether a click here picks it, though it touches none of its lines."""
         return False
