@@ -17,8 +17,8 @@ from game.scene.scene import Scene
 from game.storage.droplets import DropletTable
 from game.storage.emitters import emitter_arrays
 from game.storage.pool_lists import link, remove, unlink
-from game.storage.world import singleton, the
-from game.systems.metering import Intake, limit_releases
+from game.storage.world import the
+from game.systems.metering import limit_releases
 
 # A droplet's draws have fixed counters, so that giving one thing a spread changes no other.
 _AIM, _LIFE, _PLACE, _DRAWS = 0, 2, 4, 8
@@ -37,7 +37,6 @@ class EmissionSystem(esper.Processor):
 
     def process(self) -> None:
         emitters, rotors, _ = emitter_arrays()
-        singleton(Intake).places = Intake.places
         if not len(emitters):
             return
         for _, (table, *_) in esper.get_components(DropletTable, Position, Velocity, Lifetime):

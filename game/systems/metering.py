@@ -14,7 +14,7 @@ from game.numerics.jit import inline, kernel
 from game.scene.scene import Scene
 from game.storage.droplets import DropletTable
 from game.storage.emitters import meter_records
-from game.storage.world import singleton, the
+from game.storage.world import the
 from game.systems.collision.colliders import drain_arrays, static_colliders
 from game.systems.collision.static_colliders import (
     NOT_CAUGHT,
@@ -27,12 +27,6 @@ from game.systems.recycle import remove_flagged
 
 # Spray arrives at random and does not wait, so a pump keeps this many droplets ahead of its need.
 RESERVE = 8
-
-
-class Intake:
-    """Where pumps took liquid from in this tick: rows of (x, y). They are the liquid's sinks."""
-
-    places: Floats = np.zeros((0, 2))
 
 
 class Conditions(NamedTuple):
@@ -55,9 +49,24 @@ def limit_releases(table: DropletTable, emitters: Records) -> None:
     # Pumps that share a drain take turns at going first.
     order = np.argsort((meters["rank"] + clock.elapsed) % meters["sharers"], kind="stable")
     if meter(drops, pools, emitters, meters, order, drains, static_colliders(), now):
-        wet = np.flatnonzero(drops.state == DRAINED | WET)
-        singleton(Intake).places = np.column_stack([drops.x[wet], drops.y[wet]])
         remove_flagged(table)
+
+
+def sinks(drops: Columns, emitters: Records) -> Floats:
+    """Where pumps draw liquid: rows of (x, y, droplets a second).
+
+    Each pump's steady flow is shared among the liquid in its drain. The drain's middle is listed
+    even when it is dry, since air can reach it.
+    """
+    rows, meters = [np.zeros((0, 3))], meter_records()
+    for pump in meters[meters["drain"] >= 0] if len(meters) else ():
+        left, bottom, right, top = drain_arrays().every[pump["drain"]].item()[:4]
+        inside = (left <= drops.x) & (drops.x <= right) & (bottom <= drops.y) & (drops.y <= top)
+        wet, emitter = np.flatnonzero(inside & (drops.state & WET != 0)), emitters[pump["emitter"]]
+        share = max(emitter["gain"], 0.0) * emitter["outlets"] * pump["duty"] / max(len(wet), 1)
+        rows.append(np.array([[(left + right) / 2, (bottom + top) / 2, 0.0]]))
+        rows.append(np.column_stack([drops.x[wet], drops.y[wet], np.full(len(wet), share)]))
+    return np.concatenate(rows)
 
 
 @inline
@@ -74,6 +83,14 @@ def _bin_entered(
 
 
 @inline
+def _is_leaving(drops: Columns, row: int, drain: Any, dt: float) -> bool:
+    """Whether it is spray that will be outside the drain in a tick."""
+    x, y = drops.x[row] + drops.vx[row] * dt, drops.y[row] + drops.vy[row] * dt
+    stays = drain.left <= x <= drain.right and drain.bottom <= y <= drain.top
+    return not stays and not drops.state[row] & WET
+
+
+@inline
 def _take(
     drops: Columns,
     pump: Any,
@@ -83,16 +100,16 @@ def _take(
     static: StaticColliders,
     dt: float,
 ) -> int:
-    """Flag droplets as drained: liquid as `needed`, and spray up to `most`. Returns how many."""
+    """Flag droplets: as `needed`, or up to `most` if they will not wait. Returns how many."""
     before = pump.held
     for row in range(len(drops.x)):
         if pump.held >= most:
             break
-        wet = drops.state[row] & WET
-        if not drops.state[row] & DRAINED and not (wet and pump.held >= needed):
+        wanted = pump.held < needed or _is_leaving(drops, row, drain[0], dt)
+        if wanted and not drops.state[row] & DRAINED:
             caught = _bin_entered(drops, row, drain, static, dt)
             if caught != NOT_CAUGHT:
-                drops.contact[row], drops.state[row] = caught, DRAINED | wet
+                drops.contact[row], drops.state[row] = caught, DRAINED
                 pump.held += 1
     return int(pump.held - before)
 

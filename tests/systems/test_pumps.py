@@ -3,7 +3,7 @@ import copy
 import pytest
 
 import game
-from tests.worlds import floor, wall, world
+from tests.worlds import wall, world
 
 INTAKE = game.Drain(name="intake", bounds=(1, -1, 2, 1))
 
@@ -73,25 +73,29 @@ def test_two_pumps_share_a_drain():
     assert born(sim, "pump") == pytest.approx(300, abs=10)
 
 
-def test_a_pond_with_a_pump_keeps_every_droplet():
-    scene = game.Scene(
-        world=game.World(bounds=(-1, 0, 1, 2)),
-        liquid=game.Liquid(),
-        items=[
-            floor(),
-            game.Plane(point=(-1, 0), normal=(1, 0)),
-            game.Plane(point=(1, 0), normal=(-1, 0)),
-            game.Water(bounds=(-1, 0, 1, 0.5)),
-            game.Drain(name="intake", bounds=(0.6, 0, 1, 0.2)),
-            pump(position=(-0.5, 1), speed=1, angle=-90, width=0.1, rate=60, pool=10),
-        ],
-    )
-    sim = game.Simulation(scene)
-    sim.step(120)
-    alive = sim.counts.alive
-    sim.step(600)
-    assert 400 - 8 <= alive <= 400 and 400 - 8 <= sim.counts.alive <= 400
-    assert caught(sim) == pytest.approx(360, abs=9)
+def tanks(*items):
+    """Two of 1 m by 2 m, side by side. The left is half full, with an intake on its floor."""
+    walls = wall((-1, 2), (-1, 0), (1, 0), (1, 2)), wall((0, 0), (0, 2))
+    intake = game.Drain(name="intake", bounds=(-0.7, 0, -0.4, 0.2))
+    fixed = [*walls, game.Water(bounds=(-1, 0, 0, 1)), intake]
+    world = game.World(bounds=(-1.5, -0.5, 1.5, 2.5), tick_rate=60)
+    return game.Simulation(game.Scene(world=world, liquid=game.Liquid(), items=[*fixed, *items]))
+
+
+def test_a_pump_moves_a_pond_at_its_rate_and_keeps_its_volume():
+    sim = tanks(pump(position=(0.5, 0.3), speed=0.5, angle=-90, width=0.25, rate=50, pool=10))
+    sim.step(240)
+    x, y = sim.droplets().position.T
+    assert len(x) == 400 and (x > 0).sum() == pytest.approx(200, abs=1)
+    assert [2 * y[x < 0].mean(), 2 * y[x > 0].mean()] == pytest.approx([0.5, 0.5], abs=0.04)
+
+
+def test_a_dry_pump_under_water_stirs_nothing():
+    sump = game.Drain(name="sump", bounds=(0.2, 0, 0.8, 0.2))
+    sim = tanks(pump(position=(-0.5, 0.5), speed=5, width=0.25, supply="sump"), sump)
+    sim.set("intake", on=False)
+    sim.step(60)
+    assert abs(sim.droplets().velocity).max() < 0.01
 
 
 def test_a_copy_of_a_pumping_run_goes_on_alike():

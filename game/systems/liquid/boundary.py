@@ -7,6 +7,7 @@ import numpy as np
 from game.components import Floats, Records
 from game.numerics.functions import sin_cos_degrees
 from game.numerics.jit import kernel
+from game.storage.emitters import duties
 from game.systems.collision.kinematic_walls import KinematicWalls
 from game.systems.collision.static_colliders import StaticColliders
 from game.systems.force.field import ForceField
@@ -38,7 +39,12 @@ class Boundary:
         return np.concatenate([self._fixed, self._moving(moving, dt)], dtype=SEGMENT)
 
     def ports(
-        self, static: StaticColliders, emitters: Records, rotors: Records, pools: Records
+        self,
+        static: StaticColliders,
+        emitters: Records,
+        rotors: Records,
+        pools: Records,
+        sinks: Floats,
     ) -> Records:
         if static.drains is not self._drains:
             self._drains = static.drains
@@ -46,12 +52,23 @@ class Boundary:
             self._drain_ports = np.concatenate([np.zeros(0, PORT), *outlines], dtype=PORT)
         if not len(emitters):
             return self._drain_ports
+        duty = duties()
         nozzles = self._scratch.built(
-            "nozzles", PORT, 0, lambda out: nozzle_ports(self._grid, emitters, rotors, pools, out)
+            "nozzles",
+            PORT,
+            0,
+            lambda out: nozzle_ports(self._grid, emitters, duty, rotors, pools, out),
         )
-        if not len(self._drain_ports):
+        if not len(self._drain_ports) and not len(sinks):
             return nozzles
-        return np.concatenate([self._drain_ports, nozzles], dtype=PORT)
+        return np.concatenate([self._drain_ports, nozzles, self._intakes(sinks)], dtype=PORT)
+
+    def _intakes(self, sinks: Floats) -> Records:
+        """Ports of negative flow, from rows of (x, y, droplets a second)."""
+        grid, ports = self._grid, np.zeros(len(sinks), PORT)
+        ports["x"], ports["y"] = ((sinks[:, :2] - (grid.left, grid.bottom)) * grid.scale).T
+        ports["flow"] = -sinks[:, 2] * DROPLET_AREA / grid.scale
+        return ports
 
     def bowls(self, static: StaticColliders, field: ForceField) -> Bowls | None:
         """Those that the planes and fixed walls make. Without gravity there are none."""
@@ -126,14 +143,15 @@ class Boundary:
 
 @kernel
 def nozzle_ports(
-    grid: Grid, emitters: Records, rotors: Records, pools: Records, ports: Records
+    grid: Grid, emitters: Records, duty: Floats, rotors: Records, pools: Records, ports: Records
 ) -> int:
     """Returns how many there are, even if `ports` is too short for them.
 
     Each has its share of the emitter's steady rate: counting births would make the flow stutter.
     """
     count = 0
-    for emitter in emitters:
+    for number in range(len(emitters)):
+        emitter = emitters[number]
         width = 0.0 if emitter.rotor >= 0 else emitter.width * grid.scale
         spread = int(min(_PORTS_PER_CELL * width + 1, _MOST_PORTS))
         for outlet in range(emitter.outlets):
@@ -144,11 +162,12 @@ def nozzle_ports(
                 x, y, aim = x + emitter.radius * cosine, y + emitter.radius * sine, aim + arm
             sine, cosine = sin_cos_degrees(aim)
             paused = pools[emitter.pools[outlet]].count >= emitter.limit
+            rate = 0.0 if paused else emitter.gain * duty[number]
             for index in range(min(spread, len(ports) - count)):
                 port, across = ports[count + index], width * ((index + 0.5) / spread - 0.5)
                 port.x = (x - grid.left) * grid.scale - sine * across
                 port.y = (y - grid.bottom) * grid.scale + cosine * across
                 port.out_x, port.out_y, port.length = emitter.flow * cosine, emitter.flow * sine, 0
-                port.flow = 0.0 if paused else emitter.gain * DROPLET_AREA / (grid.scale * spread)
+                port.flow = rate * DROPLET_AREA / (grid.scale * spread)
             count += spread
     return count

@@ -19,7 +19,7 @@ PORT = record(
     y="f8",
     out_x="f8",  # a unit vector: the way that a nozzle points, or out of a drain
     out_y="f8",
-    flow="f8",  # of a nozzle, in m/s across a cell
+    flow="f8",  # of a nozzle, in m/s across a cell; below zero for a pump's intake
     length="f8",  # of a drain's outline; 0 for a nozzle
     box=("f8", 4),  # the drain's left, bottom, right and top
     piece="i4",
@@ -73,12 +73,12 @@ def _has_air_behind(port: Any, pieces: Records) -> bool:
 
 @kernel
 def add_sources(pieces: Records, ports: Records) -> None:
-    """A nozzle is a source where water or a wall lies behind it.
+    """A nozzle is a source where water or a wall lies behind it. A pump's intake is a sink.
 
     With air behind it, the jet's own velocity already brings its flow in across the surface.
     """
     for port in ports:
-        if port.piece != NONE and port.flow > 0 and not _has_air_behind(port, pieces):
+        if port.piece != NONE and (port.flow < 0 or not _has_air_behind(port, pieces)):
             pieces[port.piece].source += port.flow
 
 

@@ -145,7 +145,12 @@ def rehearse() -> None:
     segments["x"], segments["y"], segments["dx"], segments["dy"] = ends.T
     ports = np.zeros(0, PORT)
     nozzle_ports(
-        grid, np.zeros(0, Emitter.dtype), np.zeros(0, Rotor.dtype), table.pools.records, ports
+        grid,
+        np.zeros(0, Emitter.dtype),
+        np.zeros(0),
+        np.zeros(0, Rotor.dtype),
+        table.pools.records,
+        ports,
     )
     field = ForceField(0.01, gravity_y=-1.0)
     for liquid in (Liquid(spacing=0.1, viscosity=1), Liquid(spacing=0.1, atmosphere=0)):

@@ -13,6 +13,7 @@ from game.storage.world import singleton, the
 from game.systems.collision.colliders import static_colliders
 from game.systems.force.field import force_field_for
 from game.systems.kinematics import PosedWalls
+from game.systems.metering import sinks
 
 if TYPE_CHECKING:
     from game.systems.liquid.solver import Solver
@@ -55,7 +56,8 @@ class LiquidSystem(esper.Processor):
             bodies = immerse(table, solver.grid, liquid, static, singleton(PosedWalls).walls)
             segments = bodies.with_edges(segments)
         emitters, rotors, _ = emitter_arrays()
-        ports = solver.boundary.ports(static, emitters, rotors, table.pools.records)
+        drawn = sinks(drops, emitters)
+        ports = solver.boundary.ports(static, emitters, rotors, table.pools.records, drawn)
         solver.step(table, liquid, field, segments, ports, singleton(TrappedAir), bodies)
         if table.mortal and (bowls := solver.boundary.bowls(static, field)):
             spare(drops, solver.grid, bowls, (clock.elapsed + 1) / clock.tick_rate)
