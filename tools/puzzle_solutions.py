@@ -91,17 +91,21 @@ SOLUTIONS: dict[str, list[Stroke]] = {
     "15-slingshot": [wall((-6.4, 3.95), (-3.7, 5.35))],
     "16-lock": [wall((-0.6, 7.1), (-2.6, 6.2)), wall((-5.6, 5), (0, 2.6))],
     "17-lift": [wall((-6.4, 4.6), (-4.2, 3.4)), wall((0.6, 6.4), (1.8, 7.6))],
-    "41-round-and-round": [arc((1.7, 5.2), 2, -35, 85), wall((-4.55, 1.8), (-4.55, 4))],
     "21-high-water": [wall((-0.9, 0.8), (-0.9, 5.4))],
     "22-u-bend": [pen((-2.3, 2.7), (-3, 2.3), (-3, 1.3), (-0.6, 1.3), (0.8, 3.2))],
     "23-head-of-water": [wall((-5.3, 2.4), (-4.1, 2.4))],
     "24-dry-feet": [wall((-2.4, 3.3), (-2.4, 2.1))],
-    "33-cork": [wall((-3.7, 2.2), (-0.2, 3.6))],
-    "34-pitcher": [wall((-3.9, 5.2), (-1.2, 4.3)), wall((-1, 7), (-1.2, 5.4))],
-    "43-to-the-dregs": [pen((-0.75, 3.5), (-0.75, 5.2), (0.75, 5.2), (0.75, 3.5))],
     "31-skittle": [wall((-6.8, 6), (-5.3, 5)), wall((-3.1, 4.2), (0.6, 2.6))],
     "32-mill": [wall((2.7, 8), (0.8, 7.3))],
-    "42-prism": [wall((-6.6, 6.3), (-5.1, 5.4)), wall((-1.9, 3.6), (-1.9, 5.2)), wall((-4.6, 4.7), (-2.8, 3.6))],
+    "33-cork": [wall((-2.7, 2), (-0.2, 3))],
+    "34-pitcher": [wall((-3.4, 4.6), (-1.7, 3.9)), wall((3.4, 4.7), (1.3, 4.2))],
+    "41-round-and-round": [arc((1.7, 5.2), 2, -35, 85), wall((-4.55, 1.8), (-4.55, 4))],
+    "42-prism": [
+        wall((-6.6, 6.3), (-5.1, 5.4)),
+        wall((-1.9, 3.6), (-1.9, 5.2)),
+        wall((-4.6, 4.7), (-2.8, 3.6)),
+    ],
+    "43-to-the-dregs": [pen((-0.75, 3.5), (-0.75, 5.2), (0.75, 5.2), (0.75, 3.5))],
 }
 
 
@@ -157,9 +161,13 @@ def record(path: Path, strokes: Sequence[Stroke]) -> str:
     return f"{path.stem}: full after {filling / second:.1f} s, for {status.score} points"
 
 
-def is_due(path: Path) -> bool:
+def has_machinery(path: Path) -> bool:
     scene = load_scene(path)
-    return scene.liquid is not None or scene.has(Body) or not path.with_suffix(".replay").exists()
+    return scene.liquid is not None or scene.has(Body)
+
+
+def is_due(path: Path) -> bool:
+    return has_machinery(path) or not path.with_suffix(".replay").exists()
 
 
 if __name__ == "__main__":

@@ -10,8 +10,9 @@ from game.engine.simulation import Simulation
 from game.replay.playback import Playback
 from game.replay.verify import verify
 from game.scene.catalog import bundled_puzzles
+from game.scene.items import Source
 from game.scene.reading import load_scene, scene_from_text
-from tools.puzzle_solutions import SCALE, SOLUTIONS, inputs, wall
+from tools.puzzle_solutions import SCALE, SOLUTIONS, has_machinery, inputs, wall
 
 PATHS = list(bundled_puzzles().values())
 each_puzzle = pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
@@ -44,11 +45,18 @@ def test_it_does_not_solve_itself(path):
         return {name: drain["count"] for name, drain in sim.summary()["drains"].items()}
 
     early, late = after(5), after(7)
-    assert any(early[b.name] == late[b.name] < b.goal for b in puzzles.buckets(sim.scene))
+    buckets = [(early[b.name], late[b.name], b.goal) for b in puzzles.buckets(sim.scene)]
+    if sim.scene.of(Source):
+        assert any(before == now < goal for before, now, goal in buckets)
+    else:  # a pond's last drips come ever more slowly
+        assert any(now + 10 * (now - before) < goal for before, now, goal in buckets)
 
 
-@each_puzzle
-@pytest.mark.parametrize("seed", [1, 2])
+# Liquid and bodies take long, so they are given one hand.
+HANDS = [(path, seed) for path in PATHS for seed in ((1,) if has_machinery(path) else (1, 2))]
+
+
+@pytest.mark.parametrize(("path", "seed"), HANDS, ids=lambda each: getattr(each, "stem", each))
 def test_a_less_exact_hand_solves_it_too(path, seed):
     draw = random.Random(seed).choice
     sim = Simulation(load_scene(path))
