@@ -66,7 +66,8 @@ class ToolBar:
         height = theme.px(_HEIGHT - 2)
         widgets: list[Widget] = []
         for tool in group:
-            width = max(paint.width_of(theme, TOOLS[tool].label, SMALL) + 3 * pad, theme.px(59))
+            least = 59 if len(TOOLS[tool].key) < 2 else 76  # to keep its key clear of its icon
+            width = max(paint.width_of(theme, TOOLS[tool].label, SMALL) + 3 * pad, theme.px(least))
             button = self._button(tool, pygame.Rect(left, pad, width, height))
             widgets += _with_held_key(theme, button)
             left += width + pad
