@@ -17,6 +17,7 @@ _OPTIONAL_TABLES = ("air", "liquid", "puzzle")
 _SMALL_SCENE = 8.0  # m; in a smaller one, sliders of speed span less
 _FEW = 4  # emitters or planes; more are not listed one by one
 _FIRST_KEYS = (
+    *("body", "other"),
     *("on", "rate", "speed", "angle", "elasticity", "friction", "omega", "flow", "goal"),
     *("text", "size", "supply", "amount", "accepts"),
     *("length", "arms", "nozzle_angle", "drive", "inertia", "friction_torque"),

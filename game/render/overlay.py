@@ -17,7 +17,7 @@ from game.render.items import wall as walls
 from game.render.nozzles import draw_nozzles
 from game.render.palette import BLACK, WHITE, Palette, Rgb, faded
 from game.render.registry import draw_item
-from game.scene.items import Item, Spout, Sprinkler
+from game.scene.items import Item
 from game.scene.params import Vec
 from game.scene.scene import Scene
 from game.scene.shapes import HalfPlane, Polyline, Rectangle, Shape
@@ -150,8 +150,7 @@ def _draw_preview(context: DrawContext, frame: Frame, overlay: Overlay) -> None:
     ghost = overlay.ghost
     if ghost is None:
         return
-    if isinstance(ghost, Spout | Sprinkler):
-        draw_item(context, frame, ghost)
+    draw_item(context, frame, ghost)
     _mark(context, frame, [ghost], color, 0.8)
 
 

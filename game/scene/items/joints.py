@@ -73,12 +73,12 @@ class Hinge(Joint):
 
     position: Vec = param(Vector(), "Where the pin is.")
     damping: float = param(
-        Number(0, _STRONGEST, "N·m·s", slider=(0.001, 1_000), log=True),
+        Number(0, _STRONGEST, "N·m·s", slider=(0.001, 100_000), log=True),
         "A load: the torque against each rad/s.",
         0.0,
     )
     friction_torque: float = param(
-        Number(0, _STRONGEST, "N·m", slider=(0.001, 1_000), log=True),
+        Number(0, _STRONGEST, "N·m", slider=(0.001, 100_000), log=True),
         "A load: a steady torque against turning.",
         0.0,
     )
@@ -88,7 +88,7 @@ class Hinge(Joint):
         unset="no motor",
     )
     max_torque: float | None = param(
-        Number(0, _STRONGEST, "N·m", slider=(0.01, 10_000), log=True),
+        Number(0, _STRONGEST, "N·m", slider=(0.01, 100_000), log=True),
         "The most that the motor gives.",
         unset="no limit",
     )
@@ -123,7 +123,7 @@ class Slider(Joint):
 
     angle: float = param(ANGLE, "Direction of the rail, anticlockwise from the right.", 90.0)
     damping: float = param(
-        Number(0, _STRONGEST, "N·s/m", slider=(0.01, 10_000), log=True),
+        Number(0, _STRONGEST, "N·s/m", slider=(0.01, 100_000), log=True),
         "A load: the force against each m/s.",
         0.0,
     )
@@ -184,12 +184,12 @@ class Spring(Joint):
         Number(0, most.COORDINATE, "m"), "Its length at rest.", unset="as it starts"
     )
     stiffness: float | None = param(
-        Number(0, _STRONGEST, "N/m", slider=(1, 100_000), log=True),
+        Number(0, _STRONGEST, "N/m", slider=(0.1, 1_000_000), log=True),
         "The force for each metre of stretch.",
         unset="rigid",
     )
     damping: float = param(
-        Number(0, _STRONGEST, "N·s/m", slider=(0.01, 10_000), log=True),
+        Number(0, _STRONGEST, "N·s/m", slider=(0.01, 100_000), log=True),
         "The force against each m/s of stretching.",
         0.0,
     )
