@@ -142,7 +142,8 @@ def test_it_is_hovered_dragged_and_put_back(kind):
     player.drag(point, geometry.plus(point, (-1, 0.5)), ctrl=True)
     assert player.scene["it"].anchor == pytest.approx(geometry.plus(start["it"].anchor, (-1, 0.5)))
     assert player.do("undo").scene == start
-    assert "it" in player.do("cancel").drag((-3.9, 0.1), (3.9, 5.9)).editor.selection
+    boxed = player.do("cancel").drag((-3.9, 0.1), (3.9, 5.9)).editor.selection
+    assert ("it" in boxed) == (kind is not game.Water)  # whose box is not drawn
 
 
 @every_kind_with_a_place
