@@ -165,7 +165,6 @@ def test_bad_input_gets_one_message_and_status_2_and_harms_no_file(spindrift, li
 @pytest.mark.parametrize(
     ("line", "title", "seed"),
     [
-        ("", "Welcome to Spindrift", 0),
         ("--seed 3", "Welcome to Spindrift", 3),
         ("Fountain", "Fountain", 0),
     ],

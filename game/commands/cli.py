@@ -38,7 +38,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-SceneName = Annotated[str, Argument(metavar="SCENE", help="A file, or a bundled scene's name.")]
+_SCENE = Argument(metavar="SCENE", help="A file, or a bundled scene's name.")
+SceneName = Annotated[str, _SCENE]
 
 _COLUMNS = ("time", "id", "source", "x", "y", "vx", "vy", "age")
 _STDOUT = Path("/dev/stdout")
@@ -67,13 +68,18 @@ def _spindrift(
 @app.command()
 @reporting()
 def play(
-    scene: SceneName = "welcome",
+    scene: Annotated[str | None, _SCENE] = None,
     record: Annotated[Path | None, Option(metavar="FILE", help="Write the replay here.")] = None,
     seed: flags.Seed = None,
     changes: flags.Changes = None,
 ) -> None:
     """Open the sandbox."""
-    path = locate_scene(scene)
+    if scene is None and seed is None and not changes:
+        from game.ui import launch
+
+        launch.play_opening(record)
+        return
+    path = locate_scene("welcome" if scene is None else scene)  # whose items --set may name
     opened = flags.read_scene(path, seed, changes)
     flags.refuse_overwriting("--record", record, path)
     from game.ui import launch

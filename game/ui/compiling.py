@@ -50,11 +50,12 @@ def stages(scene: Scene) -> list[Stage]:
 
 def launch_stages(scene: Scene) -> list[Stage]:
     """The same, shared with a second process if there is compiling to do."""
-    if jit.completion_mark().exists() or threads.available() < 2:
+    if jit.completion_mark().exists():
         return stages(scene)
     ours = _pending(scene)
     theirs: list[Rehearsal] = []
-    while ours and _cost(theirs) + ours[-1].cost / 2 < _cost(ours) - ours[-1].cost / 2:
+    shares = threads.available() > 1
+    while shares and ours and _cost(theirs) + ours[-1].cost / 2 < _cost(ours) - ours[-1].cost / 2:
         theirs.append(ours.pop())  # from the end, since those draw on the first ones' kernels
     try:
         other = subprocess.Popen(

@@ -6,10 +6,12 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from game.base.errors import InputError
+from game.scene.reading import load_scene
 from game.scene.scene import Scene
 from game.ui.loading import Stage, wait_for
 from game.ui.preferences import Settings
@@ -18,26 +20,55 @@ from game.ui.screen import Screen
 if TYPE_CHECKING:
     from game.engine.simulation import Simulation
     from game.replay.reading import Replay
+    from game.ui.opening import Opening
     from game.ui.window import Window
 
 
 def play(scene: "Scene | Simulation", path: Path | None = None, record: Path | None = None) -> None:
     """Play `scene`, which was read from `path`, until the player leaves."""
 
-    def begin(screen: Screen, settings: Settings) -> "Window":
-        from game.replay.session import Session
-        from game.ui.window import Window
+    opened = scene if isinstance(scene, Scene) else scene.scene
+    _open(partial(_window, scene, path, record), lambda: opened)
 
-        session = Session(scene, source=path, record=record)
-        notices = session.take_notices()
-        window = Window(screen, session, settings)
-        for text in notices:  # of files that were named in the terminal
-            print(text, file=sys.stderr)
-            window.shell.notices.say(text, "warning", stays=True)
-        window.file_commands.offer_lost_work()
+
+def play_opening(record: Path | None = None) -> None:
+    """Play the scene that greets a player. Only the kernels' cache can say which that is."""
+    chosen: list[tuple[Opening, Scene]] = []
+
+    def choose() -> Scene:
+        from game.ui.opening import Opening
+
+        opening = Opening()
+        chosen.append((opening, load_scene(opening.path)))
+        return chosen[0][1]
+
+    def begin(screen: Screen, settings: Settings) -> "Window":
+        opening, scene = chosen.pop()
+        window = _window(scene, opening.path, record, screen, settings)
+        window.opening = opening
         return window
 
-    _open(begin, scene if isinstance(scene, Scene) else scene.scene)
+    _open(begin, choose)
+
+
+def _window(
+    scene: "Scene | Simulation",
+    path: Path | None,
+    record: Path | None,
+    screen: Screen,
+    settings: Settings,
+) -> "Window":
+    from game.replay.session import Session
+    from game.ui.window import Window
+
+    session = Session(scene, source=path, record=record)
+    notices = session.take_notices()
+    window = Window(screen, session, settings)
+    for text in notices:  # of files that were named in the terminal
+        print(text, file=sys.stderr)
+        window.shell.notices.say(text, "warning", stays=True)
+    window.file_commands.offer_lost_work()
+    return window
 
 
 def watch(path: Path, tick: int = 0) -> None:
@@ -62,17 +93,19 @@ def watch(path: Path, tick: int = 0) -> None:
         return window
 
     # It is read first, so that a damaged one is refused at once.
-    _open(begin, Scene(), ("Reading the replay", load))
+    _open(begin, Scene, ("Reading the replay", load))
 
 
-def _open(begin: Callable[[Screen, Settings], "Window"], scene: Scene, *first: Stage) -> None:
+def _open(
+    begin: Callable[[Screen, Settings], "Window"], scene: Callable[[], Scene], *first: Stage
+) -> None:
     try:
         settings, problem = Settings.load(), None
     except InputError as error:
         settings, problem = Settings(), error
     with contextlib.closing(Screen()) as screen, _signals_unwind():
         with _lasting_objects():
-            if wait_for(screen, settings, lambda: [*first, *_stages(scene)]) is None:
+            if wait_for(screen, settings, lambda: [*first, *_stages(scene())]) is None:
                 return
             from game.ui.loop import run
         window = begin(screen, settings)

@@ -23,6 +23,7 @@ from game.ui.keys import for_this_keyboard, typed_text
 from game.ui.layout import Layout
 from game.ui.loading import wait_for
 from game.ui.mouse import Mouse
+from game.ui.opening import Opening
 from game.ui.panels.bars import menu_bar, status_bar
 from game.ui.panels.caption import Caption
 from game.ui.panels.inspector import Inspector
@@ -65,6 +66,7 @@ class Window:
         self._router = Router(shell, self.actions, self.file_commands)
         self.root = self._new_root()
         self._look_at_session()
+        self.opening: Opening | None = None
         self._loaded_for: Scene | None = None
         self._since_refresh = 0.0  # s
         self._outdated = True  # the panels
@@ -194,6 +196,8 @@ class Window:
         if self.puzzles.review(elapsed):
             self.inspector.show_lab(False)
         self._alerts.review()
+        if self.opening is not None:
+            self.opening.review(shell.notices, self.file_commands.open)
         self.inspector.follow_selection()
         self._stale |= self.root.show(self._panels(), elapsed)
         self.screen.take_text(self.root.entry and pygame.Rect(self.root.entry.line.rect))

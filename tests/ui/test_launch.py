@@ -7,6 +7,9 @@ from pathlib import Path
 import pygame
 import pytest
 
+from game.commands import cli
+from game.numerics import jit
+from game.ui import compiling, loop
 from game.ui.loading import wait_for
 from tests.ui.player import key_events
 
@@ -49,3 +52,30 @@ def test_while_kernels_compile_the_window_draws_and_hears_the_key_to_quit(
     events = wait_for(player.screen, player.shell.settings, lambda: stages, may_leave=may_leave)
     finish.set()
     assert events is None if may_leave else pressed in events
+
+
+def test_a_first_launch_opens_spray_and_offers_the_garden_which_later_ones_open(
+    monkeypatch, tmp_path
+):
+    mark, titles = tmp_path / "complete", []
+
+    def look(window):
+        titles.append(window.shell.scene.title)
+        window.frame([], 1)
+        assert not any(notice.offer for notice in window.shell.notices.shown)
+        if not mark.exists():
+            mark.mkdir()
+            window.frame([], 1)
+            [offer] = [notice.offer for notice in window.shell.notices.shown if notice.offer]
+            offer.press()
+            titles.append(window.shell.scene.title)
+        window.close()
+
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(jit, "completion_mark", lambda: mark)
+    monkeypatch.setattr(compiling, "launch_stages", compiling.stages)
+    monkeypatch.setattr(loop, "run", look)
+    for _ in range(2):
+        with pytest.raises(SystemExit):
+            cli.main([])
+    assert titles == ["Welcome to Spindrift", "Water garden", "Water garden"]
