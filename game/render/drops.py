@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from game.numerics.intrinsics import plain, prefetch
 from game.numerics.jit import inline, kernel
-from game.render.mist import DrawnDroplets, Glare, Projection, pixel_of
+from game.render.mist import BLOCK, DrawnDroplets, Glare, Projection, pixel_of, rows_of
 from game.render.pixels import Pixels
 from game.render.shader import LANES, Lanes, shader
 
@@ -54,13 +54,13 @@ def choose(
 ) -> int:
     """Make a sprite of each droplet whose rank is under its tile's limit, and count them."""
     a, b, _, d, e, _ = view.matrix
-    start, count = len(drops.x) * part // parts, 0
-    stop = len(drops.x) * (part + 1) // parts
-    ids, tiles = drops.id[start:stop], drops.tile[start:stop]
-    for at in range(len(ids)):
-        if _rank(ids[at]) < limits[np.uint32(tiles[at])] and count < chosen.shape[1]:
-            chosen[part, count] = start + at
-            count += 1
+    (first, end), count = rows_of(len(drops.x), view, part, parts), 0
+    for start in range(first, end, BLOCK * view.stride):
+        ids, tiles = drops.id[start : start + BLOCK], drops.tile[start : start + BLOCK]
+        for at in range(len(ids)):
+            if _rank(ids[at]) < limits[np.uint32(tiles[at])] and count < chosen.shape[1]:
+                chosen[part, count] = start + at
+                count += 1
     # In a loop of their own, the reads of these scattered rows overlap.
     for index in range(count):
         row = np.uint32(chosen[part, index])
@@ -137,7 +137,7 @@ def _brush(sprite: Any, tail_fade: float) -> _Brush:
         tail_y,
         one / max(tail_x * tail_x + tail_y * tail_y, radius * radius),
         radius + float32(0.5) * soft,
-        radius * float32(0.5),
+        radius * float32(0.7 * tail_fade),
         one / soft,
         one / radius,
         sprite[OPACITY],
@@ -164,7 +164,7 @@ def paint(
 ) -> None:
     """Drops add their light, up to a limit that keeps their colour. Threads take bands in turn.
 
-    `tail_fade` is how much fainter a tail's tip is.
+    `tail_fade` is how much fainter, and narrower, a tail's tip is.
     """
     zero, half = float32(0), float32(0.5)
     glinting = (

@@ -43,6 +43,7 @@ class Projection(NamedTuple):
     width: int
     height: int
     tiles_across: int
+    stride: int  # one block of rows in so many is drawn
 
 
 class Histogram(NamedTuple):
@@ -86,6 +87,14 @@ def pixel_of(view: Projection, x: Any, y: Any, step_x: Any, step_y: Any) -> tupl
     a, b, c, d, e, f = view.matrix
     x, y = x - view.lag * step_x, y - view.lag * step_y
     return a * x + b * y + c, d * x + e * y + f
+
+
+@inline
+def rows_of(rows: int, view: Projection, part: int, parts: int) -> tuple[int, int]:
+    """A thread's share. It starts at a block that is drawn, so those do not depend on `parts`."""
+    period = BLOCK * view.stride
+    periods = (rows + period - 1) // period
+    return periods * part // parts * period, min(periods * (part + 1) // parts * period, rows)
 
 
 @inline
@@ -135,14 +144,14 @@ def gather(
         cells[at] = 0
     for at in range(len(tiles)):
         tiles[at] = 0
-    end, across = len(drops.x) * (part + 1) // parts, view.tiles_across
-    for start in range(len(drops.x) * part // parts, end, BLOCK):
+    (first, end), across = rows_of(len(drops.x), view, part, parts), view.tiles_across
+    for start in range(first, end, BLOCK * view.stride):
         rows = min(BLOCK, end - start)
         _place(drops, view, start, start + rows, placed)
         shade, tile = drops.shade[start:], drops.tile[start:]
         # This waits on memory, so the next block and the next cells are loaded meanwhile.
         for group in range(0, rows, _GROUP):
-            _fetch(drops, start + BLOCK + group)
+            _fetch(drops, start + BLOCK * view.stride + group)
             for index in range(np.uint64(group), np.uint64(min(group + _GROUP, rows))):
                 prefetch(cells, placed[np.uint64(index + LOOK_AHEAD)])
                 cell = uint32(placed[index])

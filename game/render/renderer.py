@@ -14,11 +14,10 @@ from game.render.context import DrawContext, ItemsByKind
 from game.render.liquid.layer import Ink, LiquidLayer
 from game.render.palette import DARK, Palette, packed
 from game.render.registry import Layer, barrier_edges, drawings
-from game.render.water import ALL_DRAWN, Coloring, Gathered, Spray, WaterLayer, ramp_colors
+from game.render.water import Coloring, Gathered, Spray, WaterLayer, ramp_colors
 from game.scene.lab import Lab
 from game.scene.scene import Scene
 
-_THRIFTY_DROPS = 5_000
 _BEAD = 0.5  # spacings; a drop of liquid of this radius has about its true area
 
 
@@ -138,7 +137,6 @@ class Renderer:
     def _gather(self, context: DrawContext, frame: Frame, ink: Ink) -> Gathered:
         scene, colors = frame.scene, np.array([packed(color) for color in ink.colors], np.int64)
         bead = _BEAD * scene.liquid.spacing if scene.liquid else 0.0
-        most = _THRIFTY_DROPS if self.thrifty and not bead else ALL_DRAWN
-        spray = Spray(frame.droplets, ink.shades, colors, scene.world.tick_rate, bead, most)
+        spray = Spray(frame.droplets, ink.shades, colors, scene.world.tick_rate, bead, self.thrifty)
         size = context.surface.get_size()
         return self._water.gather(size, spray, context.camera, context.alpha, self.scale)

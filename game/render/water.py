@@ -25,10 +25,11 @@ from game.render.pixels import pixels_of
 
 ALL_DRAWN = 16_000  # up to so many droplets in view, every one is painted as a drop
 FEWEST_DRAWN = 800
+_THRIFTY_DROPS, _THRIFTY_SAMPLE = 5_000, 400_000
 MIST_FROM = 300  # droplets in view; fewer leave no mist, and cost no pass over the screen
 SHUTTER = 1 / 60  # s of its path that a drop's tail shows
 RAMP_STEPS = 64
-_TAIL_FADE, _BEAD_TAIL_FADE = 0.72, 0.1
+_TAIL_FADE, _BEAD_TAIL_FADE = 0.72, 0.25
 _BEAD_GLARE = 0.2
 _LEAST_BEAD = 1.0  # pixels
 _OVERDRAW = 2  # drops may cover the view so many times; zoomed far in, each covers all of it
@@ -61,7 +62,7 @@ class Spray:
     colors: NDArray[np.int64]  # 0xRRGGBB
     tick_rate: float
     bead: float = 0.0  # m; the radius of an opaque drop of liquid. With 0 it is spray, which shines
-    most_drops: int = ALL_DRAWN
+    thrifty: bool = False  # fewer drops, and the mist of a great crowd from a sample of it
 
     def __post_init__(self) -> None:
         if len(self.shades) != len(self.columns.x):  # the kernels check no index
@@ -74,10 +75,11 @@ class Gathered(NamedTuple):
     sprites: Sprites  # the drops to paint
     counts: NDArray[np.int64]  # in each tile
     parts: int  # threads that counted them
+    stride: int  # droplets that each of those stands for
     beads: bool
 
 
-_NOTHING = Gathered(np.empty((0, drops.FIELDS), np.float32), np.zeros(0, np.int64), 0, False)
+_NOTHING = Gathered(np.empty((0, drops.FIELDS), np.float32), np.zeros(0, np.int64), 0, 1, False)
 
 
 def ramp_colors(palette: Palette) -> list[Rgb]:
@@ -181,13 +183,15 @@ class WaterLayer:
         work, c = self._workspace, spray.columns
         columns = c.x, c.y, c.step_x, c.step_y, c.diameter, c.id, spray.shades
         droplets = mist.DrawnDroplets._make([*map(read_only, columns), self._tiles])
+        thinned = spray.thrifty and not beads
+        stride = max(rows // _THRIFTY_SAMPLE, 1) if thinned else 1
         view = mist.Projection(
-            camera.matrix, float(camera.scale), 1.0 - alpha, *work.size, work.across
+            camera.matrix, float(camera.scale), 1.0 - alpha, *work.size, work.across, stride
         )
         ink = mist.inks(spray.colors if rows > MIST_FROM and not beads else spray.colors[:0])
         parts = len(work.share(mist.gather, rows, droplets, view, ink, work.counts))
         counts = work.counts.tiles[:parts].sum(axis=0, dtype=np.int64)
-        seen = int(counts.sum())
+        seen = int(counts.sum()) * stride
         if not seen:
             return _NOTHING
         style = drops.DropStyle(
@@ -201,9 +205,9 @@ class WaterLayer:
         )
         if beads:
             radius = max(spray.bead * camera.scale, _LEAST_BEAD * scale)
-            style = style._replace(least_radius=radius, opacity=1.3, longest_tail=radius)
+            style = style._replace(least_radius=radius, opacity=1.3, longest_tail=3 * radius)
         budget = max(round(ALL_DRAWN * min(ALL_DRAWN / seen, 1) ** 0.7), FEWEST_DRAWN)
-        limits = _rank_limits(counts, min(budget, spray.most_drops))
+        limits = _rank_limits(counts, min(budget, _THRIFTY_DROPS) if thinned else budget)
         made = work.share(
             drops.choose,
             rows,
@@ -216,7 +220,7 @@ class WaterLayer:
             work.sprites,
         )
         sprites = np.concatenate([work.sprites[part, :count] for part, count in enumerate(made)])
-        return Gathered(sprites, counts, parts, beads)
+        return Gathered(sprites, counts, parts, stride, beads)
 
     def draw_mist(
         self,
@@ -226,8 +230,8 @@ class WaterLayer:
         walls: Callable[[], Floats] | None,
     ) -> None:
         """`walls` gives the segments, in pixels, that no glow shows through. None means no glow."""
-        sprites, counts, parts, beads = gathered
-        work, seen = self._workspace, int(counts.sum())
+        sprites, counts, parts, stride, beads = gathered
+        work, seen = self._workspace, int(counts.sum()) * stride
         if beads or seen <= MIST_FROM:
             return
         # Like a camera's exposure: the more water in view, the less each droplet counts.
@@ -238,7 +242,7 @@ class WaterLayer:
         light = work.no_halo
         if glow and walls:
             light = self._halo.of(sprites, work.across, work.down, glow, walls())
-        style = mist.MistStyle(gain, _glare(palette), light)
+        style = mist.MistStyle(gain * stride, _glare(palette), light)
         spans = _wet_spans(counts.reshape(work.down, work.across))
         cells = work.counts.cells[:parts]
         area = int((spans[:, 1] - spans[:, 0]).sum()) * mist.TILE

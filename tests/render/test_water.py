@@ -23,10 +23,10 @@ def droplets(positions, diameter=0.01, step=(0, 0)):
     return columns
 
 
-def drawn(columns, camera=CAMERA, alpha=1.0, palette=DARK, layer=None):
+def drawn(columns, camera=CAMERA, alpha=1.0, palette=DARK, layer=None, thrifty=False):
     surface = black(camera.size)
     surface.fill((0, 0, 0) if palette.dark else (255, 255, 255))
-    spray = Spray(columns, columns.pool, np.array([BLUE, RED]), 120)
+    spray = Spray(columns, columns.pool, np.array([BLUE, RED]), 120, thrifty=thrifty)
     layer = layer or WaterLayer()
     gathered = layer.gather(camera.size, spray, camera, alpha)
     layer.draw_mist(surface, gathered, palette, lambda: np.zeros((0, 4)))
@@ -151,3 +151,10 @@ def test_values_for_other_rows_than_the_columns_are_refused():
 def test_values_map_along_the_ramp_and_stop_at_its_ends():
     shades = Coloring(np.array([-5, 2, 7, 12, 1e30, math.nan]), 2, 12).shades()
     assert shades.tolist() == [0, 0, 32, 63, 63, 0]
+
+
+def test_a_sample_of_a_great_crowd_looks_like_the_whole():
+    crowd = droplets(cloud(1_000_000))
+    whole, sampled = drawn(crowd), drawn(crowd, thrifty=True)
+    assert 0 < np.abs(whole - sampled).mean() < 0.1 * whole.mean()
+    assert sampled.mean() == pytest.approx(whole.mean(), rel=0.05)
