@@ -62,9 +62,9 @@ def test_deeper_water_is_darker(pool):
     assert top > middle > bottom
 
 
-def block(velocity=lambda x, y: (0, 0), where=lambda x, y: True):
+def block(velocity=lambda x, y: (0, 0), where=lambda x, y: True, walls=()):
     """Water that has just been added, and has yet to see a tick."""
-    sim = liquid()
+    sim = liquid(*(Wall(points=each) for each in walls))
     points = [each for each in np.mgrid[0.3:1.7:0.05, 0:1:0.05].reshape(2, -1).T if where(*each)]
     sim.add_droplets(points, [velocity(*each) for each in points])
     return picture(sim)
@@ -84,6 +84,14 @@ def test_water_foams_where_currents_meet_and_not_because_it_is_fast():
 def test_a_row_of_fast_droplets_is_an_unbroken_stream():
     pixels, _ = block(lambda x, y: (9, 0), lambda x, y: abs(y - 0.5) < 0.01)
     assert all(at(pixels, (x, 0.5)).any() for x in np.arange(0.5, 1.5, 0.01))
+
+
+def test_air_against_one_wall_is_a_bubble_but_not_that_in_the_top_of_a_closed_tank():
+    tank = [[(0.27, -0.03), (1.68, -0.03), (1.68, 0.98), (0.27, 0.98), (0.27, -0.03)]]
+    on_floor, _ = block(where=lambda x, y: np.hypot(x - 1, y) > 0.3, walls=tank)
+    headspace, _ = block(where=lambda x, y: y < 0.6, walls=tank)
+    assert at(on_floor, (1, 0.1)).sum() > at(on_floor, (0.5, 0.1)).sum() + 50
+    assert not at(on_floor, (1, -0.06)).any() and not at(headspace, (1, 0.8)).any()
 
 
 def test_a_bubble_is_lighter_than_the_water_but_air_that_is_open_is_not_painted():

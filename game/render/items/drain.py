@@ -117,7 +117,7 @@ def _draw_bucket(
     """
     left, bottom, right, top = bounds
     color = context.palette.good if caught >= goal else water if choosy else context.palette.goal
-    context.fill(bounds, faded(color, 0.16))
+    context.fill(bounds, faded(color, 0.09))
     if caught:
         level = bottom + (top - bottom) * min(caught / goal, 1)
         context.fill((left, bottom, right, level), faded(water, 0.8))

@@ -1,88 +1,122 @@
-"""Finds the air that water encloses, by connected-component labelling of each row's runs of air."""
+"""Finds the air that water and walls enclose, by connected-component labelling of runs of air."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from game.numerics.jit import inline, kernel
-from game.render.liquid.field import BLUE, DENSITY, RED, SURFACE, Indices, Nodes
+from game.render.liquid.field import DENSITY, RED, SURFACE, Indices, Nodes
 
-ROW, START, STOP, PARENT, AREA = range(5)  # the fields of a run; only a root's area holds
-FIELDS = 5
+# Air along one row. Only a root's totals hold: its nodes, its runs, and their ends that are wet.
+RUN = np.dtype(
+    [
+        *((name, np.int32) for name in ("row", "start", "stop", "parent", "area", "runs", "wet")),
+        ("rgb", np.float32, 3),  # summed over the water at those ends
+    ]
+)
+
 _OUTSIDE = 0  # the run that all open air is joined to
 _PALE = 0.4  # the share of white in a bubble
-_OPACITY = 205  # of 256
+_OPACITY = 190  # of 256
+_WET_ENDS = (0.5, 0.9)  # for each run: from no bubble, as in a closed tank's top, to a whole one
 
 
 @inline
-def _root(runs: Indices, run: int) -> int:
-    while runs[run, PARENT] != run:
-        runs[run, PARENT] = runs[runs[run, PARENT], PARENT]
-        run = runs[run, PARENT]
+def _root(runs: Any, run: int) -> int:
+    while runs[run].parent != run:
+        runs[run].parent = runs[runs[run].parent].parent  # path halving
+        run = runs[run].parent
     return run
 
 
 @inline
-def _join(runs: Indices, one: int, other: int) -> None:
+def _join(runs: Any, one: int, other: int) -> None:
     one, other = _root(runs, one), _root(runs, other)
     if one != other:
-        runs[max(one, other), PARENT] = min(one, other)
-        runs[min(one, other), AREA] += runs[max(one, other), AREA]
+        kept, joined = runs[min(one, other)], runs[max(one, other)]
+        joined.parent = kept.parent
+        kept.area += joined.area
+        kept.runs += joined.runs
+        kept.wet += joined.wet
+        for channel in range(3):
+            kept.rgb[channel] += joined.rgb[channel]
 
 
 @inline
-def _list_runs(nodes: Nodes, spans: Indices, j: int, runs: Indices, count: int) -> int:
-    """Add a row's runs. Its first and last reach past the picture, and so are outside."""
-    start, stop = -1, max(spans[j, 1], spans[j, 0])
-    for i in range(spans[j, 0], stop + 1):
-        if i == stop or nodes[j, i, DENSITY] > SURFACE:
-            end = nodes.shape[1] if i == stop else i
-            if end > start:
-                is_open = start < 0 or i == stop or j == 0 or j == len(nodes) - 1
-                runs[count, ROW], runs[count, START], runs[count, STOP] = j, start, end
-                runs[count, PARENT], runs[count, AREA] = _OUTSIDE if is_open else count, end - start
-                count += 1
-            start = i + 1
-    return count
-
-
-@inline
-def _pale(node: Nodes) -> int:
+def _pale(whole: Any) -> int:
     color = 0
-    for channel in range(RED, BLUE + 1):
-        own = min(node[channel] / node[DENSITY], 255.0)
+    for channel in range(3):
+        own = min(whole.rgb[channel] / whole.wet, 255.0)
         color = color << 8 | int(own + (255 - own) * _PALE)
     return color
+
+
+@inline
+def _add_wet_end(run: Any, node: Nodes) -> None:
+    run.wet += 1
+    for channel in range(3):
+        run.rgb[channel] += node[RED + channel] / node[DENSITY]
+
+
+@inline
+def _list_runs(nodes: Nodes, spans: Indices, walls: Any, j: int, runs: Any, count: int) -> int:
+    """Add a row's runs. `walls` covers each of its nodes from 0 to 255."""
+    rows, columns, _ = nodes.shape
+    start, first_wet, last_wet = 0, spans[j, 0], spans[j, 1] - 1
+    for i in range(columns + 1):
+        at = np.uint32(i)
+        is_end = i == columns or walls[at] > 127
+        if not (is_end or (first_wet <= i <= last_wet and nodes[j, at, DENSITY] > SURFACE)):
+            continue
+        if i > start:
+            run, is_open = runs[count], start == 0 or i == columns or j == 0 or j == rows - 1
+            run.row, run.start, run.stop, run.parent = j, start, i, _OUTSIDE if is_open else count
+            run.area, run.runs, run.wet = i - start, 1, 0
+            run.rgb[0] = run.rgb[1] = run.rgb[2] = 0
+            for end in (start - 1, i):
+                if not is_open and walls[end] <= 127:
+                    _add_wet_end(run, nodes[j, end])
+            count += 1
+        start = i + 1
+    return count
 
 
 @kernel
 def find_bubbles(
     nodes: Nodes,
     spans: Indices,
+    walls: NDArray[np.uint8],
     largest: float,
-    runs: Indices,
+    runs: NDArray[Any],
     bubbles: NDArray[np.uint32],
 ) -> None:
-    """Give each node of a bubble a colour, as 0xAARRGGBB: that of the water beside it, but pale.
+    """Give each node of a bubble a colour, as 0xAARRGGBB: that of the water round it, but pale.
 
     It fades as its area nears `largest`, so the gap under an arching jet is no bubble.
     """
-    runs[_OUTSIDE, PARENT], runs[_OUTSIDE, AREA] = _OUTSIDE, 0
+    runs[_OUTSIDE].parent = _OUTSIDE
     above = first = count = _OUTSIDE + 1
     for j in range(len(nodes)):
         above, first = first, count
-        count = _list_runs(nodes, spans, j, runs, count)
+        count = _list_runs(nodes, spans, walls[j * nodes.shape[1] :], j, runs, count)
         here = first
         while above < first and here < count:
-            if runs[above, START] < runs[here, STOP] and runs[here, START] < runs[above, STOP]:
+            if runs[above].start < runs[here].stop and runs[here].start < runs[above].stop:
                 _join(runs, above, here)
-            if runs[above, STOP] < runs[here, STOP]:
+            if runs[above].stop < runs[here].stop:
                 above += 1
             else:
                 here += 1
-    for run in range(_OUTSIDE + 1, count):
-        root = _root(runs, run)
-        if root != _OUTSIDE and runs[root, AREA] < largest:
-            opacity = int(_OPACITY * min(2 * (1 - runs[root, AREA] / largest), 1.0))
-            color = _pale(nodes[runs[root, ROW], runs[root, START] - 1])
-            for i in range(runs[run, START], runs[run, STOP]):
-                bubbles[runs[run, ROW], i] = opacity << 24 | color
+    for index in range(_OUTSIDE + 1, count):
+        run, whole = runs[index], runs[_root(runs, index)]
+        if whole.parent == _OUTSIDE:
+            continue
+        wetness = (whole.wet / whole.runs - _WET_ENDS[0]) / (_WET_ENDS[1] - _WET_ENDS[0])
+        opacity = int(_OPACITY * min(min(2 * (1 - whole.area / largest), wetness), 1.0))
+        if opacity > 0:
+            spans[run.row, 0] = min(spans[run.row, 0], run.start)
+            spans[run.row, 1] = max(spans[run.row, 1], run.stop)
+            color = opacity << 24 | _pale(whole)
+            for i in range(run.start, run.stop):
+                bubbles[run.row, i] = color

@@ -13,7 +13,8 @@ from game.render.camera import Camera
 from game.render.context import DrawContext
 from game.render.liquid import bubbles, field, painting
 from game.render.palette import DARK, Rgb
-from game.render.pixels import new_surface, pixels_of
+from game.render.pixels import Pixels, new_surface, pixels_of
+from game.render.stencil import Stencil
 from game.render.water import read_only
 from game.scene.liquid_limits import spacing_of
 from game.scene.scene import Scene
@@ -24,7 +25,7 @@ _LEAST_RADIUS = 1.6  # nodes
 _LEAST_TILE = 8  # nodes
 _MURK = 0.09  # of the world's height
 _BRISK = 0.3  # of √(9.81 m/s² · the world's height)
-_LARGEST_BUBBLE = 0.2  # of the world's height, as the side of a square
+_LARGEST_BUBBLE = 0.25  # of the world's height, as the side of a square
 
 
 class Ink(NamedTuple):
@@ -52,10 +53,18 @@ class _Lattice:
         self.spans = np.tile(np.array([shape[1], 0], np.int32), (shape[0], 1))
         self.tones = np.zeros(shape, np.uint32)
         self.bubbles = np.zeros(shape, np.uint32)
-        self.runs = np.empty((shape[0] * (shape[1] // 2 + 2), bubbles.FIELDS), np.int32)
+        self.runs = np.empty(shape[0] * (shape[1] // 2 + 2), bubbles.RUN)
+        self._walls = Stencil()
         self.depths = np.zeros((2, shape[1]), np.float32)
         self.nearby = np.zeros((threads.MOST_THREADS, field.MOST_NEARBY + 1, 8))
         self._entries = np.zeros((1024, 2), np.int32)
+
+    def wall_cover(self, ends: Floats) -> NDArray[np.uint8]:
+        """For each node, row after row. A wall is just so thick that no air passes it."""
+        rows, columns = self.shape
+        grid = Pixels(self.tones.reshape(-1), columns, 0, 0, columns, rows)
+        self._walls.cut_segments(grid, ends + 0.5, 1.1)
+        return self._walls.cover
 
     def tiles(self, ends: Floats, radius: float) -> field.Tiles:
         size = float(max(radius, _LEAST_TILE))
@@ -113,12 +122,12 @@ class LiquidLayer:
         setting = np.array(ink.colors, float), brush, tiles
         arrays = nodes, nodes.reshape(len(nodes), -1), spans, lattice.nearby
         lines = np.empty((threads.available(), 2, shape[1] * step), np.uint32)
-        tones, air = lattice.tones, lattice.bubbles
+        tones, air, solid = lattice.tones, lattice.bubbles, lattice.wall_cover(tiles.ends)
         try:
             threads.share(field.spread, load, drops, *setting, *arrays)
             field.cover(drops, brush, nodes, covered)
             painting.shade(nodes, spans, style, lattice.depths, tones)
-            bubbles.find_bubbles(nodes, spans, largest, lattice.runs, air)
+            bubbles.find_bubbles(nodes, spans, solid, largest, lattice.runs, air)
             with pixels_of(context.surface) as pixels:
                 threads.share(painting.paint, load, pixels, nodes, spans, tones, air, style, lines)
         finally:
