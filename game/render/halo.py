@@ -1,7 +1,7 @@
 """The wide, faint light round a stream: the drops in view, blurred on a coarse grid."""
 
 import numpy as np
-from numpy import float32, int32
+from numpy import float32
 from numpy.typing import NDArray
 
 from game.components import Floats
@@ -89,7 +89,7 @@ def _widen(points: Grid, line: NDArray[np.uint32]) -> None:
             color = 0
             for channel in range(_CHANNELS if is_lit else 0):
                 rise = (here[_CHANNELS + channel] - here[channel]) * float32(cell / 4)
-                color |= int32(here[channel] + rise) << 8 * channel
+                color |= int(here[channel] + rise) << 8 * channel
             line[np.uint32(4 * at + cell)] = color
 
 

@@ -200,7 +200,7 @@ class Window:
             self.opening.review(shell.notices, self.file_commands.open)
         self.inspector.follow_selection()
         self._stale |= self.root.show(self._panels(), elapsed)
-        self.screen.take_text(self.root.entry and pygame.Rect(self.root.entry.line.rect))
+        self.screen.take_text(pygame.Rect(self.root.entry.line.rect) if self.root.entry else None)
         self.screen.point_with(self._cursor())
         if switched:  # the last session is held in cycles, with its droplets and its keyframes
             gc.collect()
