@@ -89,7 +89,7 @@ def _world_sections(scene: Scene) -> Iterator[InspectorSection]:
     shown: set[object] = set()
     titles: set[str] = set()
     switches: set[str | None] = set()
-    for section in (*making, *_opening_sections(scene), *_standing_sections(scene)):
+    for section in (*making, *opening_sections(scene), *_standing_sections(scene)):
         fields = tuple(field for field in section.fields if field.id not in shown)
         switch = None if section.switch in switches else section.switch
         if fields or switch:
@@ -100,7 +100,7 @@ def _world_sections(scene: Scene) -> Iterator[InspectorSection]:
         switches.add(switch)
 
 
-def _opening_sections(scene: Scene) -> Iterator[InspectorSection]:
+def opening_sections(scene: Scene) -> Iterator[InspectorSection]:
     """One with a switch keeps its place while it is off, so that it can be turned on again."""
     controls = scene.live_controls()
     for target in dict.fromkeys(entry.rpartition(".")[0] for entry in scene.controls):

@@ -8,6 +8,13 @@ from game.lab.body_tracker import BodyTracker
 from game.lab.export import Figures, flight_figures
 from game.lab.flight import Flight, Samples
 from game.lab.forces import forces_on
+from game.lab.laws.archimedes import Archimedes
+from game.lab.laws.boyle import Boyle
+from game.lab.laws.hydrostatics import Hydrostatics
+from game.lab.laws.law import Guide, LawMeter
+from game.lab.laws.torricelli import Torricelli
+from game.lab.laws.wave import StandingWave
+from game.lab.laws.wheel import Wheel
 from game.lab.meters.body import BodyMeter
 from game.lab.meters.drain import DrainMeter
 from game.lab.meters.meter import Meter
@@ -27,6 +34,14 @@ METERS: dict[str, type[Meter]] = {  # by `Lab.plots`
     "probe": ProbeMeter,
     "body": BodyMeter,
 }
+LAW_METERS: dict[str, type[LawMeter[Any]]] = {  # by `Lab.law`
+    "hydrostatics": Hydrostatics,
+    "torricelli": Torricelli,
+    "wave": StandingWave,
+    "boyle": Boyle,
+    "archimedes": Archimedes,
+    "wheel": Wheel,
+}
 
 
 class Instruments:
@@ -38,6 +53,7 @@ class Instruments:
         self.switches = Lab()
         self.ruler = RulerTool()
         self.meter: Meter | None = None
+        self.law: LawMeter[Any] | None = None
         self.body: BodyTracker | None = None
         self._shader = Shader()
         self._observing = False
@@ -76,13 +92,13 @@ class Instruments:
         self.tracker.ticked()
         if self.body:
             self.body.sample()
-        if self.meter:
-            self.meter.sample()
+        for meter in filter(None, (self.meter, self.law)):
+            meter.sample()
 
     def edited(self, edit: Edit) -> None:
         self.tracker.edited()
-        if self.meter:
-            self.meter.edited()
+        for meter in filter(None, (self.meter, self.law)):
+            meter.edited()
 
     def arm(self) -> RotatingFrame | None:
         """The arm that the second view rides on."""
@@ -113,24 +129,29 @@ class Instruments:
             for mark in flight_marks(flight, int(samples["tick"][-1]))
         ]
 
+    def meters(self) -> list[Meter]:
+        """Those that are on and have something to watch, the law's last."""
+        return [meter for meter in (self.meter, self.law) if meter and meter.watched]
+
+    def guides(self) -> list[Guide]:
+        return self.law.guides() if self.law and self.law.watched and self.switches.theory else []
+
     def plots(self) -> list[Plot]:
+        plots = [plot for meter in self.meters() for plot in meter.plots(self.switches)]
+        if not self.switches.theory:
+            plots = [plot.without_theory() for plot in plots]
         if self.switches.plots == "droplet":
-            return flight_plots(self.shown(), flat=self.sim.scene.forces.gravity[1] == 0)
-        return self.meter.plots(self.switches) if self.meter and self.is_metering else []
+            return flight_plots(self.shown(), flat=self.sim.scene.forces.gravity[1] == 0) + plots
+        return plots
 
     @property
     def is_plotting(self) -> bool:
-        return self.switches.plots == "droplet" or self.is_metering
-
-    @property
-    def is_metering(self) -> bool:
-        """Whether a meter is on, and has something to watch."""
-        return self.meter is not None and bool(self.meter.watched)
+        return self.switches.plots == "droplet" or bool(self.meters())
 
     def figures(self) -> Figures:
-        """The meter's if it is plotted, or else those of every trail."""
-        if self.meter and self.is_metering:
-            return self.meter.figures(self.switches)
+        """The first meter's if one is plotted, or else those of every trail."""
+        if meters := self.meters():
+            return meters[0].figures(self.switches)
         return flight_figures(self.shown())
 
     def _update(self) -> None:
@@ -143,10 +164,13 @@ class Instruments:
         kind = METERS.get(self.switches.plots)
         if kind is None or type(self.meter) is not kind:
             self.meter = kind(self.sim, follow) if kind else None
-        if self.meter:
-            self.meter.sample()
+        law = LAW_METERS.get(self.switches.law)
+        if law is None or type(self.law) is not law:
+            self.law = law(self.sim) if law else None
+        for meter in filter(None, (self.meter, self.law)):
+            meter.sample()
         self._track_body(self.meter.chosen if self.meter and self.meter.kind is Body else body)
-        self._observe(bool(self.tracker.busy or self.meter or self.body))
+        self._observe(bool(self.tracker.busy or self.meter or self.law or self.body))
 
     def _track_body(self, name: str) -> None:
         if name != (self.body.name if self.body else ""):

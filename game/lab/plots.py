@@ -29,6 +29,10 @@ class Plot(NamedTuple):
     curves: Sequence[Curve]
     bars: bool = False
     from_zero: bool = True  # whether the y axis must include 0
+    least_span: float = 1  # of the x axis; a plot against time would otherwise rescale at once
+
+    def without_theory(self) -> "Plot":
+        return self._replace(curves=[each for each in self.curves if each.stroke != "dashed"])
 
 
 def thinned(samples: Samples, most: int = _MOST_POINTS) -> Samples:
@@ -62,9 +66,15 @@ def _energy_plot(flight: Flight, samples: Samples) -> Plot:
     return Plot(f"Energy ({unit}) of {flight.name}", "age (s)", curves)
 
 
-def time_plot(name: str, unit: Unit, curves: Sequence[Curve], from_zero: bool = True) -> Plot:
-    """Curves in SI against time, in the multiple of their unit that suits them."""
+def unit_plot(name: str, unit: Unit, across: str, curves: Sequence[Curve]) -> Plot:
+    """Curves in SI, in the multiple of their unit that suits them."""
     most = max((float(np.abs(curve.y).max(initial=0)) for curve in curves), default=0)
     size, symbol = unit.suited(most)
     scaled = [curve._replace(y=curve.y / size) for curve in curves]
-    return Plot(f"{name} ({symbol})", "time (s)", scaled, from_zero=from_zero)
+    return Plot(f"{name} ({symbol})", across, scaled, least_span=0)
+
+
+def time_plot(name: str, unit: Unit, curves: Sequence[Curve], from_zero: bool = True) -> Plot:
+    """The same against time."""
+    plot = unit_plot(name, unit, "time (s)", curves)
+    return plot._replace(from_zero=from_zero, least_span=1)

@@ -7,6 +7,7 @@ from game.scene.table import Table
 
 COLORINGS = ("none", "speed", "age", "source", "size", "pressure")
 PLOTS = ("none", "droplet", "drain", "probe", "body")
+LAWS = ("none", "hydrostatics", "torricelli", "wave", "boyle", "archimedes", "wheel")
 GAUGES = ("count", "volume")
 
 
@@ -22,9 +23,10 @@ class Lab(Table):
     arrows: bool = param(
         Flag(), "Arrows for the forces on what is followed, and a droplet's velocity.", True
     )
-    theory: bool = param(Flag(), "Draws the closed form over the path.", True)
+    theory: bool = param(Flag(), "Draws the closed form over the path, and the law's.", True)
     two_views: bool = param(Flag(), "Adds the view from a sprinkler's turning arm.", False)
     ruler: bool = param(Flag(), "Starts with the ruler in hand.", False)
     color_by: str = param(Choice(COLORINGS), "What the droplets' colour shows.", "none")
     plots: str = param(Choice(PLOTS), "What the live plots show.", "none")
+    law: str = param(Choice(LAWS), "A textbook law to draw and plot beside the run.", "none")
     gauges: str = param(Choice(GAUGES), "What a drain's gauges and plots measure.", "count")

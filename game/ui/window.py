@@ -214,7 +214,7 @@ class Window:
         area = layout.middle.move_to(top=top, height=max(layout.middle.bottom - top, 1))
         self.viewport.arrange(theme, area)
         if self.inspector.shows_lab:
-            rows = self.viewport.lab.rows()
+            rows = [*self.inspector.lesson_rows(), *self.viewport.lab.rows()]
         else:
             rows = [*self.puzzles.rows(), *self.inspector.rows(actions)]
         hint = for_this_keyboard(self.viewport.lab.hint or shell.hint)

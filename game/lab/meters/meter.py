@@ -59,8 +59,8 @@ class Meter(ABC):
         if not self._clock.is_due(self.sim):
             return
         self._clock.add(self.sim.time, ())
-        old, self._histories = self._histories, {}
-        for name, values in self.read().items():
+        readings, old, self._histories = self.read(), self._histories, {}
+        for name, values in readings.items():
             history = self._histories[name] = old.get(name) or History(len(values), self.rate)
             if history.is_due(self.sim):
                 history.add(self.sim.time, values)

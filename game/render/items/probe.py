@@ -75,6 +75,9 @@ def _caption(
     pill = text.label_rect(words, size)
     over, right = pill.move_to(midbottom=box.midtop), pill.move_to(midleft=box.midright)
     places = [over, right] if box.width > pill.width else [right, over]
-    places += [pill.move_to(midright=box.midleft), pill.move_to(midtop=box.midbottom)]
+    left = pill.move_to(midright=box.midleft)
+    places += [left, pill.move_to(midtop=box.midbottom)]
+    if probe.shows == "velocity" and box.height > box.width and reading.vx > 0:
+        places.insert(0, left)  # upstream, where it does not hide a jet
     place = next((each for each in places if each.collidelist(taken) < 0), places[0])
     return text.label(context.surface, words, place.center, context.palette, size, color=color)

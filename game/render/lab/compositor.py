@@ -12,6 +12,7 @@ from game.lab.shading import Shading
 from game.render.camera import Camera
 from game.render.lab.body import draw_body
 from game.render.lab.flights import draw_flights
+from game.render.lab.guides import draw_guides
 from game.render.lab.legend import draw_legend
 from game.render.lab.plots import draw_plots
 from game.render.lab.ruler import draw_marks, draw_ruler
@@ -78,6 +79,7 @@ class Compositor:
         self._caption_ground(ground, beside_arm=parts.arm is not None)
         if lab.ruler.measure:
             draw_ruler(ground, lab.ruler.measure)
+        draw_guides(ground, lab.guides())
         draw_flights(ground, frame, lab, alpha)
         if lab.body:
             draw_body(ground, frame, lab.body, alpha, lab.switches.arrows)

@@ -13,7 +13,7 @@ from game.render.lab.view import Colors, color_of
 from game.render.palette import Palette, Rgb, faded
 
 _TITLE, _FIGURE = 12, 10  # pixels of text at scale 1
-_WIDTHS = {"line": 1.8, "wide": 4.5, "dashed": 1.8, "dots": 7}
+_WIDTHS = {"line": 1.8, "wide": 4.5, "dashed": 1.8, "dots": 9}
 _LEAST_SPAN = 1e-3  # of the largest value; a narrower y axis would only magnify noise
 
 
@@ -34,7 +34,9 @@ def draw_plots(
 def _shade(curve: Curve, colors: Colors, palette: Palette) -> Rgb:
     if curve.flight:
         return color_of(curve.flight, colors, palette)
-    return palette.drain if curve.shade is None else palette.shade(curve.shade)
+    if curve.shade is None:
+        return palette.text if curve.stroke == "dashed" else palette.drain
+    return palette.shade(curve.shade)
 
 
 def _draw_plot(
@@ -50,7 +52,8 @@ def _draw_plot(
     foot, small = height - 3 * scale, 11 * scale
     corner = area.right, foot
     end = text.write(surface, plot.across, corner, palette.muted, small, anchor="bottomright").left
-    for curve, shade in reversed(list(zip(plot.curves, shades, strict=True))):
+    layers = reversed(list(zip(plot.curves, shades, strict=True)))
+    for curve, shade in sorted(layers, key=lambda layer: layer[0].stroke == "dots"):
         xs = across.place(curve.x, area.left, area.right)
         ys = up.place(curve.y, area.bottom, area.top)
         if plot.bars:
@@ -84,7 +87,7 @@ def _axes(plot: Plot, area: pygame.Rect, scale: float) -> tuple[Axis, Axis]:
     ys = np.concatenate([[0.0] if plot.from_zero else [], *(curve.y for curve in plot.curves)])
     first, last = (float(xs.min()), float(xs.max())) if len(xs) else (0.0, 1.0)
     if not plot.bars:
-        last = max(last, first + 1)  # seconds: a newborn's plot would otherwise rescale at once
+        last = max(last, first + plot.least_span)
     across = axis_over(first, last, int(area.width / (38 * scale)), widen=not plot.bars)
     low, high = (float(ys.min()), float(ys.max())) if len(ys) else (0.0, 1.0)
     spare = max(_LEAST_SPAN * max(abs(low), abs(high)) - (high - low), 0) / 2

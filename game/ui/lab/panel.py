@@ -152,5 +152,7 @@ class LabPanel:
         def write(path: Path) -> None:
             write_csv(path, figures, semicolons=self._tab.semicolons)
 
-        name = self._lab.switches.plots if self._lab.is_metering else "flight"
+        lab, name = self._lab, "flight"
+        if meters := lab.meters():
+            name = lab.switches.law if meters[0] is lab.law else lab.switches.plots
         self._host.ask_save_path("Export", f"{name}.csv", write)

@@ -108,7 +108,7 @@ def body_force_rows(body: BodyTracker) -> list[Row]:
 def meter_rows(lab: Instruments) -> list[Row]:
     rows: list[Row] = []
     for heading, values in (
-        lab.meter.readouts(lab.switches) if lab.meter and lab.is_metering else ()
+        each for meter in lab.meters() for each in meter.readouts(lab.switches)
     ):
         rows += [Heading(heading), *(Readout(label, value) for label, value in values.items())]
     return rows

@@ -9,7 +9,7 @@ import pygame
 from game.editor.controls import CONTROLS
 from game.lab.instruments import Instruments
 from game.scene.items import Body, Drain
-from game.scene.lab import COLORINGS, GAUGES, PLOTS, Lab
+from game.scene.lab import COLORINGS, GAUGES, LAWS, PLOTS, Lab
 from game.scene.params import params_of
 from game.ui.lab import readouts
 from game.ui.rows import Buttons, Choose, Note, Push, Row, Toggle, flow
@@ -62,6 +62,12 @@ class LabTab:
             _Latches(tuple(self._latch(key, label) for key, label in _DRAWN.items())),
             self._choice("Plots", "plots", PLOTS),
             *self._meter_choices(),
+            self._choice("Law", "law", LAWS),
+            *(
+                [Note(f"This law needs {lab.law.needs}.")]
+                if lab.law and not lab.law.watched
+                else []
+            ),
             self._choice("Colour by (C)", "color_by", COLORINGS),
             Buttons((self._keyed("pin"), unpin, self._keyed("export"))),
             Toggle("Export with decimal commas", self.semicolons, self._use_semicolons, semicolons),

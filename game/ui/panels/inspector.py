@@ -107,6 +107,15 @@ class Inspector:
                 yield self._liquid_row(scene.liquid)
             yield from self._section_rows(section)
 
+    def lesson_rows(self) -> Iterator[Row]:
+        """The scene's own controls, for the Lab tab of a scene that opens with a law."""
+        scene = self._shell.scene
+        if scene.lab and scene.lab.law != "none" and scene.controls:
+            for section in inspection.opening_sections(scene):
+                yield Heading(section.title)
+                yield from (self._row(section.title, each) for each in section.fields)
+            yield Heading("Instruments")
+
     def _liquid_row(self, liquid: Liquid) -> Row:
         def pick(name: str) -> None:
             self._shell.handle(inputs.Change((Liquid.table,), liquids.KEY, name))

@@ -126,3 +126,14 @@ def test_instruments_used_at_random_with_edits_and_rewinds_leave_a_true_replay(
                 player.keys(chance.choice(["U", "V", "P", "C", "Esc"]))
         player.frame(elapsed=0.05)
     verify(session.save(tmp_path / "run.replay"), input=True)
+
+
+def test_a_lessons_controls_stand_in_the_lab_tab_beside_its_law(play):
+    player = play("lesson-wheel")
+    assert player.window.inspector.shows_lab
+    player.enter("Damping", "2")
+    player.wait(0.2)
+    assert player.scene["load"].damping == 2 and "Best load" in player.text()
+    player.press("boyle")
+    player.wait(0.2)
+    assert "This law needs liquid" in player.text()
