@@ -14,7 +14,7 @@ from game.engine import checksum, readings, schedule, summary
 from game.engine.rules import RuledRun
 from game.scene import edits
 from game.scene.edits import Add, AddDroplets, Edit, Move, Remove, Restart, Set
-from game.scene.items import Item
+from game.scene.items import Item, Wall
 from game.scene.params import Vec, counted, shown
 from game.scene.scene import SETTINGS, Scene
 from game.scene.table import Table
@@ -252,11 +252,14 @@ class Simulation:
         return edit
 
     def _edit_ruled_run(self, edit: Edit) -> None:
+        running = self.running_scene
         match edit:
-            case Add(part=part) if part.table in SETTINGS and getattr(
-                self.running_scene, part.table
-            ):
+            case Add(part=part) if part.table in SETTINGS and getattr(running, part.table):
                 edit = Set(part.table, part.values())  # a rule has added that table already
+            case Move(target=name, points=points, pivot=pivot):
+                wall = running.find(name, Wall)
+                if wall and len(wall.points) != len(points):  # a rule reshaped it: it must jump
+                    edit = Set(name, {"points": points} | ({"pivot": pivot} if pivot else {}))
         self.change_run(edit)
 
     def change_run(self, edit: Edit) -> None:

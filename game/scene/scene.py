@@ -8,10 +8,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
 from game.base.errors import SceneError
-from game.scene import references
 from game.scene.assignments import RESERVED_NAMES
 from game.scene.item_store import ItemStore
-from game.scene.items import ITEMS, Item, Water
+from game.scene.items import ITEMS, Item, Rule, Water
 from game.scene.lab import Lab
 from game.scene.liquid_limits import check_liquid, droplets_in, spacing_of
 from game.scene.params import (
@@ -250,7 +249,7 @@ class Scene(Table):
         table = self[name].table
         kinds = (kind.table for kind in ITEMS.values() if kind.may_name(table))
         items = (item for kind in kinds for item in self._store.of_table(kind))
-        return [item for item in items if any(name == other for *_, other in item.references())]
+        return [item for item in items if item.names(name)]
 
     def naming_items(self) -> list[Item]:
         """The items that name any other."""
@@ -277,7 +276,9 @@ class Scene(Table):
         """With one more named item: at `place` among its kind, or else last."""
         _check_name(item.name, self)
         count = self._store.count(item.table)
-        return self._spliced(None, item, count if place is None else min(max(place, 0), count))
+        scene = self._spliced(None, item, count if place is None else min(max(place, 0), count))
+        scene._check_rules_on(item.name)
+        return scene
 
     def without_item(self, name: str) -> Self:
         """Items that are bound to it go too, and others cease to name it."""
@@ -297,18 +298,18 @@ class Scene(Table):
             _check_name(item.name, self)
         scene = self._spliced(self[name], item)
         for other in self.referrers(name) if item.name != name else ():
-            following = references.renamed(other, {name: item.name})
-            scene = scene._spliced(other, following)
-        if item.readings() != self[name].readings():
-            for other in scene.referrers(item.name):
-                scene._check_still_fits(other)
+            scene = scene._spliced(other, other.renaming({name: item.name}))
+        scene._check_rules_on(item.name)
         return scene
 
-    def _check_still_fits(self, item: Item) -> None:
-        try:
-            item.check_references(self._store)
-        except ParamError as error:
-            raise SceneError(f"that would break {item.name}.{error}") from None
+    def _check_rules_on(self, name: str) -> None:
+        """What a rule may read and set depends on the item's values, and not only on its kind."""
+        for rule in self._store.of_table(Rule.table):
+            try:
+                if rule.names(name):
+                    rule.check_references(self._store)
+            except ParamError as error:
+                raise SceneError(f"that would break {rule.name}.{error}") from None
 
     def _spliced(self, old: Item | None, new: Item | None, place: int = 0) -> Self:
         """Checks only what changes. The new item takes the old one's place, or else `place`."""

@@ -4,6 +4,7 @@ import pytest
 
 import game
 from game.engine import summary
+from game.scene import edits
 from game.scene.items.rule import RUN_READINGS
 from game.scene.reading import scene_from_text
 from game.scene.writing import scene_to_text
@@ -134,6 +135,37 @@ def test_an_edit_that_would_break_a_rule_is_refused():
     sim = world(BUCKET, game.Rule(when="drains.bucket.bins.2", min=1))
     with pytest.raises(game.SceneError, match=r"would break rule-1\.when"):
         sim.set("bucket", bins=2)
+    body = game.Body(name="raft", circles=[(0, 0, 1)], lines=[[(0, 0), (1, 0)]])
+    scene = game.Scene(items=[body, pause(then=["raft.lines=[]"], otherwise=[])])
+    with pytest.raises(game.SceneError, match=r"would break rule-1\.then"):
+        edits.apply(scene, edits.Set("raft", {"circles": []}))
+
+
+@pytest.mark.parametrize("name", ["label", "body", "rule"])
+def test_a_rule_follows_an_item_that_is_named_as_a_kind(name):
+    rule = pause(then=[f"{name}.on=false"], otherwise=[])
+    sim = world(wall((0, 0), (1, 0), name=name), rule)
+    removed = copy.deepcopy(sim)
+    sim.set(name, name="gate")
+    removed.remove(name)
+    assert (sim.scene["rule-1"].then, removed.scene["rule-1"].then) == (("gate.on=false",), ())
+
+
+def test_no_item_takes_the_name_of_a_kind_that_a_rule_sets_unless_the_rule_fits_it():
+    sim = world(GATE, pause(then=["body.density=100"], otherwise=[]))
+    with pytest.raises(game.SceneError, match="would break rule-1"):
+        sim.set("gate", name="body")
+    with pytest.raises(game.SceneError, match="would break rule-1"):
+        sim.add(wall((0, 0), (1, 0), name="body"))
+
+
+def test_a_wall_that_a_rule_has_reshaped_can_be_moved():
+    rule = game.Rule(when="time", min=0, then=["gate.points=[[0, 0], [1, 0], [1, 1]]"])
+    sim = world(GATE, rule)
+    sim.step()
+    sim.move("gate", [(1, 2), (1, 3)])
+    sim.step()
+    assert sim.running_scene["gate"].points == ((1, 2), (1, 3))
 
 
 @pytest.mark.parametrize(

@@ -109,6 +109,15 @@ class Rule(Item):
         items = [reference for reference in targets if reference[2] not in _tables()]
         return items if self.watched is None else [("when", _WATCHED, self.watched), *items]
 
+    def names(self, name: str) -> bool:
+        """A target such as "label" is no reference, but an item of that name comes first."""
+        return name in self._named
+
+    @functools.cached_property
+    def _named(self) -> set[str | None]:
+        targets = (each.target for key in CONSEQUENCES for each in self.assignments(key))
+        return {self.watched, *targets}
+
     def renaming(self, names: Mapping[str, str | None]) -> Self:
         values: dict[str, object] = {
             key: [
