@@ -93,6 +93,15 @@ def test_the_plain_summary_has_the_counts_and_the_rotor(spindrift):
     assert "arm: 90°" in out
 
 
+def test_the_plain_summary_has_the_bodies_and_the_joints(spindrift):
+    wheel = game.Body(name="wheel", circles=[(1, 2, 0.5)], omega=3)
+    axle = game.Hinge(name="axle", body="wheel", position=(1, 2))
+    game.save_scene(game.Scene(items=[wheel, axle]), "mill.toml")
+    _, out, _ = spindrift("run mill.toml --ticks 0")
+    assert "wheel: at (1, 2) m, turned 0° at 3 rad/s" in out
+    assert "axle: 0 N, 0 W" in out
+
+
 def test_csv_rows_follow_the_parabola(spindrift):
     Path("throw.toml").write_text(THROW)
     assert spindrift("run throw.toml --ticks 100 --every 30 --csv out.csv")[0] == 0

@@ -83,6 +83,12 @@ def summary_text(summary: dict[str, Any], scene: Scene) -> str:
         )
         flow = f"flow ({probe['flow_x']:.6g}, {probe['flow_y']:.6g}) m³/s"
         rows.append(("probe", f"{name}: {figures}, {flow}"))
+    for name, body in summary.get("bodies", {}).items():
+        place = f"at ({body['x']:.6g}, {body['y']:.6g}) m"
+        turn = f"turned {body['angle']:.6g}° at {body['omega']:.6g} rad/s"
+        rows.append(("body", f"{name}: {place}, {turn}"))
+    for name, joint in summary.get("joints", {}).items():
+        rows.append(("joint", f"{name}: {joint['force']:.6g} N, {joint['power']:.6g} W"))
     if scene.puzzle:
         rows.append(("solved", "yes" if summary["solved"] else "no"))
     rows.append(("checksum", summary["checksum"]))
