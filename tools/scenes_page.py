@@ -22,7 +22,7 @@ def accepted(kind: params.Kind) -> str:
         case params.Number():
             return kind.span() + (", whole" if kind.whole else "")
         case params.Vector():
-            return f"[x, y], each {kind.each.span()}"
+            return f"[{', '.join(kind.names)}], each {kind.each.span()}"
         case params.Bounds():
             return f"[left, bottom, right, top] in {kind.each.unit}"
         case params.Points():
