@@ -11,7 +11,7 @@ from game.scene import edits
 from game.scene.assignments import RESERVED_NAMES
 from game.scene.edits import Add, AddDroplets, Edit, Grab, Move, Remove, Restart, Set
 from game.scene.geometry import path_length
-from game.scene.items import Body, Drain, Item, Rule, Source
+from game.scene.items import Body, Drain, Item, Source
 from game.scene.items.item import PUZZLE_SLACK
 from game.scene.scene import Scene
 from game.scene.settings import Puzzle
@@ -141,7 +141,8 @@ def fresh_attempt(scene: Scene, caught: Iterable[str]) -> list[Edit]:
     on the time since the start, it starts again.
     """
     spent = any(source.amount is not None for source in scene.of(Source))
-    if spent or scene.has(Body) or scene.has(Rule) or any(item.poured for item in scene.items):
+    named = any(scene.referrers(bucket.name) for bucket in buckets(scene))  # so it must stay
+    if spent or named or scene.has(Body) or any(item.poured for item in scene.items):
         return [Restart()]
     names = set(caught)
     return [

@@ -158,6 +158,11 @@ def test_a_wall_that_is_still_in_the_hand_solves_nothing():
     assert not player.do("undo").editor.puzzle.solved
 
 
+def test_aiming_a_wall_leaves_a_pump_on_its_bucket():
+    player = playing(Spout(name="pump", position=(5, 5), supply="bucket")).drag(*RAMP).wait(300)
+    assert player.drag((3, 7), (4, 7)).scene["pump"].supply == "bucket"
+
+
 def test_a_players_wall_carries_no_water():
     player = playing().drag(*RAMP).do("select").drag((0, 2.35), (3, 3))
     assert player.walls[-1] != RAMP
