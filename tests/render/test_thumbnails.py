@@ -5,9 +5,11 @@ import pytest
 
 from game.render.icon import icon
 from game.render.palette import DARK
-from game.render.thumbnails import Thumbnails
+from game.render.thumbnails import SHIPPED, SIZE, Thumbnails
 from game.render.warmup import warm_up
+from game.scene.catalog import bundled_scenes
 from tests.render.pictures import levels
+from tools import gallery_pictures
 
 JET = '[[spout]]\nposition = [0, 1]\nspeed = 11\ncolor = "#ff0000"\n'
 
@@ -42,6 +44,16 @@ def test_pictures_come_later_and_are_kept_until_their_scene_changes(tmp_path, th
     assert thumbnails().get(jet) is not None
     jet.write_text(JET + "angle = 45\n")
     assert thumbnails().get(jet) is None
+
+
+def test_the_shipped_pictures_are_those_of_todays_scenes():
+    wanted = {file for files in gallery_pictures.wanted().values() for file in files}
+    assert set(SHIPPED.iterdir()) == wanted, "run python tools/gallery_pictures.py"
+
+
+def test_a_bundled_scenes_picture_is_there_at_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(platformdirs, "user_cache_path", lambda *_: tmp_path)
+    assert Thumbnails(SIZE, DARK).get(bundled_scenes()["sprinkler"]).get_size() == SIZE
 
 
 def test_the_icon_is_a_blue_drop_with_clear_corners():
