@@ -41,20 +41,24 @@ class Drawing(NamedTuple):
     kind: type[Item]
     layer: Layer
     draw: Draw[Any]
+    reads: tuple[type[Item], ...]
 
 
 _drawings: list[Drawing] = []
 _barriers: dict[type[Item], FindEdges[Any]] = {}
 
 
-def drawing(kind: type[Kind], layer: Layer) -> Callable[[Draw[Kind]], Draw[Kind]]:
+def drawing(
+    kind: type[Kind], layer: Layer, reads: tuple[type[Item], ...] = ()
+) -> Callable[[Draw[Kind]], Draw[Kind]]:
     """Register a function that draws all of a kind at once. A kind may have one in each layer.
 
     It is given at least one item. One that is yet to be placed has no state in the frame.
+    One in the backdrop lists any other kinds that it `reads`, so that a change to them shows.
     """
 
     def register(draw: Draw[Kind]) -> Draw[Kind]:
-        _drawings.append(Drawing(kind, layer, draw))
+        _drawings.append(Drawing(kind, layer, draw, reads))
         return draw
 
     return register

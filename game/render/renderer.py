@@ -118,13 +118,14 @@ class Renderer:
         self._draw_items(context, frame, Layer.FIXTURES, Layer.CAPTIONS)
 
     def _draw_items(self, context: DrawContext, frame: Frame, first: Layer, last: Layer) -> None:
-        for kind, layer, draw in self._drawings:
+        for kind, layer, draw, _ in self._drawings:
             if first <= layer <= last and (items := self._items.of(kind)):
                 draw(context, frame, items)
 
     def _draw_backdrop(self, context: DrawContext, frame: Frame, grid: float | None) -> None:
-        kinds = (each.kind for each in self._drawings if each.layer == Layer.BACKDROP)
-        shown = [self._items.of(kind) for kind in kinds]
+        cached = (each for each in self._drawings if each.layer == Layer.BACKDROP)
+        present = (each for each in cached if self._items.of(each.kind))
+        shown = [self._items.of(kind) for each in present for kind in (each.kind, *each.reads)]
         if fresh := self._backdrop.repaint(context, frame.scene.world.bounds, grid, shown):
             self._draw_items(fresh, frame, Layer.BACKDROP, Layer.BACKDROP)
         context.surface.blit(self._backdrop.picture, (0, 0))

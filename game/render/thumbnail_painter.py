@@ -22,7 +22,7 @@ from game.scene.reading import load_scene
 from game.scene.scene import Scene
 
 _SECONDS = 6.0  # of a scene's run, by when its water has spread and its gauges show
-_POURED_SECONDS = 1.2  # of liquid with no source: while it still splashes
+_POURED_SECONDS = 1.2  # where no source runs for ever: while the water still moves
 _LIQUID_COST = 40  # of a droplet, against one of spray
 _MOST_WORK = 2e8  # droplets times ticks
 _KEPT_SECONDS = 90 * 24 * 3600
@@ -30,7 +30,7 @@ _KEPT_SECONDS = 90 * 24 * 3600
 
 def in_full_flow(scene: Scene) -> Frame:
     sim, work = Simulation(scene), 0
-    poured = scene.liquid and not any(source.on for source in scene.of(Source))
+    poured = not any(source.on and source.amount is None for source in scene.of(Source))
     while sim.time < (_POURED_SECONDS if poured else _SECONDS) and work < _MOST_WORK:
         sim.step()
         work += sim.counts.alive * (_LIQUID_COST if scene.liquid else 1)

@@ -9,6 +9,7 @@ from game.numerics import threads
 
 _BUSY_DROPLETS = 2_000  # with fewer, and few items, a frame is over before a thread would help
 _BUSY_ITEMS = 100
+_LIQUID_COST = 5  # of a droplet, against one of spray
 
 
 class Pipeline:
@@ -20,7 +21,8 @@ class Pipeline:
 
     def pays(self, sim: Simulation, running: bool) -> bool:
         """Once on, it stays so while time runs: each change repeats or skips a picture."""
-        busy = sim.counts.alive > _BUSY_DROPLETS or len(sim.scene.items) > _BUSY_ITEMS
+        cost = sim.counts.alive * (_LIQUID_COST if sim.scene.liquid else 1)
+        busy = cost > _BUSY_DROPLETS or len(sim.scene.items) > _BUSY_ITEMS
         self._on = running and threads.available() > 1 and (self._on or busy)
         return self._on
 

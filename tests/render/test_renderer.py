@@ -220,3 +220,16 @@ def test_each_bucket_fills_with_the_colours_that_it_caught():
     one, mixed = picture.get_at((240, 300)), picture.get_at((400, 300))
     assert one.r > 200 and one.b < 30
     assert mixed.r == pytest.approx(mixed.b, abs=15) and mixed.r > 90
+
+
+def test_a_pumps_pipe_follows_its_drain_and_its_spout():
+    items = [
+        Drain(name="sump", bounds=(-5, 1, -4, 2)),
+        Spout(name="jet", position=(3, 6), supply="sump"),
+    ]
+    sim, renderer = Simulation(Scene(items=items)), Renderer()
+    for name, values in (("jet", {"position": (4, 7)}), ("sump", {"bounds": (-5, 3, -4, 4)})):
+        drawn(sim, renderer=renderer)
+        sim.set(name, **values)
+        assert (levels(drawn(sim, renderer=renderer)) == levels(drawn(sim))).all()
+    assert levels(drawn(sim))[320, 220, 2] > 100

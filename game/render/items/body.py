@@ -21,8 +21,11 @@ from game.systems.bodies.readings import BodyPose
 
 _CHORDS = 5  # times the root of a radius in pixels, which keeps them within 0.2 pixels of it
 _MOST_CHORDS = 1_000
+_INSET = 3  # pixels
 _PLANKS = 4  # across a polygon
 _PLANK_PIXELS = (5, 26)  # narrower planks are left out, and wider ones split
+
+_Solids = tuple[list[Any], list[Floats], list[float]]
 
 
 class _Outlines(NamedTuple):
@@ -32,6 +35,7 @@ class _Outlines(NamedTuple):
     edge_owners: NDArray[np.int64]
     solids: NDArray[Any]  # in metres
     solid_owners: NDArray[np.int64]
+    depths: Floats  # m; for each edge of a solid, about half of that solid's thickness
     lines: dict[Rgb, slice]  # the edges of each colour
 
 
@@ -39,8 +43,8 @@ def _color(body: Body, palette: Palette) -> Rgb:
     return mix(rgb(body.color), palette.solid, 0.55) if body.fixed else rgb(body.color)
 
 
-def _body_outline(body: Body, palette: Palette, scale: float) -> tuple[list[Any], list[Floats]]:
-    """The fields of SOLID from `color` on, and the edges, for each of its solids."""
+def _body_outline(body: Body, palette: Palette, scale: float) -> _Solids:
+    """The fields of SOLID from `color` on, the edges and the depth, for each of its solids."""
     color, fields, edges = packed(_color(body, palette)), [], []
     for polygon in body.geometry.polygons:
         corners = np.array(polygon)
@@ -55,7 +59,13 @@ def _body_outline(body: Body, palette: Palette, scale: float) -> tuple[list[Any]
         angles = np.arange(chords) * 2 * math.pi / chords
         corners = np.column_stack([x + radius * np.cos(angles), y + radius * np.sin(angles)])
         edges.append(draw.joined(corners, closed=True))
-    return fields, edges
+    return fields, edges, list(map(_depth, edges))
+
+
+def _depth(edges: Floats) -> float:
+    """A polygon's area over its perimeter."""
+    x0, y0, x1, y1 = edges.T
+    return float((x0 * y1 - x1 * y0).sum() / 2 / np.hypot(x1 - x0, y1 - y0).sum())
 
 
 class _OutlineCache:
@@ -64,7 +74,7 @@ class _OutlineCache:
     def __init__(self) -> None:
         self._bodies: Sequence[Body] = ()
         self._style: object = None
-        self._each: dict[int, tuple[list[Any], list[Floats]]] = {}  # by the id() of a held body
+        self._each: dict[int, _Solids] = {}  # by the id() of a held body
         self._outlines: _Outlines | None = None
 
     def of(self, context: DrawContext, bodies: Sequence[Body]) -> _Outlines:
@@ -80,12 +90,13 @@ class _OutlineCache:
 
     def _joined(self, palette: Palette) -> _Outlines:
         parts: list[tuple[int, Floats]] = []
-        solids, count = [], 0
+        solids, depths, count = [], [], 0
         lines: dict[Rgb, list[tuple[int, Floats]]] = {}
         for owner, body in enumerate(self._bodies):
-            for fields, edges in zip(*self._each[id(body)], strict=True):
+            for fields, edges, depth in zip(*self._each[id(body)], strict=True):
                 solids.append((count, count := count + len(edges), *fields))
                 parts.append((owner, edges))
+                depths += [depth] * len(edges)
             for line in body.geometry.lines:
                 lines.setdefault(palette.water(body.color), []).append((owner, draw.joined(line)))
         solid_owners, spans = np.array([owner for owner, _ in parts], np.int64), {}
@@ -95,7 +106,12 @@ class _OutlineCache:
         owners, every = zip(*parts, strict=True)
         edge_owners = np.repeat(owners, list(map(len, every)))
         return _Outlines(
-            np.vstack(every), edge_owners, np.array(solids, SOLID), solid_owners, spans
+            np.vstack(every),
+            edge_owners,
+            np.array(solids, SOLID),
+            solid_owners,
+            np.array(depths),
+            spans,
         )
 
 
@@ -127,8 +143,7 @@ def draw_bodies(context: DrawContext, frame: Frame, bodies: Sequence[Body]) -> N
     centres, turns = _screen_poses(context, frame, bodies)
     edges, surface, scale = _posed_edges(outlines, centres, turns), context.surface, context.scale
     for color, span in outlines.lines.items():
-        draw.segments(surface, edges[span], mix(color, BLACK, 0.45), (WIDTH + 2) * scale)
-        draw.segments(surface, edges[span], color, WIDTH * scale)
+        draw.segments(surface, edges[span], color, (WIDTH + 0.5) * scale)
     if len(solids := outlines.solids.copy()):
         turn = turns[outlines.solid_owners]
         origin = (solids["x"] - 1j * solids["y"]) * turn + centres[outlines.solid_owners]
@@ -143,4 +158,10 @@ def draw_bodies(context: DrawContext, frame: Frame, bodies: Sequence[Body]) -> N
 @barrier(Body)
 def body_edges(context: DrawContext, frame: Frame, bodies: Sequence[Body]) -> Floats:
     outlines = context.cache(_OutlineCache).of(context, bodies)
-    return _posed_edges(outlines, *_screen_poses(context, frame, bodies))
+    edges = _posed_edges(outlines, *_screen_poses(context, frame, bodies))
+    # A solid's edges move a little into it, so that it covers the water's ragged edge.
+    ends = edges.view(complex)[: len(outlines.depths)]
+    along = ends[:, 1] - ends[:, 0]
+    inset = np.minimum(outlines.depths * context.camera.scale, _INSET * context.scale)
+    ends -= (1j * along * inset / np.maximum(abs(along), 1e-9))[:, None]
+    return edges

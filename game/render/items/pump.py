@@ -15,14 +15,11 @@ from game.scene.items import Drain, Source, Spout, Sprinkler
 _BEND = 14  # pixels, the radius of its elbow
 
 
-def draw_pipes(context: DrawContext, frame: Frame, emitters: Sequence[Source]) -> None:
-    for emitter in emitters:
+@drawing(Drain, Layer.BACKDROP, reads=(Spout, Sprinkler))
+def draw_pipes(context: DrawContext, frame: Frame, drains: Sequence[Drain]) -> None:
+    for emitter in frame.scene.of(Source):
         if emitter.supply and (drain := frame.scene.find(emitter.supply, Drain)):
             _draw_pipe(context, drain, emitter)
-
-
-drawing(Spout, Layer.FIELDS)(draw_pipes)
-drawing(Sprinkler, Layer.FIELDS)(draw_pipes)
 
 
 def _draw_pipe(context: DrawContext, drain: Drain, emitter: Source) -> None:

@@ -165,8 +165,9 @@ def cover(drops: Columns, brush: Brush, nodes: Nodes, covered: NDArray[np.bool_]
     for row in range(len(covered)):
         x, y = _place(drops, row, brush)
         if _in_view(nodes, x, y):
-            # A droplet that the water holds would look like a bead on its surface.
-            share = 0.5 if drops.state[row] & WET else 1.0
+            # A droplet that the water holds would look like a bead on its surface, and
+            # a stream that only just shows is a sliver without its beads.
+            share = 0.5 if drops.state[row] & WET else 1.3
             covered[row] = _density_at(nodes, x, y) > share * SURFACE
         else:  # as a drop, its tail could reach into the picture
             covered[row] = drops.state[row] & WET
