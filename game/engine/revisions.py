@@ -12,7 +12,7 @@ from game.storage.world import singleton
 from game.systems.force.field import Extremes
 
 
-class Feature(NamedTuple):
+class PhysicsFeature(NamedTuple):
     name: str  # as the line of a loosened replay says it
     revision: int
     is_used: Callable[[Scene], bool]
@@ -21,9 +21,11 @@ class Feature(NamedTuple):
 
 
 FEATURES = (
-    Feature("flight and collisions", revision=1, is_used=lambda scene: True),
-    Feature("liquid", revision=2, is_used=lambda scene: scene.liquid is not None, corrected=True),
-    Feature(
+    PhysicsFeature("flight and collisions", revision=1, is_used=lambda scene: True),
+    PhysicsFeature(
+        "liquid", revision=2, is_used=lambda scene: scene.liquid is not None, corrected=True
+    ),
+    PhysicsFeature(
         "extreme forces on fine or fast drops",
         revision=2,
         is_used=lambda scene: False,
@@ -35,11 +37,11 @@ FEATURES = (
 PHYSICS = max(feature.revision for feature in FEATURES)  # what a new replay's header holds
 
 
-def changed_since(physics: int, scene: Scene) -> set[Feature]:
+def changed_since(physics: int, scene: Scene) -> set[PhysicsFeature]:
     """The features of `scene` whose bits are no longer those of that revision."""
     return {each for each in FEATURES if each.revision > physics and each.is_used(scene)}
 
 
-def met_since(physics: int) -> set[Feature]:
+def met_since(physics: int) -> set[PhysicsFeature]:
     """The same, of the features that the current world's run has met so far."""
     return {each for each in FEATURES if each.revision > physics and each.is_met()}

@@ -116,8 +116,8 @@ def _split(text: str, face: str) -> list[_Run]:
         files.append(files[-1] if attached else _file_with(character, face))
     keyed = zip(files, embedding_levels(text), text, strict=True)
     runs = [
-        _Run(*key, "".join(character for *_, character in group))
-        for key, group in itertools.groupby(keyed, key=lambda each: each[:2])
+        _Run(file, level, "".join(character for *_, character in group))
+        for (file, level), group in itertools.groupby(keyed, key=lambda each: each[:2])
     ]
     return [runs[at] for at in visual_order([run.level for run in runs])]
 

@@ -5,7 +5,7 @@ import shlex
 import subprocess
 from collections.abc import Collection
 
-from game.engine.revisions import Feature
+from game.engine.revisions import PhysicsFeature
 from game.engine.simulation import Simulation
 from game.replay import checks
 from game.replay.cursor import Cursor
@@ -23,7 +23,7 @@ class ReplayMismatch(AssertionError):
 
 
 class Findings:
-    def __init__(self, sim: Simulation, origin: str, outdated: Collection[Feature]) -> None:
+    def __init__(self, sim: Simulation, origin: str, outdated: Collection[PhysicsFeature]) -> None:
         """If any feature is `outdated`, checks are compared by their digests and counts alone.
 
         More may be added to them as the run goes on.

@@ -1,11 +1,13 @@
-"""The file that a person names for a recording. No earlier recording there is lost."""
+"""The files that recordings go to. No earlier recording there is lost."""
 
 import contextlib
 import io
 import itertools
 import os
+import re
 import shutil
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from game.base import limits
 from game.base.errors import InputError
 from game.base.files import check_name, write_error, writing_whole
 from game.base.locks import claim
+from game.replay.journal import replays_folder
 from game.replay.log import Log
 from game.replay.reading import SUFFIX
 
@@ -70,6 +73,19 @@ def free_name(path: Path, mark: str, first: int = 1) -> Path:
     """A name beside `path` that no file has, such as NAME-old-1.replay."""
     names = (path.with_name(f"{path.stem}{mark}{n}{SUFFIX}") for n in itertools.count(first))
     return next(name for name in names if not os.path.lexists(name))
+
+
+def default_path(title: str) -> Path:
+    """A free name among the player's replays."""
+    folder = replays_folder()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise write_error(folder, error) from None
+    name = "-".join(re.findall(r"\w+", title.lower()))[:40] or "scene"
+    folder = folder.resolve()  # the Microsoft Store's Python redirects AppData
+    path = folder / f"{name}-{datetime.now():%Y%m%d-%H%M%S}{SUFFIX}"
+    return free_name(path, "-") if path.exists() else path
 
 
 def _copy_beside(path: Path, file: io.FileIO) -> Path:

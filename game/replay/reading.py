@@ -14,7 +14,7 @@ from game.base import limits
 from game.base.errors import InputError
 from game.base.files import decode, read_limited
 from game.components import Clock
-from game.engine.revisions import Feature, changed_since
+from game.engine.revisions import PhysicsFeature, changed_since
 from game.engine.simulation import Setup, Simulation
 from game.replay.cursor import Cursor
 from game.replay.damage import RECORDED, cause, parted, stops_short
@@ -50,7 +50,7 @@ class Replay:
     last_scene: Scene  # after every edit
     log: Log  # the header and the recorded lines. Other lines are blank, so numbers hold
     start: Cursor
-    outdated: set[Feature]  # what it uses, at any time, whose bits have changed since
+    outdated: set[PhysicsFeature]  # what it uses, at any time, whose bits have changed since
     expectations: list[Expectation] = field(default_factory=list)
     marks: Marks = field(default_factory=Marks)
     last_tick: int = 0  # of a recorded line

@@ -2,9 +2,7 @@
 
 import math
 import os
-import re
 from collections.abc import Callable, Iterator
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -16,13 +14,13 @@ from game.editor.editor import Editor
 from game.editor.inputs import Input
 from game.engine.simulation import Simulation
 from game.replay.cursor import PointerState
-from game.replay.journal import Journal, Work, replays_folder
+from game.replay.journal import Journal, Work
 from game.replay.keyframes import BUDGET
 from game.replay.lines import as_read_back
 from game.replay.log import Log
-from game.replay.output import InUse, free_name, open_output, refuse_to_overwrite
+from game.replay.output import InUse, default_path, free_name, open_output, refuse_to_overwrite
 from game.replay.playback import Playback
-from game.replay.reading import SUFFIX, Replay, read_replay
+from game.replay.reading import Replay, read_replay
 from game.replay.recording import make_fresh, opening
 from game.replay.rerun import Rerun
 from game.replay.timeline import Timeline
@@ -203,7 +201,7 @@ class Session:
         if self._unrecordable is not None:
             raise InputError(f"There is no replay of this run: {self._unrecordable}")
         if path is None:
-            path = self._default_path()
+            path = default_path(self.sim.scene.title)
         elif self._record is not None and os.path.realpath(path) == os.path.realpath(self._record):
             return path  # it holds all that already, and replacing it would cut the recorder off
         refuse_to_overwrite(path)
@@ -282,17 +280,6 @@ class Session:
             self._notices.append(f"{what} is kept in {self.save(free_name(path, '-old-'))}")
         except InputError as error:
             self._notices.append(f"{what} could not be kept: {error}")
-
-    def _default_path(self) -> Path:
-        folder = replays_folder()
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise write_error(folder, error) from None
-        name = "-".join(re.findall(r"\w+", self.sim.scene.title.lower()))[:40] or "scene"
-        folder = folder.resolve()  # the Microsoft Store's Python redirects AppData
-        path = folder / f"{name}-{datetime.now():%Y%m%d-%H%M%S}{SUFFIX}"
-        return free_name(path, "-") if path.exists() else path
 
     def _run(self, work: Callable[..., None], *arguments: object) -> None:
         self._torn = True  # and stays so if Ctrl+C or a fault stops the work half way

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from game.scene.outline import STRING, Entry, Section, mended_key
+from game.scene.outline import STRING, Entry, TomlSection, mended_key
 from game.scene.spelling import unspell
 
 _MARK = re.compile(rf"{STRING}|#.*+|([][{{}},=])")
@@ -22,7 +22,7 @@ def table_of(entry: Entry) -> str:
     return mended_key(entry.key.partition(".")[0])
 
 
-def inline_tables(top: Section) -> dict[str, "Dotted | Braced"]:
+def inline_tables(top: TomlSection) -> dict[str, "Dotted | Braced"]:
     """By table. What is not valid TOML is left out, and a save then writes it afresh."""
     grouped: dict[str, list[Entry]] = defaultdict(list)
     for entry in top.entries:
@@ -39,13 +39,13 @@ def inline_tables(top: Section) -> dict[str, "Dotted | Braced"]:
 class Dotted:
     """One table, as in `forces.drag = 0`."""
 
-    def __init__(self, table: str, top: Section) -> None:
+    def __init__(self, table: str, top: TomlSection) -> None:
         self._table, self._top = table, top
         self._own = [entry for entry in top.entries if table_of(entry) == table]
         entries = [replace(e, key=mended_key(e.key.partition(".")[2])) for e in self._own]
-        self.sections = [Section(table, line=1, entries=entries)]
+        self.sections = [TomlSection(table, line=1, entries=entries)]
 
-    def restate(self, sections: Sequence[Section]) -> bool:
+    def restate(self, sections: Sequence[TomlSection]) -> bool:
         """Rewrites the top of the file to hold them. False if this form cannot."""
         if len(sections) != 1 or not sections[0].entries:
             return False
@@ -93,11 +93,11 @@ class Braced:
             at = after.end()
         self._closing = value[at:]
         self.sections = [
-            Section(table, line=number, entries=list(_entries(element.text)))
+            TomlSection(table, line=number, entries=list(_entries(element.text)))
             for number, element in self._elements.items()
         ]
 
-    def restate(self, sections: Sequence[Section]) -> bool:
+    def restate(self, sections: Sequence[TomlSection]) -> bool:
         """Rewrites its entry to hold them. False if this form cannot."""
         if not self._opening:
             if len(sections) != 1:
@@ -147,7 +147,7 @@ def _entries(table: str) -> Iterator[Entry]:
         yield Entry(mended_key(table[start + 1 : equals]), table[equals + 1 : stop].strip())
 
 
-def _braced(section: Section, old: str) -> str:
+def _braced(section: TomlSection, old: str) -> str:
     """The text `old` if it says the same, or else a table spaced as that is."""
     pairs = [(entry.key, entry.value) for entry in section.entries]
     if pairs == [(entry.key, entry.value) for entry in _entries(old)]:
@@ -156,6 +156,6 @@ def _braced(section: Section, old: str) -> str:
     return "{" + space + ", ".join(f"{key} = {value}" for key, value in pairs) + space + "}"
 
 
-def _comments(section: Section) -> str:
+def _comments(section: TomlSection) -> str:
     """Those that stood inside a value that has changed."""
     return "".join(entry.above for entry in section.entries) + section.below

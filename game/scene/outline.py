@@ -56,7 +56,7 @@ class Entry:
 
 
 @dataclass
-class Section:
+class TomlSection:
     """A table's heading and its entries. The top of the file is a section with no heading."""
 
     table: str
@@ -79,7 +79,7 @@ class Section:
 
 @dataclass
 class Outline:
-    sections: list[Section]
+    sections: list[TomlSection]
     ending: str  # comments after the last entry
 
     def text(self) -> str:
@@ -92,7 +92,7 @@ class Outline:
 def outline(text: str) -> Outline:
     """Splits any text at all; whether it is valid is for tomllib to say."""
     text += "" if text.endswith("\n") else "\n"
-    sections = [Section("")]
+    sections = [TomlSection("")]
     at, line = 0, 1
     while True:
         start = _match_end(_NOTES, text, at)
@@ -105,7 +105,7 @@ def outline(text: str) -> Outline:
             table = mended_key(heading[3])
             listed = table in ITEMS or (len(heading[2]) == 2 and table not in SETTINGS)
             indent, remark = _mended_notes(heading[1]), _mended_notes(heading[5])
-            sections.append(Section(table, line, above, indent, remark, listed))
+            sections.append(TomlSection(table, line, above, indent, remark, listed))
             at = heading.end()
         else:
             entry, at = _entry(text, start)

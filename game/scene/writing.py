@@ -19,7 +19,7 @@ from game.base.files import PathLike, decode, read_limited, write_whole
 from game.scene.data import given_values, plain, written_settings
 from game.scene.inline import inline_tables, table_of
 from game.scene.items import ITEMS, Item
-from game.scene.outline import Entry, Section, outline
+from game.scene.outline import Entry, TomlSection, outline
 from game.scene.params import Param, clean_text, params_of, shown
 from game.scene.scene import FORMAT, SETTINGS, Scene, free_names
 from game.scene.spelling import spell, unspell
@@ -52,7 +52,7 @@ def scene_to_text(scene: Scene, like: str = "") -> str:
     old = outline("" if "\0" in like else like)
     top, *sections = old.sections
     apart = _detach_comments(top, sections)
-    by_table: dict[str, list[Section]] = defaultdict(list)
+    by_table: dict[str, list[TomlSection]] = defaultdict(list)
     for section in sections:
         by_table[section.table].append(section)
     inline = {table: form for table, form in inline_tables(top).items() if not by_table[table]}
@@ -67,7 +67,7 @@ def scene_to_text(scene: Scene, like: str = "") -> str:
     _update_top(top, scene, restated)
 
     # What to write in the place of the section on each line. Line 0 is the top; -1 is the end.
-    places: dict[int, list[Section]] = defaultdict(list)
+    places: dict[int, list[TomlSection]] = defaultdict(list)
     last_setting = 0
     for table in (*SETTINGS, *ITEMS):
         if table not in restated:
@@ -85,7 +85,7 @@ def scene_to_text(scene: Scene, like: str = "") -> str:
     return "".join(pieces) + (old.ending if old.ending.strip() else "")
 
 
-def _detach_comments(top: Section, sections: Sequence[Section]) -> dict[int, str]:
+def _detach_comments(top: TomlSection, sections: Sequence[TomlSection]) -> dict[int, str]:
     """Hands trailing comments to the table they trail. Returns those that stand apart, by line."""
     apart = {}
     for before, section in zip([top, *sections], sections, strict=False):
@@ -99,7 +99,7 @@ def _detach_comments(top: Section, sections: Sequence[Section]) -> dict[int, str
     return apart
 
 
-def _update_top(top: Section, scene: Scene, inline: Container[str]) -> None:
+def _update_top(top: TomlSection, scene: Scene, inline: Container[str]) -> None:
     """The entries of the `inline` tables are up to date already."""
     stamp = top.entry("format")
     if stamp is None and top.entries:  # a person left it out, and that will always mean 1
@@ -114,22 +114,22 @@ def _update_top(top: Section, scene: Scene, inline: Container[str]) -> None:
 
 
 def _restated(
-    scene: Scene, table: str, old: Sequence[Section], old_names: Container[str]
-) -> list[tuple[int, Section]]:
+    scene: Scene, table: str, old: Sequence[TomlSection], old_names: Container[str]
+) -> list[tuple[int, TomlSection]]:
     """The sections that state a table or a kind of item, each with the old line that it takes."""
     if table in ITEMS:
         return list(_restated_items(scene, table, old, old_names))
     setting = getattr(scene, table) if table in SETTINGS else None
     if setting is None or not (old or table in written_settings(scene)):
         return []
-    section = old[0] if old else Section(table, above="\n")
+    section = old[0] if old else TomlSection(table, above="\n")
     _update(section, setting, given_values(setting))
     return [(section.line, section)]
 
 
 def _restated_items(
-    scene: Scene, table: str, old: Sequence[Section], old_names: Container[str]
-) -> Iterator[tuple[int, Section]]:
+    scene: Scene, table: str, old: Sequence[TomlSection], old_names: Container[str]
+) -> Iterator[tuple[int, TomlSection]]:
     """Order matters within a kind, so its items fill its old places in the scene's order."""
     names = {section.line: _name(section) for section in old}
     items, free = scene.of(ITEMS[table]), free_names(table, old_names)
@@ -138,7 +138,7 @@ def _restated_items(
     lines = iter(sorted(section.line for section in kept.values()))
     line = min((section.line for section in kept.values()), default=-1)
     for item in items:
-        section = kept.get(item.name) or Section(table, above="\n", listed=True)
+        section = kept.get(item.name) or TomlSection(table, above="\n", listed=True)
         given = given_values(item)
         if item.name in unnamed:
             del given["name"]
@@ -147,13 +147,13 @@ def _restated_items(
         yield line, section
 
 
-def _name(section: Section) -> str:
+def _name(section: TomlSection) -> str:
     entry = section.entry("name")
     name = unspell(entry.value) if entry else ""
     return clean_text(name) if isinstance(name, str) else ""
 
 
-def _matched(items: Sequence[Item], old: dict[str, Section]) -> dict[str, Section]:
+def _matched(items: Sequence[Item], old: dict[str, TomlSection]) -> dict[str, TomlSection]:
     """Each item's old section: the one of its name or, if it was renamed, of its geometry."""
     found = {item.name: old.pop(item.name) for item in items if item.name in old}
     if old and len(found) < len(items):
@@ -169,7 +169,7 @@ def _matched(items: Sequence[Item], old: dict[str, Section]) -> dict[str, Sectio
     return {item.name: found[item.name] for item in items if item.name in found}
 
 
-def _value(section: Section, key: str) -> Any:
+def _value(section: TomlSection, key: str) -> Any:
     entry = section.entry(key)
     return unspell(entry.value) if entry else None
 
@@ -181,7 +181,7 @@ def _unnamed(scene: Scene, table: str, candidates: Sequence[str]) -> set[str]:
 
 
 def _update(
-    section: Section, part: Table, given: Mapping[str, Any], inline: Container[str] = ()
+    section: TomlSection, part: Table, given: Mapping[str, Any], inline: Container[str] = ()
 ) -> None:
     """Makes a section's entries state `part`, which needs at least the keys `given`."""
     declared = dict(params_of(type(part)))

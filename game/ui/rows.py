@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pygame
 
 from game.ui.widgets import paint
-from game.ui.widgets.basic import Box, Button, Link, TextLabel, Widget, paragraph
+from game.ui.widgets.basic import Box, Button, TextLabel, TextLink, Widget, paragraph
 from game.ui.widgets.theme import BODY, SMALL, Role, Theme
 from game.ui.widgets.values import Slider, Swatch, TextField, ToggleSwitch
 
@@ -62,7 +62,7 @@ class Heading(Row):
             return [label, Box(rule, "line"), self.switch]
         if self.select is not None:
             help = f"Select {self.text}, to see all of its values"
-            label = Link(words, self.select, self.text, help=help)
+            label = TextLink(words, self.select, self.text, help=help)
         return [label, Box(rule, "line")]
 
 

@@ -6,7 +6,7 @@ import pytest
 from game.scene.items import Plane, Spout, Sprinkler, Wall
 from game.scene.scene import Scene
 from game.scene.settings import Liquid
-from game.ui.widgets.basic import Link
+from game.ui.widgets.basic import TextLink
 from game.ui.widgets.values import Swatch, TextField
 from tests.ui.player import down, move, up
 
@@ -120,7 +120,7 @@ def test_switches_add_the_box_and_the_air(play):
 
 def test_a_title_selects_its_item_and_a_swatch_colours_it(play):
     player = play(jet())
-    player.click(player.beside("jet", Link).center)
+    player.click(player.beside("jet", TextLink).center)
     assert player.shell.editor.selection == ("jet",)
     player.click(player.beside("Colour", Swatch).move(30, 0).center)
     assert player.scene["jet"].color != jet()["jet"].color

@@ -65,7 +65,7 @@ class TextLabel(Widget):
 
 
 @dataclass
-class Link(Clickable):
+class TextLink(Clickable):
     text: str
 
     def paint(self, surface: pygame.Surface, theme: Theme, hot: bool) -> None:
