@@ -181,3 +181,23 @@ def test_an_edit_leaves_alone_what_a_program_wrote_in_an_emitter():
     sim.set("jet", rate=240)
     sim.step(120)
     assert sim.counts.emitted == 264
+
+
+@pytest.mark.parametrize("priority", [375, 320])
+@pytest.mark.parametrize("name", ["ball", "liquid"])
+def test_a_processor_may_remove_the_last_body_or_the_liquid_within_a_tick(name, priority):
+    def setup(sim):
+        class Pop(esper.Processor):
+            def process(self):
+                if sim.tick == 2:
+                    sim.remove(name)
+
+        esper.add_processor(Pop(), priority)
+
+    ball = game.Body(name="ball", circles=[(0, 1.1, 0.2)], velocity=(0, -3))
+    water = game.Water(bounds=(-0.5, 0.5, 0.5, 1))
+    sim = game.Simulation(game.Scene(liquid=game.Liquid(), items=[ball, water]), setup=setup)
+    alive = sim.counts.alive
+    sim.step(5)
+    assert not sim.scene.parts_named(name)
+    assert sim.counts.alive == alive

@@ -10,6 +10,7 @@ import esper
 from game.engine.rules import RuleSystem
 from game.scene.items import Body, Rule
 from game.scene.scene import Scene
+from game.storage.world import the
 from game.systems.bodies.system import BodySystem, ImpactSystem
 from game.systems.collision.system import CollisionSystem
 from game.systems.emission import EmissionSystem
@@ -103,6 +104,8 @@ def run(calls: Sequence[tuple[esper.Processor, bool]], dt: float) -> dict[str, f
     """Run processors in the current world, some with `dt`. Returns the seconds that each took."""
     timings = {}
     for processor, takes_dt in calls:
+        if (needed := _NEEDED.get(type(processor))) and not needed(the(Scene)):
+            continue  # a user's processor took away its work earlier in this tick
         start = time.perf_counter()
         if takes_dt:
             processor.process(dt)
