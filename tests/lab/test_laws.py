@@ -81,6 +81,6 @@ def test_a_rewind_shows_the_wave_as_it_was():
 @pytest.mark.parametrize("way", [1, -1])
 def test_the_area_under_a_level_of_a_concave_outline(way):
     notched = np.array([(3, 0), (7, 0), (7, 2), (5, 1), (3, 2)], float)[::way]
-    assert [area_under([notched], y) for y in (-1, 0.5, 1.5, 9)] == approx([0, 2, 5.5, 6])
+    assert area_under([notched], [-1, 0.5, 1.5, 9]) == approx([0, 2, 5.5, 6])
     inside = encloses(notched, np.array([5, 5, 3.2, 2]), np.array([0.5, 1.5, 1.5, 1]))
     assert inside.tolist() == [True, False, True, False]

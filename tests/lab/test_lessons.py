@@ -29,7 +29,7 @@ def test_pressure_is_rho_g_h_in_any_vessel_and_follows_the_controls():
         rig.run(0.3)
         line, *probes = rig.lab.plots()[0].curves
         depths, pressures = np.array([(each.x[0], each.y[0]) for each in probes]).T
-        assert depths == approx([0.5, 0.85, 1.7, 1.7, 1.7], abs=0.03)
+        assert depths == approx([0.5, 0.9, 1.7, 1.7, 1.7], abs=0.01)
         assert pressures == approx(density * gravity * depths / 1000, rel=0.02)
         assert line.y == approx(density * gravity * line.x / 1000)
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from game.engine import queries
 from game.lab.laws import outlines
 from game.lab.laws.law import MOST_WATCHED, Guide, LawMeter, dots, theory
@@ -43,7 +45,7 @@ class Archimedes(LawMeter[Immersion]):
         for body in self.watched:
             record, area = queries.body_record(self.sim, body.name), body.geometry.area
             surface = readings[self.gauge_near(record["x"]).name].level
-            under = outlines.area_under(outlines.solids(self.sim, body), surface)
+            under = float(outlines.area_under(outlines.solids(self.sim, body), surface))
             density = body.total_mass / area
             forces = float(record["force_y"]), liquid * self.gravity * under
             found[body.name] = Immersion(density, under / area, min(density / liquid, 1), *forces)
@@ -51,15 +53,14 @@ class Archimedes(LawMeter[Immersion]):
 
     def guides(self) -> list[Guide]:
         """On each body, the waterline at which it would displace its own weight."""
-        pairs = zip(self.watched, self.read().values(), strict=True)
-        return [self._waterline(body, each.predicted, at) for at, (body, each) in enumerate(pairs)]
+        return [self._waterline(body, self.read()[body.name].predicted) for body in self.watched]
 
-    def _waterline(self, body: Body, share: float, shade: int) -> Guide:
-        solid, under = outlines.solids(self.sim, body), share * body.geometry.area
-        level = outlines.level_where(solid, lambda y: outlines.area_under(solid, y) > under)
-        line, top = outlines.across(solid, level), max(each[:, 1].max() for each in solid)
+    def _waterline(self, body: Body, share: float) -> Guide:
+        solid = outlines.solids(self.sim, body)
+        levels, areas = outlines.filling(solid)
+        line = outlines.across(solid, float(np.interp(share * areas[-1], areas, levels)))
         words = f"{body.name}: {share:.0%} under" if share < 1 else f"{body.name}: does not float"
-        return Guide(line if share < 1 else [], words, (line[:, 0].mean(), top), (0, -1))
+        return Guide(line if share < 1 else [], words, (line[:, 0].mean(), levels[-1]))
 
     def _forces(self, name: str) -> tuple[float, float]:
         lately = self.past(name, _STEADYING)

@@ -43,20 +43,17 @@ class Boyle(LawMeter[TrappedAir]):
         return found
 
     def _air(self, bell: list[Floats], surface: float) -> TrappedAir:
-        drops, whole = queries.columns(self.sim), outlines.area_under(bell)
+        drops, (levels, areas) = queries.columns(self.sim), outlines.filling(bell)
         water = int(outlines.encloses(bell[0], drops.x, drops.y).sum()) * self.liquid.spacing**2
+        level, shares = float(np.interp(water, areas, levels)), 1 - areas / areas[-1]
+        # The surface inside stands where the space above it is what the law leaves at that depth.
+        predicted = float(np.interp(0, self._shares(surface - levels) - shares, levels))
+        share, predicted_share = np.interp([level, predicted], levels, shares).tolist()
+        return TrappedAir(max(surface - level, 0.0), share, predicted_share, predicted)
 
-        def share_over(level: float) -> float:
-            return 1 - outlines.area_under(bell, level) / whole
-
-        share = max(1 - water / whole, 0.0)
-        level = outlines.level_where(bell, lambda y: share_over(y) < share)
-        predicted = outlines.level_where(bell, lambda y: share_over(y) < self._share(surface - y))
-        return TrappedAir(max(surface - level, 0.0), share, share_over(predicted), predicted)
-
-    def _share(self, depth: float) -> float:
-        squeeze, outside = self.liquid.density * self.gravity * depth, self.liquid.atmosphere
-        return outside / (outside + squeeze) if squeeze > 0 else 1.0
+    def _shares(self, depths: Floats) -> Floats:
+        squeeze, outside = self.liquid.density * self.gravity * depths, self.liquid.atmosphere
+        return np.divide(outside, outside + squeeze, out=np.ones(len(depths)), where=squeeze > 0)
 
     def guides(self) -> list[Guide]:
         guides = []
@@ -72,7 +69,7 @@ class Boyle(LawMeter[TrappedAir]):
         depths = np.linspace(
             0, max((top - bottom) / 2, *(p[1].max(initial=0) for p in pasts.values()))
         )
-        curves = [theory(depths, [100 * self._share(each) for each in depths], "pV constant")]
+        curves = [theory(depths, 100 * self._shares(depths), "pV constant")]
         for shade, (name, past) in enumerate(pasts.items(), 2):
             curves.append(Curve(past[1], 100 * past[2], name=name, shade=shade))
         return [Plot("Air (% of the bell)", "depth of the water inside (m)", curves)]
@@ -95,4 +92,4 @@ class Boyle(LawMeter[TrappedAir]):
 
 def _is_bell(body: Body) -> bool:
     lines = [np.array(line) for line in body.geometry.lines if len(line) > 2]
-    return len(lines) == 1 and outlines.area_under(lines) > 0
+    return len(lines) == 1 and bool(outlines.area_under(lines, np.inf) > 0)

@@ -28,10 +28,7 @@ class Hydrostatics(LawMeter[Sounding]):
     def measure(self) -> dict[str, Sounding]:
         readings, found = queries.probes(self.sim), {}
         for probe in self.watched:
-            # The reading is a mean over droplets, whose own middle may be off the box's.
             x, y = middle(probe)
-            heights = queries.columns(self.sim).y[self.droplets_in(probe)]
-            y = float(heights.mean()) if len(heights) else y
             depth = max(readings[self.gauge_near(x).name].level - y, 0.0)
             found[probe.name] = Sounding(depth, readings[probe.name].pressure, self._at(depth))
         return found

@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from game.components import Floats
-from game.engine import queries
 from game.engine.simulation import Simulation
 from game.lab.export import Figures
 from game.lab.history import KEPT_SECONDS
@@ -99,11 +98,6 @@ class LawMeter(Meter, Generic[Reading]):
     def gauge_near(self, x: float) -> Probe:
         """The probe of level that is nearest across: its level is the surface there."""
         return min(self.probes_showing("level"), key=lambda probe: abs(middle(probe)[0] - x))
-
-    def droplets_in(self, probe: Probe) -> NDArray[np.bool_]:
-        """One for each row of the droplets' columns."""
-        (left, bottom, right, top), drops = probe.bounds, queries.columns(self.sim)
-        return (drops.x >= left) & (drops.x <= right) & (drops.y >= bottom) & (drops.y <= top)
 
     def shade_of(self, probe: str) -> int:
         """The colour that the probe is drawn in."""

@@ -1,6 +1,6 @@
 """A body's outlines where it stands, and how much of them lies under a level."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,7 +11,7 @@ from game.engine.simulation import Simulation
 from game.scene.items import Body
 
 _TURN = np.exp(2j * np.pi * np.arange(96) / 96)  # such a polygon has a disc's area to 0.1%
-_HALVINGS = 16
+_LEVELS = 48
 
 
 def solids(sim: Simulation, body: Body) -> list[Floats]:
@@ -33,25 +33,22 @@ def _placed(sim: Simulation, body: Body, outlines: Sequence[ArrayLike]) -> list[
     return [np.asarray(points) @ turn + (x, y) for points in outlines]
 
 
-def area_under(outlines: Sequence[Floats], level: float = np.inf) -> float:
-    """By Green's theorem, ∮ x dy along the part of each edge that is under the level."""
-    total = 0.0
+def area_under(outlines: Sequence[Floats], levels: ArrayLike) -> Floats:
+    """For a level or for each, by Green's theorem: ∮ x dy along what is under it of each edge."""
+    level, total = np.asarray(levels)[..., None], np.zeros(np.shape(levels))
     for points in outlines:
         (x, y), (to_x, to_y) = points.T, np.concatenate([points[1:], points[:1]]).T
         start, end = np.minimum(y, level), np.minimum(to_y, level)
         slope = (to_x - x) / np.where(to_y == y, 1, to_y - y)
-        total += abs(float((x + slope * ((start + end) / 2 - y)) @ (end - start)))
+        total += np.abs(((x + slope * ((start + end) / 2 - y)) * (end - start)).sum(axis=-1))
     return total
 
 
-def level_where(outlines: Sequence[Floats], is_too_high: Callable[[float], bool]) -> float:
-    """By bisection, between the outlines' bottom and their top."""
+def filling(outlines: Sequence[Floats]) -> tuple[Floats, Floats]:
+    """Levels from the outlines' bottom to their top, and the area under each, to interpolate."""
     heights = np.concatenate(outlines)[:, 1]
-    low, high = float(heights.min()), float(heights.max())
-    for _ in range(_HALVINGS):
-        level = (low + high) / 2
-        low, high = (low, level) if is_too_high(level) else (level, high)
-    return (low + high) / 2
+    levels = np.linspace(heights.min(), heights.max(), _LEVELS)
+    return levels, area_under(outlines, levels)
 
 
 def across(outlines: Sequence[Floats], level: float) -> Floats:

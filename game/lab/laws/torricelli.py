@@ -52,12 +52,13 @@ class Torricelli(LawMeter[Outflow]):
         return guides
 
     def _parabola(self, probe: Probe, outflow: Outflow) -> Guide:
-        """From the tank's side, which is that of its probe of level, down to the floor."""
+        """It leaves the side of the probe of level, and is drawn from the jet's own probe on."""
         x, y = middle(probe)
         tank = self.gauge_near(x)
         way = 1 if x > middle(tank)[0] else -1
         start, fall = tank.bounds[2 if way > 0 else 0], y - self._floor_under(y)
-        reach, along = 2 * math.sqrt(outflow.head * fall), np.linspace(0, 1, 40)
+        reach = 2 * math.sqrt(outflow.head * fall)
+        along = np.linspace(abs(x - start) / reach if reach > abs(x - start) else 0, 1, 40)
         points = np.column_stack([start + way * reach * along, y - fall * along**2])
         words, end = f"range {fixed(reach, 2)} m", (start + way * reach, y - fall)
         return Guide(points, words, end, (way, -1), self.shade_of(probe.name))
@@ -65,9 +66,8 @@ class Torricelli(LawMeter[Outflow]):
     def _drop(self, probe: Probe, outflow: Outflow) -> Guide:
         """The head, as a bracket from the surface to the opening."""
         x, y = middle(probe)
-        tank, width = self.gauge_near(x).bounds, probe.bounds[2] - probe.bounds[0]
-        beside, level = max(tank[2], probe.bounds[2]) + width / 2, y + outflow.head
-        points = [(tank[2], level), (beside, level), (beside, y), (probe.bounds[2], y)]
+        beside, level = probe.bounds[2], y + outflow.head
+        points = [(middle(self.gauge_near(x))[0], level), (beside, level), (beside, y)]
         words = f"√(2gh) = {fixed(outflow.predicted, 2)} m/s"
         return Guide(points, words, (beside, (y + level) / 2), (1, 0), self.shade_of(probe.name))
 

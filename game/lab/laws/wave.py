@@ -68,8 +68,8 @@ class StandingWave(LawMeter[Slosh]):
 
     def _slosh(self, probe: Probe) -> Slosh:
         """The rise is a Fourier coefficient of the droplets' places, so ripples do not count."""
-        (left, _, right, _), drops = probe.bounds, queries.columns(self.sim)
-        inside = self.droplets_in(probe)
+        (left, bottom, right, top), drops = probe.bounds, queries.columns(self.sim)
+        inside = (drops.x >= left) & (drops.x <= right) & (drops.y >= bottom) & (drops.y <= top)
         k, layer = math.pi / (right - left), self.liquid.spacing**2 / (right - left)
         phases, depth = k * (drops.x[inside] - left), layer * int(inside.sum())
         omega = math.sqrt(self.gravity * k * math.tanh(k * depth))

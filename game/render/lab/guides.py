@@ -7,7 +7,6 @@ import numpy as np
 from game.lab.laws.law import Guide
 from game.render import draw
 from game.render.lab.view import LabView
-from game.render.palette import faded
 
 
 def draw_guides(view: LabView, guides: Iterable[Guide]) -> None:
@@ -16,6 +15,6 @@ def draw_guides(view: LabView, guides: Iterable[Guide]) -> None:
         color = palette.text if shade is None else palette.shade(shade)
         if np.size(points):
             pixels = view.camera.to_pixels(points)
-            for ink, width in ((faded(palette.sky_top, 0.7), 4.5), (color, 2)):  # edged, for water
-                draw.dashed(view.surface, pixels, ink, width * scale, 7 * scale, 7 * scale)
+            view.outline(pixels, scale)
+            draw.dashed(view.surface, pixels, color, 2 * scale, 7 * scale, 7 * scale)
         view.label(words, view.camera.to_pixel(at), side, color, 13)

@@ -1,11 +1,13 @@
 """The legend for the droplets' colours."""
 
+import functools
+
 import pygame
 
 from game.lab.shading import Shading
 from game.render import draw, text
 from game.render.lab.view import LabView
-from game.render.palette import faded
+from game.render.palette import Palette, faded
 
 _MOST_NAMES = 8
 _LONGEST_NAME = 18  # characters
@@ -36,11 +38,18 @@ def draw_legend(view: LabView, shading: Shading) -> None:
         _draw_ramp(view, shading, left, top + (_LINE + 4) * scale)
 
 
+@functools.lru_cache(maxsize=2)
+def _ramp(palette: Palette, width: int, height: int) -> pygame.Surface:
+    strip = pygame.Surface((width, height))
+    for x in range(width):
+        strip.fill(palette.ramp_at(x / (width - 1)), (x, 0, 1, height))
+    return strip
+
+
 def _draw_ramp(view: LabView, shading: Shading, left: float, top: float) -> None:
     surface, palette, scale = view.surface, view.palette, view.scale
     width, height = round(_WIDTH * scale), round(10 * scale)
-    for x in range(width):
-        surface.fill(palette.ramp_at(x / (width - 1)), (left + x, top, 1, height))
+    surface.blit(_ramp(palette, width, height), (left, top))
     for share, anchor in ((0, "topleft"), (0.5, "midtop"), (1, "topright")):
         at = left + share * width, top + height + 2 * scale
         beyond = share == 1 and shading.values.max(initial=0) > shading.high * (1 + 1e-6)

@@ -1,5 +1,6 @@
 """Live plots with axes and units, side by side."""
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -43,12 +44,12 @@ def _draw_plot(
     surface: pygame.Surface, plot: Plot, shades: list[Rgb], palette: Palette, scale: float
 ) -> None:
     width, height = surface.get_size()
-    area = pygame.Rect(38 * scale, 28 * scale, width - 52 * scale, height - 62 * scale)
+    area = _plotted_area((width, height), scale)
     if area.width < 20 or area.height < 20:
         return
     across, up = _axes(plot, area, scale)
+    surface.blit(_grid((width, height), across, up, palette, scale))
     text.write(surface, plot.title, (8 * scale, 5 * scale), palette.text, _TITLE * scale)
-    _draw_grid(surface, area, across, up, palette, scale)
     foot, small = height - 3 * scale, 11 * scale
     corner = area.right, foot
     end = text.write(surface, plot.across, corner, palette.muted, small, anchor="bottomright").left
@@ -94,14 +95,17 @@ def _axes(plot: Plot, area: pygame.Rect, scale: float) -> tuple[Axis, Axis]:
     return across, axis_over(low - spare, high + spare, int(area.height / (17 * scale)))
 
 
-def _draw_grid(
-    surface: pygame.Surface,
-    area: pygame.Rect,
-    across: Axis,
-    up: Axis,
-    palette: Palette,
-    scale: float,
-) -> None:
+def _plotted_area(cell: tuple[int, int], scale: float) -> pygame.Rect:
+    return pygame.Rect(38 * scale, 28 * scale, cell[0] - 52 * scale, cell[1] - 62 * scale)
+
+
+@functools.lru_cache(maxsize=8)
+def _grid(
+    cell: tuple[int, int], across: Axis, up: Axis, palette: Palette, scale: float
+) -> pygame.Surface:
+    """Kept, since axes seldom move and cost more to draw than the curves."""
+    surface, area = pygame.Surface(cell, depth=32), _plotted_area(cell, scale)
+    surface.fill(palette.panel)
     size, faint = _FIGURE * scale, faded(palette.grid, 0.16)
     for value, figure in across.ticks():
         x = int(across.place(value, area.left, area.right)) + 0.5
@@ -113,3 +117,4 @@ def _draw_grid(
         draw.line(surface, (area.left, y), (area.right, y), faint if value else palette.muted)
         at = area.left - 5 * scale, y
         text.write(surface, figure, at, palette.muted, size, anchor="midright")
+    return surface

@@ -1,6 +1,7 @@
 """One view of the world for instruments to draw on, with labels that keep clear of each other."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -76,11 +77,11 @@ class LabView:
         for words, at, side, color, size in self._labels:
             pill = text.label_rect(words, size)
             first = math.atan2(side[1], side[0])
-            places = [
+            places = (
                 self._beside(pill, at, first + math.radians(turn), reach * self.scale)
                 for reach in _REACHES
                 for turn in _TURNS
-            ]
+            )
             covered = [*self.taken, pygame.Rect(at, (1, 1))]
             place = _clearest(places, covered)
             self.taken.append(
@@ -95,14 +96,18 @@ class LabView:
         return pill.move_to(center=(x, y)).clamp(self.surface.get_rect())
 
 
-def _clearest(places: list[pygame.Rect], covered: list[pygame.Rect]) -> pygame.Rect:
+def _clearest(places: Iterable[pygame.Rect], covered: list[pygame.Rect]) -> pygame.Rect:
     """The first that covers nothing, or else the one that covers least."""
 
     def hidden(place: pygame.Rect) -> int:
         return sum(math.prod(place.clip(covered[at]).size) for at in place.collidelistall(covered))
 
-    clear = next((place for place in places if place.collidelist(covered) < 0), None)
-    return clear or min(places, key=hidden)
+    tried = []
+    for place in places:
+        if place.collidelist(covered) < 0:
+            return place
+        tried.append(place)
+    return min(tried, key=hidden)
 
 
 def flight_colors(followed: Flight | None, pinned: list[Flight], palette: Palette) -> Colors:
