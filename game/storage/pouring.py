@@ -43,7 +43,9 @@ def _across(plane: Plane, box: Box) -> Floats:
 
 def _edges(body: Body, pose: Any) -> Iterator[Floats]:
     """Where a body stands, by its record. At a restart it has none yet, and is at its start."""
-    x, y, cos, sin = (*body.anchor, 1, 0) if pose is None else pose[["x", "y", "cos", "sin"]]
+    x, y, cos, sin = (
+        (*body.geometry.centre, 1, 0) if pose is None else pose[["x", "y", "cos", "sin"]]
+    )
     parts = body.geometry
     rims = (_RIM * radius + (cx, cy) for cx, cy, radius in parts.circles)
     for outlines, closed in (((*parts.polygons, *rims), True), (parts.lines, False)):
