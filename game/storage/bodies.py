@@ -38,6 +38,9 @@ class RigidBody(Recorded):
             ("angle", float),  # degrees since the start, not wrapped
             *_floats("gravity_x gravity_y"),  # m/s², with the attractors'
             *_floats("load_x load_y load_torque"),  # the liquid's pressure, held through a tick
+            ("added_mass", float),  # kg, roughly, of the liquid that moves with it in this tick
+            *_floats("aim_x aim_y aim_omega"),  # the velocity that the pressure solve expects
+            *_floats("own_inv_mass own_inv_inertia"),  # kept here while those include added mass
             *_floats("force_x force_y torque"),  # the water's in the last tick: that and the hits
             *_floats("start_x start_y start_angle"),  # when the last tick began
             *_floats("gain_x gain_y gain_omega"),  # velocity gained in it, before any hit

@@ -4,6 +4,7 @@ Summing the hits of a parallel sweep would treat a body as if it had no end of m
 would take more energy than the water had.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,8 @@ _LONGEST_SWIRL, _SMALL_SWIRL = 2.0, 0.02
 @inline
 def _add_swirl(system: Constraints) -> None:
     for body in system.bodies[: system.ground]:
+        if not math.isfinite(body.vx + body.vy + body.omega + body.swirl + body.lag_x + body.lag_y):
+            body.vx = body.vy = body.omega = body.swirl = body.lag_x = body.lag_y = 0.0
         own = abs(body.omega) + (abs(body.vx) + abs(body.vy)) / body.radius
         most = _LONGEST_SWIRL * body.radius * body.pushed * body.inv_inertia + _SMALL_SWIRL * own
         body.omega += min(max(body.inv_inertia * body.swirl, -most), most)

@@ -7,7 +7,6 @@ does to another is left at its trial value. That overstates the mobility, which 
 to err, and costs nothing once the two are steady.
 """
 
-import math
 from typing import Any
 
 import numpy as np
@@ -27,8 +26,7 @@ RESPONSE = np.dtype(
         ("impulse", float, 3),  # the guess: along x and y, and of torque
         ("velocity", float, 3),  # at the tick's end, under it
         ("mobility", float, (3, 3)),  # velocity for each unit of further impulse
-        ("holds", np.int64),  # rows taken out of that which may give way: contacts, stops, motors
-        ("loose", np.int64),  # 1 if those are to be left in
+        ("before", float, 3),  # the velocity at the tick's start
     ]
 )
 
@@ -45,7 +43,7 @@ def _warm_start(system: Constraints, dt: float) -> None:
         a, b = bodies[joint.a], bodies[joint.b]
         joint_solver.refresh(joint, a, b)
         for at in range(len(joint.impulse)):
-            joint.impulse[at] = 0.0 if at == DAMPER else joint.total[at]
+            joint.impulse[at] = joint.total[at] if at != DAMPER and joint.impulse[at] else 0.0
         joint_solver.warm_start(joint, a, b, 1.0, dt, dt)
     for contact in system.contacts:
         a, b = bodies[contact.a], bodies[contact.b]
@@ -58,18 +56,23 @@ def _warm_start(system: Constraints, dt: float) -> None:
 
 
 @routine
-def _forbid(response: Any, body: Any, x: float, y: float, arm: float, give: float) -> bool:
-    """Take one row out of a mobility, as far as a constraint with this `give` does."""
-    w, pushed = response.mobility, on_stack(3, np.float64)
+def _forbid(response: Any, body: Any, x: float, y: float, arm: float, give: float) -> None:
+    """Take one row out of a mobility, as far as a constraint with this `give` does.
+
+    Along a rigid one the body keeps the velocity that it has. The trial's is less sure, and the
+    liquid would have to follow it at any cost.
+    """
+    w, pushed, row = response.mobility, on_stack(3, np.float64), (x, y, arm)
+    along = gained = 0.0
     for at in range(3):
         pushed[at] = w[at, 0] * x + w[at, 1] * y + w[at, 2] * arm
-    along = pushed[0] * x + pushed[1] * y + pushed[2] * arm
-    if not along > _SPENT * (body.inv_mass * (x * x + y * y) + body.inv_inertia * arm * arm):
-        return False
-    for row in range(3):
-        for column in range(3):
-            w[row, column] -= pushed[row] * pushed[column] / (along + give)
-    return True
+        along += pushed[at] * row[at]
+        gained += (response.velocity[at] - response.before[at]) * row[at]
+    if along > _SPENT * (body.inv_mass * (x * x + y * y) + body.inv_inertia * arm * arm):
+        for at in range(3):
+            response.velocity[at] -= 0.0 if give else pushed[at] * gained / along
+            for column in range(3):
+                w[at, column] -= pushed[at] * pushed[column] / (along + give)
 
 
 @inline
@@ -91,10 +94,8 @@ def _hold_by_joint(joint: Any, response: Any, body: Any, arm: int, dt: float, fi
         impulse[LOWER] != 0 or impulse[UPPER] != 0 or abs(impulse[FRICTION]) < joint.friction * dt
     )
     resistance = (joint.damping + joint.stiffness * dt * (impulse[DAMPER] != 0)) * dt
-    if joint.strongest == math.inf:
+    if stopped or abs(impulse[MOTOR]) < joint.strongest * dt:
         _forbid(response, body, row[0], row[1], row[arm], 0.0)
-    elif not response.loose and (stopped or abs(impulse[MOTOR]) < joint.strongest * dt):
-        response.holds += _forbid(response, body, row[0], row[1], row[arm], 0.0)
     elif first and resistance > 0 and not joint.slack:
         _forbid(response, body, row[0], row[1], row[arm], 1 / resistance)
 
@@ -102,18 +103,20 @@ def _hold_by_joint(joint: Any, response: Any, body: Any, arm: int, dt: float, fi
 @inline
 def _hold_by_contact(contact: Any, response: Any, body: Any, arms: tuple[float, ...]) -> None:
     nx, ny, impulse = contact.nx, contact.ny, contact.impulse
-    for point in range(2):
-        if impulse[point] > 0:
-            response.holds += _forbid(response, body, nx, ny, arms[point], 0.0)
-    if abs(impulse[2]) < (1 - _SPENT) * contact.friction * (impulse[0] + impulse[1]):
-        response.holds += _forbid(response, body, -ny, nx, arms[2], 0.0)
+    touching = False
+    for point, gap in enumerate((contact.gap1, contact.gap2)):
+        if impulse[point] > 0 and gap < contact.slop:
+            touching = True
+            _forbid(response, body, nx, ny, arms[point], 0.0)
+    if touching and abs(impulse[2]) < (1 - _SPENT) * contact.friction * (impulse[0] + impulse[1]):
+        _forbid(response, body, -ny, nx, arms[2], 0.0)
 
 
 @inline
 def _find_mobilities(system: Constraints, responses: Records, dt: float) -> None:
     bodies = system.bodies
     for row in range(system.ground):
-        w, responses[row].holds = responses[row].mobility, 0
+        w = responses[row].mobility
         w[:] = 0.0
         w[0, 0], w[1, 1], w[2, 2] = (
             bodies[row].inv_mass,
@@ -123,7 +126,6 @@ def _find_mobilities(system: Constraints, responses: Records, dt: float) -> None
     for layer in range(_LAYERS):
         for joint in system.joints:
             for row, other, arm in ((joint.a, joint.b, 2), (joint.b, joint.a, 3)):
-                # Only the world, for joints: their rows are not counted among the `holds`.
                 if row < system.ground and bodies[other].inv_mass == 0 and joint.kind != GRAB:
                     _hold_by_joint(joint, responses[row], bodies[row], arm, dt, layer == 0)
         for contact in system.contacts:
@@ -131,8 +133,7 @@ def _find_mobilities(system: Constraints, responses: Records, dt: float) -> None
                 (contact.a, contact.b, (contact.a1, contact.a2, contact.at)),
                 (contact.b, contact.a, (contact.b1, contact.b2, contact.bt)),
             ):
-                free = row < system.ground and not responses[row].loose
-                if free and _is_still(system, responses, other):
+                if row < system.ground and _is_still(system, responses, other):
                     _hold_by_contact(contact, responses[row], bodies[row], arms)
 
 
@@ -141,7 +142,8 @@ def try_impulses(system: Constraints, field: ForceField, responses: Records) -> 
     """Fill in each response from its `impulse`. `system` is a copy, whose `h` is the whole tick."""
     bodies, dt = system.bodies, system.h
     for row in range(system.ground):
-        body, impulse = bodies[row], responses[row].impulse
+        body, impulse, before = bodies[row], responses[row].impulse, responses[row].before
+        before[0], before[1], before[2] = body.vx, body.vy, body.omega
         if body.inv_mass > 0:
             accelerate(body, field)
             body.vx += body.gravity_x * dt + body.inv_mass * impulse[0]

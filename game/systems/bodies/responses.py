@@ -1,7 +1,6 @@
 """The bodies' side of one tick in liquid: how each answers an impulse, and its load."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from game.components import Floats, Records
 from game.storage.bodies import Contacts
@@ -14,7 +13,7 @@ from game.systems.collision.kinematic_walls import KinematicWalls
 from game.systems.collision.static_colliders import StaticColliders
 
 _FORCE = ("force_x", "force_y", "torque")
-_LOAD = ("load_x", "load_y", "load_torque")
+_LOAD = ("load_x", "load_y", "load_torque", "aim_x", "aim_y", "aim_omega", "added_mass")
 
 
 def _copy(records: Records) -> Records:
@@ -23,40 +22,27 @@ def _copy(records: Records) -> Records:
 
 
 class Responses:
-    """`records` starts from a trial under the water's force of the last tick."""
+    """`records` comes from a trial under the water's force of the last tick."""
 
     def __init__(self, static: StaticColliders, walls: KinematicWalls) -> None:
         packing.make_room_for_walls(len(walls.records))
-        packed, self._joints = packing.packed_bodies(), packing.packed_joints().records
-        self._field = packing.surroundings()[0]
-        self._rows = packed.records[: packed.ground + 1 + len(walls.records)]
+        packed, joints = packing.packed_bodies(), packing.packed_joints().records
+        self.field = packing.surroundings()[0]
+        rows = packed.records[: packed.ground + 1 + len(walls.records)]
         self.bodies = packed.records[: packed.ground]
         if len(walls.records):
-            drive_walls(Walls(static, walls, packed.ground), self._rows, 0.0, 1.0, self._field.dt)
+            drive_walls(Walls(static, walls, packed.ground), rows, 0.0, 1.0, self.field.dt)
         last = singleton(Contacts)
-        same = (last.names, last.rows) == (packed.names, len(self._rows))
-        self._contacts = last.records if same else last.records[:0]
-        forces = np.column_stack([self.bodies[key] for key in _FORCE])
-        self.records = self._trial(forces * self._field.dt, np.zeros(packed.ground, bool))
+        same = (last.names, last.rows) == (packed.names, len(rows))
+        self.records = np.zeros(packed.ground, RESPONSE)
+        for at, key in enumerate(_FORCE):
+            self.records["impulse"][:, at] = self.bodies[key] * self.field.dt
+        contacts = _copy(last.records if same else last.records[:0])
+        system = Constraints(_copy(rows), packed.ground, contacts, _copy(joints), self.field.dt)
+        try_impulses(system, self.field, self.records)
 
-    def loosen(self, impulses: Floats) -> bool:
-        """Take each body that these impulses would tear from a support as free of it."""
-        guess, holds = self.records, self.records["holds"]
-        if not holds.any():
-            return False
-        torn = self._trial(impulses, guess["loose"])["holds"] < holds
-        if torn.any():
-            self.records = self._trial(guess["impulse"], torn | guess["loose"])
-        return bool(torn.any())
-
-    def load(self, impulses: Floats) -> None:
-        for key, impulse in zip(_LOAD, impulses.T, strict=True):
-            self.bodies[key] = impulse / self._field.dt
-
-    def _trial(self, impulses: Floats, loose: ArrayLike) -> Records:
-        responses = np.zeros(len(self.bodies), RESPONSE)
-        responses["impulse"], responses["loose"] = impulses, loose
-        rows, contacts, joints = map(_copy, (self._rows, self._contacts, self._joints))
-        system = Constraints(rows, len(self.bodies), contacts, joints, self._field.dt)
-        try_impulses(system, self._field, responses)
-        return responses
+    def load(self, impulses: Floats, velocities: Floats, added_masses: Floats) -> None:
+        """Hand the pressure solve's result to the bodies' own solver."""
+        columns = (*(impulses.T / self.field.dt), *velocities.T, added_masses)
+        for key, column in zip(_LOAD, columns, strict=True):
+            self.bodies[key] = column

@@ -8,12 +8,17 @@ less than a body's weight only unloads the floor.
 from game.numerics.jit import routine
 from game.systems.bodies import contact_solver, joint_solver
 from game.systems.bodies.contact_solver import RIGID
+from game.systems.bodies.joint_solver import DAMPER, LOWER, UPPER
 from game.systems.bodies.soft_step import Constraints
 
 
 @routine
 def open_reserves(system: Constraints) -> None:
-    """A contact that still presses may take back what it gave; one that has bounced may not."""
+    """A contact or stop may take back what it gave only if it still presses."""
+    for joint in system.joints:
+        for at in range(LOWER, UPPER + 1):
+            if joint.impulse[at] == 0:  # the damper's total, which settling leaves alone, keeps it
+                joint.total[DAMPER], joint.total[at] = joint.total[DAMPER] + joint.total[at], 0.0
     for contact in system.contacts:
         if contact.impulse[0] + contact.impulse[1] > 0:
             for at in range(3):

@@ -1,6 +1,7 @@
 """Takes the bodies through a tick: in one step, or in several if they are fast or small."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from game.components import Records
 from game.numerics.jit import inline, kernel
 from game.scene.params import Box
 from game.storage.bodies import CONTACT, Contacts
+from game.systems.bodies import contact_solver, joint_solver
 from game.systems.bodies.broad_phase import Integers, find_pairs, sweep_of
 from game.systems.bodies.contacts import Previous, Walls, drive_walls, make_contacts
 from game.systems.bodies.packing import PackedBodies, PackedJoints
@@ -41,6 +43,40 @@ def _catch_up(system: Constraints) -> None:
         body.lag_x = body.lag_y = 0.0
 
 
+@inline
+def _carry_liquid(body: Any, dt: float) -> None:
+    """Make a body as hard to turn aside as it and the liquid round it are.
+
+    Its load grows to match, so it reaches the velocity that the pressure solve expects unless a
+    contact or joint does something unforeseen. Alone, a light body would be shot from between a
+    great pressure and a wall.
+    """
+    body.own_inv_mass, body.own_inv_inertia = body.inv_mass, body.inv_inertia
+    ratio = body.added_mass * body.inv_mass
+    if ratio > 0:
+        body.load_x += body.added_mass * ((body.aim_x - body.vx) / dt - body.gravity_x)
+        body.load_y += body.added_mass * ((body.aim_y - body.vy) / dt - body.gravity_y)
+        body.load_torque += ratio / body.inv_inertia * (body.aim_omega - body.omega) / dt
+        body.inv_mass, body.inv_inertia = (
+            body.inv_mass / (1 + ratio),
+            body.inv_inertia / (1 + ratio),
+        )
+
+
+@inline
+def _shed_liquid(system: Constraints) -> None:
+    bodies, carried = system.bodies, False
+    for body in bodies[: system.ground]:
+        carried |= body.added_mass > 0
+        body.inv_mass, body.inv_inertia = body.own_inv_mass, body.own_inv_inertia
+        body.load_x = body.load_y = body.load_torque = body.added_mass = 0.0
+    if carried:
+        for joint in system.joints:
+            joint_solver.refresh(joint, bodies[joint.a], bodies[joint.b])
+        for contact in system.contacts:
+            contact_solver.refresh(contact, bodies[contact.a], bodies[contact.b])
+
+
 @kernel
 def _begin_tick(system: Constraints, field: ForceField) -> tuple[float, float]:
     """Returns the steps that the bodies need for their speed, and for their size."""
@@ -55,6 +91,8 @@ def _begin_tick(system: Constraints, field: ForceField) -> tuple[float, float]:
     for body in system.bodies[: system.ground]:
         body.gain_x, body.gain_y, body.gain_omega = -body.vx, -body.vy, -body.omega
         accelerate(body, field)
+        _carry_liquid(body, field.dt)
+        accelerate(body, field)
         if body.inv_mass > 0:
             speed = math.sqrt(body.vx * body.vx + body.vy * body.vy)
             pace = max(pace, speed / body.radius, 0.0 if body.round else abs(body.omega) / _TURN)
@@ -67,6 +105,7 @@ def _end_tick(system: Constraints, box: Box, staying: Integers) -> None:
     """A group of bodies that is all beyond `box`, and not coming back, is no longer simulated."""
     bodies = system.bodies[: system.ground]
     staying[:] = 0
+    _shed_liquid(system)
     for body in system.bodies:
         body.touching = False
     for contact in system.contacts:
@@ -74,7 +113,7 @@ def _end_tick(system: Constraints, box: Box, staying: Integers) -> None:
     for body in bodies:
         body.gain_x, body.gain_y = body.gain_x + body.vx, body.gain_y + body.vy
         body.gain_omega += body.omega
-        body.load_x, body.load_y, body.load_torque, body.fresh = 0.0, 0.0, 0.0, False
+        body.fresh = False
         out = body.x + body.radius < box[0] and body.vx <= 0
         out |= body.y + body.radius < box[1] and body.vy <= 0
         out |= body.x - body.radius > box[2] and body.vx >= 0

@@ -18,10 +18,7 @@ from game.systems.liquid.conjugate_gradients import LowRank
 from game.systems.liquid.mesh import NONE, Grid, record
 from game.systems.liquid.pressure import row_of
 from game.systems.liquid.tick import Tick
-from game.systems.liquid.velocity import follow_walls
 from game.systems.liquid.viscosity import mean_velocity, wall_grip
-
-_SLIT = 0.5  # of a piece's side; a narrower opening counts in proportion
 
 # A face of a body.
 PATCH = record(
@@ -206,31 +203,17 @@ def move_faces(
 
 
 @kernel
-def close_slits(patches: Records, pieces: Records, faces: Records, flows: Records) -> None:
-    """Beside a body, a side that is nearly all wall moves its droplets nearly as the wall does.
-
-    The flow through what is open of it may be fast, but reaches few of them.
-    """
-    closed, opening = on_stack(4, np.float32), on_stack(4, np.float32)
+def estimate_added_mass(
+    patches: Records, pieces: Records, faces: Records, outlines: Outlines, grid: Grid, added: Floats
+) -> None:
+    """That of a disc with each body's wetted perimeter. Only the contacts' solver uses it."""
     for patch in patches:
-        index = faces[patch.face].piece
-        piece, flow = pieces[index], flows[index]
-        if piece.unknown == NONE or not patch.leads:
-            continue
-        for side in range(4):
-            slit = piece.open[side] < _SLIT * piece.size[1 - (side >> 1)]
-            opening[side] = 0.0 if slit else piece.open[side]
-        for side in range(4):
-            closed[side] = flow.velocity[
-                side if opening[side] or not opening[side ^ 1] else side ^ 1
-            ]
-        follow_walls(closed, opening, faces[piece.first_face : piece.stop_face], 1.0)
-        for side in range(4):
-            if piece.open[side] and not opening[side]:
-                shut = 1 - piece.open[side] / (_SLIT * piece.size[1 - (side >> 1)])
-                behind = flow.change[side ^ 1] if opening[side ^ 1] else 0.0
-                flow.velocity[side] += shut * (closed[side] - flow.velocity[side])
-                flow.change[side] += shut * (behind - flow.change[side])
+        face = faces[patch.face]
+        if patch.row != NONE and pieces[face.piece].unknown != NONE:
+            added[patch.body] += math.sqrt(face.dx * face.dx + face.dy * face.dy)
+    for body in range(len(added)):
+        radius = min(added[body] / (2 * math.pi), outlines.bodies[body].radius * grid.scale)
+        added[body] = outlines.cell_mass * math.pi * radius * radius
 
 
 @kernel

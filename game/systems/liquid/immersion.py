@@ -13,15 +13,16 @@ from game.systems.bodies.responses import Responses
 from game.systems.bodies.shapes import turned
 from game.systems.collision.kinematic_walls import KinematicWalls
 from game.systems.collision.static_colliders import StaticColliders
-from game.systems.liquid import buoyancy
+from game.systems.liquid import buoyancy, films
 from game.systems.liquid.buoyancy import PATCH, Outlines
-from game.systems.liquid.conjugate_gradients import LowRank
+from game.systems.liquid.conjugate_gradients import COUPLING, Equations, LowRank
 from game.systems.liquid.mesh import NONE, SEGMENT, Grid, Mesh, Scratch
 from game.systems.liquid.tick import Tick
 
 # Cells by which a solid's edges are moved in. That leaves a film between it and what it rests on,
 # so that a sunken crate has its upthrust, and rising water lifts a stranded one.
 _INSET = 0.02
+_FILM_ERROR = 1e-3
 
 
 @kernel
@@ -72,6 +73,26 @@ class Immersion:
         parts = cut.grid, cut.cells, cut.segments, cut.pieces, cut.faces, sums, waters, tick
         count = buoyancy.find_patches(*parts, self._outlines, self._known, patches)
         self._patches = patches.take(patches["body"][:count].argsort(kind="stable"))
+        self._carry_films(sums)
+
+    def _carry_films(self, sums: Records) -> None:
+        cut, scratch = self._mesh, self._scratch
+        rows = scratch.take("film rows", np.int64, len(cut.pieces))
+        count = films.number_films(
+            self._patches, cut.pieces, cut.faces, cut.links, sums, self._responses.bodies, rows
+        )
+        if count:
+            diagonal, inflow, potential = np.zeros((3, count))
+            couplings = scratch.take("film couplings", COUPLING, len(cut.links))
+            field = self._responses.field
+            fall = field.gravity_x * field.dt, field.gravity_y * field.dt
+            pairs = films.assemble(
+                cut.pieces, cut.faces, cut.links, rows, fall, diagonal, couplings, inflow
+            )
+            Equations(scratch, "films", diagonal, couplings[:pairs]).solve(
+                inflow, potential, _FILM_ERROR
+            )
+            films.add_flow(cut.links, rows, potential)
 
     def prepare(self, sealed: Floats | None) -> LowRank:
         """Before a solve: the faces move as under no unknown pressure. Returns the matrix's U."""
@@ -97,12 +118,8 @@ class Immersion:
         buoyancy.add_pressures(self._patches, pressures, self._impulses)
         self._move(self._impulses)
 
-    def broke_loose(self) -> bool:
-        """Whether that tore a body from a support, so that the solve must be made again."""
-        return self._responses.loosen(self._impulses)
-
     def close_slits(self, flows: Records) -> None:
-        buoyancy.close_slits(self._patches, self._mesh.pieces, self._mesh.faces, flows)
+        films.close_slits(self._patches, self._mesh.pieces, self._mesh.faces, flows)
 
     def shear(self, flows: Records, changes: Floats) -> None:
         cut = self._mesh
@@ -110,7 +127,11 @@ class Immersion:
         buoyancy.add_shear(*parts, self._known)
 
     def finish(self) -> None:
-        self._responses.load(self._impulses)
+        added = np.zeros(len(self._known))
+        buoyancy.estimate_added_mass(
+            self._patches, self._mesh.pieces, self._mesh.faces, self._outlines, self._grid, added
+        )
+        self._responses.load(self._impulses, self._velocities, added)
         self._place()
 
     def _move(self, impulses: Floats) -> None:

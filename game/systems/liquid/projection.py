@@ -21,7 +21,6 @@ _FIRST_ERROR = 0.1  # the same for the first guess, from which only the strain i
 _VISCOSITY_ERROR = 1e-3, 0.3  # of the change, for a thick and for a thin liquid
 _DRIFT_ERROR = 0.2
 _CAVITATION_ROUNDS = 4  # the rest is left to later ticks
-_LOOSE_ROUNDS = 3  # solves in which bodies may break loose from their supports
 _THICK = 0.02  # cells² a tick; from here on, viscosity makes much of the flow
 
 
@@ -69,7 +68,10 @@ class Projection:
         if bodies is None:
             self._solve(error, rounds)
         else:
-            self._solve_with(bodies, error, rounds)
+            self._equations.use_columns(bodies.prepare(self._sealed))
+            self._solve(error, rounds)
+            self._equations.use_columns(NO_COLUMNS)  # the density correction moves no body
+            bodies.press(pressures)
         if rounds:
             pressure.let_air_in(cut.pieces, cut.links, self._waters, pressures)
         self.flows.view(np.uint8).fill(0)
@@ -79,15 +81,6 @@ class Projection:
         if bodies:
             bodies.close_slits(self.flows)
         velocity.differentiate(cut.pieces, self.flows)
-
-    def _solve_with(self, bodies: "Immersion", error: float, rounds: int) -> None:
-        for last in reversed(range(_LOOSE_ROUNDS)):
-            self._equations.use_columns(bodies.prepare(self._sealed))
-            self._solve(error, rounds)
-            bodies.press(self.pressures)
-            if not last or not rounds or not bodies.broke_loose():
-                break
-        self._equations.use_columns(NO_COLUMNS)  # the density correction moves no body
 
     def _solve(self, error: float, rounds: int) -> None:
         cut, tick, equations, pressures = self._mesh, self._tick, self._equations, self.pressures

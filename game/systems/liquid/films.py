@@ -1,0 +1,130 @@
+"""The thin gaps beside a body: under a crate on the floor, or between two crates.
+
+A film holds no droplets, so nothing carries its flow from one tick to the next. Started from rest
+in every tick, it would hold a body down as glue does. So it is given the flow that the bodies'
+present velocities need, and only a change in them costs pressure.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.components import Floats, Records
+from game.numerics.intrinsics import on_stack
+from game.numerics.jit import inline, kernel
+from game.scene.params import Vec
+from game.systems.liquid.mesh import NONE
+from game.systems.liquid.velocity import follow_walls
+
+_SLIT = 0.5  # of a piece's side; a narrower opening counts in proportion
+_BESIDE, _ON_BODY = -2, -3  # marks for a film's pieces before they are numbered
+
+Rows = NDArray[np.int64]
+
+
+@inline
+def _is_empty(pieces: Records, sums: Records, index: int) -> bool:
+    piece = pieces[index]
+    cut = piece.stop_face > piece.first_face
+    return bool(cut and piece.unknown != NONE and not piece.shore and sums[index].count == 0)
+
+
+@kernel
+def number_films(
+    patches: Records,
+    pieces: Records,
+    faces: Records,
+    links: Records,
+    sums: Records,
+    bodies: Records,
+    rows: Rows,
+) -> int:
+    """Number the empty pieces on or beside a body, and give its faces its present velocity."""
+    rows[:], found = NONE, False
+    for patch in patches:
+        face, body = faces[patch.face], bodies[patch.body]
+        face.u, face.v = body.vx - body.omega * patch.y, body.vy + body.omega * patch.x
+        if patch.row != NONE and _is_empty(pieces, sums, face.piece):
+            rows[face.piece], found = _ON_BODY, True
+    if not found:
+        return 0
+    for link in links:
+        if min(rows[link.low], rows[link.high]) == _ON_BODY:
+            for index in (link.low, link.high):
+                if rows[index] == NONE and _is_empty(pieces, sums, index):
+                    rows[index] = _BESIDE
+    count = 0
+    for index in range(len(rows)):
+        if rows[index] != NONE:
+            rows[index], count = count, count + 1
+    return count
+
+
+@kernel
+def assemble(
+    pieces: Records,
+    faces: Records,
+    links: Records,
+    rows: Rows,
+    fall: Vec,
+    diagonal: Floats,
+    couplings: Records,
+    inflow: Floats,
+) -> int:
+    """The pressure equations of the films alone, less this tick's `fall`. Returns the couplings."""
+    count = 0
+    for link in links:
+        low, high = rows[link.low], rows[link.high]
+        if low == NONE and high == NONE:
+            continue
+        flux = link.aperture * (link.flow - fall[link.axis])
+        for row, sign in ((low, -1.0), (high, 1.0)):
+            if row != NONE:
+                diagonal[row] += link.aperture
+                inflow[row] += sign * flux
+        if low != NONE and high != NONE:
+            pair, count = couplings[count], count + 1
+            pair.low, pair.high, pair.weight = min(low, high), max(low, high), link.aperture
+    for face in faces:
+        if rows[face.piece] != NONE:
+            inflow[rows[face.piece]] -= face.u * face.dy - face.v * face.dx
+    for row in range(len(diagonal)):
+        diagonal[row] = diagonal[row] * (1 + 1e-5) + 1e-9  # for a film with no mouth
+    return count
+
+
+@kernel
+def add_flow(links: Records, rows: Rows, potential: Floats) -> None:
+    for link in links:
+        low, high = rows[link.low], rows[link.high]
+        if low != NONE:
+            link.flow += potential[low]
+        if high != NONE:
+            link.flow -= potential[high]
+
+
+@kernel
+def close_slits(patches: Records, pieces: Records, faces: Records, flows: Records) -> None:
+    """Beside a body, a side that is nearly all wall moves its droplets nearly as the wall does.
+
+    The flow through what is open of it may be fast, but reaches few of them.
+    """
+    closed, opening = on_stack(4, np.float32), on_stack(4, np.float32)
+    for patch in patches:
+        index = faces[patch.face].piece
+        piece, flow = pieces[index], flows[index]
+        if piece.unknown == NONE or not patch.leads:
+            continue
+        for side in range(4):
+            slit = piece.open[side] < _SLIT * piece.size[1 - (side >> 1)]
+            opening[side] = 0.0 if slit else piece.open[side]
+        for side in range(4):
+            closed[side] = flow.velocity[
+                side if opening[side] or not opening[side ^ 1] else side ^ 1
+            ]
+        follow_walls(closed, opening, faces[piece.first_face : piece.stop_face], 1.0)
+        for side in range(4):
+            if piece.open[side] and not opening[side]:
+                shut = 1 - piece.open[side] / (_SLIT * piece.size[1 - (side >> 1)])
+                behind = flow.change[side ^ 1] if opening[side ^ 1] else 0.0
+                flow.velocity[side] += shut * (closed[side] - flow.velocity[side])
+                flow.change[side] += shut * (behind - flow.change[side])
