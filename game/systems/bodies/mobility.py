@@ -27,12 +27,14 @@ RESPONSE = np.dtype(
         ("velocity", float, 3),  # at the tick's end, under it
         ("mobility", float, (3, 3)),  # velocity for each unit of further impulse
         ("before", float, 3),  # the velocity at the tick's start
+        ("borrowed", float),  # kg; see `_steady`
     ]
 )
 
 _PASSES = 6
 _LAYERS = 3  # a body that rests on one that cannot move is held too, so many deep
 _DAMPED = Softness(0.0, 1e-12)  # rigid, but with springs and dampers
+_HARDEST = 0.1  # of its radius: how far other bodies' push may seem to move one in a tick
 _SPENT = 1e-9  # of a row's free mobility; with less left, the row is already forbidden
 
 
@@ -137,6 +139,33 @@ def _find_mobilities(system: Constraints, responses: Records, dt: float) -> None
                     _hold_by_contact(contact, responses[row], bodies[row], arms)
 
 
+@inline
+def _steady(response: Any, body: Any, dt: float) -> None:
+    """Make a body that others press very hard seem heavier, as if they were part of it.
+
+    Their push is held at its trial value. Should the liquid give way, that would fling it.
+    """
+    if body.inv_mass == 0:
+        return
+    w, weight = response.mobility, dt / body.inv_mass
+    x, y = (
+        response.impulse[0] + body.gravity_x * weight,
+        response.impulse[1] + body.gravity_y * weight,
+    )
+    pushed = 0.0
+    for at in range(3):
+        free = w[at, 0] * x + w[at, 1] * y + w[at, 2] * response.impulse[2]
+        lever = body.radius if at == 2 else 1.0
+        pushed += abs(response.velocity[at] - response.before[at] - free) * lever
+    heavier = max(pushed * dt / (_HARDEST * body.radius), 1.0)
+    response.borrowed = (heavier - 1) / body.inv_mass
+    for at in range(3 if heavier > 1 else 0):
+        gain = response.velocity[at] - response.before[at]
+        response.velocity[at] = response.before[at] + gain / heavier
+        for column in range(3):
+            w[at, column] /= heavier
+
+
 @kernel
 def try_impulses(system: Constraints, field: ForceField, responses: Records) -> None:
     """Fill in each response from its `impulse`. `system` is a copy, whose `h` is the whole tick."""
@@ -161,3 +190,5 @@ def try_impulses(system: Constraints, field: ForceField, responses: Records) -> 
         velocity: Floats = responses[row].velocity
         velocity[0], velocity[1], velocity[2] = bodies[row].vx, bodies[row].vy, bodies[row].omega
     _find_mobilities(system, responses, dt)
+    for row in range(system.ground):
+        _steady(responses[row], bodies[row], dt)

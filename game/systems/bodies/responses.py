@@ -43,6 +43,7 @@ class Responses:
 
     def load(self, impulses: Floats, velocities: Floats, added_masses: Floats) -> None:
         """Hand the pressure solve's result to the bodies' own solver."""
+        added_masses = added_masses + self.records["borrowed"] * (added_masses > 0)
         columns = (*(impulses.T / self.field.dt), *velocities.T, added_masses)
         for key, column in zip(_LOAD, columns, strict=True):
             self.bodies[key] = column
