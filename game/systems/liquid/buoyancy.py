@@ -38,8 +38,15 @@ class Outlines(NamedTuple):
     owners: Any
     solid: Any
     insets: Floats  # m, by which each was moved into its solid
+    scales: Floats  # by which each body is enlarged
     bodies: Records
     cell_mass: float  # kg
+
+
+@inline
+def _cell_mass(outlines: Outlines, body: int) -> float:
+    """That of a cell of liquid, to a body that may be enlarged."""
+    return float(outlines.cell_mass / (outlines.scales[body] * outlines.scales[body]))
 
 
 @inline
@@ -125,7 +132,8 @@ def find_patches(
         if outlines.solid[edge] and face.dx * wall.dx + face.dy * wall.dy > 0:
             continue  # it faces into the solid
         patch.row, patch.push[:] = row_of(piece, waters), 0.0
-        push = outlines.cell_mass * face.dy, -outlines.cell_mass * face.dx
+        mass = _cell_mass(outlines, patch.body)
+        push = mass * face.dy, -mass * face.dx
         _add_push(patch.push, patch.x, patch.y, push)
         fall = body.gravity_x * tick.dt, body.gravity_y * tick.dt
         if total.count > 0:
@@ -133,7 +141,7 @@ def find_patches(
         low, high = _add_weight(known[patch.body], patch, face, piece, fall, size)
         # The skin between the inset face and the true one displaces water too.
         length = math.sqrt(push[0] * push[0] + push[1] * push[1]) * (high - low)
-        skin = length * outlines.insets[edge] * grid.scale
+        skin = length * outlines.insets[edge] * outlines.scales[patch.body] * grid.scale
         _add_push(known[patch.body], patch.x, patch.y, (-skin * fall[0], -skin * fall[1]))
     return count
 
@@ -153,15 +161,16 @@ def _cholesky(matrix: Floats, lower: Floats) -> None:
 
 
 @kernel
-def find_columns(patches: Records, responses: Records, cell_mass: float, columns: LowRank) -> int:
+def find_columns(patches: Records, responses: Records, outlines: Outlines, columns: LowRank) -> int:
     """U = Jᵀ √W, for patches in order of their bodies. Returns how many columns it has."""
     lower, count, first = on_stack(9, np.float64), 0, 0
-    starts, scale = columns.starts, 1 / math.sqrt(cell_mass)
+    starts = columns.starts
     starts[0] = 0
     while first < len(patches):
         last = first + 1
         while last < len(patches) and patches[last].body == patches[first].body:
             last += 1
+        scale = 1 / math.sqrt(_cell_mass(outlines, patches[first].body))
         _cholesky(responses[patches[first].body].mobility, lower)
         for column in range(3):
             at = starts[count]
@@ -238,7 +247,7 @@ def add_shear(
             grip = wall_grip(piece, face, tick)
             slip_x = mean_velocity(flow, plain(0)) + changes[0, piece.unknown] - face.u
             slip_y = mean_velocity(flow, plain(1)) + changes[1, piece.unknown] - face.v
-            mass = outlines.cell_mass * grip
+            mass = _cell_mass(outlines, patch.body) * grip
             _add_push(shear, patch.x, patch.y, (mass * slip_x, mass * slip_y))
             arm = patch.x * patch.x + patch.y * patch.y
             ratio += mass * min(piece.area / grip, 1.0) * max(body.inv_mass, body.inv_inertia * arm)

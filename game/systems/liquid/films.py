@@ -93,13 +93,12 @@ def assemble(
 
 
 @kernel
-def add_flow(links: Records, rows: Rows, potential: Floats) -> None:
+def add_flow(links: Records, rows: Rows, potential: Floats, fastest: float) -> None:
+    """This flow costs no energy, so what is past `fastest` is left to the pressure."""
     for link in links:
         low, high = rows[link.low], rows[link.high]
-        if low != NONE:
-            link.flow += potential[low]
-        if high != NONE:
-            link.flow -= potential[high]
+        flow = (potential[low] if low != NONE else 0.0) - (potential[high] if high != NONE else 0.0)
+        link.flow += min(max(flow, -fastest), fastest)
 
 
 @kernel

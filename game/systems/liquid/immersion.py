@@ -1,5 +1,7 @@
 """The rigid bodies in one tick of the liquid. It is imported only if the scene has some."""
 
+import math
+
 import numpy as np
 
 from game.components import Floats, Records
@@ -21,19 +23,25 @@ from game.systems.liquid.tick import Tick
 
 # Cells by which a solid's edges are moved in. That leaves a film between it and what it rests on,
 # so that a sunken crate has its upthrust, and rising water lifts a stranded one.
-_INSET = 0.02
+_INSET = 0.04
 _FILM_ERROR = 1e-3
+_FILM_SPEED = 4.0  # times √(g · cell)
+# Cells. An outline within one cell cuts nothing, so a smaller body is shown to the liquid at this
+# radius, and takes its own share of the forces.
+_LEAST_RADIUS = 0.72
 
 
 @kernel
 def _place_segments(
-    grid: Grid, edges: Edges, insets: Floats, bodies: Records, velocities: Floats, segments: Records
+    grid: Grid, edges: Edges, outlines: Outlines, velocities: Floats, segments: Records
 ) -> None:
     for index in range(len(segments)):
-        owner, segment, inset = edges.segments[index].body, segments[index], insets[index]
-        body, ends, mitres = bodies[owner], edges.ends[index], edges.mitres[index]
+        owner, segment, inset = edges.segments[index].body, segments[index], outlines.insets[index]
+        body, ends, mitres = outlines.bodies[owner], edges.ends[index], edges.mitres[index]
         ax, ay = ends[0] + inset * mitres[0], ends[1] + inset * mitres[1]
         bx, by = ends[2] + inset * mitres[2], ends[3] + inset * mitres[3]
+        scale = outlines.scales[owner]
+        ax, ay, bx, by = scale * ax, scale * ay, scale * bx, scale * by
         if not body.round:
             (ax, ay), (bx, by) = turned(body, ax, ay), turned(body, bx, by)
         segment.x = (body.x + ax - grid.left) * grid.scale
@@ -54,6 +62,7 @@ class Immersion:
             edges.segments["body"],
             edges.segments["solid"],
             np.minimum(edges.deepest, _INSET / grid.scale),
+            np.maximum(_LEAST_RADIUS / grid.scale / responses.bodies["radius"], 1.0),
             responses.bodies,
             liquid.density / (grid.scale * grid.scale),
         )
@@ -92,7 +101,8 @@ class Immersion:
             Equations(scratch, "films", diagonal, couplings[:pairs]).solve(
                 inflow, potential, _FILM_ERROR
             )
-            films.add_flow(cut.links, rows, potential)
+            fastest = _FILM_SPEED * math.sqrt(field.gravity / self._grid.scale)
+            films.add_flow(cut.links, rows, potential, fastest)
 
     def prepare(self, sealed: Floats | None) -> LowRank:
         """Before a solve: the faces move as under no unknown pressure. Returns the matrix's U."""
@@ -103,8 +113,7 @@ class Immersion:
             take("rows", np.int64, 3 * len(patches)),
             take("values", float, 3 * len(patches)),
         )
-        cell_mass = self._outlines.cell_mass
-        count = buoyancy.find_columns(patches, self._responses.records, cell_mass, columns)
+        count = buoyancy.find_columns(patches, self._responses.records, self._outlines, columns)
         columns = columns._replace(starts=columns.starts[: count + 1])
         if sealed is not None:
             pieces = self._mesh.pieces
@@ -140,9 +149,7 @@ class Immersion:
 
     def _place(self) -> None:
         outlines, own = self._outlines, self._segments[-len(self._outlines.owners) :]
-        _place_segments(
-            self._grid, self._edges, outlines.insets, outlines.bodies, self._velocities, own
-        )
+        _place_segments(self._grid, self._edges, outlines, self._velocities, own)
 
 
 def immerse(

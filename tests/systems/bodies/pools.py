@@ -39,7 +39,7 @@ def floating_bar(ratio: float, seconds: float, start: float = 10.0) -> float:
     height, reach = 0.4 + 0.3 * (0.5 - ratio), 0.3 / math.sqrt(2)
     points = [(0.6 + reach * math.cos(at), height + reach * math.sin(at)) for at in corners]
     sim = tank(
-        1.2, 0.4, game.Body(name="bar", polygons=[points], density=1000 * ratio), spacing=0.02
+        1.2, 0.4, game.Body(name="bar", polygons=[points], density=1000 * ratio), spacing=0.025
     )
     angles = sim.track("bodies.bar.angle", seconds=seconds)["bodies.bar.angle"]
     return abs((start + float(angles[2 * len(angles) // 3 :].mean()) + 45) % 90 - 45)

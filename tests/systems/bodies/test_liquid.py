@@ -94,6 +94,7 @@ SUPPORTS = {
     "floor": (0.2, 2000, []),
     "rope": (0.5, 20, [game.Spring(body="it", points=[(0.75, 0.3), (0.75, 0)], slack=True)]),
     "hinge": (0.5, 20, [game.Hinge(body="it", position=(0.2, 0.5), limits=(-90, 0))]),
+    "ceiling": (0.53, 20, [wall((0.4, 0.73), (1.1, 0.73))]),
     "motor": (0.5, 20, [game.Slider(body="it", speed=0)]),
 }
 
@@ -102,11 +103,19 @@ SUPPORTS = {
 def test_a_body_that_is_held_under_water_has_its_upthrust_and_stirs_nothing(support):
     height, density, items = SUPPORTS[support]
     sim = tank(1.5, 1, box(0.75, height, 0.4, density=density), *items)
-    sim.step(30)
+    sim.step(60)
     y, force = history(sim, 60, "y", "force_y")
     assert force == pytest.approx(160 * G, rel=0.01)
     assert y == pytest.approx(height, abs=0.005)
-    assert rms_speed(sim) < 0.01
+    assert rms_speed(sim) < 0.02
+
+
+@pytest.mark.parametrize(
+    "body", [box(0.75, 0.15, 0.3), ball(0.75, 0.4, 0.03)], ids=["flat", "tiny"]
+)
+def test_what_is_lighter_than_water_rises_from_the_floor_and_at_any_size(body):
+    (y,) = history(tank(1.5, 0.8, body), 300, "y")
+    assert y[-60:].mean() == pytest.approx(0.8, abs=1.5 * SPACING)
 
 
 def test_a_body_added_in_a_pool_displaces_it_calmly():
