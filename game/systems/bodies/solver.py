@@ -19,6 +19,7 @@ from game.systems.force.field import ForceField
 
 _LONGEST_STEP = 1 / 120  # s
 _FALL = 0.015  # of a body's radius: g·step² stays below this, so that it sinks into nothing
+_TAME = 0.03  # of a body's radius: how far the pressure alone may move it in a tick
 _TURN = 0.4  # radians in a step
 _MOST_STEPS = 16  # in each 120th of a second; speculative contacts stop what is faster still
 _MOST_PAIRS = 2_000_000  # as when thousands of bodies are put in one place; the rest are ignored
@@ -49,10 +50,15 @@ def _carry_liquid(body: Any, dt: float) -> None:
 
     Its load grows to match, so it reaches the velocity that the pressure solve expects unless a
     contact or joint does something unforeseen. Alone, a light body would be shot from between a
-    great pressure and a wall.
+    great pressure and a wall. It takes only as much mass as tames that pressure, because with
+    more a hull would be slow to feel its cargo.
     """
     body.own_inv_mass, body.own_inv_inertia = body.inv_mass, body.inv_inertia
-    ratio = body.added_mass * body.inv_mass
+    linear = (abs(body.load_x) + abs(body.load_y)) * body.inv_mass
+    turning = abs(body.load_torque) * body.inv_inertia * body.radius
+    needed = (linear + turning) * dt * dt / (_TAME * body.radius) - 1
+    ratio = min(body.added_mass * body.inv_mass, needed)
+    body.added_mass = ratio / body.inv_mass if ratio > 0 else 0.0
     if ratio > 0:
         body.load_x += body.added_mass * ((body.aim_x - body.vx) / dt - body.gravity_x)
         body.load_y += body.added_mass * ((body.aim_y - body.vy) / dt - body.gravity_y)
