@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.engine.simulation import Simulation
 from game.scene import geometry, proportions
@@ -16,19 +17,36 @@ _PUDDLE = 40  # droplets
 _GOLDEN = 0.6180339887
 
 
-def vessel_at(sim: Simulation, point: Vec, spacing: float) -> Box | None:
-    """The box round the water that would stand up to a point. None if it would run away."""
+def _flood(
+    sim: Simulation, level: float, point: Vec, spacing: float
+) -> tuple[flood_fill.Lattice, NDArray[np.bool_], float]:
+    """Sites up to a level, the rows of those that water reaches from a point, and their step."""
     world = sim.running_scene.world.bounds
-    if not geometry.inside(world, point):
-        return None
     step = max(spacing, max(world[2] - world[0], world[3] - world[1]) / _MOST_ACROSS)
     # A border of sites lies outside the world, so water that reaches one has escaped.
-    left, bottom, right, top = box = world[0] - step, world[1] - step, world[2] + step, point[1]
+    left, bottom, right, top = box = world[0] - step, world[1] - step, world[2] + step, level
     columns, rows = math.ceil((right - left) / step), math.ceil((top - bottom) / step)
     sites = flood_fill.lattice(box, columns * rows, rows)
     with sim.world:
         barriers = pouring.barriers(sim.running_scene, box)
-    wet = flood_fill.reachable(sites, barriers, point).reshape(rows, columns)
+    return sites, flood_fill.reachable(sites, barriers, point).reshape(rows, columns), step
+
+
+def connected(sim: Simulation, one: Vec, other: Vec, spacing: float) -> bool:
+    """Whether water that stood up to the higher of two points would join them."""
+    if not all(geometry.inside(sim.running_scene.world.bounds, point) for point in (one, other)):
+        return False
+    level = max(one[1], other[1])
+    ours, theirs = (_flood(sim, level, point, spacing)[1] for point in (one, other))
+    return bool((ours & theirs).any())
+
+
+def vessel_at(sim: Simulation, point: Vec, spacing: float) -> Box | None:
+    """The box round the water that would stand up to a point. None if it would run away."""
+    world, top = sim.running_scene.world.bounds, point[1]
+    if not geometry.inside(world, point):
+        return None
+    sites, wet, step = _flood(sim, top, point, spacing)
     if not wet.any() or wet[0].any() or wet[:, 0].any() or wet[:, -1].any():
         return None
     x, y = sites.x[wet.ravel()], sites.y[wet.ravel()]

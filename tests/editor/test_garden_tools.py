@@ -35,6 +35,15 @@ def test_a_click_fills_a_bowl_to_that_height_and_another_changes_the_level():
     assert player.do("undo", "undo").scene == game.Scene(items=[BOWL])
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_filling_a_cup_that_hangs_over_a_bowl_leaves_the_bowl_full(order):
+    cup = wall((-1, 6), (-1, 5), (1, 5), (1, 6))
+    player = Player(BOWL, cup, liquid=LIQUID).do("fill")
+    for point in [(0, 3.5), (0.5, 5.5)][::order]:
+        player.click(point)
+    assert area(player) == pytest.approx(segment(1.5) + 1, rel=0.03)
+
+
 def test_two_walls_on_a_plane_are_a_vessel():
     player = Player(FLOOR, wall((0, 1), (0, 3)), wall((2, 0.9), (2, 3)), liquid=LIQUID)
     assert area(player.do("fill").click((1, 2.5))) == pytest.approx(3, rel=0.03)

@@ -8,7 +8,7 @@ from game.editor.context import EditContext
 from game.editor.inputs import Pointer, Press
 from game.editor.overlay import Overlay
 from game.editor.tools.tool import Gesture, Tool
-from game.engine.vessels import vessel_at
+from game.engine.vessels import connected, vessel_at
 from game.scene import proportions
 from game.scene.items import Water
 from game.scene.params import Box, Vec
@@ -33,15 +33,18 @@ class FillTool(Tool):
         return replace(overlay, stroke=((left, top), (right, top)))
 
 
+def _spacing(context: EditContext) -> float:
+    return (context.scene.liquid or proportions.fitting_liquid(context.scene)).spacing
+
+
 def _vessel(context: EditContext, point: Vec) -> Box | None:
-    liquid = context.scene.liquid or proportions.fitting_liquid(context.scene)
-    return vessel_at(context.sim, point, liquid.spacing)
+    return vessel_at(context.sim, point, _spacing(context))
 
 
 def _fills_alike(context: EditContext, water: Water, point: Vec) -> bool:
     """Whether it is an earlier filling of the same vessel, which the new one then replaces."""
     if water.inside is None or water.droplets is not None:
         return False
-    level = max(water.inside[1], point[1])
-    ours, theirs = (_vessel(context, (x, level)) for x in (point[0], water.inside[0]))
-    return ours is not None and ours == theirs
+    higher = max(water.inside, point, key=lambda each: each[1])
+    held = _vessel(context, higher) is not None
+    return held and connected(context.sim, water.inside, point, _spacing(context))
