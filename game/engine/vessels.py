@@ -28,7 +28,7 @@ def _flood(
     columns, rows = math.ceil((right - left) / step), math.ceil((top - bottom) / step)
     sites = flood_fill.lattice(box, columns * rows, rows)
     with sim.world:
-        barriers = pouring.barriers(sim.running_scene, box)
+        barriers = pouring.barriers(sim.running_scene, box, point)
     return sites, flood_fill.reachable(sites, barriers, point).reshape(rows, columns), step
 
 

@@ -1,7 +1,7 @@
 """Fills a [[water]] box with droplets."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import esper
@@ -12,7 +12,7 @@ from game.components import Floats
 from game.scene import geometry
 from game.scene.items import Body, Droplet, Plane, Water
 from game.scene.liquid_limits import droplets_in, spacing_of
-from game.scene.params import Box
+from game.scene.params import Box, Vec
 from game.scene.scene import Scene
 from game.storage import flood_fill
 from game.storage.bodies import RigidBody
@@ -25,12 +25,25 @@ _USUAL = Droplet(position=(0, 0))
 _RIM = np.array([geometry.polar(1, degrees) for degrees in range(0, 360, 5)])
 
 
-def barriers(scene: Scene, box: Box) -> Floats:
-    """Rows of (ax, ay, bx, by) that a filling of a box does not pass, in the current world."""
+def barriers(scene: Scene, box: Box, start: Vec) -> Floats:
+    """Rows of (ax, ay, bx, by) that a filling of a box does not pass, in the current world.
+
+    A loose body that covers the filling's start is left out: a float must not shut the water in.
+    """
     planes = [_across(plane, box) for plane in scene.of(Plane)]
-    placed = {body.name: body.record[0] for _, body in esper.get_component(RigidBody)}
-    bodies = [ends for body in scene.of(Body) for ends in _edges(body, placed.get(body.name))]
+    placed = _poses()
+    x, y = np.array(start, float)[:, None]
+    bodies = [
+        ends
+        for body in scene.of(Body)
+        if body.fixed or not _in_solids([body], placed, x, y)[0]
+        for ends in _edges(body, placed.get(body.name))
+    ]
     return np.vstack([singleton(WallIndex).segments_now(), *planes, *bodies])
+
+
+def _poses() -> dict[str, Any]:
+    return {body.name: body.record[0] for _, body in esper.get_component(RigidBody)}
 
 
 def _across(plane: Plane, box: Box) -> Floats:
@@ -54,11 +67,12 @@ def _edges(body: Body, pose: Any) -> Iterator[Floats]:
             yield segment_ends(np.column_stack(points), closed)
 
 
-def _in_solids(scene: Scene, x: Floats, y: Floats) -> NDArray[np.bool_]:
+def _in_solids(
+    bodies: Iterable[Body], placed: dict[str, Any], x: Floats, y: Floats
+) -> NDArray[np.bool_]:
     """Which of these points, in order of height, lie in a body's polygons or circles."""
     solid = np.zeros(len(x), bool)
-    placed = {body.name: body.record[0] for _, body in esper.get_component(RigidBody)}
-    for body in scene.of(Body):
+    for body in bodies:
         outlines = _edges(body, placed.get(body.name))
         for ends in itertools.islice(outlines, len(body.polygons) + len(body.circles)):
             first, last = np.searchsorted(y, (ends[:, 1].min(), ends[:, 1].max()))
@@ -98,7 +112,8 @@ def _sites(water: Water, scene: Scene, x: Floats, y: Floats) -> Floats:
 
     free = np.ones(count, bool)
     if water.inside is not None:
-        free = flood_fill.reachable(sites, barriers(scene, water.bounds), water.inside)
+        walls = barriers(scene, water.bounds, water.inside)
+        free = flood_fill.reachable(sites, walls, water.inside)
         free &= ~_in_standing_water(sites, spacing, x, y)
     inside = (left <= x) & (x < right) & (bottom <= y) & (y < top)
     row = np.minimum((y[inside] - bottom) / high, rows - 1).astype(int)
@@ -107,7 +122,7 @@ def _sites(water: Water, scene: Scene, x: Floats, y: Floats) -> Floats:
     for plane in scene.of(Plane):
         nx, ny = plane.unit_normal
         free &= (site_x - plane.point[0]) * nx >= (plane.point[1] - site_y) * ny
-    free &= ~_in_solids(scene, site_x, site_y)
+    free &= ~_in_solids(scene.of(Body), _poses(), site_x, site_y)
     return np.column_stack([site_x[free], site_y[free]])
 
 

@@ -44,6 +44,13 @@ def test_filling_a_cup_that_hangs_over_a_bowl_leaves_the_bowl_full(order):
     assert area(player) == pytest.approx(segment(1.5) + 1, rel=0.03)
 
 
+def test_a_float_drawn_where_the_bowl_was_clicked_does_not_empty_it_at_a_restart():
+    player = Player(BOWL, liquid=LIQUID).do("fill").click((0, 3.5))
+    player.do("box").drag((-0.5, 3.3), (0.5, 3.7)).do("restart")
+    assert area(player) == pytest.approx(segment(1.5) - 0.2, rel=0.03)
+    assert area(player.do("fill").click((1, 3))) == pytest.approx(segment(1), rel=0.03)
+
+
 def test_two_walls_on_a_plane_are_a_vessel():
     player = Player(FLOOR, wall((0, 1), (0, 3)), wall((2, 0.9), (2, 3)), liquid=LIQUID)
     assert area(player.do("fill").click((1, 2.5))) == pytest.approx(3, rel=0.03)
