@@ -152,3 +152,10 @@ def test_honey_is_one_click_and_one_undo_away(play):
     assert (plain.color, red.color) == ("#f2a72e", "#ff0000")
     player.keys("Ctrl+Z")
     assert player.scene == scene
+
+
+def test_a_large_value_is_shown_whole_where_a_power_of_ten_would_be_longer(play):
+    player = play(Scene(liquid=Liquid()))
+    player.beside("Atmosphere", TextField)
+    shown = {field.text: field.brief for _, field in player.widgets(TextField)}
+    assert shown["101325"] == "101325"

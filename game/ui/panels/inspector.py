@@ -246,7 +246,9 @@ def _push(button: Button) -> Push:
 
 
 def _short(value: float, figures: int) -> str:
-    return f"{value:.{figures}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+    """Rounded, with a power of ten only where that is shorter than the whole number."""
+    text = f"{value:.{figures}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+    return min(f"{value:.0f}", text, key=len) if abs(value) >= 10**figures else text
 
 
 def _unset(field: InspectorField) -> str:
