@@ -233,3 +233,13 @@ def test_a_pumps_pipe_follows_its_drain_and_its_spout():
         sim.set(name, **values)
         assert (levels(drawn(sim, renderer=renderer)) == levels(drawn(sim))).all()
     assert levels(drawn(sim))[320, 220, 2] > 100
+
+
+def test_the_pipe_of_a_spout_that_pours_down_does_not_stand_where_its_stream_falls():
+    intake = Drain(name="intake", bounds=(3, 1, 5, 2))
+    pumped, plain = (
+        levels(drawn(running(Scene(items=[intake, Spout(position=(0, 8), **values)]), 0)))
+        for values in ({"angle": -90, "supply": "intake"}, {"angle": -90})
+    )
+    pipe = (pumped != plain).any(axis=2)
+    assert pipe[480, 160] and not pipe[320, 160]

@@ -13,6 +13,7 @@ from game.scene import geometry
 from game.scene.items import Drain, Source, Spout, Sprinkler
 
 _BEND = 14  # pixels, the radius of its elbow
+_STEEP = 20  # degrees from straight down
 
 
 @drawing(Drain, Layer.BACKDROP, reads=(Spout, Sprinkler))
@@ -23,9 +24,15 @@ def draw_pipes(context: DrawContext, frame: Frame, drains: Sequence[Drain]) -> N
 
 
 def _draw_pipe(context: DrawContext, drain: Drain, emitter: Source) -> None:
-    """Level from the drain, and then upright to the emitter."""
+    """Level from the drain and then upright, but for a spout that pours down.
+
+    That one is reached from the side, since a pipe under it would look like its stream.
+    """
     (x, y), palette, scale = geometry.centre(drain.bounds), context.palette, context.scale
-    route = [(x, y), (emitter.position[0], y), emitter.position]
+    pours = isinstance(emitter, Spout) and abs(emitter.angle % 360 - 270) < _STEEP
+    from_the_side = pours and emitter.position[1] > y
+    elbow = (x, emitter.position[1]) if from_the_side else (emitter.position[0], y)
+    route = [(x, y), elbow, emitter.position]
     start, corner, end = context.camera.to_pixels(route)
     back, ahead = start - corner, end - corner
     lengths = np.maximum(np.linalg.norm([back, ahead], axis=1), 1e-9)
