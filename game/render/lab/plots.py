@@ -15,7 +15,7 @@ from game.render.palette import Palette, Rgb, faded
 
 _TITLE, _FIGURE = 12, 10  # pixels of text at scale 1
 _WIDTHS = {"line": 1.8, "wide": 4.5, "dashed": 1.8, "dots": 9}
-_LEAST_SPAN = 1e-3  # of the largest value; a narrower y axis would only magnify noise
+_LEAST_SPAN = 0.02  # of the largest value; a narrower y axis would only magnify noise
 
 
 def draw_plots(
@@ -48,6 +48,9 @@ def _draw_plot(
     if area.width < 20 or area.height < 20:
         return
     across, up = _axes(plot, area, scale)
+    widest = max(text.measure(figure, _FIGURE * scale)[0] for _, figure in up.ticks())
+    shift = min(max(round(widest + 8 * scale) - area.left, 0), area.width // 2)
+    area.update(area.left + shift, area.top, area.width - shift, area.height)
     surface.blit(_grid((width, height), across, up, palette, scale))
     text.write(surface, plot.title, (8 * scale, 5 * scale), palette.text, _TITLE * scale)
     foot, small = height - 3 * scale, 11 * scale
