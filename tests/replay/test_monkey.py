@@ -24,6 +24,7 @@ from tests.replay.plays import SCALE, verify_both_ways
 from tests.test_kinds import items_for
 
 WORLD = World(bounds=(-4, 0, 4, 6), tick_rate=30)
+SPACING = 0.1  # m; the editor's own choice would pour up to 25 times as many droplets
 ACTIONS = [name for name, row in CONTROLS.items() if not row.window and name not in TOOLS]
 # These set how much there is to simulate, and their sliders reach far past a quick test.
 COSTLY = {"rate", "pool", "spacing", "tick_rate", "bounds", "arms"}
@@ -54,6 +55,9 @@ class Monkey:
         self.kinds |= {item.table for item in self.session.sim.scene.items}
 
     def wait(self):
+        liquid = self.session.sim.scene.liquid
+        if liquid and liquid.spacing < SPACING and not self.session.editor.busy:
+            self.send(inputs.Change(("liquid",), "spacing", SPACING), inputs.Action("restart"))
         for _ in range(self.chance.choice([0, 1, 3])):
             self.session.step()
             if not self.session.in_past:
