@@ -27,7 +27,7 @@ def _square(x: float, y: float, side: float) -> list[Vec]:
 
 
 def _pile_places() -> list[Vec]:
-    """Rows of 32, each shifted from the last, so that the boxes tumble."""
+    """Rows of 32, each a little to one side of the last."""
     cells = (divmod(number, 32) for number in range(1_000))
     return [(0.15 + 0.245 * column + 0.035 * (row % 4), 0.3 + 0.25 * row) for row, column in cells]
 

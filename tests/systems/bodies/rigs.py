@@ -35,12 +35,9 @@ def read(sim, name="it"):
 
 def history(sim, ticks, *keys, name="it"):
     """An array for each key, with its value after each tick."""
-    rows = []
-    for _ in range(ticks):
-        sim.step()
-        body = read(sim, name)
-        rows.append([body[key] for key in keys])
-    return np.array(rows).T
+    paths = [f"bodies.{name}.{key}" for key in keys]
+    track = sim.track(*paths, seconds=ticks / sim.scene.world.tick_rate)
+    return np.array([track[path][-ticks:] for path in paths])
 
 
 def placed(sim, points, name="it"):

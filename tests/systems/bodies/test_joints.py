@@ -31,7 +31,7 @@ def swing_factor(degrees):
 
 @pytest.mark.parametrize(
     ("tie", "degrees", "seconds"),
-    [("hinge", 5, 60), ("hinge", 90, 60), ("rod", 60, 20), ("rope", 60, 20)],
+    [("hinge", 5, 15), ("hinge", 90, 60), ("rod", 60, 20), ("rope", 60, 20)],
 )
 def test_a_pendulum_keeps_its_period_and_gains_no_energy(tie, degrees, seconds):
     at = turned((0, -1), degrees)

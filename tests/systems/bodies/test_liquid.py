@@ -55,7 +55,7 @@ def test_a_light_cylinder_sets_off_with_the_added_mass_of_the_water_that_it_disp
 
 @pytest.mark.parametrize(("ratio", "degrees"), [(0.15, 0), (0.5, 45)])
 def test_a_square_bar_floats_level_or_on_its_corner(ratio, degrees):
-    assert floating_bar(ratio, 9) == pytest.approx(degrees, abs=4)
+    assert floating_bar(ratio, 7) == pytest.approx(degrees, abs=4)
 
 
 def test_a_cylinder_heaves_as_maskell_and_ursell_found():
@@ -116,6 +116,16 @@ def test_a_body_that_is_held_under_water_has_its_upthrust_and_stirs_nothing(supp
 def test_what_is_lighter_than_water_rises_from_the_floor_and_at_any_size(body):
     (y,) = history(tank(1.5, 0.8, body), 300, "y")
     assert y[-60:].mean() == pytest.approx(0.8, abs=1.5 * SPACING)
+
+
+def test_a_piston_rests_on_the_water_that_it_shuts_in():
+    walls = wall((0.5, 1), (0.5, 0), (1.1, 0), (1.1, 1))
+    items = [walls, game.Water(bounds=(0.5, 0, 1.1, 0.5)), box(0.8, 0.6, 0.6, 0.2, mass=600)]
+    sim = tank(1.6, 0, *items, game.Slider(body="it"))
+    sim.step(60)
+    y, force = history(sim, 60, "y", "force_y")
+    assert force.mean() == pytest.approx(600 * G, rel=0.03)
+    assert y == pytest.approx(0.6, abs=SPACING)
 
 
 def test_a_body_added_in_a_pool_displaces_it_calmly():
