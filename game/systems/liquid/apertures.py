@@ -1,5 +1,6 @@
 """Links the pieces, across the open parts of cells' edges and across gates."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,8 +8,12 @@ import numpy as np
 from game.components import Records
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel, routine
-from game.systems.liquid.clipping import TINY
-from game.systems.liquid.mesh import NONE, Grid, Indices, key_at
+from game.systems.liquid.clipping import TINY, on_edge
+from game.systems.liquid.mesh import DROPLET_AREA, NONE, Grid, Indices, key_at
+
+# A jet leaves a sharp edge and narrows to this share of its gap (Kirchhoff, 1869). The mesh finds
+# that across whole cells, but not within the one that holds the edge.
+_CONTRACTION = math.pi / (math.pi + 2)
 
 
 @inline
@@ -47,8 +52,14 @@ def _link_arcs(
 
 
 @routine
-def _link_gates(faces: Records, pieces: Records, links: Records, count: int) -> int:
+def _link_gates(
+    faces: Records, segments: Records, pieces: Records, links: Records, count: int
+) -> int:
     """Link the pieces of one cell. A slanted gate is a link along each axis."""
+    share = _CONTRACTION
+    for face in faces:
+        if face.segment >= 0 and segments[face.segment].mover != NONE:
+            share = 1.0  # or water that moves with the wall would be squeezed
     for index in range(len(faces)):
         one = faces[index]
         if one.segment >= 0:
@@ -59,8 +70,12 @@ def _link_gates(faces: Records, pieces: Records, links: Records, count: int) -> 
             squared = one.dx * one.dx + one.dy * one.dy
             stop = ((other.x - one.x) * one.dx + (other.y - one.y) * one.dy) / squared
             start = stop + (other.dx * one.dx + other.dy * one.dy) / squared
+            # A gap within one cell loses some of its head to the mesh, so it narrows less.
+            spans = not (on_edge(one.x, one.y) or on_edge(one.x + one.dx, one.y + one.dy))
+            spans &= min(pieces[one.piece].area, pieces[other.piece].area) > DROPLET_AREA / 2
             for axis in range(2):
                 out = max(min(stop, 1.0) - max(start, 0.0), 0.0) * (-one.dx if axis else one.dy)
+                out *= (1 + share) / 2 if spans else share
                 low, high = (one.piece, other.piece) if out > 0 else (other.piece, one.piece)
                 if abs(out) > TINY:
                     count = _link(pieces, links, count, plain(low), plain(high), axis, abs(out))
@@ -72,6 +87,7 @@ def link_pieces(
     grid: Grid,
     chart: Indices,
     cells: Records,
+    segments: Records,
     arcs: Records,
     faces: Records,
     pieces: Records,
@@ -86,7 +102,7 @@ def link_pieces(
         whole = cell.first_arc == 0
         if not whole:
             own = faces[pieces[cell.first].first_face : pieces[cell.stop - 1].stop_face]
-            count = _link_gates(own, pieces, links, plain(count))
+            count = _link_gates(own, segments, pieces, links, plain(count))
         rim = 0
         for axis in range(2):
             key = key_at(grid, cell.column, cell.row)

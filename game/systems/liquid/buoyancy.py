@@ -15,8 +15,7 @@ from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline, kernel
 from game.scene.params import Vec
 from game.systems.liquid.conjugate_gradients import LowRank
-from game.systems.liquid.mesh import NONE, Grid, record
-from game.systems.liquid.pressure import row_of
+from game.systems.liquid.mesh import NONE, Grid, record, row_of
 from game.systems.liquid.tick import Tick
 from game.systems.liquid.viscosity import mean_velocity, wall_grip
 

@@ -36,7 +36,7 @@ def _list(chart: Indices, keys: Indices, count: int, key: int) -> int:
     keys[np.uint32(count)] = key
     count += chart[np.uint32(key)] < _LISTED
     chart[np.uint32(key)] = _LISTED
-    return count
+    return int(count)
 
 
 @inline

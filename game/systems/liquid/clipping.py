@@ -160,4 +160,4 @@ def find_cuts(cell: Any, entries: Records, segments: Records, cuts: Records) -> 
     if count:
         count = _add_gates(cuts, count)
         _grow_trees(cuts, count)
-    return count
+    return int(count)

@@ -70,7 +70,10 @@ class Equations:
 
         It stops when the error's energy norm is about `enough`, or `share` of the guess's.
         """
-        self.residual(wanted, values)
+        if values.any():
+            self.residual(wanted, values)
+        else:
+            self._work[2] = wanted
         work, columns = self._work, self._matrix[2:]
         return improve(self._scaled, *columns, self.pinned, work, values, share, enough)
 

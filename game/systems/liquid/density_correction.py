@@ -2,6 +2,10 @@
 
 After Kugelstadt and others, "Implicit density projection" (2019). The drift moves droplets without
 changing their velocity; as a pressure it would add energy.
+
+One error is known beforehand. Droplets go straight through a tick, so their area grows by
+dt · div u + dt² · det ∇u. The *swell* is the pressure that cancels the second term, as in the SHAKE
+method. With it a jet is right at a low tick rate too.
 """
 
 import math
@@ -13,9 +17,15 @@ from numpy.typing import NDArray
 from game.components import Floats, Records
 from game.numerics.jit import inline, kernel, routine
 from game.systems.liquid.air_pockets import compliance
-from game.systems.liquid.mesh import DROPLET_AREA, NONE
+from game.systems.liquid.mesh import DROPLET_AREA, HIGH, LOW, NONE
 from game.systems.liquid.tick import Tick, shortest_wave
-from game.systems.liquid.velocity import average_sides, difference, faces_air, follow_walls
+from game.systems.liquid.velocity import (
+    average_sides,
+    difference,
+    faces_air,
+    follow_walls,
+    gradient,
+)
 
 _SLACK = 0.02  # cells; an error that is left alone, so that a pool can come to rest
 _MOST_ERROR = 0.5  # of the fill, corrected at once, so that overlapping water does not burst
@@ -28,7 +38,7 @@ def _relaxation(piece: Any, flow: Any, tick: Tick, kick: float) -> float:
     """As fast as the quickest motion that the mesh holds: its shortest wave, or the strain."""
     rate = shortest_wave(kick, tick) + flow.strain * tick.pace
     rate += max(piece.fill - 1 - _MOST_ERROR, 0.0)  # a heap spreads even where nothing moves
-    return rate / (1 + rate)
+    return float(rate / (1 + rate))
 
 
 @routine
@@ -55,8 +65,10 @@ def find_excess(
     kick: float,
     flows: Records,
     excess: Floats,
+    swell: Floats,
 ) -> None:
-    """The area that the drift is to carry out of each unknown."""
+    """The area that the drift is to carry out of each unknown, and the flow that the swell is."""
+    most = _MOST_ERROR / tick.pace
     for index in range(len(pieces)):
         piece, flow = pieces[index], flows[index]
         if piece.unknown == NONE:
@@ -68,8 +80,10 @@ def find_excess(
         flow.crowd = flow.relax * min(
             max(piece.water - piece.capacity - DROPLET_AREA / 2, 0.0) * 4, 0.5
         )
-        torn = pinned[np.uint32(piece.unknown)]
-        excess[np.uint32(piece.unknown)] = 0.0 if torn else flow.relax * error
+        row = np.uint32(piece.unknown)
+        excess[row] = 0.0 if pinned[row] else flow.relax * error
+        u_x, u_y, v_x, v_y = gradient(flow)
+        swell[row] = -piece.area * min(max((u_x * v_y - u_y * v_x) * tick.pace, -most), most)
     for index in range(len(pockets)):
         pocket = pockets[index]
         error = pocket.volume - pocket.measured
@@ -79,19 +93,33 @@ def find_excess(
 
 
 @kernel
-def apply_drift(
-    pieces: Records, faces: Records, links: Records, potential: Floats, waters: int, flows: Records
+def apply_corrections(
+    pieces: Records, faces: Records, links: Records, drift: Floats, swell: Floats, flows: Records
 ) -> None:
+    """Give each side of the water its drift, and the swell's flow, from their two potentials."""
     for link in links:
-        if link.reach > 0:
-            flux = link.aperture * difference(pieces, link, potential, waters)
-            if pieces[link.low].unknown != NONE:
-                flows[link.low].drift[2 * link.axis + 1] += flux
-            if pieces[link.high].unknown != NONE:
-                flows[link.high].drift[2 * link.axis] += flux
+        move, flux = (
+            link.aperture * difference(link, drift),
+            link.aperture * difference(link, swell),
+        )
+        if link.wet & LOW:
+            flows[link.low].drift[2 * link.axis + 1] += move
+            flows[link.low].swell[2 * link.axis + 1] += flux
+        if link.wet & HIGH:
+            flows[link.high].drift[2 * link.axis] += move
+            flows[link.high].swell[2 * link.axis] += flux
     for index in range(len(pieces)):
         piece, flow = pieces[index], flows[index]
-        if piece.unknown != NONE:
-            average_sides(flow.drift, piece.open)
-            if piece.stop_face > piece.first_face and not piece.gated:
-                follow_walls(flow.drift, piece.open, faces[piece.first_face : piece.stop_face], 0.0)
+        if piece.unknown == NONE:
+            continue
+        if piece.stop_face > piece.first_face:
+            own = faces[piece.first_face : piece.first_face if piece.gated else piece.stop_face]
+            for values in (flow.drift, flow.swell):
+                average_sides(values, piece.open)
+                follow_walls(values, piece.open, own, 0.0)
+        flow.pressure += swell[np.uint32(piece.unknown)]
+        for side in range(4):
+            flow.velocity[side] += flow.swell[side]
+            flow.change[side] += flow.swell[side] * min(
+                flow.weight[side] if piece.area == 1 else 1, 1
+            )

@@ -4,7 +4,7 @@ from typing import Any
 
 from game.components import Records
 from game.numerics.jit import inline, kernel, routine
-from game.systems.liquid.mesh import NONE
+from game.systems.liquid.mesh import HIGH, LOW, NONE
 from game.systems.liquid.velocity import average_sides
 
 
@@ -39,8 +39,8 @@ def _extend(pieces: Records, piece: Any, flow: Any, side: int, source: Any, shar
 @kernel
 def extrapolate(pieces: Records, links: Records, flows: Records) -> None:
     for link in links:
-        up = pieces[link.high].unknown == NONE
-        if up != (pieces[link.low].unknown == NONE):
+        if link.wet != LOW + HIGH:
+            up = link.wet == LOW
             water, air = (link.low, link.high) if up else (link.high, link.low)
             side = 2 * link.axis + (not up)
             _extend(pieces, pieces[air], flows[air], side, flows[water], link.aperture)

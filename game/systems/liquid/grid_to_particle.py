@@ -12,27 +12,43 @@ from numpy.typing import NDArray
 
 from game.base import limits
 from game.components import Columns, Records
+from game.numerics.intrinsics import prefetch
 from game.numerics.jit import inline, kernel
 from game.numerics.rng import uniform
-from game.systems.liquid.mesh import BOTTOM, LEFT, NONE, RIGHT, TOP, Grid, within_piece
-from game.systems.liquid.tick import Tick, shortest_wave
+from game.systems.liquid.mesh import BOTTOM, LEFT, NONE, RIGHT, TOP, Grid, ahead, within_piece
+from game.systems.liquid.tick import Tick
+from game.systems.liquid.viscosity import ripple_rate
 from game.systems.liquid.wall_layer import beside_walls
 
 
+@inline
+def _middle(piece: Any) -> tuple[Any, Any]:
+    """Where its sides' velocities hold, as `within_piece` measures."""
+    half = np.float32(0.5)
+    if piece.gated:
+        return half, half
+    return piece.low[0] + half * piece.size[0], piece.low[1] + half * piece.size[1]
+
+
 @kernel
-def find_blend(pieces: Records, tick: Tick, flows: Records) -> None:
+def find_blend(pieces: Records, sums: Records, tick: Tick, flows: Records) -> None:
     """Motion within a cell dies at the rate of the quickest that the mesh itself holds.
 
-    That is its shortest wave, its turning in the strain, or its viscous decay. The wave is set by
-    the pressure's gradient, which is the gravity that the water feels, so there is none in a fall.
+    That is its shortest wave, its turning in the strain, or its viscous decay.
     """
     for index in range(len(pieces)):
-        flow = flows[index]
-        if pieces[index].unknown != NONE:
-            felt = math.sqrt(flow.slope[0] * flow.slope[0] + flow.slope[1] * flow.slope[1])
-            rate = shortest_wave(felt, tick) + flow.strain * tick.pace / 2
-            rate += math.pi * math.pi * tick.diffusion
-            flow.blend = rate / (1 + rate)
+        piece, flow = pieces[index], flows[index]
+        flow.special = max(max(piece.entry, piece.port), piece.gate) != NONE
+        if piece.unknown != NONE:
+            rate = ripple_rate(flow, tick) + flow.strain * tick.pace / 2
+            viscous = math.pi * math.pi * tick.diffusion
+            flow.blend = (rate + viscous) / (1 + rate + viscous)
+            # Viscosity has already acted on the droplets' mean, and must leave it as it is.
+            total, middle = sums[index], _middle(piece)
+            for axis in range(2 if total.count > 0 else 0):
+                off = total.weight[3 - 2 * axis] / total.count - middle[1 - axis]
+                off *= viscous / (rate + viscous) if viscous else 0.0
+                flow.bias[axis] = off * (flow.shear[2 * axis] + flow.shear[2 * axis + 1]) / 2
 
 
 @inline
@@ -41,11 +57,11 @@ def _between(values: Any, side: int, along: Any) -> Any:
 
 
 @inline
-def _velocity(flow: Any, x: Any, y: Any) -> tuple[Any, Any]:
+def _velocity(flow: Any, x: Any, y: Any, middle_x: Any, middle_y: Any) -> tuple[Any, Any]:
     """Balsara's (2001) interpolation, which has no divergence anywhere if the sides have none."""
     half = np.float32(0.5)
-    u = _between(flow.velocity, LEFT, x) + (y - half) * _between(flow.shear, LEFT, x)
-    v = _between(flow.velocity, BOTTOM, y) + (x - half) * _between(flow.shear, BOTTOM, y)
+    u = _between(flow.velocity, LEFT, x) + (y - middle_y) * _between(flow.shear, LEFT, x)
+    v = _between(flow.velocity, BOTTOM, y) + (x - middle_x) * _between(flow.shear, BOTTOM, y)
     u += half * (x - x * x) * (flow.shear[TOP] - flow.shear[BOTTOM])
     v += half * (y - y * y) * (flow.shear[RIGHT] - flow.shear[LEFT])
     return u, v
@@ -78,41 +94,32 @@ def scatter(
 ) -> None:
     """Set each wet droplet's velocity, its pressure, and in `step` what it adds to be carried."""
     haste, half = np.float32(1 / tick.pace), np.float32(0.5)
-    for drop in range(
-        np.uint32(len(places) * part // parts), np.uint32(len(places) * (part + 1) // parts)
-    ):
+    least, pascals = np.float32(-tick.atmosphere), np.float32(tick.pascals)
+    first, stop = len(places) * part // parts, len(places) * (part + 1) // parts
+    for drop in range(np.uint32(first), np.uint32(stop)):
+        prefetch(flows, ahead(places, drop))
+        prefetch(flows[np.uint32(max(ahead(places, drop), 0))].slope, 0)  # its second line
         place = places[drop]
         if place.piece == NONE:
             continue
-        piece, flow = pieces[np.uint32(place.piece)], flows[np.uint32(place.piece)]
-        x, y = within_piece(piece, place)
-        u, v = _velocity(flow, x, y)
+        flow, x, y = flows[np.uint32(place.piece)], place.x, place.y
+        pressure = flow.pressure + flow.slope[0] * (x - half) + flow.slope[1] * (y - half)
+        pressures[drop] = max(pressure, least) * pascals
+        middle = half, half
+        if flow.special:
+            (x, y), middle = within_piece(pieces[place.piece], place), _middle(pieces[place.piece])
+        u, v = _velocity(flow, x, y, middle[0], middle[1])
         vx = drops.vx[drop] + _between(flow.change, LEFT, x)
         vy = drops.vy[drop] + _between(flow.change, BOTTOM, y)
-        vx, vy = vx + flow.blend * (u - vx), vy + flow.blend * (v - vy)
-        go_x = np.float64(u + haste * _between(flow.drift, LEFT, x))
-        go_y = np.float64(v + haste * _between(flow.drift, BOTTOM, y))
-        pressure = (
-            flow.pressure + flow.slope[0] * (place.x - half) + flow.slope[1] * (place.y - half)
-        )
-        pressures[drop] = max(pressure, -tick.atmosphere) * tick.pascals
-        if max(max(piece.entry, piece.port), piece.gate) != NONE:
-            at = (
-                (drops.x[drop] - grid.left) * grid.scale,
-                (drops.y[drop] - grid.bottom) * grid.scale,
-            )
-            vx, vy, go_x, go_y = beside_walls(
-                tick,
-                entries,
-                segments,
-                faces,
-                ports,
-                piece,
-                flow,
-                at,
-                np.float64(pressure),
-                (vx, vy, go_x, go_y),
-            )
+        vx += flow.blend * (u - flow.bias[0] - vx)
+        vy += flow.blend * (v - flow.bias[1] - vy)
+        go_x: Any = np.float64(u + haste * _between(flow.drift, LEFT, x))
+        go_y: Any = np.float64(v + haste * _between(flow.drift, BOTTOM, y))
+        if flow.special:
+            column, row = drops.x[drop] - grid.left, drops.y[drop] - grid.bottom
+            at, motion = (column * grid.scale, row * grid.scale), (vx, vy, go_x, go_y)
+            walls, piece = (entries, segments, faces), pieces[place.piece]
+            vx, vy, go_x, go_y = beside_walls(tick, walls, ports, piece, flow, at, pressure, motion)
         if flow.crowd > 0:  # droplets at one spot feel the same drift, which would never part them
             key = np.uint64(tick.number)
             go_x += haste * flow.crowd * (2 * uniform(key, 2 * drop) - 1)

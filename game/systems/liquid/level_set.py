@@ -30,9 +30,7 @@ SURFACE = 0.5  # the fill at the water's surface
 _SLIVER = 0.5  # a piece of less capacity sees too few droplets to judge by, and asks its neighbours
 _WATER, _CAPACITY = 0, 1
 _WHOLE = (0.125, 0.75, 0.125)  # how an uncut cell shares out, along each axis
-# From the open part of a kernel to its hidden part is about a cell. The gradient seen beside
-# a wall is about half the true one, since the cut pieces' droplets lie less than a cell apart.
-_ONWARD = 2.0
+_STEEP = 0.35  # a fall in fill towards a wall that is more than the noise
 _STEPS = 4  # of the midpoint rule along a face
 
 # What a piece gives the 3 × 3 centres round it, of water and of capacity, and each row's sum.
@@ -185,8 +183,8 @@ def _rise(pieces: Records, index: int, x: float, y: float) -> float:
 def _fill_at_centre(pieces: Records, index: int) -> float:
     """What the fill would be if the water ran on into the wall.
 
-    A cut piece sees only the open part of its kernel, which lies off centre. Left so, the surface
-    would bend at a beach, and a film would be held back on a slope.
+    A cut piece sees only the open part of its kernel, about a cell from the hidden part. Left so,
+    the surface would bend at a beach, and a film would be held back on a slope.
     """
     piece = pieces[index]
     x, y = piece.open[LEFT] - piece.open[RIGHT], piece.open[BOTTOM] - piece.open[TOP]
@@ -199,8 +197,10 @@ def _fill_at_centre(pieces: Records, index: int) -> float:
             rise += piece.open[side] * _rise(pieces, plain(piece.beyond[side]), x, y)
             opening += piece.open[side]
     rise = hidden * rise / opening + (1 - hidden) * _rise(pieces, index, x, y)
-    # Only water is carried on: a dip beside a wall is mostly noise, and would let air creep in.
-    behind = min(piece.fill + _ONWARD * max(rise, 0.0), max(piece.fill, 1.0))
+    # A gap between water and wall is not carried on, and one under half a cell is taken as closed:
+    # it is mostly noise, and air would creep along it and break a siphon.
+    rise = max(rise, 0.0) + 2 * max(-rise - _STEEP, 0.0)
+    behind = min(piece.fill + rise, max(piece.fill, 1.0))
     return float(piece.fill + hidden * (behind - piece.fill))
 
 

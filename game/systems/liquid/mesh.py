@@ -16,12 +16,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Records
+from game.numerics.intrinsics import plain
 from game.numerics.jit import inline
 
 Indices = NDArray[np.int32]
 
 NONE = -1
 DROPLET_AREA = 0.25  # cells; a cell is two spacings wide
+LOW, HIGH = 1, 2  # bits for the two pieces of a link
 LEFT, RIGHT, BOTTOM, TOP = range(4)  # a piece's sides: 2 · axis + 0 or 1
 
 
@@ -125,12 +127,14 @@ PIECE = record(
 LINK = record(
     low="u4",
     high="u4",  # the piece right of `low` (axis 0) or above it (axis 1)
-    axis="u4",
+    axis="u1",
+    wet="u1",  # LOW and HIGH, for each that is water
     aperture="f4",
     flow="f4",  # the droplets' velocity across it
     borne="f4",  # the change in `flow` that needs no difference of pressure
-    fall="f4",  # the change that the pressure makes
-    reach="f4",  # the distance from one known pressure to the other; 0 if both pieces are air
+    before="i4",  # the unknown that is `low`'s pressure, or NONE for the air outside
+    after="i4",
+    reach="f4",  # the distance from one known pressure to the other
 )
 
 # Where a droplet is: its piece, and its place in the cell from 0 to 1.
@@ -154,10 +158,13 @@ FLOW = record(
     pressure="f4",
     slope=("f4", 2),  # of the pressure
     blend="f4",  # the share of a droplet's own velocity that gives way to the grid's
-    weight=("f4", 4),  # what a side's sums are to be divided by
+    bias=("f4", 2),  # the mean that the shear gives its droplets, who lie unevenly
+    crowd="f4",  # cells; how far its droplets are shaken apart
+    special="?",  # a wall, a gate or a drain is near
     strain="f4",  # √(2 S:S), in m/s across a cell
     relax="f4",  # the share of an error in density that is corrected in this tick
-    crowd="f4",  # cells; how far its droplets are shaken apart
+    swell=("f4", 4),  # the share of `change` that allows for going straight
+    weight=("f4", 4),  # work space: what a side's sums are to be divided by
 )
 
 
@@ -171,7 +178,7 @@ class Mesh(NamedTuple):
     pieces: Records
     arcs: Records
     faces: Records
-    links: Records
+    links: Records  # once the regions are known, only those that touch water
 
     @property
     def atlas(self) -> tuple[Grid, Indices, Records, Records, Records]:
@@ -191,8 +198,20 @@ def group_of(pieces: Records, index: int) -> int:
 @inline
 def join_groups(pieces: Records, one: int, other: int) -> None:
     """The earlier root stays, so one pass in order can then point every piece at its root."""
-    one, other = group_of(pieces, np.int64(one)), group_of(pieces, np.int64(other))
+    one, other = group_of(pieces, plain(one)), group_of(pieces, plain(other))
     pieces[max(one, other)].group = min(one, other)
+
+
+@inline
+def row_of(piece: Any, waters: int) -> int:
+    """The unknown that is a piece's pressure, or NONE for the air outside."""
+    return int(piece.unknown if piece.pocket == NONE else waters + piece.pocket)
+
+
+@inline
+def ahead(places: Records, drop: int) -> int:
+    """The piece of a later droplet, to start loading: mixed water visits pieces in no order."""
+    return int(places[np.uint32(min(drop + 12, len(places) - 1))].piece)
 
 
 @inline

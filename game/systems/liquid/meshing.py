@@ -78,7 +78,7 @@ class Mesher:
         pieces, arcs, faces = self._pieces(cells, entries, segments)
 
         def link(out: Records) -> int:
-            return link_pieces(grid, chart, cells, arcs, faces, pieces, out)
+            return link_pieces(grid, chart, cells, segments, arcs, faces, pieces, out)
 
         # Each link but a gate's ends an arc, and a gate's face has one for each axis at most.
         links = scratch.built("links", mesh.LINK, 2 * len(cells) + len(arcs) + len(faces), link)

@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from game.components import ASLEEP, WET, Columns, Records
 from game.numerics.integrators import step_of
+from game.numerics.intrinsics import prefetch
 from game.numerics.jit import inline, kernel, routine
 from game.systems.force.field import ForceField, pull_on
-from game.systems.liquid.mesh import NONE, within_piece
+from game.systems.liquid.mesh import HIGH, LOW, NONE, ahead, within_piece
 
 _HELD_FROM = 0.4  # the fill at a droplet above which the water holds it: just outside the surface
 _NO_WEIGHT = 1e-3
@@ -43,13 +44,22 @@ def gather(
     field: ForceField,
     pieces: Records,
     places: Records,
+    simple: NDArray[np.bool_],
     sums: Records,
 ) -> None:
-    """Set WET, add the tick's forces to wet droplets, and leave the others with no piece."""
+    """Set WET, add the tick's forces to wet droplets, and leave the others with no piece.
+
+    `simple` is work space, a flag for each piece, which spares most droplets a look at theirs.
+    """
+    for index in range(len(pieces)):
+        simple[index] = pieces[index].unknown != NONE and not pieces[index].gated
     for drop in range(len(places)):
+        prefetch(sums, ahead(places, drop))
         place, was_wet = places[drop], drops.state[drop] & WET
-        if place.piece != NONE:
+        x, y = place.x, place.y
+        if place.piece != NONE and not simple[np.uint32(place.piece)]:
             piece = pieces[np.uint32(place.piece)]
+            x, y = within_piece(piece, place)
             if piece.unknown == NONE and not _is_held(pieces, piece, place):
                 place.piece = NONE
         if place.piece == NONE:
@@ -67,7 +77,6 @@ def gather(
         drops.vx[drop], drops.vy[drop] = vx, vy
 
         total = sums[np.uint32(place.piece)]
-        x, y = within_piece(pieces[np.uint32(place.piece)], place)
         _weigh(total, 0, x, vx)
         _weigh(total, 1, y, vy)
         total.kick[0] += np.float32(kick_x)
@@ -93,9 +102,20 @@ def _nearby(pieces: Records, sums: Records, link: Any) -> tuple[float, float, fl
     return count, momentum, kick
 
 
+@inline
+def _shorten(link: Any, low: Any, high: Any, kick: float) -> None:
+    """A gate adds a link to the way through a cell, so the links there share the cell's length.
+
+    Pressures still lie at the cells' centres, so the weight between those and the pieces is borne.
+    """
+    if link.wet == LOW + HIGH:
+        link.reach = max((low.size[link.axis] + high.size[link.axis]) / 2, 0.25)
+    link.borne = -kick * (1 - (low.cell != high.cell) / link.reach)
+
+
 @kernel
 def carry_to_links(pieces: Records, links: Records, sums: Records) -> float:
-    """Give the links that touch water their flow. Returns the root mean square of the kicks."""
+    """Give the links their flow. Returns the root mean square of the kicks."""
     count = kicks = all_x = all_y = 0.0
     for total in sums:
         if total.count > 0:
@@ -104,19 +124,16 @@ def carry_to_links(pieces: Records, links: Records, sums: Records) -> float:
             all_x, all_y = all_x + _pooled(total, 0)[1], all_y + _pooled(total, 1)[1]
     count = max(count, 1.0)
     for link in links:
-        low, high = pieces[link.low], pieces[link.high]
-        if low.unknown == NONE and high.unknown == NONE:
-            continue
         before, after, side = sums[link.low], sums[link.high], 2 * link.axis
         weight = before.weight[side + 1] + after.weight[side]
         link.flow, link.borne = (before.momentum[side + 1] + after.momentum[side]) / weight, 0.0
-        if weight < _NO_WEIGHT or low.cell == high.cell:
+        link.reach, gated = 1.0, pieces[link.low].gated or pieces[link.high].gated
+        if weight < _NO_WEIGHT or gated:
             near, momentum, kick = _nearby(pieces, sums, link)
             # A thin piece may hold no droplets. With no velocity it would miss gravity, and the
             # pressure would push water up along the wall.
             if weight < _NO_WEIGHT:
                 link.flow = momentum / near if near else (all_y if link.axis else all_x) / count
-            # The pressures either side of a gate lie at one point, with no weight between them.
-            if low.cell == high.cell and near:
-                link.borne = -kick / near
+            if gated:
+                _shorten(link, pieces[link.low], pieces[link.high], kick / max(near, 1.0))
     return float(np.sqrt(kicks / count))

@@ -14,18 +14,12 @@ from numpy.typing import NDArray
 from game.components import Floats, Records
 from game.numerics.jit import inline, kernel
 from game.systems.liquid.air_pockets import compliance
-from game.systems.liquid.mesh import NONE, join_groups
+from game.systems.liquid.mesh import HIGH, LOW, NONE, join_groups, row_of
 from game.systems.liquid.ports import drain_speed
 from game.systems.liquid.tick import Tick
 
 _LEAST_REACH = 0.01  # cells from a centre to the surface
 _SEALED = 1e-9  # on the diagonal, which keeps the equations solvable for water that touches no air
-
-
-@inline
-def row_of(piece: Any, waters: int) -> int:
-    """The unknown that is a piece's pressure, or NONE for the air outside."""
-    return int(piece.unknown if piece.pocket == NONE else waters + piece.pocket)
 
 
 @inline
@@ -55,11 +49,10 @@ def assemble(
     diagonal: Floats,
     couplings: Records,
 ) -> int:
-    """Fill in the matrix, and group the water into bodies. Returns the number of couplings."""
+    """Fill in the matrix. Returns the number of couplings."""
     waters = len(diagonal) - len(pockets)
     for index in range(len(pieces)):
         piece = pieces[index]
-        piece.group = index
         if piece.unknown != NONE:
             drain = _drain_conductance(piece, sums[index], tick) if piece.drain else 0.0
             diagonal[np.uint32(piece.unknown)] = _SEALED + drain
@@ -67,31 +60,22 @@ def assemble(
     lag = kick * tick.pace * kick * tick.pace
     count = 0
     for link in links:
-        low, high = pieces[link.low], pieces[link.high]
-        if low.unknown != NONE and high.unknown != NONE:
-            link.reach = 1.0
-            count = _couple(couplings, count, low.unknown, high.unknown, link.aperture)
-            diagonal[np.uint32(low.unknown)] += link.aperture
-            diagonal[np.uint32(high.unknown)] += link.aperture
-            join_groups(pieces, link.low, link.high)
-        elif low.unknown != NONE or high.unknown != NONE:
-            water, air = (low, high) if high.unknown == NONE else (high, low)
+        if link.wet == LOW + HIGH:
+            weight = link.aperture / np.float64(link.reach)
+            count = _couple(couplings, count, link.before, link.after, weight)
+            diagonal[np.uint32(link.before)] += weight
+            diagonal[np.uint32(link.after)] += weight
+        else:
+            low, high = pieces[link.low], pieces[link.high]
+            water, air = (low, high) if link.wet == LOW else (high, low)
             reach = water.depth / (water.depth - air.depth) if water.depth > 0 else 0.0
             link.reach = max(reach, _LEAST_REACH) + lag
             diagonal[water.unknown] += link.aperture / np.float64(link.reach)
-        else:
-            link.reach = 0.0
-    for piece in pieces:
-        piece.group = pieces[np.uint32(piece.group)].group
     for link in links[: len(links) if len(pockets) else 0]:
-        low, high = pieces[link.low], pieces[link.high]
-        pocket = max(low.pocket, high.pocket)
-        if link.reach > 0 and pocket != NONE:
+        if max(link.before, link.after) >= waters:
             weight = link.aperture / np.float64(link.reach)
-            count = _couple(
-                couplings, count, max(low.unknown, high.unknown), waters + pocket, weight
-            )
-            pockets[pocket].conductance += weight
+            count = _couple(couplings, count, link.before, link.after, weight)
+            pockets[max(link.before, link.after) - waters].conductance += weight
     for index in range(len(pockets)):
         diagonal[waters + index] = pockets[index].conductance + compliance(pockets[index], tick)
     return count
@@ -109,13 +93,11 @@ def find_inflow(
     for index in range(len(pockets)):
         inflow[waters + index] = compliance(pockets[index], tick) * pockets[index].pressure
     for link in links:
-        if link.reach > 0:
-            flux = np.float64(link.aperture) * (link.flow + link.borne)
-            low, high = row_of(pieces[link.low], waters), row_of(pieces[link.high], waters)
-            if low != NONE:
-                inflow[np.uint32(low)] -= flux
-            if high != NONE:
-                inflow[np.uint32(high)] += flux
+        flux = np.float64(link.aperture) * (link.flow + link.borne)
+        if link.before != NONE:
+            inflow[np.uint32(link.before)] -= flux
+        if link.after != NONE:
+            inflow[np.uint32(link.after)] += flux
     for face in faces:
         row = row_of(pieces[face.piece], waters)
         if row != NONE:
@@ -127,11 +109,18 @@ def find_inflow(
 
 
 @kernel
-def find_sealed(pieces: Records, volumes: Floats) -> bool:
-    """Whether any body of water touches no air. `volumes` gets each one's, and 0 for the rest."""
+def find_sealed(pieces: Records, links: Records, volumes: Floats) -> bool:
+    """Group the water into bodies, and say whether any touches no air.
+
+    `volumes` gets each such body's, at the index of its first piece, and 0 elsewhere.
+    """
     for index in range(len(pieces)):
-        volumes[index] = 0.0
+        volumes[index], pieces[index].group = 0.0, index
+    for link in links:
+        if link.wet == LOW + HIGH and pieces[link.low].group != pieces[link.high].group:
+            join_groups(pieces, link.low, link.high)
     for piece in pieces:
+        piece.group = pieces[np.uint32(piece.group)].group
         if piece.unknown != NONE:
             sealed = not piece.shore and piece.drain == 0
             volumes[np.uint32(piece.group)] += piece.area if sealed else -math.inf
@@ -209,9 +198,9 @@ def let_air_in(pieces: Records, links: Records, waters: int, pressures: Floats) 
     So it falls off a ceiling. The slivers between it and the wall let go with it.
     """
     for link in links:
-        up = pieces[link.high].unknown == NONE
-        if up == (pieces[link.low].unknown == NONE):
+        if link.wet == LOW + HIGH:
             continue
+        up = link.wet == LOW
         water, air = pieces[link.low if up else link.high], pieces[link.high if up else link.low]
         least = 0.0 if air.pocket == NONE else pressures[waters + air.pocket]
         back = 2 * link.axis + (not up)

@@ -10,16 +10,31 @@ import math
 import numpy as np
 
 from game.components import Records
-from game.numerics.jit import inline, kernel
+from game.numerics.intrinsics import plain
+from game.numerics.jit import inline, kernel, routine
 from game.systems.liquid.cells import BORDER
 from game.systems.liquid.level_set import SURFACE
-from game.systems.liquid.mesh import LEFT, NONE, RIGHT, Grid, Indices, join_groups, record
+from game.systems.liquid.mesh import (
+    HIGH,
+    LEFT,
+    LOW,
+    NONE,
+    RIGHT,
+    Grid,
+    Indices,
+    join_groups,
+    record,
+    row_of,
+)
 
 # Kept at the index of a region's first piece.
 REGION = record(
     volume="f8",  # cells of air; infinite for the outside
     shore="f4",  # the apertures of its links to water
     pocket="i4",
+    vessel="i4",  # towards the first piece that no wall parts from this one
+    largest="i4",  # a vessel's largest region of air, or NONE
+    fed="?",  # a vessel holds a drain or an outlet
     vented="?",
     drained="?",
 )
@@ -74,6 +89,53 @@ def _measure(pieces: Records, links: Records, regions: Records) -> None:
             water.shore = True
 
 
+@inline
+def _vessel_of(regions: Records, index: int) -> int:
+    while regions[index].vessel != index:
+        regions[index].vessel = regions[regions[index].vessel].vessel
+        index = regions[index].vessel
+    return index
+
+
+@routine
+def _vent_vessels(pieces: Records, links: Records, regions: Records) -> None:
+    """A closed vessel with a drain or an outlet under water breathes through its largest air."""
+    for index in range(len(pieces)):
+        region = regions[index]
+        region.vessel, region.largest, region.fed = pieces[index].group, NONE, False
+    for link in links:
+        one, other = _vessel_of(regions, plain(link.low)), _vessel_of(regions, plain(link.high))
+        regions[max(one, other)].vessel = min(one, other)
+    for index in range(len(pieces)):
+        vessel = regions[_vessel_of(regions, index)]
+        vessel.fed |= pieces[index].ported
+        most = 0.0 if vessel.largest == NONE else regions[vessel.largest].volume
+        if regions[index].volume > most:
+            vessel.largest = index
+    for vessel in regions:
+        if vessel.fed and vessel.largest != NONE:
+            regions[vessel.largest].vented = True
+
+
+@inline
+def _keep_wet_links(pieces: Records, links: Records, waters: int) -> int:
+    count = 0
+    for link in links:
+        low, high, kept = pieces[link.low], pieces[link.high], links[np.uint32(count)]
+        wet = LOW * (low.unknown != NONE) + HIGH * (high.unknown != NONE)
+        kept.low, kept.high, kept.axis, kept.aperture = (
+            link.low,
+            link.high,
+            link.axis,
+            link.aperture,
+        )
+        kept.wet, kept.before, kept.after = wet, row_of(low, waters), row_of(high, waters)
+        count += wet != 0
+        if 0 < wet < LOW + HIGH:
+            low.shore = high.shore = True
+    return count
+
+
 @kernel
 def find_regions(
     grid: Grid,
@@ -83,8 +145,11 @@ def find_regions(
     traps: bool,
     regions: Records,
     last: Indices,
-) -> tuple[int, int]:
-    """Number the pieces of water, and the pockets if the air `traps`. Returns how many of each."""
+) -> tuple[int, int, int]:
+    """Number the pieces of water, and the pockets if the air `traps`, and keep the water's links.
+
+    Returns how many of each.
+    """
     for index in range(len(pieces)):
         piece, region = pieces[index], regions[index]
         piece.group, piece.shore = index, False
@@ -95,6 +160,12 @@ def find_regions(
             join_groups(pieces, link.low, link.high)
     _join_along_rows(grid, cells, pieces, regions, last)
     _measure(pieces, links, regions)
+
+    sunken = False
+    for piece in pieces:
+        sunken |= piece.ported and piece.fill > SURFACE
+    if traps and sunken:
+        _vent_vessels(pieces, links, regions)
 
     waters = pockets = 0
     for piece in pieces:
@@ -110,8 +181,4 @@ def find_regions(
                 region.pocket = pockets
                 pockets += 1
             piece.pocket = region.pocket
-    for link in links:
-        low, high = pieces[link.low], pieces[link.high]
-        if (low.unknown == NONE) != (high.unknown == NONE):
-            low.shore = high.shore = True
-    return waters, pockets
+    return waters, pockets, _keep_wet_links(pieces, links, waters)

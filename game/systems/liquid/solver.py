@@ -60,15 +60,17 @@ class Solver:
             places = self._measure(cut, drops, ports)
             regions = self._scratch.take("regions", REGION, len(cut.pieces))
             last = self._scratch.take("last", np.int32, self.grid.rows)
-            waters, trapped = find_regions(
+            waters, trapped, links = find_regions(
                 cut.grid, cut.cells, cut.pieces, cut.links, tick.atmosphere > 0, regions, last
             )
             if not waters:
                 table.dry()
                 return
+            cut = cut._replace(links=cut.links[:links])
             pressures = drops.contact.view(np.float32)
             sums = self._scratch.zeros("sums", mesh.SUMS, len(cut.pieces))
-            particle_to_grid.gather(drops, pressures, field, cut.pieces, places, sums)
+            simple = self._scratch.take("simple", np.bool_, len(cut.pieces))
+            particle_to_grid.gather(drops, pressures, field, cut.pieces, places, simple, sums)
             kick = particle_to_grid.carry_to_links(cut.pieces, cut.links, sums)
             add_sources(cut.pieces, ports)
             pockets = self._scratch.zeros("pockets", POCKET, trapped)
@@ -82,7 +84,7 @@ class Solver:
         if bodies:
             bodies.finish()
         flows = projection.flows
-        find_blend(cut.pieces, tick, flows)
+        find_blend(cut.pieces, sums, tick, flows)
         extrapolate(cut.pieces, cut.links, flows)
         walls = cut.entries, cut.segments, cut.faces, ports
         threads.share(

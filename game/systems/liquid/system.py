@@ -41,6 +41,8 @@ class LiquidSystem(esper.Processor):
     def _solve(self, table: DropletTable, drops: Columns) -> None:
         from game.systems.liquid.bowls import spare
         from game.systems.liquid.solver import Solver
+        from game.systems.liquid.tick import tick_of
+        from game.systems.liquid.viscosity import slow_films
 
         liquid, bounds = the(Scene).liquid, the(Scene).world.bounds
         assert liquid is not None, "the schedule holds this system only while there is liquid"
@@ -59,5 +61,6 @@ class LiquidSystem(esper.Processor):
         drawn = sinks(drops, emitters)
         ports = solver.boundary.ports(static, emitters, rotors, table.pools.records, drawn)
         solver.step(table, liquid, field, segments, ports, singleton(TrappedAir), bodies)
+        slow_films(drops, static.open.bottom, tick_of(liquid, clock.elapsed, field.dt))
         if table.mortal and (bowls := solver.boundary.bowls(static, field)):
             spare(drops, solver.grid, bowls, (clock.elapsed + 1) / clock.tick_rate)

@@ -6,21 +6,18 @@ from typing import Any
 import numpy as np
 
 from game.components import Floats, Records
+from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel, routine
-from game.systems.liquid.mesh import BOTTOM, LEFT, NONE, RIGHT, TOP
-from game.systems.liquid.pressure import row_of
-from game.systems.liquid.tick import Tick
+from game.systems.liquid.mesh import BOTTOM, HIGH, LEFT, LOW, NONE, RIGHT, TOP
 
-_MOST_SWELL = 0.5  # of a piece's area in a tick; beyond it the tick is too long to follow the flow
 _LEAST_LEVER = 0.01  # keeps a side that has almost no say at a wall from being set wildly
 
 
 @inline
-def difference(pieces: Records, link: Any, values: Floats, waters: int) -> Any:
+def difference(link: Any, values: Floats) -> Any:
     """How fast a solution falls along a link."""
-    low, high = row_of(pieces[link.low], waters), row_of(pieces[link.high], waters)
-    before = 0.0 if low == NONE else values[np.uint32(low)]
-    after = 0.0 if high == NONE else values[np.uint32(high)]
+    before = 0.0 if link.before == NONE else values[np.uint32(link.before)]
+    after = 0.0 if link.after == NONE else values[np.uint32(link.after)]
     return np.float32(before - after) / link.reach
 
 
@@ -51,10 +48,10 @@ def follow_walls(values: Any, opening: Any, faces: Records, moving: float) -> No
 
 
 @inline
-def _add(flow: Any, side: int, link: Any) -> None:
-    flow.velocity[side] += link.aperture * (link.flow + link.borne + link.fall)
-    flow.change[side] += link.aperture * (link.borne + link.fall)
-    flow.slope[side >> 1] -= link.aperture * link.reach * link.fall
+def _add(flow: Any, side: int, link: Any, fall: Any) -> None:
+    flow.velocity[side] += link.aperture * (link.flow + link.borne + fall)
+    flow.change[side] += link.aperture * (link.borne + fall)
+    flow.slope[side >> 1] -= link.aperture * link.reach * fall
     flow.weight[side] += link.aperture * link.reach
 
 
@@ -121,17 +118,15 @@ def apply_pressure(
     links: Records,
     sums: Records,
     pressures: Floats,
-    waters: int,
     flows: Records,
 ) -> None:
     """Give each side of the water its velocity. `flows` starts as zeros."""
     for link in links:
-        if link.reach > 0:
-            link.fall = difference(pieces, link, pressures, waters)
-            if pieces[link.low].unknown != NONE:
-                _add(flows[link.low], 2 * link.axis + 1, link)
-            if pieces[link.high].unknown != NONE:
-                _add(flows[link.high], 2 * link.axis, link)
+        fall = difference(link, pressures)
+        if link.wet & LOW:
+            _add(flows[link.low], 2 * link.axis + 1, link, fall)
+        if link.wet & HIGH:
+            _add(flows[link.high], 2 * link.axis, link, fall)
     for index in range(len(pieces)):
         piece, flow = pieces[index], flows[index]
         if piece.unknown == NONE:
@@ -147,14 +142,15 @@ def apply_pressure(
 
 
 @inline
-def _water_beyond(pieces: Records, index: int, side: int) -> int:
+def _water_beyond(pieces: Records, index: int, side: int, least: float) -> int:
     """Or else the piece itself."""
-    beyond = pieces[index].beyond[side]
-    return int(beyond) if beyond != NONE and pieces[np.uint32(beyond)].unknown != NONE else index
+    beyond = plain(pieces[index].beyond[side])
+    other = pieces[np.uint32(max(beyond, 0))]
+    return int(beyond if beyond != NONE and other.unknown != NONE and other.area > least else index)
 
 
 @inline
-def _gradient(flow: Any) -> tuple[Any, Any, Any, Any]:
+def gradient(flow: Any) -> tuple[Any, Any, Any, Any]:
     """∂u/∂x, ∂u/∂y, ∂v/∂x and ∂v/∂y."""
     half = np.float32(0.5)
     return (
@@ -166,33 +162,25 @@ def _gradient(flow: Any) -> tuple[Any, Any, Any, Any]:
 
 
 @kernel
-def differentiate(pieces: Records, flows: Records) -> None:
-    """Find the shear along each side of the water, and from it the rate of strain."""
+def differentiate(pieces: Records, least: float, flows: Records) -> None:
+    """Find the shear along each side of the water, and from it the rate of strain.
+
+    Pieces with no more than the `least` area are not asked.
+    """
     for index in range(len(pieces)):
         if pieces[index].unknown == NONE:
             continue
         flow = flows[index]
         for axis in range(2):
-            before = _water_beyond(pieces, index, 2 - 2 * axis)
-            after = _water_beyond(pieces, index, 3 - 2 * axis)
-            scale = np.float32(0.5 if before != index and after != index else 1.0)
+            before = _water_beyond(pieces, index, 2 - 2 * axis, least)
+            after = _water_beyond(pieces, index, 3 - 2 * axis, least)
+            own, apart = pieces[index].size[1 - axis], np.float32(0)
+            for other in (before, after):
+                if other != index:
+                    apart += max(own + pieces[np.uint32(other)].size[1 - axis], np.float32(1))
+            scale = np.float32(2) / max(apart, np.float32(1))
             low, high = flows[np.uint32(before)], flows[np.uint32(after)]
             for side in range(2 * axis, 2 * axis + 2):
                 flow.shear[side] = scale * (high.velocity[side] - low.velocity[side])
-        u_x, u_y, v_x, v_y = _gradient(flow)
+        u_x, u_y, v_x, v_y = gradient(flow)
         flow.strain = math.sqrt(2 * (u_x * u_x + v_y * v_y) + (u_y + v_x) * (u_y + v_x))
-
-
-@kernel
-def allow_for_swell(pieces: Records, flows: Records, tick: Tick) -> None:
-    """Add the source that keeps the area of droplets which go straight through the tick.
-
-    Their area grows by dt · div u + dt² · det ∇u. Making that sum zero, and not just its first
-    term, is the SHAKE method: a jet is then right at a low tick rate too.
-    """
-    most = _MOST_SWELL / tick.pace
-    for index in range(len(pieces)):
-        if pieces[index].unknown != NONE:
-            u_x, u_y, v_x, v_y = _gradient(flows[index])
-            swell = min(max((u_x * v_y - u_y * v_x) * tick.pace, -most), most)
-            pieces[index].source -= swell * pieces[index].area

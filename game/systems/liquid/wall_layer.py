@@ -18,7 +18,7 @@ _MARGIN = 0.1  # cells inside a gate's ends, where droplets are aimed
 _STEEPEST = 8.0  # sideways speed over closing speed; so a stream that passes a gate is let be
 
 
-class Contact(NamedTuple):
+class NearWalls(NamedTuple):
     """A droplet and the walls near it."""
 
     out_x: float  # the way to where it is clear of them all
@@ -32,7 +32,7 @@ class Contact(NamedTuple):
 
 
 @inline
-def _contact(entry: int, entries: Records, segments: Records, x: float, y: float) -> Contact:
+def _contact(entry: int, entries: Records, segments: Records, x: float, y: float) -> NearWalls:
     """Only the faces of walls count, not their ends, so that a small gap stays open."""
     out_x, out_y = 0.0, 0.0
     nearest = (math.inf, 0.0, 0.0, 0.0, 0.0, 0.0)
@@ -53,11 +53,13 @@ def _contact(entry: int, entries: Records, segments: Records, x: float, y: float
                     wall.v + along * (wall.end_v - wall.v),
                 )
                 nearest = (height, nx, ny, u, v, wall.friction)
-    return Contact(out_x, out_y, *nearest)
+    return NearWalls(out_x, out_y, *nearest)
 
 
 @inline
-def _rubbed(wall: Contact, flow: Any, pressure: float, vx: float, vy: float) -> tuple[float, float]:
+def _rubbed(
+    wall: NearWalls, flow: Any, pressure: float, vx: float, vy: float
+) -> tuple[float, float]:
     """Coulomb's law: the wall's stress is friction × pressure, on the layer one spacing thick."""
     pressure -= wall.height * (flow.slope[0] * wall.nx + flow.slope[1] * wall.ny)
     slip = (vx - wall.u) * wall.ny - (vy - wall.v) * wall.nx
@@ -91,9 +93,7 @@ def _aim(gate: Any, x: float, y: float, dx: float, dy: float) -> tuple[float, fl
 @routine
 def beside_walls(
     tick: Tick,
-    entries: Records,
-    segments: Records,
-    faces: Records,
+    walls: tuple[Records, Records, Records],
     ports: Records,
     piece: Any,
     flow: Any,
@@ -101,7 +101,7 @@ def beside_walls(
     pressure: float,
     motion: Motion,
 ) -> Motion:
-    vx, vy, go_x, go_y = motion
+    (entries, segments, faces), (vx, vy, go_x, go_y) = walls, motion
     wall = _contact(piece.entry, entries, segments, at[0], at[1])
     if wall.height < NEAR and wall.friction > 0:
         vx, vy = _rubbed(wall, flow, pressure, vx, vy)

@@ -13,9 +13,13 @@ SPACING = 0.05
 G = 9.81
 
 
-def liquid(*items, spacing=SPACING, tick_rate=120, **tables):
-    world = World(bounds=(-4, -2, 8, 6), tick_rate=tick_rate)
-    return Simulation(Scene(world=world, liquid=Liquid(spacing=spacing), items=items, **tables))
+def liquid(*items, spacing=SPACING, tick_rate=120, bounds=(-4, -2, 8, 6), **values):
+    """`values` are other tables of the scene, or keys of its [liquid]."""
+    keys = {key: values.pop(key) for key in ("viscosity", "density", "atmosphere") if key in values}
+    world = World(bounds=bounds, tick_rate=tick_rate)
+    return Simulation(
+        Scene(world=world, liquid=Liquid(spacing=spacing, **keys), items=items, **values)
+    )
 
 
 def tank(width, left=0.0, bottom=0.0, **values):
@@ -48,3 +52,19 @@ def rms_speed(sim):
 
 def wet(sim):
     return queries.columns(sim).state & WET != 0
+
+
+def lattice(left, bottom, right, top, spacing=SPACING):
+    """Rows of (x, y): droplets that fill a box."""
+    half = spacing / 2
+    return np.mgrid[left + half : right : spacing, bottom + half : top : spacing].reshape(2, -1).T
+
+
+def add(sim, points):
+    sim.add_droplets(points, np.zeros_like(points))
+    return sim
+
+
+def energy(drops):
+    """Of a kilogram, in joules above the height 0."""
+    return np.mean(G * drops.y + (drops.vx**2 + drops.vy**2) / 2)

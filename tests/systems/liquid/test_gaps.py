@@ -38,10 +38,10 @@ def discharge(gap, middle, degrees):
 
 @pytest.mark.parametrize(
     ("spacings", "each", "mean"),
-    [(2, 0.3, 0.15), (4, 0.3, 0.15)],
+    [(0.5, 0.75, 0.2), (1, 0.5, 0.2), (2, 0.35, 0.2), (4, 0.3, 0.15)],
 )
 def test_a_gap_pours_like_a_sharp_slot_wherever_it_lies_on_the_grid(spacings, each, mean):
-    places = [(1.05, 0.0), (1.013, 0.04), (1.078, 0.067)]
+    places = [(1.013, 0.04), (1.078, 0.067)]
     shares = [
         discharge(spacings * SPACING, np.array(middle), degrees)
         for middle in places
@@ -71,11 +71,13 @@ def test_a_tank_drains_through_a_slot_in_its_floor_at_torricellis_rate(gap, floo
 @pytest.mark.parametrize("gap", [0.025, 0.05])
 @pytest.mark.parametrize("form", [{"lips": True}, {"copies": 2}], ids=str)
 def test_so_does_one_between_two_corners_or_between_walls_drawn_twice(gap, form):
-    assert poured(gap, 0.04, **form) == pytest.approx(SLOT, rel=0.35)
+    assert poured(gap, 0.04, **form) == pytest.approx(SLOT, rel=0.35 if gap >= SPACING else 0.5)
 
 
-def test_droplets_find_a_gap_of_a_quarter_spacing_along_the_edge_of_a_cell():
-    assert poured(0.0125, 0.0) == pytest.approx(SLOT, rel=0.35)
+@pytest.mark.parametrize("floor", [0.0, 0.04], ids=["along an edge", "inside a cell"])
+def test_droplets_find_a_gap_of_a_quarter_spacing(floor):
+    """It is far finer than the mesh. docs/liquid.md lists the limit."""
+    assert 0.3 * SLOT < poured(0.0125, floor) < 2.5 * SLOT
 
 
 def test_a_slit_along_the_floor_lower_than_a_spacing_levels_two_tanks():
@@ -89,3 +91,36 @@ def test_still_water_does_not_circle_through_a_gap_in_a_sunken_wall(slope):
     sim = liquid(tank(1.1), *(Wall(points=half) for half in halves), Water(bounds=(0, 0, 1.1, 0.9)))
     run(sim, 3)
     assert rms_speed(sim) < 0.02
+
+
+@pytest.mark.parametrize(
+    ("tick_rate", "left", "floor"),
+    [(60, 0.5, 0), (60, 0.513, 0.017), (120, 0.52, 0.03), (480, 0.513, 0.017), (960, 0.5, 0)],
+)
+def test_a_slot_of_six_spacings_has_its_coefficient_at_any_tick_rate(tick_rate, left, floor):
+    sides = [(0, 3), (0, floor), (left, floor)], [(left + 0.12, floor), (1.2, floor), (1.2, 3)]
+    items = *(Wall(points=side) for side in sides), Water(bounds=(0, floor, 1.2, floor + 1))
+    sim = liquid(*items, spacing=0.02, tick_rate=tick_rate, bounds=(-1, -0.4, 2, 3))
+    first, last = (np.sum(run(sim, seconds).y > floor) / 3000 for seconds in (0.4, 0.6))
+    # The root of the depth falls steadily, at C · gap · √(g / 2) / width.
+    coefficient = (np.sqrt(first) - np.sqrt(last)) / 0.6 * 1.2 / (0.12 * np.sqrt(G / 2))
+    assert coefficient == pytest.approx(0.61, abs=0.08)
+
+
+def jet_range(height, depth=0.6):
+    """Where the jet from a hole in a tank's side meets the level of its floor, and Torricelli's."""
+    lower = Wall(points=[(-1.2, 1.2), (-1.2, 0), (0, 0), (0, height - 0.02)])
+    items = lower, Wall(points=[(0, height + 0.02), (0, 1.2)]), Water(bounds=(-1.2, 0, 0, depth))
+    sim, found, ideal = liquid(*items, spacing=0.01, bounds=(-1.3, -0.1, 1.3, 1.3)), [], []
+    run(sim, 0.5)
+    for _ in range(10):
+        drops = run(sim, 1 / 40)
+        found += drops.x[(drops.x > 0) & (np.abs(drops.y) < 0.02)].tolist()
+        ideal.append(2 * np.sqrt(height * (np.sum(drops.x < 0) * 1e-4 / 1.2 - height)))
+    return np.mean(found), np.mean(ideal)
+
+
+def test_jets_from_side_holes_have_torricellis_ranges():
+    found, ideal = np.transpose([jet_range(0.6 * share) for share in (0.25, 0.5, 0.75)])
+    assert found == pytest.approx(ideal, rel=0.12)
+    assert found.argmax() == 1

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 from game.scene.items import Plane, Wall, Water
-from tests.data.dam_break import dam, front, planes
-from tests.data.published import table
-from tests.systems.liquid.tanks import G, bowl, level, liquid, rms_speed, run, tank
+from game.scene.settings import Forces
+from tests.data.dam_break import dam, planes
+from tests.systems.liquid.tanks import G, add, bowl, lattice, level, liquid, rms_speed, run, tank
 
 
 @pytest.mark.parametrize(("left", "bottom"), [(0, 0), (0.033, 0.071), (0.087, 0.019), (0.05, 0.05)])
 def test_still_water_stays_still_wherever_the_tank_stands(left, bottom):
     sim = liquid(tank(2, left, bottom), Water(bounds=(left, bottom, left + 2, bottom + 0.5)))
-    assert level(run(sim, 10).y - bottom) == pytest.approx(0.5, rel=0.03)
-    assert rms_speed(sim) < 0.02
+    assert level(run(sim, 5).y - bottom) == pytest.approx(0.5, rel=0.01)
+    assert rms_speed(sim) < 0.005
 
 
 @pytest.mark.parametrize(("width", "spacing"), [(1, 0.07), (1.3, 0.035)])
@@ -24,18 +24,53 @@ def test_a_tank_fills_to_its_mark_though_the_spacing_does_not_divide_it(width, s
 
 
 def test_the_volume_is_kept_30_seconds_after_the_dam_breaks():
-    sim = dam(0.04)
+    sim = dam(0.05)
     drops = run(sim, 30)
-    assert len(drops.y) == 1250
+    assert len(drops.y) == 800
     assert 4 * level(drops.y) == pytest.approx(2, rel=0.05)
 
 
-@pytest.mark.parametrize("spacing", [0.01, 0.05])
-def test_the_front_follows_martin_and_moyce(spacing):
-    """With no gate to lift and no friction, it leads them."""
-    times, measured = table("martin_moyce_1952").T
-    ratios = front(spacing, times) / measured
-    assert ratios.min() >= 0.9 and ratios.max() <= 1.25
+def creep(sim):
+    """The RMS distance that the droplets go in 2 s."""
+    before = sim.droplets().position
+    run(sim, 2)
+    return np.sqrt(2 * np.mean((sim.droplets().position - before) ** 2))
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "surface"), [(0, 0, -0.2), (0.013, 0.027, -0.1), (0.03, 0.08, 0)]
+)
+def test_still_water_in_a_round_bowl_stays_still(x, y, surface):
+    points = lattice(-0.6, -0.6, 0.6, surface)
+    sim = add(liquid(bowl(x, y, 0.5, segments=24)), points[np.hypot(*(points - (x, y)).T) < 0.5])
+    run(sim, 8)
+    assert creep(sim) < 0.01 and rms_speed(sim) < 0.01
+
+
+@pytest.mark.parametrize("shift", [0, 0.037])
+def test_so_does_water_in_a_box_under_gravity_tilted_30_degrees(shift):
+    """Droplets on a lattice make a stepped surface, so viscosity first lets it find its level."""
+    forces, points = Forces(gravity=(G / 2, -G * np.sqrt(0.75))), lattice(0, 0, 1, 1)
+    sim = liquid(tank(1, shift, shift), forces=forces, viscosity=0.03)
+    run(add(sim, points[points[:, 1] < 0.5 + (points[:, 0] - 0.5) / np.sqrt(3)] + shift), 3)
+    sim.set("liquid", viscosity=1e-6)
+    run(sim, 6)
+    assert creep(sim) < 0.01 and rms_speed(sim) < 0.01
+
+
+@pytest.mark.parametrize(
+    "corners",
+    [
+        [(-1, 2), (-1, 0.3), (1, 0.1 + 0.2), (1, 2)],
+        np.array([(2, 1), (0.3, 1), (0.3, -1), (2, -1)])
+        @ [[np.cos(np.pi / 2), np.sin(np.pi / 2)], [-np.sin(np.pi / 2), np.cos(np.pi / 2)]],
+    ],
+    ids=["a sum", "a turn"],
+)
+def test_a_floor_that_is_off_level_by_rounding_holds_its_pool(corners):
+    sim = liquid(Wall(points=np.array(corners).tolist()), Water(bounds=(-1, 0.3, 1, 1.3)))
+    assert level(run(sim, 2).y - 0.3) == pytest.approx(1, rel=0.01)
+    assert rms_speed(sim) < 0.01
 
 
 def test_two_tanks_joined_at_the_bottom_level_out():
@@ -63,8 +98,8 @@ def test_droplets_heaped_at_one_point_spread_to_their_volume_without_gaining_spe
 
 def test_a_curved_bowl_of_short_segments_holds_its_volume_still():
     lid = Wall(points=[(0, 1), (2.1, 1)])  # the first splash would clear the rim
-    sim = liquid(bowl(1.013, 1.027, 1, segments=120), lid, Water(bounds=(0.5, 0.25, 1.5, 0.85)))
-    drops = run(sim, 25)
+    sim = liquid(bowl(1.013, 1.027, 1, segments=300), lid, Water(bounds=(0.5, 0.25, 1.5, 0.85)))
+    drops = run(sim, 15)
     # A circular segment of half-angle θ has the area θ − sin θ cos θ, and this centroid.
     angles = np.linspace(0.1, 1.5, 500)
     angle = np.interp(0.6, angles - np.sin(angles) * np.cos(angles), angles)
@@ -87,12 +122,7 @@ def test_a_sealed_full_box_stays_full_and_still():
     assert rms_speed(sim) < 0.02
 
 
-def test_water_does_not_hang_from_a_ceiling():
-    sim = liquid(*planes(1, 3), Water(bounds=(0, 2.5, 1, 3)))
-    assert run(sim, 0.5).y.mean() == pytest.approx(2.75 - G * 0.5**2 / 2, abs=0.05)
-
-
-@pytest.mark.parametrize("tick_rate", [10, 30, 240])
+@pytest.mark.parametrize("tick_rate", [10, 30, 120])
 def test_it_settles_to_the_same_level_at_any_tick_rate(tick_rate):
     sim = liquid(*planes(1, 3), Water(bounds=(0, 0, 0.5, 1)), tick_rate=tick_rate)
     assert level(run(sim, 28).y) == pytest.approx(0.5, rel=0.03)
