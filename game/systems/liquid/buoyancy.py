@@ -19,6 +19,8 @@ from game.systems.liquid.mesh import NONE, Grid, record, row_of
 from game.systems.liquid.tick import Tick
 from game.systems.liquid.viscosity import mean_velocity, wall_grip
 
+_LEAST_COLUMN = 1e-4  # of U; a smaller one is what rounding leaves of a body that cannot move
+
 # A face of a body.
 PATCH = record(
     face="i8",
@@ -265,6 +267,7 @@ def unseal(columns: LowRank, groups: Any, volumes: Floats, totals: Floats) -> No
             if columns.rows[at] < len(groups):
                 totals[groups[columns.rows[at]]] += columns.values[at]
                 size += abs(columns.values[at])
+        size = size if size > _LEAST_COLUMN else math.inf
         for at in span:
             if columns.rows[at] < len(groups):
                 group = groups[columns.rows[at]]

@@ -129,6 +129,15 @@ def test_a_piston_rests_on_the_water_that_it_shuts_in():
     assert y == pytest.approx(0.6, abs=SPACING)
 
 
+def test_a_body_may_be_fixed_while_it_lies_on_the_bottom():
+    sim = tank(1.5, 0.8, box(0.4, 0.15, 0.3, density=2000), box(1, 0.15, 0.3, name="b", mass=200))
+    sim.step(5)
+    sim.set("it", fixed=True)
+    sim.step(5)
+    assert read(sim, "b")["force_y"] == pytest.approx(90 * G, rel=0.03)
+    assert np.isfinite(sim.droplets().velocity).all()
+
+
 def test_a_body_added_in_a_pool_displaces_it_calmly():
     sim = tank(2, 1.2)
     sim.step(10)
