@@ -1,8 +1,6 @@
-"""Draws the README's opening GIF from a recording of play.
+"""Draws the README's opening GIF, of the scene `garden`.
 
-    python tools/readme_pictures.py
-
-To show other play, record it with `spindrift play SCENE --record docs/pictures/play.replay`.
+python tools/readme_pictures.py
 """
 
 import io
@@ -20,17 +18,18 @@ from game.base.files import write_whole  # noqa: E402
 from game.render import gif  # noqa: E402
 from game.render.film import Film  # noqa: E402
 from game.render.palette import DARK  # noqa: E402
+from game.scene.reading import load_scene  # noqa: E402
 
-REPLAY = ROOT / "docs/pictures/play.replay"
+GIF = ROOT / "docs/pictures/garden.gif"
 SIZE = (720, 405)
 FIRST_FRAME = 58  # some pages show only this one, so the water is already in full flight
-LAST_SECOND = 9.2
+LAST_SECOND = 7.5
 MOST_BYTES = 3_000_000
 SLACKS = (0.1, 0.2, 0.25, 0.3, 0.35, 0.4)  # the least that fits is used
 
 
 def frames() -> Iterator[pygame.Surface]:
-    film = Film(REPLAY, LAST_SECOND, SIZE, DARK)
+    film = Film(load_scene("garden"), LAST_SECOND, SIZE, DARK)
     for _ in itertools.islice(film.play(gif.FRAME_RATE), FIRST_FRAME, None):
         yield film.picture().copy()
 
@@ -42,10 +41,10 @@ def main() -> None:
         file = io.BytesIO()
         gif.write_gif(file, pictures, palette, slack)
         if file.tell() < MOST_BYTES:
-            write_whole(REPLAY.with_suffix(".gif"), file.getvalue())
+            write_whole(GIF, file.getvalue())
             print(f"{len(pictures)} frames in {file.tell():,} bytes, with a slack of {slack}")
             return
-    sys.exit(f"{REPLAY} does not fit in {MOST_BYTES:,} bytes: record less water, or less time")
+    sys.exit(f"{GIF} does not fit in {MOST_BYTES:,} bytes: show less time")
 
 
 if __name__ == "__main__":
