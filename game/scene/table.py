@@ -16,7 +16,11 @@ _BRIEF.maxstring, _BRIEF.maxtuple = 110, 8
 class Table:
     table: ClassVar[str]  # its heading in a scene file
 
+    declared: ClassVar[dict[str, type["Table"]]] = {}  # every kind, by its heading
+
     def __init_subclass__(cls) -> None:
+        if "table" in vars(cls):
+            Table.declared.setdefault(cls.table, cls)
         if "__repr__" not in vars(cls):  # or @dataclass would write one that lists every default
             cls.__repr__ = Table.__repr__  # type: ignore[method-assign]
 

@@ -36,12 +36,6 @@ _WATCHED, _SET = Reference(binding=True), Reference()
 _THRESHOLD = Threshold(-1e18, 1e18)
 
 
-def _tables() -> Mapping[str, type[Table]]:
-    from game.scene.scene import TABLES  # it lists this kind too
-
-    return TABLES
-
-
 def why_not_settable(kind: type[Table], key: str) -> str:
     """Why no rule may set this parameter; empty if one may."""
     if (kind.table, key) in (("scene", "seed"), ("world", "tick_rate")):
@@ -106,7 +100,7 @@ class Rule(Item):
         targets = [
             (key, _SET, each.target) for key in CONSEQUENCES for each in self.assignments(key)
         ]
-        items = [reference for reference in targets if reference[2] not in _tables()]
+        items = [reference for reference in targets if reference[2] not in Table.declared]
         return items if self.watched is None else [("when", _WATCHED, self.watched), *items]
 
     def names(self, name: str) -> bool:
@@ -153,7 +147,7 @@ class Rule(Item):
 def _check_assignment(assignment: Assignment, by_name: Mapping[str, Item]) -> None:
     target, key, _ = assignment
     item = by_name.get(target)
-    kind = type(item) if item else _tables().get(target)
+    kind = type(item) if item else Table.declared.get(target)
     if kind is None:
         nearest = suggestion(target, [*by_name, *SETTABLE_TABLES])
         raise SceneError(f"nothing is named {shown(target)}; {nearest}")
