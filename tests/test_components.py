@@ -78,10 +78,24 @@ def test_droplets_are_born_and_expire_only_through_lifetime():
 
 def test_without_the_force_system_droplets_fly_straight():
     sim = world(drop(0, 0, 1, 0), gravity=G)
+    sim.step(120)
     with sim.ecs():
         esper.remove_processor(game.ForceSystem)
     sim.step(120)
-    assert state(sim) == approx((1, 0, 1, 0))
+    assert state(sim) == approx((2, -G / 2 - G, 1, -G))
+
+
+def test_the_sweep_feels_a_force_that_a_processor_sets_after_the_force_system():
+    sim = world(game.Spout(position=(0, 0), rate=180, speed=0))
+
+    class Switch(esper.Processor):
+        def process(self):
+            sim.set("forces", gravity=(0, -G))
+
+    with sim.ecs():
+        esper.add_processor(Switch(), 250)
+    sim.step()
+    assert state(sim)[3] == approx(-G * (1 / 120 - 1 / 180))  # a newborn is always swept
 
 
 def test_a_users_processor_sees_free_flight_done_from_the_force_systems_priority_down():

@@ -154,6 +154,14 @@ def test_friction_holds_against_an_acceleration(kind, push, speed):
     assert state(sim)[::2] == approx((speed * 5, speed), rel=1e-3, abs=1e-6)
 
 
+@pytest.mark.parametrize("push", [np.nan, np.inf])
+def test_an_acceleration_that_is_no_number_is_refused_before_it_moves_anything(push):
+    sim = pushed(world(drop(1, 2)), push)
+    with pytest.raises(ValueError, match="Acceleration of droplet 0 is not a finite"):
+        sim.step()
+    assert state(sim) == (1, 2, 0, 0)
+
+
 def test_liquid_feels_an_acceleration():
     water = game.Water(bounds=(-0.5, 4, 0.5, 5))
     scene = game.Scene(forces=game.Forces(gravity=(0, 0)), liquid=game.Liquid(), items=[water])

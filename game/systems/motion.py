@@ -31,7 +31,7 @@ from game.systems.collision.colliders import static_colliders
 from game.systems.collision.grid import Grid
 from game.systems.collision.static_colliders import OpenBox, StaticColliders
 from game.systems.force.field import ForceField, Pulls, Subjects, sum_forces, uniform_pull
-from game.systems.force.system import TickForces
+from game.systems.force.system import tick_forces
 from game.systems.kinematics import PosedWalls
 
 
@@ -39,7 +39,7 @@ class MotionSystem(esper.Processor):
     def process(self) -> None:
         for table, drops in moving_droplets():
             if rows := len(table):
-                field, kinematic = singleton(TickForces).field, singleton(PosedWalls).walls
+                field, kinematic = tick_forces(table), singleton(PosedWalls).walls
                 table.disturbed |= len(kinematic.records) > 0
                 table.wake()
                 colliders = (static_colliders(), kinematic.grid)

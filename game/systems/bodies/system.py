@@ -10,7 +10,7 @@ from game.storage.bodies import Contacts
 from game.storage.droplets import moving_droplets
 from game.storage.world import singleton, the
 from game.systems.collision.colliders import static_colliders
-from game.systems.force.system import TickForces
+from game.systems.force.system import tick_forces
 from game.systems.kinematics import PosedWalls
 
 if TYPE_CHECKING:
@@ -52,11 +52,18 @@ class ImpactSystem(esper.Processor):
         from game.systems.bodies.impacts import sweep_near_bodies
         from game.systems.collision.recoil import Recoil
 
-        system, field = singleton(_TickConstraints).system, singleton(TickForces).field
+        system = singleton(_TickConstraints).system
         liquid = the(Scene).liquid
         mass = liquid.density * liquid.spacing * liquid.spacing if liquid else 0.0
         for table, drops in moving_droplets():
             if rows := len(table):
                 walls = singleton(PosedWalls).walls._replace(recoil=Recoil.of(system.bodies))
-                args = (table.clock.elapsed, field, static_colliders(), walls, system, mass)
+                args = (
+                    table.clock.elapsed,
+                    tick_forces(table),
+                    static_colliders(),
+                    walls,
+                    system,
+                    mass,
+                )
                 table.ending |= bool(sweep_near_bodies(drops, rows, *args) & (DRAINED | ESCAPED))

@@ -25,7 +25,7 @@ from game.systems.collision.contact_response import Conditions, Particle, last_b
 from game.systems.collision.kinematic_walls import KinematicWalls, within_reach
 from game.systems.collision.static_colliders import NOT_CAUGHT, StaticColliders, put_back
 from game.systems.force.field import ForceField, pull_on
-from game.systems.force.system import TickForces
+from game.systems.force.system import tick_forces
 from game.systems.kinematics import PosedWalls
 
 Row = np.uint64  # unsigned, so that indexing need not allow for negative rows
@@ -37,7 +37,7 @@ _AHEAD = 4
 class CollisionSystem(esper.Processor):
     def process(self) -> None:
         for table, drops in moving_droplets():
-            field, kinematic = singleton(TickForces).field, singleton(PosedWalls).walls
+            field, kinematic = tick_forces(table), singleton(PosedWalls).walls
             collide(table, drops, field, static_colliders(), kinematic)
 
 

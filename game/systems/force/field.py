@@ -106,6 +106,9 @@ class Extremes:
 def force_field_for(table: DropletTable) -> ForceField:
     """The field that moves a table: with `mass` set, if one pull serves all its droplets."""
     field, added = force_field(), the(UserAcceleration).columns()
+    if added is not None and not np.isfinite(added).all():
+        droplet = table.live().id[np.isfinite(added).all(axis=0).argmin()]
+        raise ValueError(f"the Acceleration of droplet {droplet} is not a finite number")
     mass = table.one_mass if field.wind_x or field.wind_y or field.drag else 1.0
     if added is None and mass and _is_uniform():
         reach = (abs(field.wind_x) + abs(field.wind_y)) / mass * field.dt * field.dt
