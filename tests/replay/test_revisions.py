@@ -109,3 +109,8 @@ def test_liquid_from_the_first_release_plays_and_meets_its_expectations(name, up
     report = examine(RELEASED / name, input=True)
     assert report.expectations and report.checks
     assert "older physics for liquid (revision 1," in str(report) and "--update" in str(report)
+
+
+def test_spray_from_the_first_release_is_still_exact():
+    report = examine(RELEASED / "fountain.replay", input=True)
+    assert report.checks and report.inputs and not report.notes
