@@ -226,7 +226,7 @@ class Rotor(Recorded):
 
 
 @dataclass(frozen=True, eq=False)
-class Polyline:
+class WallOutline:
     """A wall as the scene has it, before any turn or move."""
 
     name: str

@@ -1,4 +1,6 @@
 import ast
+import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -54,3 +56,10 @@ def test_only_what_steps_a_film_touches_a_simulation():
             engine = {name[2] for name in imports(path) if name[:2] == ["game", "engine"]}
             assert engine <= {"frame", "probes"}, path
             assert ".sim." not in path.read_text(encoding="utf-8"), path
+
+
+def test_no_two_classes_share_a_name():
+    """The public Simulation is the engine's, with more methods."""
+    sources = (path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.py"))
+    names = Counter(name for text in sources for name in re.findall(r"(?m)^class ([A-Z]\w*)", text))
+    assert [name for name, count in names.items() if count > 1] == ["Simulation"]

@@ -8,7 +8,7 @@ import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from game.components import Columns, DrainCounts, Floats, KinematicMove, Polyline, Rotor
+from game.components import Columns, DrainCounts, Floats, KinematicMove, Rotor, WallOutline
 from game.engine.probes import volume_of
 from game.engine.simulation import Simulation
 from game.scene.items import Drain
@@ -94,7 +94,7 @@ class WallPose(NamedTuple):
         return walls.segment_ends(self.points(alpha), self.closed)
 
 
-def wall_pose(wall: Polyline, move: KinematicMove | None, rotor: Rotor | None) -> WallPose:
+def wall_pose(wall: WallOutline, move: KinematicMove | None, rotor: Rotor | None) -> WallPose:
     before, now = (move.before, move.now) if move else (wall.outline, wall.outline)
     turned = RotorPose(rotor.angle, rotor.turn) if rotor else RotorPose()
     return WallPose(frozen(before), frozen(now), turned, wall.closed)
@@ -107,7 +107,7 @@ def _wall_poses() -> dict[str, WallPose]:
     return {
         wall.name: wall_pose(wall, moves.get(entity), rotors.get(entity))
         for entity in moves | rotors
-        if (wall := esper.try_component(entity, Polyline))
+        if (wall := esper.try_component(entity, WallOutline))
     }
 
 

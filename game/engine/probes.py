@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.base.trigonometry import sin_cos_degrees
-from game.components import Columns, Floats, KinematicMove, Polyline, Rotor
+from game.components import Columns, Floats, KinematicMove, Rotor, WallOutline
 from game.engine.level import flat_level
 from game.numerics.jit import kernel
 from game.scene.items import Body, Plane, Probe
@@ -121,7 +121,7 @@ def _wall_segments() -> Floats:
     """As they stand now."""
     found = [_static_segments()]
     for entity in singleton(WallIndex).kinematic.values():
-        wall = esper.component_for_entity(entity, Polyline)
+        wall = esper.component_for_entity(entity, WallOutline)
         move, rotor = esper.try_component(entity, KinematicMove), esper.try_component(entity, Rotor)
         points = turned(move.now if move else wall.outline, rotor.angle if rotor else 0.0)
         found.append(segment_ends(points, wall.closed))

@@ -18,8 +18,8 @@ from game.components import (
     Emitter,
     Floats,
     KinematicMove,
-    Polyline,
     Rotor,
+    WallOutline,
 )
 from game.engine import readings
 from game.engine.frame import Catch, catch_of, wall_pose
@@ -155,7 +155,7 @@ def rotor(sim: Simulation, name: str) -> Rotor | None:
 def wall_points(sim: Simulation, name: str, alpha: float = 1.0) -> Floats:
     """Where a wall is, `alpha` of the way through the last tick."""
     with sim.world:
-        wall = sim.entities.component(name, Polyline)
+        wall = sim.entities.component(name, WallOutline)
         move = sim.entities.component(name, KinematicMove)
     if wall is None:
         raise KeyError(f"no wall is named {name!r}")
@@ -165,7 +165,7 @@ def wall_points(sim: Simulation, name: str, alpha: float = 1.0) -> Floats:
 def displaced_walls(sim: Simulation) -> frozenset[str]:
     """The walls that may not be at their points in the scene."""
     with sim.world:
-        found = [esper.get_components(Polyline, kind) for kind in (Rotor, KinematicMove)]
+        found = [esper.get_components(WallOutline, kind) for kind in (Rotor, KinematicMove)]
     return frozenset(wall.name for group in found for _, (wall, _) in group)
 
 

@@ -25,7 +25,7 @@ from game.systems.bodies.readings import body_summary, joint_summary
 Branches = Mapping[str, Callable[[], Any]]  # each is computed only when it is asked for
 
 
-class Section:
+class SummarySection:
     """The part of the summary that has an entry for each entity with a component of one kind."""
 
     def __init__(
@@ -48,11 +48,11 @@ def _rotor(entity: int) -> dict[str, Any]:
 
 
 SECTIONS = {
-    "drains": Section(Drain, _drain, always=True),
-    "rotors": Section(Rotor, _rotor, always=True),
-    "probes": Section(Probe, probe_summary),
-    "bodies": Section(RigidBody, body_summary),
-    "joints": Section(JointState, joint_summary),
+    "drains": SummarySection(Drain, _drain, always=True),
+    "rotors": SummarySection(Rotor, _rotor, always=True),
+    "probes": SummarySection(Probe, probe_summary),
+    "bodies": SummarySection(RigidBody, body_summary),
+    "joints": SummarySection(JointState, joint_summary),
 }
 
 

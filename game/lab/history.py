@@ -9,7 +9,7 @@ from game.engine.simulation import Simulation
 KEPT_SECONDS = 120
 
 
-class History:
+class TimeSeries:
     """Rows of a time and `width` values, at most `rate` a second, for the last two minutes.
 
     A rewind keeps the rows that lie ahead, since the run will come that way again.

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from game.numerics.intrinsics import plain, prefetch
 from game.numerics.jit import inline, kernel
-from game.render.mist import BLOCK, DrawnDroplets, Glare, Projection, pixel_of, rows_of
+from game.render.mist import BLOCK, DrawnDroplets, Glare, ScreenTransform, pixel_of, rows_of
 from game.render.pixels import Pixels
 from game.render.shader import LANES, Lanes, shader
 
@@ -43,7 +43,7 @@ def _rank(droplet: Any) -> Any:
 @kernel
 def choose(
     drops: DrawnDroplets,
-    view: Projection,
+    view: ScreenTransform,
     style: DropStyle,
     colors: NDArray[np.int64],
     limits: NDArray[int32],

@@ -36,7 +36,7 @@ class DrawnDroplets(NamedTuple):
     tile: NDArray[int32]  # written by `gather`
 
 
-class Projection(NamedTuple):
+class ScreenTransform(NamedTuple):
     matrix: tuple[float, float, float, float, float, float]
     scale: float  # pixels a metre
     lag: float  # the share of the last tick's step that has yet to be shown
@@ -83,14 +83,16 @@ def inks(colors: NDArray[np.int64]) -> NDArray[np.int64]:
 
 
 @inline
-def pixel_of(view: Projection, x: Any, y: Any, step_x: Any, step_y: Any) -> tuple[float, float]:
+def pixel_of(
+    view: ScreenTransform, x: Any, y: Any, step_x: Any, step_y: Any
+) -> tuple[float, float]:
     a, b, c, d, e, f = view.matrix
     x, y = x - view.lag * step_x, y - view.lag * step_y
     return a * x + b * y + c, d * x + e * y + f
 
 
 @inline
-def rows_of(rows: int, view: Projection, part: int, parts: int) -> tuple[int, int]:
+def rows_of(rows: int, view: ScreenTransform, part: int, parts: int) -> tuple[int, int]:
     """A thread's share. It starts at a block that is drawn, so those do not depend on `parts`."""
     period = BLOCK * view.stride
     periods = (rows + period - 1) // period
@@ -98,7 +100,7 @@ def rows_of(rows: int, view: Projection, part: int, parts: int) -> tuple[int, in
 
 
 @inline
-def _place(drops: DrawnDroplets, view: Projection, start: int, stop: int, placed: Any) -> None:
+def _place(drops: DrawnDroplets, view: ScreenTransform, start: int, stop: int, placed: Any) -> None:
     """The tile and the cell of each droplet in a block. A large one may lie outside the view."""
     right, bottom = float32(view.width), float32(view.height)
     across, half_scale = int32(view.tiles_across), float32(view.scale / 2)
@@ -132,7 +134,7 @@ def _fetch(drops: DrawnDroplets, row: int) -> None:
 @kernel
 def gather(
     drops: DrawnDroplets,
-    view: Projection,
+    view: ScreenTransform,
     ink: NDArray[np.int64],
     counts: Histogram,
     part: int,

@@ -185,7 +185,7 @@ class WaterLayer:
         droplets = mist.DrawnDroplets._make([*map(read_only, columns), self._tiles])
         thinned = spray.thrifty and not beads
         stride = max(rows // _THRIFTY_SAMPLE, 1) if thinned else 1
-        view = mist.Projection(
+        view = mist.ScreenTransform(
             camera.matrix, float(camera.scale), 1.0 - alpha, *work.size, work.across, stride
         )
         ink = mist.inks(spray.colors if rows > MIST_FROM and not beads else spray.colors[:0])

@@ -21,10 +21,10 @@ from game.components import (
     Emitter,
     Floats,
     KinematicMove,
-    Polyline,
     Position,
     Rotor,
     RunState,
+    WallOutline,
 )
 from game.numerics.functions import log
 from game.numerics.rng import stream_key
@@ -183,12 +183,12 @@ def _(item: Wall, context: BuildContext) -> list[Any]:
     coordinates = itertools.chain(*item.points, item.hub)
     outline = np.fromiter(coordinates, float).reshape(-1, 2)
     components: list[Any] = [
-        Polyline(item.name, outline, item.closed, item.elasticity, item.friction)
+        WallOutline(item.name, outline, item.closed, item.elasticity, item.friction)
     ]
     if item.omega or Rotor in context.had:  # a wall that is stopped stays at the angle it reached
         components.append(rotor := _rotor(item, context))
         rotor.omega = item.omega
-    start = context.had[Polyline].outline if Polyline in context.had else outline
+    start = context.had[WallOutline].outline if WallOutline in context.had else outline
     return components + _move(context, "points", start, outline)
 
 

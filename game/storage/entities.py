@@ -12,11 +12,11 @@ from game.components import (
     Clock,
     Emitter,
     Lifetime,
-    Polyline,
     Position,
     Rotor,
     RunState,
     Velocity,
+    WallOutline,
 )
 from game.scene.edits import Add, AddDroplets, Edit, Grab, Move, Remove, Set, Turn
 from game.scene.items import Item
@@ -168,7 +168,7 @@ class Entities:
             if component is not had.get(type(component)):
                 esper.add_component(entity, component)
         packing.changed(*had, *map(type, has))
-        if esper.has_component(entity, Polyline):
+        if esper.has_component(entity, WallOutline):
             self._walls.discard(name)
             self._walls.add(entity)
 
@@ -230,7 +230,7 @@ class Entities:
             if body := esper.try_component(entity, RigidBody):
                 for view in body.views():
                     esper.add_component(entity, view)
-            if esper.has_component(entity, Polyline):
+            if esper.has_component(entity, WallOutline):
                 self._walls.add(entity)
         for item in scene.items:
             if item.name not in self._items:
@@ -249,7 +249,7 @@ class Entities:
         for name, entity in list(self._items.items()):
             same = name in scene and name in old and scene[name] is old[name]
             same &= self._former.get(name, entity) == entity
-            if name in stateful or not same or not esper.has_component(entity, Polyline):
+            if name in stateful or not same or not esper.has_component(entity, WallOutline):
                 self._remove(name)
         for component in self._run_singletons():
             esper.remove_component(self._scene_entity, type(component))

@@ -5,7 +5,7 @@ import bisect
 import esper
 import numpy as np
 
-from game.components import Floats, KinematicMove, Polyline, Rotor
+from game.components import Floats, KinematicMove, Rotor, WallOutline
 from game.numerics.functions import sin_cos_degrees
 from game.scene.items import Wall
 from game.storage.packing import changed
@@ -35,7 +35,7 @@ class StaticWalls:
         self._names: list[str] = []
         self._rows: list[bytes] = []  # thousands of these join far faster than arrays do
 
-    def add(self, wall: Polyline, angle: float) -> None:
+    def add(self, wall: WallOutline, angle: float) -> None:
         ends = segment_ends(turned(wall.outline, angle), wall.closed)
         rows = np.hstack([ends, np.full((len(ends), 2), (wall.elasticity, wall.friction))])
         at = bisect.bisect_left(self._names, wall.name)
@@ -67,7 +67,7 @@ class WallIndex:
     def add(self, entity: int) -> None:
         if not esper.component_for_entity(entity, Wall).on:
             return
-        wall = esper.component_for_entity(entity, Polyline)
+        wall = esper.component_for_entity(entity, WallOutline)
         rotor = esper.try_component(entity, Rotor)
         if (rotor and rotor.omega) or esper.has_component(entity, KinematicMove):
             self.kinematic[wall.name] = entity
@@ -86,7 +86,7 @@ class WallIndex:
         """Rows of (ax, ay, bx, by), where all of them stand."""
         rows = [self.static.segments()[:, :4]]
         for entity in self.kinematic.values():
-            wall = esper.component_for_entity(entity, Polyline)
+            wall = esper.component_for_entity(entity, WallOutline)
             move = esper.try_component(entity, KinematicMove)
             rotor = esper.try_component(entity, Rotor)
             points = turned(move.now if move else wall.outline, rotor.angle if rotor else 0.0)

@@ -25,7 +25,7 @@ _AIM, _LIFE, _PLACE, _DRAWS = 0, 2, 4, 8
 _JITTER = -2  # counters below zero, two a tick
 
 
-class Tick(NamedTuple):
+class EmissionTick(NamedTuple):
     elapsed: int  # ticks since the restart, before this one
     tick_rate: float
     pauses: bool  # with liquid, a full pool pauses its emitter instead of reusing a droplet
@@ -41,7 +41,7 @@ class EmissionSystem(esper.Processor):
             return
         for _, (table, *_) in esper.get_components(DropletTable, Position, Velocity, Lifetime):
             clock, scene = table.clock, the(Scene)
-            tick = Tick(clock.elapsed, float(clock.tick_rate), scene.liquid is not None)
+            tick = EmissionTick(clock.elapsed, float(clock.tick_rate), scene.liquid is not None)
             new_rows = accumulate(emitters, table.pools.records, tick)
             limit_releases(table, emitters)
             table.reserve(len(table) + new_rows, most=scene.pool_slots)
@@ -50,7 +50,7 @@ class EmissionSystem(esper.Processor):
 
 
 @kernel
-def accumulate(emitters: Records, pools: Records, tick: Tick) -> int:
+def accumulate(emitters: Records, pools: Records, tick: EmissionTick) -> int:
     """Work out how many releases each emitter owes. Returns the most new rows that they need."""
     rows = 0
     for index in range(len(emitters)):
@@ -66,7 +66,7 @@ def accumulate(emitters: Records, pools: Records, tick: Tick) -> int:
 
 
 @inline
-def _instant(emitter: Any, tick: Tick) -> float:
+def _instant(emitter: Any, tick: EmissionTick) -> float:
     """The share of the tick at which the accumulator next fills."""
     return float(min(((emitter.made + 1) * tick.tick_rate - emitter.level) / emitter.gain, 1.0))
 
@@ -137,7 +137,7 @@ def _spawn(
     emitter: Any,
     rotors: Records,
     outlet: int,
-    tick: Tick,
+    tick: EmissionTick,
 ) -> None:
     full = pools[emitter.pools[outlet]].count >= emitter.limit
     if full:
@@ -168,7 +168,7 @@ def _spawn(
 
 
 @inline
-def _skip_surplus(ledger: Any, emitter: Any, tick: Tick) -> None:
+def _skip_surplus(ledger: Any, emitter: Any, tick: EmissionTick) -> None:
     """More releases than a pool holds would only replace each other, so count them unmade."""
     emitter.made = max(emitter.due - emitter.limit, 0)
     surplus = emitter.made * emitter.outlets
@@ -191,7 +191,7 @@ def emit(
     emitters: Records,
     rotors: Records,
     queue: NDArray[np.int64],
-    tick: Tick,
+    tick: EmissionTick,
 ) -> None:
     """Make the releases that are due, in order of time across all emitters, so that ids rise."""
     ledger, size = ledgers[0], plain(0)

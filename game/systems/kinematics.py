@@ -5,7 +5,7 @@ import math
 import esper
 import numpy as np
 
-from game.components import Anchor, Emitter, KinematicMove, Polyline, Position, Records
+from game.components import Anchor, Emitter, KinematicMove, Position, Records, WallOutline
 from game.scene.scene import Scene
 from game.storage.emitters import emitter_arrays
 from game.storage.packing import changed
@@ -48,7 +48,7 @@ def _advance_moves() -> None:
             record["moved_x"], record["moved_y"] = move.now[0] - move.before[0]
         if arrived:
             esper.remove_component(entity, KinematicMove)
-        if wall := esper.try_component(entity, Polyline):
+        if wall := esper.try_component(entity, WallOutline):
             changed(KinematicMove)
             if arrived:  # it may be static again
                 singleton(WallIndex).discard(wall.name)

@@ -29,7 +29,7 @@ from game.systems.recycle import remove_flagged
 RESERVE = 8
 
 
-class Conditions(NamedTuple):
+class MeteringTick(NamedTuple):
     elapsed: int  # ticks since the restart
     tick_rate: float
     pauses: bool  # a full pool pauses its emitter
@@ -44,7 +44,7 @@ def limit_releases(table: DropletTable, emitters: Records) -> None:
     scene, clock, pools = the(Scene), table.clock, table.pools.records
     loose = int(pools["count"][table.loose_pool]) if table.loose_pool >= 0 else 0
     crowded = len(table) - loose > scene.pool_slots
-    now = Conditions(clock.elapsed, float(clock.tick_rate), scene.liquid is not None, crowded)
+    now = MeteringTick(clock.elapsed, float(clock.tick_rate), scene.liquid is not None, crowded)
     drops, drains = table.live(), drain_arrays().every
     # Pumps that share a drain take turns at going first.
     order = np.argsort((meters["rank"] + clock.elapsed) % meters["sharers"], kind="stable")
@@ -115,7 +115,7 @@ def _take(
 
 
 @inline
-def _pool_space(emitter: Any, pump: bool, pools: Records, now: Conditions) -> int:
+def _pool_space(emitter: Any, pump: bool, pools: Records, now: MeteringTick) -> int:
     """How many of the releases due are not held up by a full pool."""
     if pump:  # it adds no water, so only the scene as a whole can be full
         return 0 if now.crowded else int(emitter.due)
@@ -134,7 +134,7 @@ def meter(
     order: NDArray[np.int64],
     drains: Records,
     static: StaticColliders,
-    now: Conditions,
+    now: MeteringTick,
 ) -> int:
     """Returns how many droplets it flagged."""
     taken = 0

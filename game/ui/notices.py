@@ -8,7 +8,7 @@ import pygame
 from game.ui.rows import Push
 from game.ui.widgets import paint
 from game.ui.widgets.basic import Button, Widget, line_up, paragraph
-from game.ui.widgets.panel import Layer, Panel
+from game.ui.widgets.panel import Panel, PanelLayer
 from game.ui.widgets.theme import Role, Theme
 
 _MOST = 3
@@ -71,7 +71,7 @@ class Notices:
             bottom = rect.top - theme.px(6)
             name = f"notice {number}"
             panels.append(
-                Panel(name, rect, widgets, "card", Layer.NOTICE, notice.role, solid=False)
+                Panel(name, rect, widgets, "card", PanelLayer.NOTICE, notice.role, solid=False)
             )
         return panels
 

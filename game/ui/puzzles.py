@@ -21,7 +21,7 @@ from game.ui.dialogs.gallery import Gallery
 from game.ui.file_commands import FileCommands
 from game.ui.panels.finish import Finish
 from game.ui.preferences import Progress, Solution
-from game.ui.rows import Buttons, Heading, Meter, Note, Push, Readout, Row
+from game.ui.rows import BarRow, Buttons, HeadingRow, Note, Push, Readout, Row
 from game.ui.shell import Shell
 from game.ui.widgets.theme import Role
 
@@ -117,7 +117,7 @@ class Puzzles:
         shell = self._shell
         author = partial(shell.handle, Action("author"))
         if shell.editor.authoring:
-            yield Heading("Making a puzzle")
+            yield HeadingRow("Making a puzzle")
             yield Note(
                 "Give a drain a goal, set the budget under Puzzle, and save: one file to share."
             )
@@ -127,16 +127,16 @@ class Puzzles:
             return
         if self.since_solved is not None:
             yield Finish(status.score, self._verdict, self._onward(), self.since_solved)
-        yield Heading("Fill every bucket")
+        yield HeadingRow("Fill every bucket")
         for bucket in buckets(shell.scene)[:_MOST_BUCKETS]:
             goal = bucket.goal or 1
             caught = min(int(queries.drain_bins(shell.session.sim, bucket.name).sum()), goal)
             role: Role = "good" if caught == goal else "accent"
-            yield Meter(bucket.name, f"{caught:,} of {goal:,}", caught / goal, role)
-        yield Heading("You have left")
+            yield BarRow(bucket.name, f"{caught:,} of {goal:,}", caught / goal, role)
+        yield HeadingRow("You have left")
         for label, allowance, unit in _allowances(status):
             left = f"{_amount(allowance.spare)} of {_amount(allowance.most)}{unit}"
-            yield Meter(label, left, allowance.spare / (allowance.most or 1), "warning")
+            yield BarRow(label, left, allowance.spare / (allowance.most or 1), "warning")
         if not status.settled:
             yield Note("The attempt starts when you let go, or finish the wall.")
         else:

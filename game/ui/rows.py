@@ -9,7 +9,7 @@ import pygame
 from game.ui.widgets import paint
 from game.ui.widgets.basic import Box, Button, TextLabel, TextLink, Widget, paragraph
 from game.ui.widgets.theme import BODY, SMALL, Role, Theme
-from game.ui.widgets.values import Slider, Swatch, TextField, ToggleSwitch
+from game.ui.widgets.values import SliderWidget, Swatch, TextField, ToggleSwitch
 
 _LABEL_WIDTH = 108  # at scale 1
 _FIELD_WIDTH = 96
@@ -45,7 +45,7 @@ def _columns(theme: Theme, line: pygame.Rect) -> tuple[pygame.Rect, pygame.Rect,
 
 
 @dataclass(frozen=True)
-class Heading(Row):
+class HeadingRow(Row):
     text: str
     switch: ToggleSwitch | None = None  # for a section that can be turned off
     select: Callable[[], object] | None = None  # what a click on its text does
@@ -92,7 +92,7 @@ class Readout(Row):
 
 
 @dataclass(frozen=True)
-class Meter(Row):
+class BarRow(Row):
     """A read-out over a bar."""
 
     label: str
@@ -247,7 +247,7 @@ class Value(Row):
 
     label: str
     field: TextField
-    slider: Slider | None = None
+    slider: SliderWidget | None = None
     colors: bool = False
 
     @staticmethod

@@ -9,7 +9,7 @@ from game.ui.panels.fold import FoldHandle
 from game.ui.preferences import Settings
 from game.ui.screen import Screen
 from game.ui.widgets.basic import Button, TextLabel
-from game.ui.widgets.values import Slider, TextField, ToggleSwitch
+from game.ui.widgets.values import SliderWidget, TextField, ToggleSwitch
 from game.ui.window import Window
 
 _MODIFIERS = {"Ctrl": pygame.KMOD_LCTRL, "Shift": pygame.KMOD_LSHIFT}
@@ -150,7 +150,7 @@ class Player:
         self.click(self.beside(label, ToggleSwitch).center)
 
     def slider(self, label):
-        return self.beside(label, Slider)
+        return self.beside(label, SliderWidget)
 
     def _shown(self, element, widget):
         for _ in range(100):

@@ -9,9 +9,9 @@ from game.scene.reading import load_scene
 from game.ui.preferences import Settings
 from game.ui.widgets import paint
 from game.ui.widgets.basic import Button, TextLabel, ToolButton
-from game.ui.widgets.panel import Layer
+from game.ui.widgets.panel import PanelLayer
 from game.ui.widgets.theme import Theme
-from game.ui.widgets.values import Slider, TextField
+from game.ui.widgets.values import SliderWidget, TextField
 
 SCREENS = [((1024, 640), 1.0), ((2560, 1440), 1.0), ((1024, 640), 2.0)]
 
@@ -20,7 +20,7 @@ def faults(player):
     """Whatever is cut off, or lies over something else."""
     theme, window = player.shell.theme, player.screen.surface.get_rect()
     panels = [element.panel for element in player.window.root.elements.values()]
-    docked = [panel.rect for panel in panels if panel.layer == Layer.PANEL]
+    docked = [panel.rect for panel in panels if panel.layer == PanelLayer.PANEL]
     for a, b in itertools.combinations([*docked, player.window.viewport.area], 2):
         if a.colliderect(b):
             yield a, b
@@ -32,7 +32,7 @@ def faults(player):
         seen = [
             each
             for each in panel.widgets
-            if isinstance(each, Button | TextField | TextLabel | Slider)
+            if isinstance(each, Button | TextField | TextLabel | SliderWidget)
         ]
         for a, b in itertools.combinations(seen, 2):
             if a.rect.colliderect(b.rect) and not (type(a) is ToolButton and type(b) is TextLabel):

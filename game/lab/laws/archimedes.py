@@ -16,7 +16,7 @@ from game.scene.lab import Lab
 _STEADYING = 0.5  # s over which the upthrust is a mean
 
 
-class Immersion(NamedTuple):
+class Displacement(NamedTuple):
     density: float
     share: float  # of its volume that is under the level
     predicted: float  # the same, at rest
@@ -24,7 +24,7 @@ class Immersion(NamedTuple):
     displaced: float  # the weight of that much liquid
 
 
-class Archimedes(LawMeter[Immersion]):
+class Archimedes(LawMeter[Displacement]):
     kind = Body
     needs = "liquid, a probe that shows level, and a body of polygons or circles"
     headings = (
@@ -40,7 +40,7 @@ class Archimedes(LawMeter[Immersion]):
         bodies = self.scene.of(Body) if self.probes_showing("level") else []
         return [body for body in bodies if body.geometry.area and not body.fixed][:MOST_WATCHED]
 
-    def measure(self) -> dict[str, Immersion]:
+    def measure(self) -> dict[str, Displacement]:
         readings, found, liquid = queries.probes(self.sim), {}, self.liquid.density
         for body in self.watched:
             record, area = queries.body_record(self.sim, body.name), body.geometry.area
@@ -48,7 +48,9 @@ class Archimedes(LawMeter[Immersion]):
             under = float(outlines.area_under(outlines.solids(self.sim, body), surface))
             density = body.total_mass / area
             forces = float(record["force_y"]), liquid * self.gravity * under
-            found[body.name] = Immersion(density, under / area, min(density / liquid, 1), *forces)
+            found[body.name] = Displacement(
+                density, under / area, min(density / liquid, 1), *forces
+            )
         return found
 
     def guides(self) -> list[Guide]:

@@ -15,14 +15,14 @@ from game.scene.items import Body
 from game.scene.lab import Lab
 
 
-class TrappedAir(NamedTuple):
+class BellAir(NamedTuple):
     depth: float  # of the surface inside, under that outside
     share: float  # of the bell that is air
     predicted: float
     predicted_level: float
 
 
-class Boyle(LawMeter[TrappedAir]):
+class Boyle(LawMeter[BellAir]):
     """It takes the bell to have been full of air at the surface."""
 
     kind = Body
@@ -34,7 +34,7 @@ class Boyle(LawMeter[TrappedAir]):
         bodies = self.scene.of(Body) if self.probes_showing("level") else []
         return [body for body in bodies if _is_bell(body)][:MOST_WATCHED]
 
-    def measure(self) -> dict[str, TrappedAir]:
+    def measure(self) -> dict[str, BellAir]:
         readings, found = queries.probes(self.sim), {}
         for body in self.watched:
             bell = outlines.hollows(self.sim, body)
@@ -42,14 +42,14 @@ class Boyle(LawMeter[TrappedAir]):
             found[body.name] = self._air(bell, surface)
         return found
 
-    def _air(self, bell: list[Floats], surface: float) -> TrappedAir:
+    def _air(self, bell: list[Floats], surface: float) -> BellAir:
         drops, (levels, areas) = queries.columns(self.sim), outlines.filling(bell)
         water = int(outlines.encloses(bell[0], drops.x, drops.y).sum()) * self.liquid.spacing**2
         level, shares = float(np.interp(water, areas, levels)), 1 - areas / areas[-1]
         # The surface inside stands where the space above it is what the law leaves at that depth.
         predicted = float(np.interp(0, self._shares(surface - levels) - shares, levels))
         share, predicted_share = np.interp([level, predicted], levels, shares).tolist()
-        return TrappedAir(max(surface - level, 0.0), share, predicted_share, predicted)
+        return BellAir(max(surface - level, 0.0), share, predicted_share, predicted)
 
     def _shares(self, depths: Floats) -> Floats:
         squeeze, outside = self.liquid.density * self.gravity * depths, self.liquid.atmosphere

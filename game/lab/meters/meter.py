@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 from game.components import Floats
 from game.engine.simulation import Simulation
 from game.lab.export import Figures
-from game.lab.history import KEPT_SECONDS, History
+from game.lab.history import KEPT_SECONDS, TimeSeries
 from game.lab.plots import Plot
 from game.scene.items import Item
 from game.scene.lab import Lab
@@ -30,8 +30,8 @@ class Meter(ABC):
     def __init__(self, sim: Simulation, chosen: str = "") -> None:
         self.sim = sim
         self.chosen = chosen  # the item to watch, for a meter that watches one
-        self._clock = History(0, self.rate)
-        self._histories: dict[str, History] = {}
+        self._clock = TimeSeries(0, self.rate)
+        self._histories: dict[str, TimeSeries] = {}
 
     @property
     @abstractmethod
@@ -61,7 +61,7 @@ class Meter(ABC):
         self._clock.add(self.sim.time, ())
         readings, old, self._histories = self.read(), self._histories, {}
         for name, values in readings.items():
-            history = self._histories[name] = old.get(name) or History(len(values), self.rate)
+            history = self._histories[name] = old.get(name) or TimeSeries(len(values), self.rate)
             if history.is_due(self.sim):
                 history.add(self.sim.time, values)
 

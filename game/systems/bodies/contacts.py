@@ -11,7 +11,7 @@ from game.numerics.jit import inline, kernel, routine
 from game.numerics.rng import mix
 from game.scene.params import Vec
 from game.systems.bodies.broad_phase import SHAPE_PAIR, STATIC_PAIR, Integers, split_pair
-from game.systems.bodies.manifolds import Approach, Manifold, manifold_of
+from game.systems.bodies.manifolds import Manifold, RelativePose, manifold_of
 from game.systems.bodies.shapes import Shapes, place_segment, turned, unturned
 from game.systems.collision.kinematic_walls import KinematicWalls
 from game.systems.collision.static_colliders import StaticColliders, distance_along, height_above
@@ -192,7 +192,7 @@ def make_contacts(
                 side = _side_of_wall(shapes, a, bodies[a.body])
             move_x, move_y, margin = b.move_x - a.move_x, b.move_y - a.move_y, a.margin + b.margin
             graze = _THIN_SLOP * slop if a.thin or b.thin else slop
-            approach = Approach(move_x, move_y, margin, graze, side[0], side[1], pressed)
+            approach = RelativePose(move_x, move_y, margin, graze, side[0], side[1], pressed)
             manifold = manifold_of(shapes, a, b, approach)
             if manifold.points:
                 contact = contacts[count]

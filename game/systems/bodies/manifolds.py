@@ -21,7 +21,7 @@ _AXES = 2 * MOST_CORNERS
 _OPPOSED = -0.5  # the cosine below which a normal points against the side that a shape is on
 
 
-class Approach(NamedTuple):
+class RelativePose(NamedTuple):
     """How the second shape of a pair stands to the first."""
 
     move_x: float  # its move in this step, relative to the first
@@ -65,7 +65,7 @@ def _face_gaps(
     shape: Any,
     other: Any,
     sign: float,
-    approach: Approach,
+    approach: RelativePose,
     gaps: Floats,
     closings: Floats,
 ) -> float:
@@ -115,7 +115,7 @@ def _last_to_close(
 
 
 @inline
-def _way_out(shapes: Shapes, a: Any, b: Any, gaps: Floats, approach: Approach) -> int:
+def _way_out(shapes: Shapes, a: Any, b: Any, gaps: Floats, approach: RelativePose) -> int:
     """For shapes that overlap: the shallowest outer face on the right side, or −1."""
     firsts = a.count if a.count > 1 else 0
     best, widest = -1, -math.inf
@@ -195,7 +195,7 @@ def _clip(
 
 
 @inline
-def _polygons(shapes: Shapes, a: Any, b: Any, approach: Approach) -> Manifold:
+def _polygons(shapes: Shapes, a: Any, b: Any, approach: RelativePose) -> Manifold:
     corners, slop, count = shapes.placed, approach.slop, a.count + b.count
     gaps, closings = on_stack(_AXES, np.float64), on_stack(_AXES, np.float64)
     widest = _face_gaps(corners, a, b, 1.0, approach, gaps, closings)
@@ -229,7 +229,9 @@ def _against_point(centre: Any, x: float, y: float) -> Manifold:
 
 
 @inline
-def _circle_and_polygon(shapes: Shapes, circle: Any, polygon: Any, approach: Approach) -> Manifold:
+def _circle_and_polygon(
+    shapes: Shapes, circle: Any, polygon: Any, approach: RelativePose
+) -> Manifold:
     corners, slop = shapes.placed, approach.slop
     gaps, closings = on_stack(_AXES, np.float64), on_stack(_AXES, np.float64)
     widest = _face_gaps(corners, polygon, circle, -1.0, approach, gaps, closings)
@@ -259,7 +261,7 @@ def _circle_and_polygon(shapes: Shapes, circle: Any, polygon: Any, approach: App
 
 
 @inline
-def manifold_of(shapes: Shapes, a: Any, b: Any, approach: Approach) -> Manifold:
+def manifold_of(shapes: Shapes, a: Any, b: Any, approach: RelativePose) -> Manifold:
     """If only one of the shapes is a circle, it must be `a`."""
     if a.count > 1:
         return _polygons(shapes, a, b, approach)

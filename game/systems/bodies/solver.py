@@ -131,7 +131,7 @@ def _end_tick(system: Constraints, box: Box, staying: Integers) -> None:
             body.vx = body.vy = body.omega = 0.0
 
 
-class Solver:
+class BodySolver:
     """Holds only room to work in. What a run builds up is in the components."""
 
     def __init__(self) -> None:

@@ -29,7 +29,7 @@ class BodySystem(esper.Processor):
     def process(self) -> None:
         from game.systems.bodies import edges, eviction, packing
         from game.systems.bodies.contacts import Walls
-        from game.systems.bodies.solver import Solver
+        from game.systems.bodies.solver import BodySolver
 
         posed, static = singleton(PosedWalls), static_colliders()
         packing.make_room_for_walls(len(posed.walls.records))
@@ -38,7 +38,7 @@ class BodySystem(esper.Processor):
             for table, _ in moving_droplets():
                 eviction.evict(table.live(), static, posed.walls)
         walls = Walls(static, posed.walls, bodies.ground)
-        singleton(_TickConstraints).system = singleton(Solver).tick(
+        singleton(_TickConstraints).system = singleton(BodySolver).tick(
             bodies, joints, singleton(Contacts), walls, *packing.surroundings()
         )
         if any(len(table) for table, _ in moving_droplets()):

@@ -9,7 +9,7 @@ import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from game.components import DrainCounts, Floats, KinematicMove, Polyline, Records, Rotor
+from game.components import DrainCounts, Floats, KinematicMove, Records, Rotor, WallOutline
 from game.scene.items import Drain, Plane
 from game.scene.params import Box, Vec
 from game.scene.scene import Scene
@@ -74,12 +74,12 @@ def _open_drains() -> Records:
     return np.compress(np.array(are_open, bool), drain_arrays().every)
 
 
-@packed(Polyline, Rotor, KinematicMove)
+@packed(WallOutline, Rotor, KinematicMove)
 def kinematic_segments() -> Records:
     """The segments of the walls that turn or move, in order of the walls' names."""
     walls = [
         _segments_of(
-            esper.component_for_entity(entity, Polyline),
+            esper.component_for_entity(entity, WallOutline),
             esper.try_component(entity, KinematicMove),
             emitter_arrays().rotor_index.get(entity, -1),
             number,
@@ -138,7 +138,7 @@ def _pack_surfaces(planes: Sequence[Plane], segments: Floats, bounds: Box) -> tu
     return records, with_near(grid, capsules, len(planes))
 
 
-def _segments_of(wall: Polyline, move: KinematicMove | None, rotor: int, number: int) -> Records:
+def _segments_of(wall: WallOutline, move: KinematicMove | None, rotor: int, number: int) -> Records:
     outlines = (move.before, move.now) if move else (wall.outline, wall.outline)
     before, after = (segment_ends(outline[:-1], wall.closed) for outline in outlines)
     records = np.zeros(len(before), KINEMATIC_SEGMENT)

@@ -13,7 +13,7 @@ import numpy as np
 
 from game.components import Floats, Records
 from game.numerics.jit import inline, kernel
-from game.systems.liquid.mesh import NONE, Grid, Indices, record
+from game.systems.liquid.mesh import NONE, Indices, LiquidGrid, record
 from game.systems.liquid.ports import locate
 from game.systems.liquid.tick import Tick
 
@@ -53,7 +53,7 @@ def _from_shore(pieces: Records, links: Records, sums: Records, pockets: Records
 
 @kernel
 def inherit(
-    grid: Grid,
+    grid: LiquidGrid,
     chart: Indices,
     cells: Records,
     pieces: Records,
@@ -103,7 +103,7 @@ def compliance(pocket: Any, tick: Tick) -> float:
 
 @kernel
 def leave_markers(
-    grid: Grid,
+    grid: LiquidGrid,
     cells: Records,
     pieces: Records,
     pockets: Records,

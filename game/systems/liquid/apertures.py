@@ -9,7 +9,7 @@ from game.components import Records
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel, routine
 from game.systems.liquid.clipping import TINY, on_edge
-from game.systems.liquid.mesh import DROPLET_AREA, NONE, Grid, Indices, key_at
+from game.systems.liquid.mesh import DROPLET_AREA, NONE, Indices, LiquidGrid, key_at
 
 # A jet leaves a sharp edge and narrows to this share of its gap (Kirchhoff, 1869). The mesh finds
 # that across whole cells, but not within the one that holds the edge.
@@ -84,7 +84,7 @@ def _link_gates(
 
 @kernel
 def link_pieces(
-    grid: Grid,
+    grid: LiquidGrid,
     chart: Indices,
     cells: Records,
     segments: Records,

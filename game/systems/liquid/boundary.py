@@ -12,7 +12,7 @@ from game.systems.collision.kinematic_walls import KinematicWalls
 from game.systems.collision.static_colliders import StaticColliders
 from game.systems.force.field import ForceField
 from game.systems.liquid.bowls import Bowls, bowls_among
-from game.systems.liquid.mesh import DROPLET_AREA, NONE, SEGMENT, Grid, Scratch
+from game.systems.liquid.mesh import DROPLET_AREA, NONE, SEGMENT, LiquidGrid, Scratch
 from game.systems.liquid.ports import ASIDE, PORT
 from game.systems.liquid.runs import gathered
 
@@ -24,7 +24,7 @@ _MOST_PORTS = 1024  # of a nozzle
 class Boundary:
     """Keeps what it makes of the fixed walls and the drains until they change."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: LiquidGrid) -> None:
         self._grid, self._scratch = grid, Scratch()
         self._surfaces: Records | None = None
         self._drains: Records | None = None
@@ -143,7 +143,12 @@ class Boundary:
 
 @kernel
 def nozzle_ports(
-    grid: Grid, emitters: Records, duty: Floats, rotors: Records, pools: Records, ports: Records
+    grid: LiquidGrid,
+    emitters: Records,
+    duty: Floats,
+    rotors: Records,
+    pools: Records,
+    ports: Records,
 ) -> int:
     """Returns how many there are, even if `ports` is too short for them.
 

@@ -13,7 +13,7 @@ from game.components import WET, Columns, Floats, Records
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel, routine
 from game.numerics.rng import uniform
-from game.systems.liquid.mesh import Grid
+from game.systems.liquid.mesh import LiquidGrid
 from game.systems.liquid.runs import RUN, TOUCH, boxes_of, overlaps, touches
 
 _REPRIEVE = 0.1  # s until a spared droplet is looked at again
@@ -140,7 +140,7 @@ def _on_its_floor(bowls: Bowls, x: float, level: float) -> bool:
 
 
 @kernel
-def spare(drops: Columns, grid: Grid, bowls: Bowls, deadline: float) -> None:
+def spare(drops: Columns, grid: LiquidGrid, bowls: Bowls, deadline: float) -> None:
     """Put off the end of each droplet in a bowl that would expire by `deadline`."""
     for drop in range(len(drops.x)):
         if drops.expires[drop] > deadline or drops.state[drop] & WET:

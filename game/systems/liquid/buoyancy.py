@@ -15,7 +15,7 @@ from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline, kernel
 from game.scene.params import Vec
 from game.systems.liquid.conjugate_gradients import LowRank
-from game.systems.liquid.mesh import NONE, Grid, record, row_of
+from game.systems.liquid.mesh import NONE, LiquidGrid, record, row_of
 from game.systems.liquid.tick import Tick
 from game.systems.liquid.viscosity import mean_velocity, wall_grip
 
@@ -101,7 +101,7 @@ def _add_weight(impulse: Floats, patch: Any, face: Any, piece: Any, fall: Vec, c
 
 @kernel
 def find_patches(
-    grid: Grid,
+    grid: LiquidGrid,
     cells: Records,
     segments: Records,
     pieces: Records,
@@ -214,7 +214,12 @@ def move_faces(
 
 @kernel
 def estimate_added_mass(
-    patches: Records, pieces: Records, faces: Records, outlines: Outlines, grid: Grid, added: Floats
+    patches: Records,
+    pieces: Records,
+    faces: Records,
+    outlines: Outlines,
+    grid: LiquidGrid,
+    added: Floats,
 ) -> None:
     """That of a disc with each body's wetted perimeter. Only the contacts' solver uses it."""
     for patch in patches:

@@ -11,7 +11,7 @@ import numpy as np
 
 from game.components import Floats, Records
 from game.numerics.jit import inline, kernel
-from game.systems.liquid.mesh import NONE, Grid, Indices, key_at
+from game.systems.liquid.mesh import NONE, Indices, LiquidGrid, key_at
 
 NEAR = 0.5  # cells; a cell lists the segments that come this close to it
 
@@ -23,7 +23,7 @@ _GRAZE = 1e-6  # cells; more than the rounding in where a segment crosses an edg
 
 
 @inline
-def key_of(grid: Grid, column: float, row: float) -> int:
+def key_of(grid: LiquidGrid, column: float, row: float) -> int:
     """A point's entry in the chart, or NONE if it lies outside."""
     inside = (column >= BORDER) & (column < grid.columns - BORDER)
     inside &= (row >= BORDER) & (row < grid.rows - BORDER)
@@ -50,7 +50,7 @@ def _widen(chart: Indices, keys: Indices, sources: int, count: int, stride: int)
 
 @kernel
 def list_wet_cells(
-    grid: Grid, x: Floats, y: Floats, chart: Indices, homes: Indices, keys: Indices
+    grid: LiquidGrid, x: Floats, y: Floats, chart: Indices, homes: Indices, keys: Indices
 ) -> int:
     """List in `keys` the cells within two of any that holds two droplets. Thin spray has none."""
     for drop in range(len(homes)):
@@ -93,7 +93,7 @@ def _columns(wall: Any, row: int, margin: float, least: int, most: int) -> tuple
 
 @kernel
 def list_dry_cells(
-    grid: Grid, segments: Records, ports: Records, chart: Indices, keys: Indices, count: int
+    grid: LiquidGrid, segments: Records, ports: Records, chart: Indices, keys: Indices, count: int
 ) -> int:
     """Add the cells of walls, drains and outlets, which say whether air is trapped.
 
@@ -117,7 +117,12 @@ def list_dry_cells(
 
 @kernel
 def chart_cells(
-    grid: Grid, keys: Indices, segments: Records, chart: Indices, cells: Records, entries: Records
+    grid: LiquidGrid,
+    keys: Indices,
+    segments: Records,
+    chart: Indices,
+    cells: Records,
+    entries: Records,
 ) -> int:
     """Chart each cell as its index plus one, and list the segments near it.
 

@@ -15,7 +15,7 @@ from game.components import Columns, Records
 from game.numerics.intrinsics import prefetch
 from game.numerics.jit import inline, kernel
 from game.numerics.rng import uniform
-from game.systems.liquid.mesh import BOTTOM, LEFT, NONE, RIGHT, TOP, Grid, ahead, within_piece
+from game.systems.liquid.mesh import BOTTOM, LEFT, NONE, RIGHT, TOP, LiquidGrid, ahead, within_piece
 from game.systems.liquid.tick import Tick
 from game.systems.liquid.viscosity import ripple_rate
 from game.systems.liquid.wall_layer import beside_walls
@@ -80,7 +80,7 @@ def _capped(vx: float, vy: float) -> tuple[float, float]:
 def scatter(
     drops: Columns,
     pressures: NDArray[np.float32],
-    grid: Grid,
+    grid: LiquidGrid,
     tick: Tick,
     entries: Records,
     segments: Records,

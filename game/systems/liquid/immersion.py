@@ -18,7 +18,7 @@ from game.systems.collision.static_colliders import StaticColliders
 from game.systems.liquid import buoyancy, films
 from game.systems.liquid.buoyancy import PATCH, Outlines
 from game.systems.liquid.conjugate_gradients import COUPLING, Equations, LowRank
-from game.systems.liquid.mesh import NONE, SEGMENT, Grid, Mesh, Scratch
+from game.systems.liquid.mesh import NONE, SEGMENT, LiquidGrid, Mesh, Scratch
 from game.systems.liquid.tick import Tick
 
 # Cells by which a solid's edges are moved in. That leaves a film between it and what it rests on,
@@ -33,7 +33,7 @@ _LEAST_RADIUS = 0.72
 
 @kernel
 def _place_segments(
-    grid: Grid, edges: Edges, outlines: Outlines, velocities: Floats, segments: Records
+    grid: LiquidGrid, edges: Edges, outlines: Outlines, velocities: Floats, segments: Records
 ) -> None:
     for index in range(len(segments)):
         owner, segment, inset = edges.segments[index].body, segments[index], outlines.insets[index]
@@ -55,7 +55,9 @@ def _place_segments(
 
 
 class Immersion:
-    def __init__(self, grid: Grid, liquid: Liquid, scratch: Scratch, responses: Responses) -> None:
+    def __init__(
+        self, grid: LiquidGrid, liquid: Liquid, scratch: Scratch, responses: Responses
+    ) -> None:
         self._grid, self._scratch, self._responses = grid, scratch, responses
         self._edges = edges = packed_edges()
         self._outlines = Outlines(
@@ -153,7 +155,11 @@ class Immersion:
 
 
 def immerse(
-    table: DropletTable, grid: Grid, liquid: Liquid, static: StaticColliders, walls: KinematicWalls
+    table: DropletTable,
+    grid: LiquidGrid,
+    liquid: Liquid,
+    static: StaticColliders,
+    walls: KinematicWalls,
 ) -> Immersion:
     responses = Responses(static, walls)
     evict(table.live(), static, walls)

@@ -21,8 +21,8 @@ from game.systems.liquid.mesh import (
     NONE,
     RIGHT,
     TOP,
-    Grid,
     Indices,
+    LiquidGrid,
     record,
 )
 
@@ -51,7 +51,7 @@ def _share_droplet(share: Any, x: Any, y: Any) -> None:
 
 @kernel
 def place_droplets(
-    grid: Grid,
+    grid: LiquidGrid,
     chart: Indices,
     cells: Records,
     pieces: Records,

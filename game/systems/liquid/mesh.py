@@ -27,7 +27,7 @@ LOW, HIGH = 1, 2  # bits for the two pieces of a link
 LEFT, RIGHT, BOTTOM, TOP = range(4)  # a piece's sides: 2 · axis + 0 or 1
 
 
-class Grid(NamedTuple):
+class LiquidGrid(NamedTuple):
     left: float  # m
     bottom: float  # m
     scale: float  # cells a metre
@@ -36,7 +36,7 @@ class Grid(NamedTuple):
 
 
 @inline
-def key_at(grid: Grid, column: int, row: int) -> int:
+def key_at(grid: LiquidGrid, column: int, row: int) -> int:
     """A cell's entry in the chart. Keys run along diagonals, and the mesh is stored in their order.
 
     So a cell follows those to its left and below, but not directly: along rows, each step of a pass
@@ -169,7 +169,7 @@ FLOW = record(
 
 
 class Mesh(NamedTuple):
-    grid: Grid
+    grid: LiquidGrid
     chart: Indices  # each cell's index plus one, by its key; 0 for one that is left out
     homes: Indices  # the key of each droplet's cell, or NONE
     cells: Records
@@ -181,7 +181,7 @@ class Mesh(NamedTuple):
     links: Records  # once the regions are known, only those that touch water
 
     @property
-    def atlas(self) -> tuple[Grid, Indices, Records, Records, Records]:
+    def atlas(self) -> tuple[LiquidGrid, Indices, Records, Records, Records]:
         """What a kernel needs to find the piece at a point."""
         return self.grid, self.chart, self.cells, self.pieces, self.faces
 

@@ -19,25 +19,25 @@ from game.systems.liquid.cells import (
 )
 from game.systems.liquid.clipping import CUT, CUTS_PER_SEGMENT
 from game.systems.liquid.cut_cells import COUNTS, CROSSING, cut_cells
-from game.systems.liquid.mesh import Grid, Indices, Mesh, Scratch
+from game.systems.liquid.mesh import Indices, LiquidGrid, Mesh, Scratch
 
 _HEADROOM = 0.25  # of the world's size on each side, for water that gravity will bring back
 # Cells by which the grid is shifted, so that no wall a person draws runs along an edge.
 _SHIFT = (math.sqrt(2) * 1e-4, math.sqrt(7) * 1e-4)
 
 
-def grid_for(bounds: Box, spacing: float) -> Grid:
+def grid_for(bounds: Box, spacing: float) -> LiquidGrid:
     """Cells two spacings wide, with edges along the world's left and bottom."""
     left, bottom, right, top = bounds
     size = 2 * spacing
     across, up = math.ceil((right - left) / size), math.ceil((top - bottom) / size)
     beside, below = (BORDER + 1 + int(_HEADROOM * cells) for cells in (across, up))
     left, bottom = left - (beside + _SHIFT[0]) * size, bottom - (below + _SHIFT[1]) * size
-    return Grid(left, bottom, 1 / size, across + 2 * beside, up + 2 * below)
+    return LiquidGrid(left, bottom, 1 / size, across + 2 * beside, up + 2 * below)
 
 
 class Mesher:
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: LiquidGrid) -> None:
         self._grid, self._scratch = grid, Scratch()
         self._chart = np.zeros((grid.columns + grid.rows) * grid.rows, np.int32)
         self._counts = np.zeros(1, COUNTS)

@@ -12,7 +12,7 @@ from game.components import Records
 from game.numerics.jit import inline, kernel, routine
 from game.systems.liquid.cells import key_of
 from game.systems.liquid.cut_cells import piece_at
-from game.systems.liquid.mesh import NONE, Grid, Indices, record
+from game.systems.liquid.mesh import NONE, Indices, LiquidGrid, record
 
 PORT = record(
     x="f8",
@@ -32,7 +32,13 @@ ASIDE = 1e-3  # cells; a drain's ports lie this far inside it, clear of a wall a
 
 @routine
 def locate(
-    grid: Grid, chart: Indices, cells: Records, pieces: Records, faces: Records, x: float, y: float
+    grid: LiquidGrid,
+    chart: Indices,
+    cells: Records,
+    pieces: Records,
+    faces: Records,
+    x: float,
+    y: float,
 ) -> int:
     """The piece that holds a point of the grid, or NONE."""
     key = key_of(grid, x, y)
@@ -50,7 +56,12 @@ def _is_walled_off(port: Any, cell: Any, pieces: Records, faces: Records) -> boo
 
 @kernel
 def place_ports(
-    grid: Grid, chart: Indices, cells: Records, pieces: Records, faces: Records, ports: Records
+    grid: LiquidGrid,
+    chart: Indices,
+    cells: Records,
+    pieces: Records,
+    faces: Records,
+    ports: Records,
 ) -> None:
     for index in range(len(ports)):
         port = ports[index]

@@ -20,8 +20,8 @@ from game.systems.liquid.mesh import (
     LOW,
     NONE,
     RIGHT,
-    Grid,
     Indices,
+    LiquidGrid,
     join_groups,
     record,
     row_of,
@@ -46,7 +46,7 @@ _LEAST_VOID = 2.0
 
 @inline
 def _join_along_rows(
-    grid: Grid, cells: Records, pieces: Records, regions: Records, last: Indices
+    grid: LiquidGrid, cells: Records, pieces: Records, regions: Records, last: Indices
 ) -> None:
     """`last` holds, for each row, the last piece seen that opens to the right."""
     for cell in cells:
@@ -138,7 +138,7 @@ def _keep_wet_links(pieces: Records, links: Records, waters: int) -> int:
 
 @kernel
 def find_regions(
-    grid: Grid,
+    grid: LiquidGrid,
     cells: Records,
     pieces: Records,
     links: Records,

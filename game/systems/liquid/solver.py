@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from game.systems.liquid.immersion import Immersion
 
 
-class Solver:
+class LiquidSolver:
     """Holds work space only: a tick's result follows from its arguments."""
 
     def __init__(self, bounds: Box, spacing: float) -> None:
@@ -137,7 +137,7 @@ class Solver:
 
 def rehearse() -> None:
     """Run every kernel once: a closed box, full of honey but for a pocket, beside a sealed one."""
-    solver, table = Solver((-1, -1, 3, 3), 0.1), DropletTable(Clock(120))
+    solver, table = LiquidSolver((-1, -1, 3, 3), 0.1), DropletTable(Clock(120))
     points = np.mgrid[0.05:2:0.1, 0.05:1:0.1].reshape(2, -1).T
     points = points[(points[:, 0] < 1) | (points[:, 1] < 0.5)]
     table.release(table.pools.open("", "#000000"), points, np.zeros_like(points), 1.0, 1.0)

@@ -16,7 +16,7 @@ from game.systems.kinematics import PosedWalls
 from game.systems.metering import sinks
 
 if TYPE_CHECKING:
-    from game.systems.liquid.solver import Solver
+    from game.systems.liquid.solver import LiquidSolver
 
 
 class TrappedAir(RunState):
@@ -32,7 +32,7 @@ class LiquidSystem(esper.Processor):
     """
 
     def __init__(self) -> None:
-        self._solver: Solver | None = None
+        self._solver: LiquidSolver | None = None
 
     def process(self) -> None:
         for table, drops in moving_droplets():
@@ -40,14 +40,14 @@ class LiquidSystem(esper.Processor):
 
     def _solve(self, table: DropletTable, drops: Columns) -> None:
         from game.systems.liquid.bowls import spare
-        from game.systems.liquid.solver import Solver
+        from game.systems.liquid.solver import LiquidSolver
         from game.systems.liquid.tick import tick_of
         from game.systems.liquid.viscosity import slow_films
 
         liquid, bounds = the(Scene).liquid, the(Scene).world.bounds
         assert liquid is not None, "the schedule holds this system only while there is liquid"
         if self._solver is None or self._solver.made_for != (bounds, liquid.spacing):
-            self._solver = Solver(bounds, liquid.spacing)
+            self._solver = LiquidSolver(bounds, liquid.spacing)
         solver, clock = self._solver, table.clock
         field, static = force_field_for(table), static_colliders()
         segments = solver.boundary.segments(static, singleton(PosedWalls).walls, field.dt)

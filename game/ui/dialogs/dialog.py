@@ -7,7 +7,7 @@ import pygame
 
 from game.ui.rows import Push
 from game.ui.widgets.basic import Button, TextLabel, Widget, line_up
-from game.ui.widgets.panel import Layer, Panel
+from game.ui.widgets.panel import Panel, PanelLayer
 from game.ui.widgets.theme import TITLE, Theme
 
 PAD = 20  # inside a card, at scale 1
@@ -32,11 +32,11 @@ class Dialog(ABC):
 
 
 def veil(window: pygame.Rect, pressed: Callable[[], object] | None, shade: int = 175) -> Panel:
-    return Panel("veil", window, [], None, Layer.VEIL, shade=shade, pressed=pressed)
+    return Panel("veil", window, [], None, PanelLayer.VEIL, shade=shade, pressed=pressed)
 
 
 def card(rect: pygame.Rect, widgets: list[Widget]) -> Panel:
-    return Panel("dialog", rect, widgets, "card", Layer.DIALOG, "line")
+    return Panel("dialog", rect, widgets, "card", PanelLayer.DIALOG, "line")
 
 
 def centred(theme: Theme, window: pygame.Rect, width: int, height: int) -> pygame.Rect:

@@ -12,7 +12,7 @@ from game.ui.dialogs.dialog import HEAD, PAD, Dialog, answers, card, centred, he
 from game.ui.rows import Push
 from game.ui.widgets import paint
 from game.ui.widgets.basic import Button, TextLabel, Widget, line_up, paragraph
-from game.ui.widgets.panel import Layer, Panel
+from game.ui.widgets.panel import Panel, PanelLayer
 from game.ui.widgets.theme import Role, Theme
 from game.ui.widgets.values import TextField
 
@@ -103,7 +103,7 @@ class FilePicker(Dialog):
             )
         length = widgets[-1].rect.bottom + 4
         return Panel(
-            "list", rect, widgets, "sunken", Layer.LIST, length=length, subject=self._folder
+            "list", rect, widgets, "sunken", PanelLayer.LIST, length=length, subject=self._folder
         )
 
     def _enter(self, folder: Path) -> None:

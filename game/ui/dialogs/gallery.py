@@ -15,7 +15,7 @@ from game.ui.dialogs.dialog import HEAD, PAD, Dialog, card, centred, heading, ve
 from game.ui.widgets import paint
 from game.ui.widgets.basic import Clickable, Icon, TextLabel, Widget, paragraph
 from game.ui.widgets.icons import icon
-from game.ui.widgets.panel import Layer, Panel
+from game.ui.widgets.panel import Panel, PanelLayer
 from game.ui.widgets.theme import SMALL, TITLE, Theme
 
 _TILE = 232  # the least width of one, at scale 1
@@ -115,7 +115,7 @@ class Gallery(Dialog):
             row = self._row(theme, numbers, top, width // self._columns, gap)
             rects += [each.rect for each in row if isinstance(each, Tile)]
             widgets += row
-        tiles = Panel("list", body, widgets, "card", Layer.LIST, subject=self._title)
+        tiles = Panel("list", body, widgets, "card", PanelLayer.LIST, subject=self._title)
         tiles.length = rects[-1].bottom + gap if rects else 0
         tiles.focus = None if self._chosen is None else rects[self._chosen]
         head = card(rect, heading(theme, rect, self._title, self._close))

@@ -8,10 +8,10 @@ import pygame
 from game.editor.controls import GESTURES, GROUPS
 from game.ui.dialogs.dialog import HEAD, PAD, Dialog, card, centred, heading, veil
 from game.ui.keys import for_this_keyboard
-from game.ui.rows import Heading, Row, stack
+from game.ui.rows import HeadingRow, Row, stack
 from game.ui.widgets import paint
 from game.ui.widgets.basic import Box, TextLabel, Widget, paragraph
-from game.ui.widgets.panel import Layer, Panel
+from game.ui.widgets.panel import Panel, PanelLayer
 from game.ui.widgets.theme import SMALL, Theme
 
 _COLUMN = 340  # the least width of one, at scale 1
@@ -45,7 +45,7 @@ def _groups(theme: Theme) -> list[list[Row]]:
     for title, lines in groups.items():
         caps = (for_this_keyboard(key) for keys, _ in lines for key in keys)
         widest = max(paint.width_of(theme, cap, SMALL) for cap in caps)
-        listed.append([Heading(title), *(_Line(*line, widest + theme.px(20)) for line in lines)])
+        listed.append([HeadingRow(title), *(_Line(*line, widest + theme.px(20)) for line in lines)])
     return listed
 
 
@@ -76,5 +76,5 @@ class Help(Dialog):
         return [
             veil(window, self.close),
             card(rect, heading(theme, rect, "Controls", self.close)),
-            Panel("list", body, widgets, "card", Layer.LIST, length=max(ends), subject="help"),
+            Panel("list", body, widgets, "card", PanelLayer.LIST, length=max(ends), subject="help"),
         ]

@@ -7,7 +7,7 @@ import pygame
 
 from game.ui.dialogs.dialog import Dialog, veil
 from game.ui.widgets.basic import Button
-from game.ui.widgets.panel import Layer, Panel
+from game.ui.widgets.panel import Panel, PanelLayer
 from game.ui.widgets.theme import Theme
 
 
@@ -33,5 +33,5 @@ class Menu(Dialog):
         below = window.move_to(top=top, height=window.height - top)
         return [
             veil(below, self.close, shade=0),
-            Panel("dialog", rect, [*buttons], "card", Layer.DIALOG, "line"),
+            Panel("dialog", rect, [*buttons], "card", PanelLayer.DIALOG, "line"),
         ]

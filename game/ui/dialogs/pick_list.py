@@ -10,7 +10,7 @@ from game.ui.dialogs.dialog import Dialog, veil
 from game.ui.rows import Push
 from game.ui.shell import Shell
 from game.ui.widgets.basic import Button, Pixel, Widget
-from game.ui.widgets.panel import Layer, Panel
+from game.ui.widgets.panel import Panel, PanelLayer
 from game.ui.widgets.theme import Theme
 
 Entries = Mapping[str, Callable[[], object]]  # what each does, by what it says
@@ -49,7 +49,7 @@ class PickList(Dialog):
         rect.clamp_ip(window.inflate(-2 * pad, -2 * pad))
         return [
             veil(window, self.close, shade=0),
-            Panel("dialog", rect, widgets, "card", Layer.DIALOG, "line", length=length),
+            Panel("dialog", rect, widgets, "card", PanelLayer.DIALOG, "line", length=length),
         ]
 
     def _pick(self, text: str) -> None:

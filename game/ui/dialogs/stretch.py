@@ -12,7 +12,7 @@ from game.ui.dialogs.dialog import HEAD, PAD, Dialog, answers, card, centred, he
 from game.ui.rows import Push, Row, Value, stack
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.theme import Theme
-from game.ui.widgets.values import Slider, TextField
+from game.ui.widgets.values import SliderWidget, TextField
 
 _USUAL_SECONDS = 5
 _FROM, _TO = 0, 1
@@ -70,7 +70,7 @@ class StretchPicker(Dialog):
             unit=seconds.unit,
             help="Seconds since the scene opened",
         )
-        slider = Slider(
+        slider = SliderWidget(
             pygame.Rect(),
             (self._ends[end] - first) / length,
             lambda share: self._set(end, first + share * length),

@@ -10,7 +10,7 @@ from game.lab.instruments import Instruments
 from game.lab.ruler import Ruler
 from game.lab.units import fixed, length, millimetres, quantity
 from game.scene.params import Vec
-from game.ui.rows import Heading, Note, Readout, Row
+from game.ui.rows import HeadingRow, Note, Readout, Row
 
 _ENDINGS = ("alive", "expired", "escaped", "drained", "reused")
 
@@ -22,10 +22,10 @@ def _pair(vector: Vec, unit: str) -> str:
 def ruler_rows(ruler: Ruler | None) -> list[Row]:
     if ruler is None:
         hint = "Drag between two points. The ends snap to nozzles, corners and the rings on trails."
-        return [Heading("Ruler"), Note(hint)]
+        return [HeadingRow("Ruler"), Note(hint)]
     ends = " to ".join(str(mark) or "a free point" for mark in (ruler.start, ruler.end))
     return [
-        Heading("Ruler"),
+        HeadingRow("Ruler"),
         Readout("Length", length(ruler.length)),
         Readout("Angle", f"{fixed(ruler.angle, 1)}°"),
         Readout("Across, up", _pair(ruler.span, "m")),
@@ -38,13 +38,13 @@ def droplet_rows(lab: Instruments) -> list[Row]:
     if flight is None or not len(samples := flight.samples(lab.sim.tick)):
         start = "Put the ruler down, then click" if lab.switches.ruler else "Click"
         hint = f"{start} a droplet to follow it. Pause first if it is fast."
-        return [Heading("Droplet"), Note(hint)]
+        return [HeadingRow("Droplet"), Note(hint)]
     now = samples[-1]
     ended = not lab.is_alive(flight)
     kinetic, potential = float(now["kinetic"]), float(now["potential"])
     energy = max(kinetic, abs(potential), abs(kinetic + potential))
     return [
-        Heading(flight.name + (" (ended)" if ended else "")),
+        HeadingRow(flight.name + (" (ended)" if ended else "")),
         *_release_rows(flight),
         Readout("Age", f"{fixed(now['age'])} s"),
         Readout("Position", _pair(now["position"], "m")),
@@ -86,7 +86,7 @@ def force_rows(lab: Instruments) -> list[Row]:
     rows: list[Row] = []
     for name, (x, y) in lab.forces(flight).items():
         rows.append(Readout(name.capitalize(), _force_words(x, y)))
-    return [Heading("Forces"), *(rows or [Note("None act.")])]
+    return [HeadingRow("Forces"), *(rows or [Note("None act.")])]
 
 
 def _force_words(x: float, y: float) -> str:
@@ -102,7 +102,7 @@ def body_force_rows(body: BodyTracker) -> list[Row]:
     rows: list[Row] = [
         Readout(name.capitalize(), _force_words(*force)) for name, force in sums.items()
     ]
-    return [Heading(f"Forces on {body.name}"), *(rows or [Note("None act.")])]
+    return [HeadingRow(f"Forces on {body.name}"), *(rows or [Note("None act.")])]
 
 
 def meter_rows(lab: Instruments) -> list[Row]:
@@ -110,7 +110,7 @@ def meter_rows(lab: Instruments) -> list[Row]:
     for heading, values in (
         each for meter in lab.meters() for each in meter.readouts(lab.switches)
     ):
-        rows += [Heading(heading), *(Readout(label, value) for label, value in values.items())]
+        rows += [HeadingRow(heading), *(Readout(label, value) for label, value in values.items())]
     return rows
 
 
@@ -118,7 +118,7 @@ def balance_rows(sim: Simulation) -> list[Row]:
     counts = sim.counts
     parts = {name: getattr(counts, name) for name in _ENDINGS}
     return [
-        Heading("Count balance"),
+        HeadingRow("Count balance"),
         *(Readout(name.capitalize(), f"{count:,}") for name, count in parts.items()),
         Readout("Their sum", f"{sum(parts.values()):,}"),
         Readout("Emitted", f"{counts.emitted:,}"),

@@ -18,13 +18,13 @@ from game.ui.dialogs.pick_list import Entries, pick
 from game.ui.panels import rules
 from game.ui.panels.finish import Finish
 from game.ui.panels.fold import Fold
-from game.ui.rows import Buttons, Choose, Heading, Picks, Push, Row, Toggle, Value, stack
+from game.ui.rows import Buttons, Choose, HeadingRow, Picks, Push, Row, Toggle, Value, stack
 from game.ui.shell import Shell
 from game.ui.widgets import paint
 from game.ui.widgets.basic import Box, Button, Widget
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.theme import Theme
-from game.ui.widgets.values import Slider, TextField, ToggleSwitch
+from game.ui.widgets.values import SliderWidget, TextField, ToggleSwitch
 
 _ROOMY = 620  # pixels at scale 1; a lower panel sets its rows closer, to show a scene's controls
 
@@ -96,10 +96,10 @@ class Inspector:
                 yield from rules.listing(self._shell)
             if section.switch is None:
                 select = partial(self._select, section.select) if section.select else None
-                yield Heading(section.title, select=select)
+                yield HeadingRow(section.title, select=select)
             else:
                 switch = partial(self._switch, section.switch)
-                yield Heading(
+                yield HeadingRow(
                     section.title,
                     ToggleSwitch(pygame.Rect(), section.on, switch, enabled=not editor.locked),
                 )
@@ -112,9 +112,9 @@ class Inspector:
         scene = self._shell.scene
         if scene.lab and scene.lab.law != "none" and scene.controls:
             for section in inspection.opening_sections(scene):
-                yield Heading(section.title)
+                yield HeadingRow(section.title)
                 yield from (self._row(section.title, each) for each in section.fields)
-            yield Heading("Instruments")
+            yield HeadingRow("Instruments")
 
     def _liquid_row(self, liquid: Liquid) -> Row:
         def pick(name: str) -> None:
@@ -149,7 +149,7 @@ class Inspector:
             kind = replace(kind, unit=lists.unit)
             yield self._row(rule.name, replace(fields[key], label=label, kind=kind, slider=None))
         yield from lists.consequences()
-        yield Heading("This rule")
+        yield HeadingRow("This rule")
         yield self._row(rule.name, fields["name"])
 
     def _named_items(self, field: InspectorField, kind: Reference) -> Entries:
@@ -195,10 +195,10 @@ class Inspector:
         fitting = (each for each in (*exact, *rounded) if paint.width_of(theme, each) <= available)
         return next(fitting, _short(value, 1))
 
-    def _slider(self, field: InspectorField, free: bool) -> Slider:
+    def _slider(self, field: InspectorField, free: bool) -> SliderWidget:
         low, high = field.slider or (0, 1)
         # The range may follow the value, so a drag keeps to the field that it began with.
-        return Slider(
+        return SliderWidget(
             pygame.Rect(),
             None if field.mixed or field.value is None else field.fraction,
             partial(self._slide, field),

@@ -11,7 +11,7 @@ from game.scene.assignments import Assignment
 from game.scene.items import Rule
 from game.scene.params import Choice, Color, Flag, Number, Param
 from game.ui.dialogs.pick_list import Entries, pick
-from game.ui.rows import Buttons, Choose, Heading, Note, Picks, Push, Readout, Row, Value
+from game.ui.rows import Buttons, Choose, HeadingRow, Note, Picks, Push, Readout, Row, Value
 from game.ui.shell import Shell
 from game.ui.widgets.values import TextField
 
@@ -22,9 +22,9 @@ _THE_RUN = "the whole run"
 def listing(shell: Shell) -> Iterator[Row]:
     scene = shell.scene
     if not scene.has(Rule):
-        yield Heading("Rules")
+        yield HeadingRow("Rules")
     for rule in scene.of(Rule)[:_MOST_LISTED] if scene.has(Rule) else ():
-        yield Heading(rule.name, select=partial(shell.handle, inputs.Select((rule.name,))))
+        yield HeadingRow(rule.name, select=partial(shell.handle, inputs.Select((rule.name,))))
         yield Note(rules.sentence(scene, rule))
     add = partial(shell.handle, inputs.Action("add-rule"))
     yield Buttons(
@@ -39,7 +39,7 @@ class RuleRows:
 
     def condition(self) -> Iterator[Row]:
         rule, shell = self._rule, self._shell
-        yield Heading("When")
+        yield HeadingRow("When")
         yield Picks(
             (
                 pick(shell, rule.watched or _THE_RUN, self._subjects),
@@ -52,7 +52,7 @@ class RuleRows:
 
     def consequences(self) -> Iterator[Row]:
         for key in ("then", "otherwise"):
-            yield Heading(key.capitalize())
+            yield HeadingRow(key.capitalize())
             for at, each in enumerate(self._rule.assignments(key)):
                 yield from self._assignment(key, at, each)
             when = "comes to hold" if key == "then" else "ceases to hold"

@@ -11,11 +11,11 @@ from game.ui.widgets import paint
 from game.ui.widgets.basic import Box, TextLabel, Widget, line_up
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.theme import Theme
-from game.ui.widgets.values import Slider
+from game.ui.widgets.values import SliderWidget
 
 
 @dataclass
-class TimeSlider(Slider):
+class TimeSlider(SliderWidget):
     marks: tuple[tuple[int, int], ...] = ()  # runs of edits, in pixels along the track
 
     def paint(self, surface: pygame.Surface, theme: Theme, hot: bool) -> None:

@@ -5,8 +5,8 @@ from collections import Counter
 import pygame
 
 from game.engine.simulation import Simulation
-from game.ui.rows import Heading, Readout, Row, stack
-from game.ui.widgets.panel import Layer, Panel
+from game.ui.rows import HeadingRow, Readout, Row, stack
+from game.ui.widgets.panel import Panel, PanelLayer
 from game.ui.widgets.theme import Theme
 
 _WINDOW = 0.5  # s over which the figures are averaged
@@ -34,7 +34,7 @@ class Timings:
             self._rows = [
                 Readout("frames a second", f"{rate:.1f}"),
                 *self._means(self._frame),
-                Heading("A tick"),
+                HeadingRow("A tick"),
                 *self._means(self._tick),
             ]
             self._frames = 0
@@ -46,7 +46,7 @@ class Timings:
         rows = [Readout("droplets", f"{sim.counts.alive:,}"), *self._rows]
         widgets, end = stack(theme, rows, pygame.Rect(pad, pad, width - 2 * pad, 0))
         rect = pygame.Rect(view.right - width - pad, view.top + pad, width, end + pad // 2)
-        return [Panel("timings", rect, widgets, "card", Layer.CARD, "line", solid=False)]
+        return [Panel("timings", rect, widgets, "card", PanelLayer.CARD, "line", solid=False)]
 
     def _means(self, sums: Counter[str]) -> list[Row]:
         means = {

@@ -9,7 +9,7 @@ from game.ui.actions import Actions
 from game.ui.shell import Shell
 from game.ui.widgets import paint
 from game.ui.widgets.basic import Box, Button, Icon, Pixel, TextLabel, ToolButton, Widget
-from game.ui.widgets.panel import Layer, Panel
+from game.ui.widgets.panel import Panel, PanelLayer
 from game.ui.widgets.theme import SMALL, Role, Theme
 
 _GROUPS = [
@@ -74,7 +74,7 @@ class ToolBar:
         rect = pygame.Rect(beside.right - 1, 0, left, height + 2 * pad)
         rect.top = min(beside.centery - rect.height // 2, bar.bottom - rect.height)
         self._flyout = group, rect
-        return Panel("flyout", rect, widgets, "card", Layer.CARD, "line")
+        return Panel("flyout", rect, widgets, "card", PanelLayer.CARD, "line")
 
 
 def _with_held_key(theme: Theme, button: Button) -> list[Widget]:

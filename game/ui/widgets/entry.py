@@ -5,7 +5,7 @@ import pygame_gui
 from pygame_gui.elements import UITextEntryLine
 
 from game.base.errors import InputError
-from game.ui.widgets.panel import Layer, PanelElement
+from game.ui.widgets.panel import PanelElement, PanelLayer
 from game.ui.widgets.values import TextField
 
 _LONGEST = 5_000  # characters; the longest text that a scene holds
@@ -25,7 +25,7 @@ class FieldEditor:
         self.line = UITextEntryLine(element.on_screen(field), manager)
         # Its own font has no fallback, and raises on text of no width.
         vars(self.line.font)["_GUIFontPygame__internal_font"] = font
-        self.line.change_layer(10 * Layer.TYPING)
+        self.line.change_layer(10 * PanelLayer.TYPING)
         self.line.set_text_length_limit(_LONGEST)
         self._offer(field.text)
         manager.set_focus_set(self.line)

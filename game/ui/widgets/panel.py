@@ -13,7 +13,7 @@ from game.ui.widgets.basic import Pixel, Widget
 from game.ui.widgets.theme import Role, Theme
 
 
-class Layer(IntEnum):
+class PanelLayer(IntEnum):
     PANEL = 1
     CARD = 2
     VEIL = 3
@@ -32,7 +32,7 @@ class Panel:
     rect: pygame.Rect
     widgets: list[Widget]
     fill: Role | None = "panel"  # None shows what lies under it
-    layer: Layer = Layer.PANEL
+    layer: PanelLayer = PanelLayer.PANEL
     border: Role | None = None  # with a border it is a card, with round corners
     shade: int = 0  # 0 to 255: how much a panel with no fill darkens what lies under it
     solid: bool = True  # False lets the pointer through, but for its buttons

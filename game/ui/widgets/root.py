@@ -8,7 +8,7 @@ import pygame_gui
 from game.ui.widgets import paint
 from game.ui.widgets.basic import Pixel, Widget, paragraph
 from game.ui.widgets.entry import FieldEditor
-from game.ui.widgets.panel import Layer, Panel, PanelElement
+from game.ui.widgets.panel import Panel, PanelElement, PanelLayer
 from game.ui.widgets.theme import Role, Theme
 from game.ui.widgets.values import TextField
 
@@ -185,7 +185,7 @@ class UiRoot:
             veil = max(
                 element.panel.layer for element in self.elements.values() if element.panel.solid
             )
-            covered = entry.element.panel.layer < Layer.VEIL <= veil
+            covered = entry.element.panel.layer < PanelLayer.VEIL <= veil
             if same and entry.element in self.elements.values() and not covered:
                 entry.follow(same[0])
                 return
@@ -216,7 +216,7 @@ class UiRoot:
             rect.bottom = beside.top - theme.px(4)
         rect.clamp_ip(pygame.Rect((0, 0), self.size).inflate(-pad, -pad))
         border: Role = "bad" if ink == "bad" else "faint"
-        return Panel("tip", rect, labels, "card", Layer.TIP, border, solid=False)
+        return Panel("tip", rect, labels, "card", PanelLayer.TIP, border, solid=False)
 
 
 def _fields(element: PanelElement) -> list[TextField]:

@@ -38,7 +38,7 @@ class ToggleSwitch(Widget):
 
 
 @dataclass
-class Slider(Widget):
+class SliderWidget(Widget):
     fraction: float | None  # None where there is no one value
     slide: Callable[[float], object] = field(compare=False)
     finish: Callable[[], object] = field(compare=False)
