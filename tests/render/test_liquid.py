@@ -8,12 +8,12 @@ from game.engine.frame import take_frame
 from game.numerics import threads
 from game.render.camera import Camera
 from game.render.context import DrawContext, ItemsByKind
-from game.render.liquid.layer import Ink, LiquidLayer, warm_up
+from game.render.liquid.layer import Ink, LiquidLayer
 from game.render.palette import DARK
 from game.render.pixels import new_surface
 from game.render.registry import barrier_edges
 from game.scene.items import Wall, Water
-from game.systems import liquid as liquid_system
+from game.ui.compiling import REHEARSALS
 from tests.data.dam_break import planes
 from tests.systems.liquid.tanks import liquid, run
 
@@ -139,8 +139,8 @@ def test_any_zoom_is_drawn(pool, scale, filled):
 
 
 def test_warming_up_compiles_each_kernel_just_as_a_real_scene_calls_it(pool):
-    liquid_system.warm_up()
-    warm_up()
+    for rehearsal in REHEARSALS:
+        rehearsal.run()
     picture(pool)
     packages = ("game.systems.liquid.", "game.render.liquid.")
     modules = [module for name, module in sys.modules.items() if name.startswith(packages)]
