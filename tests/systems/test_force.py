@@ -11,6 +11,7 @@ import game
 from game.components import CANDIDATE
 from game.storage.droplets import DropletTable
 from game.storage.world import the
+from game.systems.force.field import force_field_for
 from tests.worlds import G, drop, floor, state, turned, wall, world
 
 
@@ -184,3 +185,20 @@ def test_air_drag_barely_depends_on_the_tick_rate():
         sim.step(tick_rate)
         ends.append(state(sim)[:2])
     assert ends[0] == approx(ends[1], abs=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("extra", "uniform"),
+    [
+        (wall((0, 0), (1, 1)), True),
+        (game.Fan(bounds=(0, 0, 1, 1)), False),
+        (game.Attractor(position=(0, 0)), False),
+        (game.Air(), False),
+    ],
+)
+def test_one_pull_serves_all_droplets_unless_a_force_differs_between_them(extra, uniform):
+    """Summing the forces for each droplet makes flight three times as slow."""
+    sim = world(drop(0, 5), drop(1, 5), gravity=G, wind=(0.001, 0), drag=0.0001)
+    sim.add(extra)
+    with sim.ecs():
+        assert (force_field_for(the(DropletTable)).mass == 0.001) == uniform

@@ -93,7 +93,7 @@ def _is_uniform() -> bool:
     """Whether the forces depend on nothing but a droplet's mass."""
     field = force_field()
     sources = (member for member in field if isinstance(member, np.ndarray))
-    return not field.air_density and not any(map(len, sources))
+    return not field.air_density and not any(each.size for each in sources)
 
 
 class Extremes:
