@@ -47,6 +47,10 @@ def number_films(
             rows[face.piece], found = _ON_BODY, True
     if not found:
         return 0
+    for link in links:  # a sliver that lies broadside on to water is carried by that water
+        for index, other in ((link.low, link.high), (link.high, link.low)):
+            if link.aperture > _SLIT and not _is_empty(pieces, sums, other):
+                rows[index] = NONE
     for link in links:
         if min(rows[link.low], rows[link.high]) == _ON_BODY:
             for index in (link.low, link.high):

@@ -33,7 +33,7 @@ def test_a_box_floats_at_archimedes_draught_without_trembling(ratio, depth, valu
     assert max(vy.std(), omega.std() / 2) < 0.015
 
 
-@pytest.mark.xfail(reason="a flat slam throws it back up at about 2 m/s", strict=True)
+@pytest.mark.xfail(reason="after a flat slam it bobs at 0.7 m/s, and rides high", strict=True)
 def test_a_light_box_that_is_dropped_in_comes_to_its_draught():
     sim = tank(2.6, 0.6, box(1.3, 1.5, 1, 0.4, 10, density=20))
     y, vy = history(sim, 480, "y", "vy")
