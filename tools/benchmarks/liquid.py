@@ -51,7 +51,8 @@ def measure(bench: Bench) -> Iterator[Row]:
     seconds = 1 if bench.quick else 3
     sim = _column(20_000)
     cost = _cost(sim, seconds)
-    yield at_most("dam, a simulated second", cost / bench.numpy_step, "numpy flight steps", 90)
+    steps = bench.in_numpy_steps(lambda: _cost(_column(20_000), seconds))
+    yield at_most("dam, a simulated second", steps, "numpy flight steps", 90)
     yield at_most("dam, a simulated second", cost, "s", 1)
     yield at_most(
         "dam of 50,000 droplets, a simulated second", _cost(_column(50_000), seconds), "s", 1

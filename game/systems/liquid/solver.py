@@ -27,6 +27,8 @@ from game.systems.liquid.tick import Tick, tick_of
 if TYPE_CHECKING:
     from game.systems.liquid.immersion import Immersion
 
+_SCATTER_WORK = 3  # for a droplet, in rows of free flight: to judge whether threads will pay
+
 
 class LiquidSolver:
     """Holds work space only: a tick's result follows from its arguments."""
@@ -89,7 +91,7 @@ class LiquidSolver:
         walls = cut.entries, cut.segments, cut.faces, ports
         threads.share(
             scatter,
-            len(places),
+            _SCATTER_WORK * len(places),
             drops,
             pressures,
             cut.grid,
