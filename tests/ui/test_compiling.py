@@ -45,7 +45,7 @@ def test_a_scene_waits_only_for_what_it_needs(first_launch):
     for _, work in spray:
         work()
     crate = game.Scene(items=[game.Body(circles=[(0, 1, 0.2)])])
-    assert labels(compiling.stages(crate)) == ["Weighing the crates"]
+    assert labels(compiling.stages(crate)) == ["Weighing the crates", "Painting the boats"]
 
 
 def test_a_first_launch_goes_on_alone_if_no_second_process_starts(first_launch, monkeypatch):
