@@ -89,9 +89,11 @@ def test_an_mp4_plays_in_real_time_in_true_colour_at_an_even_size(tmp_path):
         frames = [frame.to_ndarray(format="rgb24") for frame in video.decode(video=0)]
     assert (len(frames), frames[0].shape) == (30, (200, 400, 3))
     assert front(frames[-1]) == pytest.approx(-1, abs=0.1)
-    assert frames[-1][103, round(200 - 0.85 * SCALE)].tolist() == pytest.approx(
-        (255, 50, 25), abs=30
-    )
+    export(GLIDE, tmp_path / "a.png", seconds=0.5, size=SIZE)
+    inside = 103, round(200 - 0.85 * SCALE)
+    drawn = np.asarray(Image.open(tmp_path / "a.png"))[inside].tolist()
+    assert drawn[0] > 4 * drawn[1]
+    assert frames[-1][inside].tolist() == pytest.approx(drawn, abs=15)
 
 
 def test_mp4_without_av_says_what_to_install(tmp_path, monkeypatch):
