@@ -50,11 +50,14 @@ def test_malkuss_wheel_turns_both_ways():
     assert fastest.min() >= 0.3
 
 
-def test_the_float_valve_holds_the_level_whatever_is_drawn_off():
+def test_the_float_valve_opens_to_match_what_is_drawn_off():
     sim = opened("float-valve")
-    sim.step(360)
-    usual = sim.track("probes.gauge.level", seconds=3)["probes.gauge.level"].mean()
-    sim.set("pump", rate=2 * sim.scene["pump"].rate)
-    sim.step(60)
-    drawn = sim.track("probes.gauge.level", seconds=3)["probes.gauge.level"].mean()
-    assert usual > 1 and drawn == approx(usual, abs=0.1)
+    sim.add(game.Probe(name="all", bounds=(-1.9, 0.2, 1.9, 2.8)))
+    sim.step(480)
+    rate = sim.scene["pump"].rate
+    sim.set("pump", rate=2 * rate)
+    sim.step(240)
+    held = sim.track("probes.all.volume", seconds=6)["probes.all.volume"]
+    with_no_valve = rate * sim.scene.liquid.spacing**2 * 3  # m³ lost in 3 s
+    assert held[180:].mean() == approx(held[:180].mean(), abs=with_no_valve / 4)
+    assert held.min() > 3
