@@ -19,12 +19,14 @@ import pygame
 from game.base.errors import InputError
 from game.replay.session import Session
 from game.scene.reading import load_scene
+from game.ui import compiling
 from game.ui.loop import run
 from game.ui.preferences import Settings
 from game.ui.screen import Screen
 from game.ui.window import Window
 from tools.benchmarks.report import Bench, Row, at_least, at_most
 
+_ROOT = Path(__file__).parents[2]
 _SIZE = (1280, 760)
 _LEAVE_AT_THE_FIRST_FRAME = """
 import atexit, os, sys, game.commands.cli, game.ui.screen
@@ -83,7 +85,7 @@ def _play(scene: str, ticks: int, seconds: float, paused: bool = False) -> _Play
 def _launch(**environment: str) -> float:
     start = time.perf_counter()
     command = [sys.executable, "-c", _LEAVE_AT_THE_FIRST_FRAME]
-    subprocess.run(command, cwd=Path(__file__).parents[2], env=os.environ | environment, check=True)
+    subprocess.run(command, cwd=_ROOT, env=os.environ | environment, check=True)
     return time.perf_counter() - start
 
 
@@ -101,5 +103,8 @@ def measure(bench: Bench) -> Iterator[Row]:
         yield at_most(
             "The first launch, to the first frame", _launch(NUMBA_CACHE_DIR=empty), "s", 20
         )
-    launches = [_launch() for _ in range(4)][1:]  # the first may have to compile
+    subprocess.run(
+        [sys.executable, "-m", compiling.__name__], cwd=_ROOT, capture_output=True, check=True
+    )
+    launches = [_launch() for _ in range(3)]  # all is compiled now, so these open the garden
     yield at_most("A later launch, to the first frame", statistics.median(launches), "s", 2)
