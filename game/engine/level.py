@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from game.components import Floats
 from game.numerics.jit import inline, kernel
+from game.numerics.union_find import find_root
 from game.scene.params import Box
 
 _CELLS = 64  # each way. It limits the gaps that are seen, not the precision: cells end at walls
@@ -103,17 +104,9 @@ def _pour(lattice: _Lattice, x: float, y: float, area: float) -> None:
 
 
 @inline
-def _root(basins: Any, cell: int) -> int:
-    while basins[cell].parent != cell:
-        basins[cell].parent = basins[basins[cell].parent].parent  # path halving
-        cell = basins[cell].parent
-    return cell
-
-
-@inline
 def _join(basins: Any, one: int, other: int) -> None:
     """The lower root stays. The basin with more water gives the seed: a cell at its bottom."""
-    one, other = _root(basins, one), _root(basins, other)
+    one, other = find_root(basins, one), find_root(basins, other)
     if one != other:
         kept, joined = basins[min(one, other)], basins[max(one, other)]
         if joined.water > kept.water:
@@ -136,12 +129,12 @@ def _sweep(lattice: _Lattice, seed: int) -> None:
                 _join(basins, at, at - 1)
             if row and cell.wall[1, 0] < 0:
                 _join(basins, at, at - _CELLS)
-        followed = _root(basins, seed) if 0 <= seed < (row + 1) * _CELLS else -1
+        followed = find_root(basins, seed) if 0 <= seed < (row + 1) * _CELLS else -1
         own = lattice.rows[row]
         if followed >= 0:
             own.under, own.held = basins[followed].area, basins[followed].water
         for column in range(_CELLS):
-            cell, root = cells[row, column], _root(basins, row * _CELLS + column)
+            cell, root = cells[row, column], find_root(basins, row * _CELLS + column)
             start, end = _side(ends, cell, 0, 0, column), _side(ends, cell, 0, 1, column)
             floor, roof = _side(ends, cell, 1, 0, row), _side(ends, cell, 1, 1, row)
             basins[root].area += (end - start) * (roof - floor)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.numerics.jit import inline, kernel
+from game.numerics.union_find import find_root
 from game.render.liquid.field import DENSITY, RED, SURFACE, Indices, Nodes
 
 # Air along one row. Only a root's totals hold: its nodes, its runs, and their ends that are wet.
@@ -23,16 +24,8 @@ _WET_ENDS = (0.5, 0.9)  # for each run: from no bubble, as in a closed tank's to
 
 
 @inline
-def _root(runs: Any, run: int) -> int:
-    while runs[run].parent != run:
-        runs[run].parent = runs[runs[run].parent].parent  # path halving
-        run = runs[run].parent
-    return run
-
-
-@inline
 def _join(runs: Any, one: int, other: int) -> None:
-    one, other = _root(runs, one), _root(runs, other)
+    one, other = find_root(runs, one), find_root(runs, other)
     if one != other:
         kept, joined = runs[min(one, other)], runs[max(one, other)]
         joined.parent = kept.parent
@@ -109,7 +102,7 @@ def find_bubbles(
             else:
                 here += 1
     for index in range(_OUTSIDE + 1, count):
-        run, whole = runs[index], runs[_root(runs, index)]
+        run, whole = runs[index], runs[find_root(runs, index)]
         if whole.parent == _OUTSIDE:
             continue
         wetness = (whole.wet / whole.runs - _WET_ENDS[0]) / (_WET_ENDS[1] - _WET_ENDS[0])
