@@ -1,15 +1,17 @@
-"""Pictures and films of a simulation. They need no display, and load pygame only when called."""
+"""Pictures and films of a simulation. They need no display, and import only when called."""
 
 import os
 from pathlib import Path
-
-from PIL import Image
+from typing import TYPE_CHECKING
 
 from game.api import arguments
 from game.engine.simulation import Simulation
 
+if TYPE_CHECKING:
+    from PIL import Image
 
-def picture(sim: Simulation, size: tuple[int, int] = (1280, 720)) -> Image.Image:
+
+def picture(sim: Simulation, size: tuple[int, int] = (1280, 720)) -> "Image.Image":
     """This moment, as the window would draw it. The run is not changed."""
     from game.render.export import still
 
