@@ -3,11 +3,10 @@
 from typing import Any
 
 from game.base import limits
-from game.base.errors import InputError, SceneError
+from game.base.errors import InputError
 from game.engine.simulation import Simulation
+from game.scene.arguments import PICTURE_SIDE, read_argument
 from game.scene.params import Number, shown
-
-_SIDE = Number(1, limits.PICTURE_SIDE, "pixels a side", whole=True)
 
 
 def simulation(value: Any) -> Simulation:
@@ -18,19 +17,14 @@ def simulation(value: Any) -> Simulation:
     return value
 
 
-def _number(name: str, kind: Number, value: Any) -> Any:
-    try:
-        return kind.read(value)
-    except SceneError as error:
-        raise InputError(f"{name}: {error}") from None
-
-
 def seconds(value: Any, sim: Simulation) -> float:
     most = limits.REPLAY_TICKS / sim.scene.world.tick_rate
-    return float(_number("seconds", Number(0, most, "s"), value))
+    return float(read_argument("seconds", Number(0, most, "s"), value))
 
 
 def size(value: Any) -> tuple[int, int]:
     if isinstance(value, str) or not hasattr(value, "__len__") or len(value) != 2:
         raise InputError(f"size: expected a pair such as (1280, 720), not {shown(value)}")
-    return _number("size", _SIDE, value[0]), _number("size", _SIDE, value[1])
+    return read_argument("size", PICTURE_SIDE, value[0]), read_argument(
+        "size", PICTURE_SIDE, value[1]
+    )

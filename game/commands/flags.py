@@ -13,6 +13,7 @@ import typer
 
 from game.base import limits
 from game.base.errors import InputError, SceneError
+from game.scene.arguments import PICTURE_SIDE, read_argument
 from game.scene.overrides import overridden
 from game.scene.params import Number, shown
 from game.scene.reading import load_scene
@@ -29,15 +30,11 @@ Changes = Annotated[
 TICKS = Number(0, limits.REPLAY_TICKS, "ticks", whole=True)
 INTERVAL = Number(1, limits.REPLAY_TICKS, "ticks", whole=True)
 SECONDS = Number(0, limits.REPLAY_TICKS / limits.TICK_RATES[0], "s")
-_SIDE = Number(1, limits.PICTURE_SIDE, "pixels a side", whole=True)
 
 
 def read(flag: str, kind: Any, text: str | None) -> Any:
     """A flag's value as one of the kinds of `game.scene.params`, or None if it was not given."""
-    try:
-        return None if text is None else kind.read(text)
-    except SceneError as error:
-        raise InputError(f"{flag}: {error}") from None
+    return None if text is None else read_argument(flag, kind, text)
 
 
 def read_size(text: str | None) -> tuple[int, int] | None:
@@ -46,7 +43,7 @@ def read_size(text: str | None) -> tuple[int, int] | None:
     sides = re.split("[xX×]", text)
     if len(sides) != 2:
         raise InputError(f"--size: expected a size such as 1280x720, not {shown(text)}")
-    return read("--size", _SIDE, sides[0]), read("--size", _SIDE, sides[1])
+    return read("--size", PICTURE_SIDE, sides[0]), read("--size", PICTURE_SIDE, sides[1])
 
 
 def read_ticks(scene: Scene, seconds: str | None, ticks: str | None, default: float) -> int:
