@@ -21,7 +21,9 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba import extending
-from numba.core import caching, codegen, compiler
+from numba.core import caching
+
+from game.numerics.compiler import KernelCompiler, PartCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -33,47 +35,18 @@ _IMPORT = re.compile(
     r"^from game\.((?:base|components|numerics|storage|systems|render)[\w.]*) import (\([^)]*|.*)",
     re.MULTILINE,
 )
-
-
-class _Unfinished(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """Code that is only ever linked into a kernel, and optimised there.
-
-    numba would also optimise it and make machine code of it on its own, again at each level of
-    calls, which adds a third to the wait at the first launch.
-    """
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-class _PartCompiler(compiler.Compiler):  # type: ignore[misc]
-    def compile_extra(self, function: Callable[..., Any]) -> Any:
-        self.state.flags.no_compile = True
-        self.state.library = _Unfinished(self.state.targetctx.codegen(), function.__qualname__)
-        result = super().compile_extra(function)
-        # numba files each result under a built-in entry point. This one raises if Python calls it.
-        entry = f"{{only kernels can call {id(result)}}}".format
-        result.target_context.insert_user_function(entry, result.fndesc, [result.library])
-        return result._replace(entry_point=entry)
-
-
-_PART_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": _PartCompiler}
+_PART_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": PartCompiler}
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that Python calls. It runs without the GIL, and is cached on disk."""
-    dispatcher = numba.njit(**_OPTIONS)(function)
+    """Compile a function that only Python calls. It runs without the GIL, and is cached on disk."""
+    dispatcher = numba.njit(**_OPTIONS, pipeline_class=KernelCompiler)(function)
     if not numba.config.DISABLE_JIT:
         dispatcher._cache = _Cache(function)
     return cast(Function, dispatcher)
 
 
+@functools.cache
 def completion_mark() -> Path:
     """A folder in the cache, which exists once every kernel of these sources has been compiled."""
     digest = hashlib.blake2b(f"{numba.__version__} {sys.version}".encode(), digest_size=8)
@@ -94,7 +67,7 @@ def routine(function: Function) -> Function:
 
 def portable(function: Function) -> Function:
     """Like `inline`, but Python can call it too, uncompiled, and gets the same bits."""
-    return cast(Function, extending.register_jitable(_nrt=False, error_model="numpy")(function))
+    return cast(Function, extending.register_jitable(**_PART_OPTIONS, forceinline=True)(function))
 
 
 @functools.cache
@@ -192,8 +165,9 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         self._cache_file = _CheckedFiles(self._cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Without numba's first step, which imports its whole library of functions to compile."""
         try:
-            return super().load_overload(sig, target_context)
+            return self._load_overload(sig, target_context)
         except Exception:  # unpickling a cut-off file can raise nearly anything
             with contextlib.suppress(OSError):
                 self.flush()

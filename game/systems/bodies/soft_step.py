@@ -19,7 +19,7 @@ from game.systems.bodies.contact_solver import RIGID, Softness, softness
 from game.systems.bodies.continuous import keep_inside, note_start
 from game.systems.bodies.shapes import Shapes
 from game.systems.collision.static_colliders import StaticColliders
-from game.systems.force.field import ForceField, pull_at
+from game.systems.force.field import ForceField, pull_of_one
 
 SUB_STEPS = 4
 LAST_SPAN = 1.5  # sub-steps that the impulses stand for when a step ends
@@ -46,7 +46,7 @@ def accelerate(body: Any, field: ForceField) -> None:
     """Note a body's acceleration where it is now. `field` holds only what acts on bodies."""
     body.gravity_x, body.gravity_y = field.gravity_x, field.gravity_y
     if len(field.attractors):
-        pull = pull_at(field, body.x, body.y, 0.0, 0.0, 1.0, 1.0, plain(0))
+        pull = pull_of_one(field, body.x, body.y, 0.0, 0.0, 1.0, 1.0, plain(0))
         body.gravity_x, body.gravity_y = pull[:2]
     body.ax = body.gravity_x + body.inv_mass * body.load_x if body.inv_mass else 0.0
     body.ay = body.gravity_y + body.inv_mass * body.load_y if body.inv_mass else 0.0

@@ -267,7 +267,7 @@ def sum_forces(field: ForceField, drops: Subjects, out: Pulls) -> None:
 
 
 @routine
-def _pull(
+def pull_of_one(
     field: ForceField,
     x: float,
     y: float,
@@ -292,7 +292,9 @@ def pull_on(field: ForceField, drops: Columns, row: Any, x: float, y: float) -> 
     if not math.isnan(field.mass):
         return uniform_pull(field, field.mass)
     diameter = np.float64(drops.diameter[row])
-    return _pull(field, x, y, drops.vx[row], drops.vy[row], drops.mass[row], diameter, plain(row))
+    return pull_of_one(
+        field, x, y, drops.vx[row], drops.vy[row], drops.mass[row], diameter, plain(row)
+    )
 
 
 @kernel
@@ -307,4 +309,4 @@ def pull_at(
     row: int,
 ) -> Pull:
     """The sum for a droplet that need not exist. `row` only finds a user's Acceleration."""
-    return _pull(field, x, y, vx, vy, mass, diameter, row)
+    return pull_of_one(field, x, y, vx, vy, mass, diameter, row)
