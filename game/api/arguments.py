@@ -6,7 +6,8 @@ from game.base import limits
 from game.base.errors import InputError
 from game.engine.simulation import Simulation
 from game.scene.arguments import PICTURE_SIDE, read_argument
-from game.scene.params import Number, shown
+from game.scene.messages import shown
+from game.scene.params import Number
 
 
 def simulation(value: Any) -> Simulation:

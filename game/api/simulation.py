@@ -12,7 +12,7 @@ from game.api import arguments
 from game.api.pictures import picture
 from game.engine import simulation, tracking
 from game.replay import recording
-from game.scene.params import shown
+from game.scene.messages import shown
 
 _NOTEBOOK_SIZE = (800, 450)
 

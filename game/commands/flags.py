@@ -14,8 +14,9 @@ import typer
 from game.base import limits
 from game.base.errors import InputError, SceneError
 from game.scene.arguments import PICTURE_SIDE, read_argument
+from game.scene.messages import shown
 from game.scene.overrides import overridden
-from game.scene.params import Number, shown
+from game.scene.params import Number
 from game.scene.reading import load_scene
 from game.scene.scene import Scene
 

@@ -9,7 +9,7 @@ from game.base.spreadsheet import Cell, CsvWriter
 from game.commands.terminal import Progress
 from game.engine import tracking
 from game.engine.simulation import Simulation
-from game.scene.params import counted
+from game.scene.messages import counted
 from game.scene.scene import Scene
 
 _BATCH = 20_000  # rows turned into text at a time, so that memory stays flat

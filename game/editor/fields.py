@@ -8,7 +8,9 @@ from typing import Any
 from game.base.errors import SceneError
 from game.editor.inputs import Change
 from game.scene.geometry import decimals_for, to_figures
-from game.scene.params import Choice, Color, Flag, Number, Param, Text, shown
+from game.scene.messages import shown
+from game.scene.params import Choice, Color, Flag, Number, Text
+from game.scene.table import Param
 
 Simple = Number | Choice | Flag | Text | Color
 

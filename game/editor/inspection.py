@@ -9,9 +9,10 @@ from game.editor.fields import InspectorField, Simple
 from game.scene import proportions
 from game.scene.geometry import to_figures
 from game.scene.items import ITEMS, Item, Plane, Source
-from game.scene.params import Bounds, Number, Param, Vector, params_of
+from game.scene.params import Bounds, Number, Vector
 from game.scene.scene import Scene
 from game.scene.settings import World
+from game.scene.table import Param, params_of
 
 _OPTIONAL_TABLES = ("air", "liquid", "puzzle")
 _SMALL_SCENE = 8.0  # m; in a smaller one, sliders of speed span less

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from game.base.errors import SceneError
 from game.scene.edits import Edit, Set
 from game.scene.items import WATER_COLOR, Sized, Water
-from game.scene.params import shown, suggestion
+from game.scene.messages import shown, suggestion
 from game.scene.scene import Scene
 from game.scene.settings import Liquid
 

@@ -10,8 +10,9 @@ from game.scene.assignments import Assignment
 from game.scene.edits import Set
 from game.scene.items import Drain, Item, Probe, Rule, Source, Wall
 from game.scene.items.rule import RUN_READINGS, SETTABLE_TABLES, why_not_settable
-from game.scene.params import Choice, Color, Flag, Number, Param, Text, Vector, params_of
+from game.scene.params import Choice, Color, Flag, Number, Text, Vector
 from game.scene.scene import Scene
+from game.scene.table import Param, params_of
 
 COMPARISONS = ("above", "below", "between")
 _LISTED_KINDS = Flag | Number | Choice | Color | Text | Vector

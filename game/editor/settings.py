@@ -10,10 +10,11 @@ from game.editor.inputs import Change, Switch
 from game.editor.masses import adding_liquid
 from game.scene.edits import Add, Edit, Remove, Set
 from game.scene.items import Plane
-from game.scene.params import Box, Vec, Vector, params_of, shown
+from game.scene.messages import shown
+from game.scene.params import Box, Vec, Vector
 from game.scene.scene import SETTINGS, Scene, free_names
 from game.scene.settings import Liquid, World
-from game.scene.table import Table
+from game.scene.table import Table, params_of
 
 BOX = "box"
 SURFACE = ("elasticity", "friction")  # what the sides of a box share

@@ -15,7 +15,8 @@ from game.engine.rules import RuledRun
 from game.scene import edits
 from game.scene.edits import Add, AddDroplets, Edit, Move, Remove, Restart, Set
 from game.scene.items import Item, Wall
-from game.scene.params import Vec, counted, shown
+from game.scene.messages import counted, shown
+from game.scene.params import Vec
 from game.scene.scene import SETTINGS, Scene
 from game.scene.table import Table
 from game.storage import loose

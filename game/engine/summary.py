@@ -16,7 +16,8 @@ from game.engine import readings
 from game.engine.checksum import checksum
 from game.engine.probes import probe_summary
 from game.scene.items import Drain, Probe
-from game.scene.params import clean_text, shown, suggestion
+from game.scene.messages import shown, suggestion
+from game.scene.spelling import clean_text
 from game.storage.bodies import JointState, RigidBody
 from game.storage.droplets import DropletTable
 from game.storage.packing import by_name, packed

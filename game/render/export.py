@@ -18,7 +18,8 @@ from game.render import gif, mp4
 from game.render.camera import Size
 from game.render.film import Film, Source
 from game.render.palette import PALETTES
-from game.scene.params import Box, shown, suggestion
+from game.scene.messages import shown, suggestion
+from game.scene.params import Box
 
 Progress = Callable[[int, int], None]  # how much is done, and of how much
 

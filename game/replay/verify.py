@@ -18,7 +18,7 @@ from game.replay.lines import editor_for
 from game.replay.player import Diverged, Player
 from game.replay.reading import Replay, read_replay, replay_from_bytes
 from game.replay.restamping import Progress, restamped
-from game.scene.params import counted
+from game.scene.messages import counted
 
 __all__ = ["ReplayMismatch", "Report", "examine", "verify"]
 

@@ -4,18 +4,9 @@ import re
 from typing import Any, NamedTuple, Self
 
 from game.base.errors import SceneError
-from game.scene.params import (
-    Bounds,
-    Circles,
-    Names,
-    Param,
-    Points,
-    Polylines,
-    Vector,
-    clean_key,
-    clean_text,
-)
-from game.scene.spelling import spell, unspell
+from game.scene.params import Bounds, Circles, Names, Points, Polylines, Vector
+from game.scene.spelling import clean_key, clean_text, spell, unspell
+from game.scene.table import Param
 
 # Never grows: an older scene may name an item as a later table is named. The item then comes first.
 RESERVED_NAMES = frozenset({

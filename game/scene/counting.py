@@ -10,8 +10,9 @@ from collections import Counter
 from game.base import limits
 from game.scene.items import ITEMS
 from game.scene.outline import LONG_STRING, STRING, UNCLOSED
-from game.scene.params import Text, params_of
+from game.scene.params import Text
 from game.scene.scene import TABLES, Scene
+from game.scene.table import params_of
 from game.scene.usage import COUNTED_AS, excess
 
 _MOST_NUMBERS = 2 * (limits.WALL_SEGMENTS + 1)  # in one value

@@ -7,10 +7,12 @@ from typing import Any
 from game.base import limits
 from game.base.errors import SceneError
 from game.scene.items import ITEMS, Item
-from game.scene.params import Number, ParamError, Vec, Vector, clean_text, shown
+from game.scene.messages import shown
+from game.scene.params import Number, Vec, Vector
 from game.scene.scene import SETTINGS, Scene
 from game.scene.shapes import Figure, Polyline
-from game.scene.table import Table
+from game.scene.spelling import clean_text
+from game.scene.table import ParamError, Table
 
 _MOVE_TICKS = Number(1, limits.REPLAY_TICKS, "ticks", whole=True)
 

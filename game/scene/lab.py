@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from game.scene.params import Choice, Flag, Text, param
-from game.scene.table import Table
+from game.scene.params import Choice, Flag, Text
+from game.scene.table import Table, param
 
 COLORINGS = ("none", "speed", "age", "source", "size", "pressure")
 PLOTS = ("none", "droplet", "drain", "probe", "body")

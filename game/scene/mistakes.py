@@ -2,8 +2,8 @@
 
 import re
 
+from game.scene.messages import shown
 from game.scene.outline import STRING, UNCLOSED, Entry, Outline
-from game.scene.params import shown
 
 _CURLY = "[“”„‟«»‘’‚‛″′]"
 _NUMBER = r"[-+]?\d[\d.]*(?:[eE][-+]?\d+)?"

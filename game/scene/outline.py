@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from game.scene.items import ITEMS
-from game.scene.params import clean_key
 from game.scene.scene import SETTINGS
+from game.scene.spelling import clean_key
 
 LONG_STRING = (
     r'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{3,5}'

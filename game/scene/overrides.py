@@ -5,8 +5,8 @@ from game.scene import edits
 from game.scene.assignments import Assignment
 from game.scene.edits import Add, Edit, Set
 from game.scene.items import ITEMS
-from game.scene.params import params_of
 from game.scene.scene import SETTINGS, Scene
+from game.scene.table import params_of
 
 
 def overridden(scene: Scene, written: str) -> Scene:

@@ -1,72 +1,23 @@
 """The kinds of value a parameter can hold.
 
-An item declares each parameter once, with `param`. Validation, the inspector's widgets and the
-reference page all read that declaration.
+An item declares each parameter once, with `table.param`. Validation, the inspector's widgets and
+the reference page all read that declaration.
 """
 
-import dataclasses
-import difflib
 import numbers
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
-from dataclasses import MISSING, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from game.base import limits
 from game.base.errors import SceneError
+from game.scene.messages import shown
+from game.scene.spelling import clean_text
 
 Vec = tuple[float, float]
 Circle = tuple[float, float, float]  # x, y, radius
 Box = tuple[float, float, float, float]  # left, bottom, right, top
-
-
-class ParamError(SceneError):
-    """One parameter's value was refused. `key` lets a reader find its line."""
-
-    def __init__(self, key: str, cause: str) -> None:
-        super().__init__(key, cause)
-        self.key = key
-        self.cause = cause
-
-    def __str__(self) -> str:
-        plain = 0 < len(self.key) <= 160 and self.key.isprintable()
-        return f"{self.key if plain else shown(self.key)}: {self.cause}"
-
-
-def shown(value: object) -> str:
-    """A value as a message quotes it: on one line, and short."""
-    try:
-        text = repr(value)
-    except (ValueError, RecursionError):  # an integer of thousands of digits, or deep nesting
-        return "a huge value"
-    return text if len(text) <= 60 else text[:57] + "..."
-
-
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown word: the nearest known one, or else the list."""
-    words = list(known)
-    nearest = difflib.get_close_matches(word[:100].lower(), words, n=1)
-    if nearest:
-        return f"did you mean {nearest[0]!r}?"
-    return f"choose from {', '.join(words[:30])}" if words else "there are none"
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
-
-
-def clean_key(key: str) -> str:
-    """The one spelling of a key or a table's name."""
-    return key.strip().lower().replace("-", "_").replace(" ", "_").replace("colour", "color")
-
-
-def clean_text(text: str) -> str:
-    """The one spelling of a name, which keys a random stream: ü as one character, not two.
-
-    It is also no subclass of str, such as an element of a numpy array, which no replay can hold.
-    """
-    return unicodedata.normalize("NFC", str.__str__(text))
 
 
 def _figure(value: float) -> str:
@@ -86,7 +37,7 @@ class Number:
         return f"{_figure(self.low)} to {_figure(self.high)} {self.unit}".rstrip()
 
     def read(self, value: Any) -> Any:
-        number = _parse_number(value) if isinstance(value, str) else _unboxed(value)
+        number = _parse_number(value) if isinstance(value, str) else unboxed(value)
         plain = type(number) is float or type(number) is int
         if not plain and (isinstance(number, bool) or not isinstance(number, numbers.Real)):
             raise SceneError(f"expected a number, not {shown(value)}")
@@ -108,7 +59,7 @@ class Threshold(Number):
         return super().read(int(value) if isinstance(value, bool) else value)
 
 
-def _unboxed(value: Any) -> Any:
+def unboxed(value: Any) -> Any:
     """A numpy scalar as Python's own. In its own narrow type, a limit could overflow to inf."""
     return value.item() if getattr(value, "shape", None) == () else value
 
@@ -231,7 +182,7 @@ class Choice:
 @dataclass(frozen=True)
 class Flag:
     def read(self, value: Any) -> bool:
-        plain = _unboxed(value)
+        plain = unboxed(value)
         word = str(plain).strip().lower() if isinstance(plain, str | bool) else None
         if word not in ("true", "false"):
             raise SceneError(f"expected true or false, not {shown(value)}")
@@ -319,49 +270,3 @@ Kind = (
     | Color
     | Names
 )
-
-
-@dataclass(frozen=True)
-class Param:
-    key: str
-    kind: Kind
-    help: str
-    default: Any  # dataclasses.MISSING when it must be given
-    unset: str  # what None means, such as "for ever"; empty when None is refused
-    advanced: bool = False  # the inspector folds it away
-
-    @property
-    def required(self) -> bool:
-        return self.default is MISSING
-
-    def read(self, value: Any) -> Any:
-        """The value in its one clean form, or a ParamError."""
-        endless = self.unset == "for ever" and shown(_unboxed(value)).lower() in ("inf", "'inf'")
-        if self.unset and (value is None or endless):
-            return None
-        try:
-            return self.kind.read(value)
-        except SceneError as error:
-            raise ParamError(self.key, str(error)) from None
-
-
-def param(
-    kind: Kind, help: str, default: Any = MISSING, *, unset: str = "", advanced: bool = False
-) -> Any:
-    """Declare a dataclass field as a parameter. With `unset`, it defaults to None."""
-    metadata = {"kind": kind, "help": help, "unset": unset, "advanced": advanced}
-    return dataclasses.field(default=None if unset else default, metadata=metadata)
-
-
-_DECLARED: dict[type, Mapping[str, Param]] = {}
-
-
-def params_of(table: type) -> Mapping[str, Param]:
-    """The parameters of an item or table class, by key, in the order declared."""
-    if table not in _DECLARED:
-        _DECLARED[table] = {
-            field.name: Param(key=field.name, default=field.default, **field.metadata)
-            for field in dataclasses.fields(table)
-            if field.metadata
-        }
-    return _DECLARED[table]

@@ -13,10 +13,11 @@ from game.base.files import PathLike, decode, read_limited
 from game.scene.catalog import bundled_puzzles, bundled_scenes
 from game.scene.counting import past_a_limit
 from game.scene.data import DataError, scene_from_data
+from game.scene.messages import suggestion
 from game.scene.mistakes import diagnose
 from game.scene.outline import Outline, outline
-from game.scene.params import clean_key, suggestion
 from game.scene.scene import Scene
+from game.scene.spelling import clean_key
 
 
 def load_scene(source: PathLike) -> Scene:

@@ -13,21 +13,11 @@ from game.scene.item_store import ItemStore
 from game.scene.items import ITEMS, Item, Rule, Water
 from game.scene.lab import Lab
 from game.scene.liquid_limits import check_liquid, droplets_in, spacing_of
-from game.scene.params import (
-    Names,
-    Number,
-    ParamError,
-    Text,
-    clean_key,
-    clean_text,
-    counted,
-    param,
-    params_of,
-    shown,
-    suggestion,
-)
+from game.scene.messages import counted, shown, suggestion
+from game.scene.params import Names, Number, Text
 from game.scene.settings import Air, Forces, Liquid, Puzzle, World
-from game.scene.table import Table
+from game.scene.spelling import clean_key, clean_text
+from game.scene.table import ParamError, Table, param, params_of
 from game.scene.usage import excess, usage
 
 FORMAT = 1

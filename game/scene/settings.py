@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from game.base import limits
-from game.scene.params import Bounds, Box, Choice, Number, Text, Vec, Vector, param
-from game.scene.table import Table
+from game.scene.params import Bounds, Box, Choice, Number, Text, Vec, Vector
+from game.scene.table import Table, param
 
 ACCELERATION = Vector(Number(-1e4, 1e4, "m/s²", slider=(-20, 20)))
 VELOCITY = Vector(Number(-limits.SPEED, limits.SPEED, "m/s", slider=(-20, 20)))

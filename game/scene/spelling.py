@@ -1,8 +1,9 @@
-"""Values as TOML text, and back."""
+"""Values as TOML text and back, and the one spelling of a key or a name."""
 
 import json
 import re
 import tomllib
+import unicodedata
 from typing import Any
 
 _WIDTH = 84  # columns; a longer list of points is wrapped
@@ -48,3 +49,16 @@ def _listed(words: list[str]) -> str:
             lines.append("")
         lines[-1] += f" {word},"
     return "[\n" + "".join(f"   {line}\n" for line in lines) + "]"
+
+
+def clean_key(key: str) -> str:
+    """The one spelling of a key or a table's name."""
+    return key.strip().lower().replace("-", "_").replace(" ", "_").replace("colour", "color")
+
+
+def clean_text(text: str) -> str:
+    """The one spelling of a name, which keys a random stream: ü as one character, not two.
+
+    It is also no subclass of str, such as an element of a numpy array, which no replay can hold.
+    """
+    return unicodedata.normalize("NFC", str.__str__(text))

@@ -3,13 +3,74 @@
 import dataclasses
 import reprlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import MISSING, dataclass
 from typing import Any, ClassVar, Self
 
-from game.scene.params import ParamError, params_of, suggestion
+from game.base.errors import SceneError
+from game.scene.messages import shown, suggestion
+from game.scene.params import Kind, unboxed
 
 _BRIEF = reprlib.Repr()
 _BRIEF.maxstring, _BRIEF.maxtuple = 110, 8
+
+
+class ParamError(SceneError):
+    """One parameter's value was refused. `key` lets a reader find its line."""
+
+    def __init__(self, key: str, cause: str) -> None:
+        super().__init__(key, cause)
+        self.key = key
+        self.cause = cause
+
+    def __str__(self) -> str:
+        plain = 0 < len(self.key) <= 160 and self.key.isprintable()
+        return f"{self.key if plain else shown(self.key)}: {self.cause}"
+
+
+@dataclass(frozen=True)
+class Param:
+    key: str
+    kind: Kind
+    help: str
+    default: Any  # dataclasses.MISSING when it must be given
+    unset: str  # what None means, such as "for ever"; empty when None is refused
+    advanced: bool = False  # the inspector folds it away
+
+    @property
+    def required(self) -> bool:
+        return self.default is MISSING
+
+    def read(self, value: Any) -> Any:
+        """The value in its one clean form, or a ParamError."""
+        endless = self.unset == "for ever" and shown(unboxed(value)).lower() in ("inf", "'inf'")
+        if self.unset and (value is None or endless):
+            return None
+        try:
+            return self.kind.read(value)
+        except SceneError as error:
+            raise ParamError(self.key, str(error)) from None
+
+
+def param(
+    kind: Kind, help: str, default: Any = MISSING, *, unset: str = "", advanced: bool = False
+) -> Any:
+    """Declare a dataclass field as a parameter. With `unset`, it defaults to None."""
+    metadata = {"kind": kind, "help": help, "unset": unset, "advanced": advanced}
+    return dataclasses.field(default=None if unset else default, metadata=metadata)
+
+
+_DECLARED: dict[type, Mapping[str, Param]] = {}
+
+
+def params_of(table: type) -> Mapping[str, Param]:
+    """The parameters of an item or table class, by key, in the order declared."""
+    if table not in _DECLARED:
+        _DECLARED[table] = {
+            field.name: Param(key=field.name, default=field.default, **field.metadata)
+            for field in dataclasses.fields(table)
+            if field.metadata
+        }
+    return _DECLARED[table]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,9 +20,9 @@ from game.components import (
 )
 from game.scene.edits import Add, AddDroplets, Edit, Grab, Move, Remove, Set, Turn
 from game.scene.items import Item
-from game.scene.params import params_of
 from game.scene.scene import Scene
 from game.scene.settings import World
+from game.scene.table import params_of
 from game.storage import loose, packing
 from game.storage.acceleration import UserAcceleration
 from game.storage.bodies import RigidBody, grab

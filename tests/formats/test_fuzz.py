@@ -10,9 +10,9 @@ from game.replay.reading import replay_from_bytes
 from game.scene.data import scene_to_data
 from game.scene.items import ITEMS
 from game.scene.overrides import overridden
-from game.scene.params import params_of
 from game.scene.reading import scene_from_text
 from game.scene.scene import SETTINGS, TABLES, Scene
+from game.scene.table import params_of
 from game.scene.writing import scene_to_text
 from tests.test_kinds import items_for
 

@@ -5,8 +5,9 @@ import pytest
 
 from game.base.errors import SceneError
 from game.scene.items import ITEMS, Droplet, Plane, Spout, Sprinkler, Wall
-from game.scene.params import Number, params_of
+from game.scene.params import Number
 from game.scene.scene import SETTINGS, Scene
+from game.scene.table import params_of
 
 DECLARED = [
     pytest.param(declared, id=f"{kind.table}.{key}")

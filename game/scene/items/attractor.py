@@ -7,8 +7,9 @@ from game.base import limits
 from game.scene import proportions, shapes
 from game.scene.geometry import to_figures
 from game.scene.items.item import Item, Quota
-from game.scene.params import Flag, Number, Vec, Vector, param
+from game.scene.params import Flag, Number, Vec, Vector
 from game.scene.placing import ToolGroup, ToolSpec, icon_ring
+from game.scene.table import param
 
 if TYPE_CHECKING:
     from game.scene.scene import Scene

@@ -18,19 +18,10 @@ from game.scene.body_geometry import (
 from game.scene.geometry import to_figures
 from game.scene.items.emitters import Source, Spout
 from game.scene.items.item import ELASTICITY, FRICTION, WALL_SEGMENTS, Item, Quota
-from game.scene.params import (
-    Circle,
-    Circles,
-    Color,
-    Flag,
-    Number,
-    ParamError,
-    Polylines,
-    Vec,
-    param,
-)
+from game.scene.params import Circle, Circles, Color, Flag, Number, Polylines, Vec
 from game.scene.placing import Stroke, ToolGroup, ToolSpec, icon_ring
 from game.scene.settings import VELOCITY
+from game.scene.table import ParamError, param
 
 if TYPE_CHECKING:
     from game.scene.scene import Scene

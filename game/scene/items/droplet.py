@@ -13,15 +13,9 @@ from game.scene.items.item import (
     Item,
     Launch,
 )
-from game.scene.params import (
-    Color,
-    Number,
-    ParamError,
-    Vec,
-    Vector,
-    param,
-)
+from game.scene.params import Color, Number, Vec, Vector
 from game.scene.settings import VELOCITY
+from game.scene.table import ParamError, param
 
 WATER_DENSITY = 1000.0  # kg/m³
 MASS_PER_CUBED_DIAMETER = WATER_DENSITY * math.pi / 6

@@ -9,15 +9,9 @@ from game.scene import proportions, shapes
 from game.scene.geometry import plus, polar, to_figures
 from game.scene.items.droplet import Sized
 from game.scene.items.item import ANGLE, POOL_SLOTS, ROTOR_READINGS, Launch, Quota
-from game.scene.params import (
-    Choice,
-    Flag,
-    Number,
-    Reference,
-    param,
-    params_of,
-)
+from game.scene.params import Choice, Flag, Number, Reference
 from game.scene.placing import ToolGroup, ToolSpec, icon_ring
+from game.scene.table import param, params_of
 
 if TYPE_CHECKING:
     from game.scene.scene import Scene

@@ -5,20 +5,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from game.base import limits
-from game.scene.params import (
-    Number,
-    ParamError,
-    Reference,
-    Text,
-    Vec,
-    param,
-    params_of,
-    shown,
-    suggestion,
-)
+from game.scene.messages import shown, suggestion
+from game.scene.params import Number, Reference, Text, Vec
 from game.scene.placing import ToolSpec
 from game.scene.shapes import Shape
-from game.scene.table import Table
+from game.scene.table import ParamError, Table, param, params_of
 
 if TYPE_CHECKING:
     from game.scene.scene import Scene

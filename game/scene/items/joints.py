@@ -9,18 +9,9 @@ from game.base import limits as most
 from game.scene import proportions, shapes
 from game.scene.geometry import to_figures
 from game.scene.items.item import ANGLE, Item, Quota
-from game.scene.params import (
-    COORDINATE,
-    Flag,
-    Number,
-    ParamError,
-    Points,
-    Reference,
-    Vec,
-    Vector,
-    param,
-)
+from game.scene.params import COORDINATE, Flag, Number, Points, Reference, Vec, Vector
 from game.scene.placing import ToolGroup, ToolSpec, icon_ring
+from game.scene.table import ParamError, param
 
 if TYPE_CHECKING:
     from game.scene.scene import Scene

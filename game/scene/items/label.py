@@ -7,8 +7,9 @@ from game.base import limits
 from game.scene import geometry, proportions, shapes
 from game.scene.geometry import Line
 from game.scene.items.item import Item, Quota
-from game.scene.params import Box, Color, Number, Text, Vec, Vector, param
+from game.scene.params import Box, Color, Number, Text, Vec, Vector
 from game.scene.placing import ToolGroup, ToolSpec
+from game.scene.table import param
 from game.scene.transform import Poses
 
 if TYPE_CHECKING:

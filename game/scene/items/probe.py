@@ -8,8 +8,9 @@ from game.base import limits
 from game.scene import shapes
 from game.scene.items.item import Quota
 from game.scene.items.regions import Region
-from game.scene.params import Bounds, Box, Choice, param
+from game.scene.params import Bounds, Box, Choice
 from game.scene.placing import ToolGroup, ToolSpec
+from game.scene.table import param
 
 QUANTITIES = ("level", "volume", "pressure", "velocity", "flow")
 

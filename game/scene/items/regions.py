@@ -15,20 +15,10 @@ from game.scene.items.item import (
     PuzzlePart,
     Quota,
 )
-from game.scene.params import (
-    Bounds,
-    Box,
-    Color,
-    Flag,
-    Motions,
-    Number,
-    Reference,
-    Vec,
-    Vector,
-    param,
-)
+from game.scene.params import Bounds, Box, Color, Flag, Motions, Number, Reference, Vec, Vector
 from game.scene.placing import ToolGroup, ToolSpec
 from game.scene.settings import ACCELERATION
+from game.scene.table import param
 from game.scene.transform import Transform
 
 if TYPE_CHECKING:

@@ -8,18 +8,9 @@ from typing import Self
 from game.base.errors import SceneError
 from game.scene.assignments import Assignment
 from game.scene.items.item import Item, Quota
-from game.scene.params import (
-    Assignments,
-    ParamError,
-    Reference,
-    Text,
-    Threshold,
-    param,
-    params_of,
-    shown,
-    suggestion,
-)
-from game.scene.table import Table
+from game.scene.messages import shown, suggestion
+from game.scene.params import Assignments, Reference, Text, Threshold
+from game.scene.table import ParamError, Table, param, params_of
 
 # The paths of the summary that belong to no item, with their units.
 RUN_READINGS = {

@@ -16,17 +16,9 @@ from game.scene.items.item import (
     PuzzlePart,
     Quota,
 )
-from game.scene.params import (
-    Color,
-    Flag,
-    Number,
-    ParamError,
-    Points,
-    Vec,
-    Vector,
-    param,
-)
+from game.scene.params import Color, Flag, Number, Points, Vec, Vector
 from game.scene.placing import Stroke, ToolGroup, ToolSpec, icon_ring
+from game.scene.table import ParamError, param
 
 if TYPE_CHECKING:
     from game.scene.scene import Scene

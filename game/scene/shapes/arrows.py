@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from game.scene import geometry, proportions
 from game.scene.geometry import Line, norm, plus, polar, tidy, to_figures
-from game.scene.params import Number, Vec, params_of
+from game.scene.params import Number, Vec
 from game.scene.shapes.feature import Feature
+from game.scene.table import params_of
 from game.scene.transform import Pose, Transform
 
 if TYPE_CHECKING:

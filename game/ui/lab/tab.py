@@ -10,7 +10,7 @@ from game.editor.controls import CONTROLS
 from game.lab.instruments import Instruments
 from game.scene.items import Body, Drain
 from game.scene.lab import COLORINGS, GAUGES, LAWS, PLOTS, Lab
-from game.scene.params import params_of
+from game.scene.table import params_of
 from game.ui.lab import readouts
 from game.ui.rows import Buttons, Choose, Note, Push, Row, Toggle, flow
 from game.ui.widgets.basic import Widget

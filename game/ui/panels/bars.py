@@ -5,7 +5,7 @@ from functools import partial
 import pygame
 
 from game.editor.controls import GROUPS
-from game.scene.params import counted
+from game.scene.messages import counted
 from game.ui.actions import Actions
 from game.ui.dialogs.menu import Menu
 from game.ui.shell import Shell

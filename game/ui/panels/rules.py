@@ -9,7 +9,8 @@ from game.editor import inputs, rules
 from game.engine.rules import reading
 from game.scene.assignments import Assignment
 from game.scene.items import Rule
-from game.scene.params import Choice, Color, Flag, Number, Param
+from game.scene.params import Choice, Color, Flag, Number
+from game.scene.table import Param
 from game.ui.dialogs.pick_list import Entries, pick
 from game.ui.rows import Buttons, Choose, HeadingRow, Note, Picks, Push, Readout, Row, Value
 from game.ui.shell import Shell
