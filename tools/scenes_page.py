@@ -11,7 +11,11 @@ from game.scene import params  # noqa: E402
 from game.scene.items import ITEMS, Item, Source  # noqa: E402
 from game.scene.scene import SETTINGS, Scene  # noqa: E402
 from game.scene.spelling import spell  # noqa: E402
-from game.scene.table import Table  # noqa: E402
+from game.scene.table import (  # noqa: E402
+    Param,
+    Table,
+    params_of,
+)
 
 PAGE = ROOT / "docs" / "scenes.md"
 MARK = "<!-- `python tools/scenes_page.py` writes everything below this line. -->\n"
@@ -45,7 +49,7 @@ def accepted(kind: params.Kind) -> str:
             return f"a list of up to {kind.most}"
 
 
-def table(declared: Iterable[params.Param]) -> str:
+def table(declared: Iterable[Param]) -> str:
     rows = ["| Key | Takes | Default | Meaning |", "|---|---|---|---|"]
     for each in declared:
         default = "**required**" if each.required else each.unset or f"`{spell(each.default)}`"
@@ -55,8 +59,8 @@ def table(declared: Iterable[params.Param]) -> str:
 
 def section(heading: str, kind: type[Table], *shared: type[Table]) -> str:
     """Leaves out the keys that it has just as the classes in `shared` do."""
-    stated = [each for base in shared for each in params.params_of(base).values()]
-    own = [each for each in params.params_of(kind).values() if each not in stated]
+    stated = [each for base in shared for each in params_of(base).values()]
+    own = [each for each in params_of(kind).values() if each not in stated]
     about = (kind.__doc__ or "").splitlines()[0]
     if Source in shared:
         about += " It takes an emitter's keys too."
@@ -65,10 +69,10 @@ def section(heading: str, kind: type[Table], *shared: type[Table]) -> str:
 
 def generated() -> Iterator[str]:
     yield "## Reference"
-    yield f"### The top of the file\n\n{table(params.params_of(Scene).values())}"
+    yield f"### The top of the file\n\n{table(params_of(Scene).values())}"
     for name, setting in SETTINGS.items():
         yield section(f"`[{name}]`", setting)
-    yield f"### Any item\n\n{table(params.params_of(Item).values())}"
+    yield f"### Any item\n\n{table(params_of(Item).values())}"
     yield section("Any emitter", Source, Item)
     for name, kind in ITEMS.items():
         yield section(f"`[[{name}]]`", kind, Source if issubclass(kind, Source) else Item)

@@ -12,9 +12,10 @@ from game.scene import geometry, references
 from game.scene.data import scene_to_data
 from game.scene.edits import Add, Edit
 from game.scene.items import ITEMS, Item
+from game.scene.listing import free_names
 from game.scene.params import Vec
 from game.scene.reading import scene_from_text
-from game.scene.scene import Scene, free_names
+from game.scene.scene import Scene
 from game.scene.transform import Transform
 from game.scene.writing import scene_to_text
 

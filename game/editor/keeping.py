@@ -13,7 +13,7 @@ from game.engine import queries
 from game.scene import geometry
 from game.scene.items import Droplet, Water
 from game.scene.liquid_limits import spacing_of
-from game.scene.scene import free_names
+from game.scene.listing import free_names
 
 _MOST = 200_000  # droplets; more would not fit a scene file
 _PLACE_DECIMALS = 9  # a droplet stops 1e-7 m short of a wall, and must stay on its side

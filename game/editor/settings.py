@@ -10,9 +10,10 @@ from game.editor.inputs import Change, Switch
 from game.editor.masses import adding_liquid
 from game.scene.edits import Add, Edit, Remove, Set
 from game.scene.items import Plane
+from game.scene.listing import free_names
 from game.scene.messages import shown
 from game.scene.params import Box, Vec, Vector
-from game.scene.scene import SETTINGS, Scene, free_names
+from game.scene.scene import SETTINGS, Scene
 from game.scene.settings import Liquid, World
 from game.scene.table import Table, params_of
 

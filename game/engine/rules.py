@@ -33,7 +33,7 @@ def reading(run: Run, path: str) -> float:
     """Of a path that a rule has been allowed."""
     try:
         return run.number_at(path)
-    except InputError:  # a wall is in the summary only once it turns
+    except InputError:  # a wall is in the summary only once it turns, and a rule may remove a bin
         return 0.0
 
 
@@ -47,7 +47,7 @@ class RuleSystem(esper.Processor):
 
     def _apply(self, rule: Rule, key: str) -> None:
         for assignment in rule.assignments(key):
-            # Each was checked alone. One that would now take the scene past a limit is left out.
+            # Each rule was tried alone. What another's settings have made impossible is left out.
             with suppress(SceneError):
                 for edit in edits_for(the(Scene), assignment):
                     the(RuledRun).run.change_run(edit)

@@ -265,7 +265,7 @@ class Simulation:
 
     def change_run(self, edit: Edit) -> None:
         """Edit the run and not the scene, as a rule does. Only inside its world."""
-        self.entities.follow(*edits.apply(self.running_scene, edit))
+        self.entities.follow(*edits.apply_to_run(self.running_scene, edit))
         schedule.follow(self.running_scene)
 
     def number_at(self, path: str) -> float:

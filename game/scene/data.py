@@ -8,9 +8,10 @@ from typing import Any
 
 from game.base.errors import SceneError
 from game.scene.items import DEFAULT_MASS, ITEMS, Sized
+from game.scene.listing import ItemError
 from game.scene.messages import shown, suggestion
 from game.scene.params import Number
-from game.scene.scene import FORMAT, SETTINGS, ItemError, Scene
+from game.scene.scene import FORMAT, SETTINGS, Scene
 from game.scene.spelling import clean_key
 from game.scene.table import ParamError, Table, params_of
 from game.scene.usage import COUNTED_AS, excess

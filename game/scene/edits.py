@@ -86,6 +86,14 @@ def apply(scene: Scene, edit: Edit) -> tuple[Scene, Edit]:
 
     Raises SceneError if it is refused.
     """
+    after, edit = apply_to_run(scene, edit)
+    if after is not scene:
+        after.check_rules(_edited_item(after, edit))
+    return after, edit
+
+
+def apply_to_run(scene: Scene, edit: Edit) -> tuple[Scene, Edit]:
+    """As `apply`, to a scene that rules have changed. It need not suit the rules any more."""
     if isinstance(edit, Set | Move | Remove | Grab | Turn):
         edit = replace(edit, target=_plain_name(edit.target))
     try:
@@ -110,6 +118,17 @@ def apply(scene: Scene, edit: Edit) -> tuple[Scene, Edit]:
         if isinstance(edit, Set | Move):
             raise ParamError(f"{edit.target}.{error.key}", error.cause) from None
         raise
+
+
+def _edited_item(scene: Scene, edit: Edit) -> Item | None:
+    match edit:
+        case Add(part=Item() as item):
+            return item
+        case Set(target=name, values=values):
+            return scene.find(values.get("name", name), Item)
+        case Move(target=name):
+            return scene[name]
+    return None
 
 
 def _plain_name(name: object) -> str:

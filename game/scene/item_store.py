@@ -12,7 +12,18 @@ from game.scene.items import ITEMS, Item
 
 _CHUNK = 128  # items, about the root of the most that a scene usually has
 
-_Chunk = dict[str, Item]  # neighbours of one kind, in order; never changed once made
+
+class _Chunk(dict[str, Item]):
+    """Neighbours of one kind, in order; never changed once made."""
+
+    @cached_property
+    def referrers(self) -> dict[str, list[Item]]:
+        """Its items, by each name that they name."""
+        found: dict[str, list[Item]] = {}
+        for item in self.values():
+            for name in item.named:
+                found.setdefault(name, []).append(item)
+        return found
 
 
 class ItemStore(Mapping[str, Item]):
@@ -52,6 +63,11 @@ class ItemStore(Mapping[str, Item]):
     def of_table(self, table: str) -> Iterator[Item]:
         return (item for chunk in self._kinds.get(table, ()) for item in chunk.values())
 
+    def naming(self, name: str, table: str) -> Iterator[Item]:
+        """The items of one kind that name this one."""
+        chunks = self._kinds.get(table, ())
+        return (item for chunk in chunks for item in chunk.referrers.get(name, ()))
+
     def place_of(self, item: Item) -> int:
         """How many of its kind stand before it."""
         chunks = self._kinds[item.table]
@@ -60,7 +76,7 @@ class ItemStore(Mapping[str, Item]):
 
     def spliced(self, table: str, place: int, removed: int, added: Sequence[Item]) -> Self:
         """With `added` at `place` among that kind, instead of the `removed` (0 or 1) there."""
-        chunks, at = list(self._kinds.get(table) or [{}]), 0
+        chunks, at = list(self._kinds.get(table) or [_Chunk()]), 0
         while at < len(chunks) - 1 and place >= len(chunks[at]):
             place, at = place - len(chunks[at]), at + 1
         items = list(chunks[at].values())
@@ -87,4 +103,4 @@ def _chunked(items: Sequence[Item]) -> list[_Chunk]:
     """One is split only at twice the usual size, so that inserting does not chip off small ones."""
     size = _CHUNK if len(items) >= 2 * _CHUNK else max(len(items), 1)
     pieces = (items[start : start + size] for start in range(0, len(items), size))
-    return [{item.name: item for item in piece} for piece in pieces]
+    return [_Chunk((item.name, item) for item in piece) for piece in pieces]

@@ -20,12 +20,12 @@ def overridden(scene: Scene, written: str) -> Scene:
 
 
 def edits_for(scene: Scene, assignment: Assignment) -> list[Edit]:
-    """A table that the scene lacks is added first."""
+    """A table that the scene lacks is added."""
     target, key, _ = assignment
     names = scene.parts_named(target)
     if not names and target in SETTINGS:
         value = assignment.value(params_of(SETTINGS[target]).get(key))
-        return [Add(SETTINGS[target]()), Set(target, {key: value})]
+        return [Add(SETTINGS[target].from_values({key: value}))]
     if not names and target not in ITEMS:
         names = (target,)  # so that the scene says what is wrong with it
     declared = ((name, params_of(type(scene.part(name))).get(key)) for name in names)

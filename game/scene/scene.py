@@ -1,13 +1,13 @@
 """A whole scene: an immutable value that is always valid and within the limits."""
 
 import copy
-import itertools
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
 from game.base.errors import SceneError
+from game.scene import listing, rule_checks
 from game.scene.assignments import RESERVED_NAMES
 from game.scene.item_store import ItemStore
 from game.scene.items import ITEMS, Item, Rule, Water
@@ -27,19 +27,7 @@ SETTINGS: dict[str, type[Table]] = {
     kind.table: kind for kind in (World, Forces, Air, Liquid, Puzzle, Lab)
 }
 
-_RANK = {table: rank for rank, table in enumerate(ITEMS)}
 Kind = TypeVar("Kind", bound=Item)
-
-
-class ItemError(ParamError):
-    """An item does not fit beside those before it. `position` is its place among the items."""
-
-    def __init__(self, key: str, cause: str, position: int = 0) -> None:
-        super().__init__(key, cause)
-        self.position = position
-
-    def __str__(self) -> str:
-        return super().__str__() if self.key else self.cause
 
 
 class ShownParam(NamedTuple):
@@ -48,51 +36,6 @@ class ShownParam(NamedTuple):
     target: str  # as written: an item, a table, or a kind of item for every one of that kind
     key: str
     parts: tuple[str, ...]
-
-
-def _rank(item: Item) -> int:
-    return _RANK[item.table]
-
-
-def free_names(table: str, taken: Container[str], first: int = 1) -> Iterator[str]:
-    """The names that items of one kind get when they are given none."""
-    names = (f"{table}-{number}" for number in itertools.count(first))
-    return (name for name in names if name not in taken)
-
-
-def _check_name(name: str, taken: Container[str]) -> None:
-    if name.lower() in RESERVED_NAMES:
-        raise ParamError("name", f"{name!r} is the name of a table; choose another")
-    if name in taken:
-        raise ParamError("name", f"two items are named {name!r}")
-
-
-def _tally(items: Sequence[Item]) -> Counter[str]:
-    """How much of each limited thing the items take. Refuses the first that does not fit."""
-    used: Counter[str] = Counter()
-    names: set[str] = set()
-    kinds = tuple(ITEMS.values())
-    for position, item in enumerate(items):
-        if not isinstance(item, kinds):
-            raise SceneError(f"expected an item such as a Wall, not {shown(item)}")
-        try:
-            _check_name(item.name, names)
-        except ParamError as error:
-            raise ItemError(error.key, error.cause, position) from None
-        if item.name:
-            names.add(item.name)
-        used.update(usage(item))
-        if passed := excess(used):
-            raise ItemError("", passed, position)
-    return used
-
-
-def _check_references(items: Sequence[Item], by_name: dict[str, Item]) -> None:
-    for position, item in enumerate(items):
-        try:
-            item.check_references(by_name)
-        except ParamError as error:
-            raise ItemError(error.key, error.cause, position) from None
 
 
 def _checked_control(entry: str) -> str:
@@ -109,17 +52,6 @@ def _checked_control(entry: str) -> str:
         nearest = suggestion(key, dict.fromkeys(keys))
         raise ParamError("controls", f"{shown(entry)} names no parameter; {nearest}")
     return f"{target}.{key}"
-
-
-def _named(listed: Sequence[Item]) -> dict[str, Item]:
-    """The items by name, grouped by kind, with names for those that have none."""
-    given = {item.name for item in listed}
-    free = {table: free_names(table, given) for table in ITEMS}
-    named = (
-        item if item.name else item.changed({"name": next(free[item.table])})
-        for item in sorted(listed, key=_rank)
-    )
-    return {item.name: item for item in named}
 
 
 class _StoredItems:
@@ -165,12 +97,24 @@ class Scene(Table):
             if not isinstance(value, kind) and (value is not None or kind in (World, Forces)):
                 raise ParamError(name, f"expected a {kind.__name__}, not {shown(value)}")
         items = list(self.items)
-        used, by_name = _tally(items), _named(items)
-        _check_references(items, by_name)
+        used, by_name = listing.tally(items), listing.named(items)
+        listing.check_references(items, by_name)
         del self.__dict__["items"]
         self.__dict__.update(_store=ItemStore.of(by_name.values()), _used=used)
         self.__dict__.update(controls=tuple(dict.fromkeys(map(_checked_control, self.controls))))
         self._check_liquid()
+        for rule in self.rules:
+            try:
+                rule_checks.rehearse(rule, self)
+            except ParamError as error:
+                place = [at for at, item in enumerate(items) if isinstance(item, Rule)]
+                raise listing.ItemError(
+                    error.key, error.cause, place[self.place_of(rule.name)]
+                ) from None
+
+    def changed(self, values: Mapping[str, Any]) -> Self:
+        """Its own keys bear on no item, so those are not checked again."""
+        return self._copy(**self.from_values(self.values() | dict(values)).values())
 
     def __repr__(self) -> str:
         """Its tables, and a line for each of its first items."""
@@ -198,6 +142,10 @@ class Scene(Table):
     def of(self, kind: type[Kind]) -> list[Kind]:
         """The items of one kind, in order."""
         return [item for item in self.items if isinstance(item, kind)]
+
+    @property
+    def rules(self) -> list[Rule]:
+        return cast(list[Rule], list(self._store.of_table(Rule.table)))
 
     def find(self, name: str, kind: type[Kind]) -> Kind | None:
         """The item of that name, if there is one and it is of that kind."""
@@ -238,8 +186,7 @@ class Scene(Table):
         """The items that name this one."""
         table = self[name].table
         kinds = (kind.table for kind in ITEMS.values() if kind.may_name(table))
-        items = (item for kind in kinds for item in self._store.of_table(kind))
-        return [item for item in items if item.names(name)]
+        return [item for kind in kinds for item in self._store.naming(name, kind)]
 
     def naming_items(self) -> list[Item]:
         """The items that name any other."""
@@ -253,7 +200,7 @@ class Scene(Table):
 
     def free_name(self, table: str) -> str:
         """A name for a new item, such as wall-3."""
-        return next(free_names(table, self, self._store.count(table) + 1))
+        return next(listing.free_names(table, self, self._store.count(table) + 1))
 
     @property
     def pool_slots(self) -> int:
@@ -264,11 +211,9 @@ class Scene(Table):
 
     def with_item(self, item: Item, place: int | None = None) -> Self:
         """With one more named item: at `place` among its kind, or else last."""
-        _check_name(item.name, self)
+        listing.check_name(item.name, self)
         count = self._store.count(item.table)
-        scene = self._spliced(None, item, count if place is None else min(max(place, 0), count))
-        scene._check_rules_on(item.name)
-        return scene
+        return self._spliced(None, item, count if place is None else min(max(place, 0), count))
 
     def without_item(self, name: str) -> Self:
         """Items that are bound to it go too, and others cease to name it."""
@@ -285,20 +230,25 @@ class Scene(Table):
         if not item.name:
             raise ParamError("name", "may not be empty")
         if item.name != name:
-            _check_name(item.name, self)
+            listing.check_name(item.name, self)
         scene = self._spliced(self[name], item)
         for other in self.referrers(name) if item.name != name else ():
             scene = scene._spliced(other, other.renaming({name: item.name}))
-        scene._check_rules_on(item.name)
         return scene
 
-    def _check_rules_on(self, name: str) -> None:
-        """What a rule may read and set depends on the item's values, and not only on its kind."""
-        for rule in self._store.of_table(Rule.table):
+    def check_rules(self, edited: Item | None) -> None:
+        """Refuses an edit, of this item or of anything else, that has made a rule wrong."""
+        for rule in self.rules:
             try:
-                if rule.names(name):
+                if edited and edited.name in rule.named:
                     rule.check_references(self._store)
+                if rule is edited:
+                    rule_checks.rehearse(rule, self)
+                else:
+                    rule_checks.rehearse_again(rule, self, edited)
             except ParamError as error:
+                if rule is edited:
+                    raise
                 raise SceneError(f"that would break {rule.name}.{error}") from None
 
     def _spliced(self, old: Item | None, new: Item | None, place: int = 0) -> Self:

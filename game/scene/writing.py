@@ -19,9 +19,10 @@ from game.base.files import PathLike, decode, read_limited, write_whole
 from game.scene.data import given_values, plain, written_settings
 from game.scene.inline import inline_tables, table_of
 from game.scene.items import ITEMS, Item
+from game.scene.listing import free_names
 from game.scene.messages import shown
 from game.scene.outline import Entry, TomlSection, outline
-from game.scene.scene import FORMAT, SETTINGS, Scene, free_names
+from game.scene.scene import FORMAT, SETTINGS, Scene
 from game.scene.spelling import clean_text, spell, unspell
 from game.scene.table import Param, Table, params_of
 

@@ -6,6 +6,7 @@ from game.base.errors import SceneError
 from game.scene import edits, params
 from game.scene.items import ITEMS
 from game.scene.scene import SETTINGS, Scene
+from game.scene.table import params_of
 
 AWKWARD_TEXT = st.text("ab \t\n\"'\\#=[]{}é°€“😀\u2028\ufeff\xa0", max_size=8)
 NAMES = st.sampled_from(["", "", "a", "B b", "=é#", "wall-1", "wall-2", "spout-1"])
@@ -50,7 +51,7 @@ VALUES = {
 
 @st.composite
 def values(draw, kind, required=True):
-    declared = params.params_of(kind)
+    declared = params_of(kind)
     keys = [key for key, each in declared.items() if each.required and required]
     keys += draw(st.lists(st.sampled_from(list(declared)), max_size=3))
     kinds = {key: declared[key].kind for key in keys}

@@ -141,6 +141,31 @@ def test_an_edit_that_would_break_a_rule_is_refused():
         edits.apply(scene, edits.Set("raft", {"circles": []}))
 
 
+def test_an_edit_is_refused_if_a_rule_for_its_kind_or_a_limit_would_then_fail():
+    sim = world(TAP, pause(then=["body.circles=[]"]), pause(then=["tap.pool=15000000"]))
+    with pytest.raises(game.SceneError, match=r"would break rule-1\.then.*body-1"):
+        sim.add(game.Body(circles=[(0, 0, 1)]))
+    with pytest.raises(game.SceneError, match=r"would break rule-2\.then.*pool slots"):
+        sim.add(game.Spout(position=(0, 0), pool=6_000_000))
+    with pytest.raises(game.SceneError, match=r"^then: .*too fine"):
+        sim.add(pause(then=["liquid.spacing=1e-5"]))
+
+
+def test_of_two_rules_that_pass_a_limit_together_the_first_applies():
+    rules = [pause(then=[f"{name}.pool=15000000"]) for name in ("tap", "jet")]
+    sim = world(TAP, TAP.changed({"name": "jet"}), *rules)
+    sim.step(61)
+    sim.set("scene", title="Still editable")
+    assert [each.pool for each in sim.running_scene.of(game.Spout)] == [15_000_000, TAP.pool]
+
+
+def test_a_rule_adds_liquid_at_its_own_spacing_where_the_default_would_be_too_fine():
+    rule = game.Rule(when="time", min=0, then=["liquid.spacing=5"])
+    sim = game.Simulation(game.Scene(world=game.World(bounds=(0, 0, 999, 9)), items=[rule]))
+    sim.step()
+    assert sim.running_scene.liquid.spacing == 5
+
+
 @pytest.mark.parametrize("name", ["label", "body", "rule"])
 def test_a_rule_follows_an_item_that_is_named_as_a_kind(name):
     rule = pause(then=[f"{name}.on=false"], otherwise=[])
@@ -182,11 +207,19 @@ def test_a_wall_that_a_rule_has_reshaped_can_be_moved():
         ('then = ["seed=3"]', "restarts"),
         ('then = ["world.tick_rate=60"]', "restarts"),
         ('then = ["tap.name=jet"]', "cannot change a name"),
+        ('then = ["tap.pool=20000000", "water.bounds=0,0,9,9"]', "pool slots"),
+        ('then = ["liquid.spacing=1e-5"]', "too fine"),
+        ('then = ["liquid.density=900", "world.bounds=0,0,999,9"]', "too fine"),
+        ('then = ["body.circles=[]"]', "ball"),
+        ('then = ["raft.circles=[]", "raft.lines=[]"]', "raft"),
         ("max = 0", "could never hold"),
     ],
 )
 def test_a_wrong_rule_is_refused_with_its_line(line, cause):
-    text = scene_to_text(game.Scene(items=[TAP, BUCKET])) + "[[rule]]\nmin = true\n"
+    pond, ball = game.Water(bounds=(0, 0, 1, 1)), game.Body(name="ball", circles=[(0, 0, 1)])
+    raft = ball.changed({"name": "raft", "lines": [[(0, 0), (1, 0)]]})
+    scene = game.Scene(items=[TAP, BUCKET, pond, raft, ball, pause()])
+    text = scene_to_text(scene) + "[[rule]]\nmin = true\n"
     text += ("" if line.startswith("when") else 'when = "solved"\n') + line
     with pytest.raises(game.SceneError, match=f"line {len(text.splitlines())}: .*{cause}"):
         scene_from_text(text)

@@ -11,8 +11,9 @@ from game.editor.tools.polyline import PolylineTool
 from game.editor.tools.tool import Gesture, Tool, measure
 from game.scene.edits import Set
 from game.scene.items import Wall
+from game.scene.listing import free_names
 from game.scene.params import Vec
-from game.scene.scene import Scene, free_names
+from game.scene.scene import Scene
 
 _COLOR = "#ff9f5a"
 

@@ -10,8 +10,9 @@ from game.editor.tools.tool import Gesture, Tool
 from game.scene import geometry, proportions
 from game.scene.geometry import to_figures
 from game.scene.items import Drain, Spout
+from game.scene.listing import free_names
 from game.scene.params import Vec
-from game.scene.scene import Scene, free_names
+from game.scene.scene import Scene
 
 _POURING = 0.4  # of a new spout's speed and rate, for an outlet that points down
 

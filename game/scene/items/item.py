@@ -84,9 +84,10 @@ class Item(Table):
         named = ((key, kind, getattr(self, key)) for key, kind in _reference_params(type(self)))
         return [reference for reference in named if reference[2] is not None]
 
-    def names(self, name: str) -> bool:
-        """Whether it names that item of its scene."""
-        return any(name == other for *_, other in self.references())
+    @property
+    def named(self) -> frozenset[str]:
+        """The names of the other items that it names."""
+        return frozenset(name for *_, name in self.references())
 
     def check_references(self, by_name: Mapping[str, "Item"]) -> None:
         """Raises ParamError unless it fits the items that it names."""

@@ -23,6 +23,7 @@ RUN_READINGS = {
 SETTABLE_TABLES = ("forces", "air", "liquid", "world")
 CONSEQUENCES = ("then", "otherwise")
 
+_SIZES = {"pool", "arms", "points", "closed", "polygons", "circles", "lines", "bounds", "droplets"}
 _WATCHED, _SET = Reference(binding=True), Reference()
 _THRESHOLD = Threshold(-1e18, 1e18)
 
@@ -94,14 +95,20 @@ class Rule(Item):
         items = [reference for reference in targets if reference[2] not in Table.declared]
         return items if self.watched is None else [("when", _WATCHED, self.watched), *items]
 
-    def names(self, name: str) -> bool:
+    @functools.cached_property
+    def named(self) -> frozenset[str]:
         """A target such as "label" is no reference, but an item of that name comes first."""
-        return name in self._named
+        targets = [each.target for each in self._settings]
+        return frozenset(targets if self.watched is None else [self.watched, *targets])
 
     @functools.cached_property
-    def _named(self) -> set[str | None]:
-        targets = (each.target for key in CONSEQUENCES for each in self.assignments(key))
-        return {self.watched, *targets}
+    def bears_on_limits(self) -> bool:
+        """Whether it may change how much of any limited thing the scene takes."""
+        return any(each.target == "liquid" or each.key in _SIZES for each in self._settings)
+
+    @property
+    def _settings(self) -> list[Assignment]:
+        return [each for key in CONSEQUENCES for each in self.assignments(key)]
 
     def renaming(self, names: Mapping[str, str | None]) -> Self:
         values: dict[str, object] = {
