@@ -2,12 +2,14 @@
 
 import itertools
 import operator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import pygame
 from numpy.typing import ArrayLike
 
+from game.components import Floats
 from game.render import draw
 from game.render.camera import Camera
 from game.render.palette import Color, Palette
@@ -29,6 +31,7 @@ class DrawContext:
     captions: bool = True  # such as the counts on drains
     by_volume: bool = False  # whether gauges show that, and not their count
     own: frozenset[str] = frozenset()  # the parts that the player has added to a puzzle
+    barriers: Callable[[], Floats] | None = None  # finds the solid edges, as `barrier_edges`
     caches: dict[type, Any] = field(default_factory=dict)  # a renderer passes the same each frame
 
     def cache(self, kind: type[Cache]) -> Cache:

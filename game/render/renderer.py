@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -112,7 +113,7 @@ class Renderer:
         self._water.draw_mist(context.surface, water, self.palette, None if self.thrifty else walls)
         self._draw_items(context, frame, Layer.WATER, Layer.SOLIDS)
         self._water.draw_drops(context.surface, water, self.palette)
-        self._draw_items(context, frame, Layer.DROPS, Layer.GAUGES)
+        self._draw_items(replace(context, barriers=walls), frame, Layer.DROPS, Layer.GAUGES)
         if scale_bar:
             draw_scale_bar(context)
         self._draw_items(context, frame, Layer.FIXTURES, Layer.CAPTIONS)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from game.engine.simulation import Simulation
 from game.render import draw
 from game.render.solids import PLAIN, SOLID, fill_solids
-from game.scene.items import Body, Spring
+from game.scene.items import Body, Plane, Spring, Wall
 from game.scene.scene import Scene
 from game.scene.settings import Liquid, World
 from tests.render.pictures import black, centroid, levels
@@ -70,11 +70,14 @@ def test_water_is_not_painted_through_a_hull():
 
 
 def test_a_rod_is_straight_and_a_slack_rope_hangs():
-    def lowest(**values):
+    def lowest(*ground, **values):
         link = Spring(body="crate", points=[(1, 4.5), (5, 4.5)], **values)
-        sim = Simulation(Scene(items=[Body(name="crate", polygons=[SQUARE]), link]))
-        return np.flatnonzero(levels(drawn(sim))[440, :340, 0] > 100).mean()
+        sim = Simulation(Scene(items=[Body(name="crate", polygons=[SQUARE]), link, *ground]))
+        red, _, blue = levels(drawn(sim))[440, :340].T
+        return np.flatnonzero((red > 100) & ((red > blue) | (not ground))).mean()
 
     assert lowest() == pytest.approx(180, abs=1)
     # A catenary 4.4 m long sags by 0.80 m over 4 m.
     assert lowest(slack=True, length=4.4) == pytest.approx(180 + 40 * 0.80, abs=1.5)
+    for ground in (Plane(point=(0, 4), normal=(0, 1)), Wall(points=[(2, 4), (4, 4)])):
+        assert 180 + 40 * 0.5 - 4 < lowest(ground, slack=True, length=4.4) <= 180 + 40 * 0.5

@@ -7,18 +7,16 @@ import numpy as np
 
 from game.components import Floats
 from game.engine.frame import Frame
-from game.render import draw
+from game.render import draw, rope
 from game.render.context import DrawContext
 from game.render.items.wall import draw_turn_arrow
 from game.render.palette import faded, mix
 from game.render.registry import Layer, drawing
 from game.scene.items import Body, Hinge, Slider, Spring
-from game.scene.params import Vec
 from game.systems.bodies.readings import BodyPose, JointEnds
 
 _COIL_PIXELS = 11  # along a spring at rest, for each turn
 _COIL_RADIUS = 6
-_ROPE_CHORDS = 24
 
 
 def _ends(
@@ -94,36 +92,22 @@ def draw_carriages(context: DrawContext, frame: Frame, sliders: Sequence[Slider]
 @drawing(Spring, Layer.GAUGES)
 def draw_springs(context: DrawContext, frame: Frame, springs: Sequence[Spring]) -> None:
     palette, pins = context.palette, []
-    ropes, rods, coils = [np.zeros((0, 4))], [], [np.zeros((0, 4))]
+    ropes, rods, coils = [], [], [np.zeros((0, 4))]
     for spring in springs:
         found = _ends(context, frame, spring.name, spring.body, spring.other)
         pins.append(ends := np.array(spring.points) if found is None else found)
         length = math.dist(*spring.points) if spring.length is None else spring.length
         if spring.slack:
-            ropes.append(draw.joined(_hanging(ends, length, frame.scene.forces.gravity)))
+            ropes.append(rope.hanging(ends, length, frame.scene.forces.gravity))
         elif spring.stiffness is None:
             rods.append(ends)
         else:
             coils.append(draw.joined(_coiled(ends, length, context.scale / context.camera.scale)))
-    context.stroke(np.vstack(ropes), mix(palette.goal, palette.metal, 0.45), 2.4)
+    rope.draw_ropes(context, ropes)
     context.stroke(rods, palette.outside, 6)
     context.stroke(rods, palette.metal, 3.6)
     context.stroke(np.vstack(coils), mix(palette.metal, palette.text, 0.45), 1.8)
     _draw_pins(context, context.camera.to_pixels(pins), 3.2)
-
-
-def _hanging(ends: Floats, length: float, gravity: Vec) -> Floats:
-    """A parabola of about the rope's length L: over a chord c, it sags by s with
-    L² = c² + 16 s² / 3 when shallow, and by L / 2 when its ends meet.
-    """
-    chord, weight = math.dist(*ends), math.hypot(*gravity)
-    if chord >= length:
-        return ends
-    down = np.array(gravity) / weight if weight else np.array((0.0, -1.0))
-    sag = math.sqrt((length**2 - chord**2) / (4 + 4 / 3 * chord / length))
-    share = np.linspace(0, 1, _ROPE_CHORDS + 1)[:, None]
-    points: Floats = ends[0] + (ends[1] - ends[0]) * share + down * sag * 4 * share * (1 - share)
-    return points
 
 
 def _coiled(ends: Floats, length: float, pixel: float) -> Floats:
