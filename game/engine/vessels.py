@@ -1,7 +1,5 @@
 """Finds the vessels that walls make. These only look, and take gravity to point down."""
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,12 +22,10 @@ def _flood(
     world = sim.running_scene.world.bounds
     step = max(spacing, max(world[2] - world[0], world[3] - world[1]) / _MOST_ACROSS)
     # A border of sites lies outside the world, so water that reaches one has escaped.
-    left, bottom, right, top = box = world[0] - step, world[1] - step, world[2] + step, level
-    columns, rows = math.ceil((right - left) / step), math.ceil((top - bottom) / step)
-    sites = flood_fill.lattice(box, columns * rows, rows)
+    box = world[0] - step, world[1] - step, world[2] + step, level
     with sim.world:
         barriers = pouring.barriers(sim.running_scene, box, point)
-    return sites, flood_fill.reachable(sites, barriers, point).reshape(rows, columns), step
+    return *pouring.flood(box, step, barriers, point), step
 
 
 def connected(sim: Simulation, one: Vec, other: Vec, spacing: float) -> bool:
@@ -47,7 +43,7 @@ def vessel_at(sim: Simulation, point: Vec, spacing: float) -> Box | None:
     if not geometry.inside(world, point):
         return None
     sites, wet, step = _flood(sim, top, point, spacing)
-    if not wet.any() or wet[0].any() or wet[:, 0].any() or wet[:, -1].any():
+    if not wet.any() or pouring.spills(wet):
         return None
     x, y = sites.x[wet.ravel()], sites.y[wet.ravel()]
     sides, decimals = (

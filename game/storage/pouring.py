@@ -1,6 +1,7 @@
 """Fills a [[water]] box with droplets."""
 
 import itertools
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -18,7 +19,7 @@ from game.storage import flood_fill
 from game.storage.bodies import RigidBody
 from game.storage.droplets import DropletTable
 from game.storage.flood_fill import Lattice
-from game.storage.walls import WallIndex, segment_ends
+from game.storage.walls import WallIndex, open_gates, segment_ends
 from game.storage.world import singleton
 
 _USUAL = Droplet(position=(0, 0))
@@ -40,6 +41,37 @@ def barriers(scene: Scene, box: Box, start: Vec) -> Floats:
         for ends in _edges(body, placed.get(body.name))
     ]
     return np.vstack([singleton(WallIndex).segments_now(), *planes, *bodies])
+
+
+def flood(box: Box, step: float, walls: Floats, start: Vec) -> tuple[Lattice, NDArray[np.bool_]]:
+    """Sites a step apart in a box, and the rows of those that water reaches from `start`."""
+    left, bottom, right, top = box
+    columns, rows = math.ceil((right - left) / step), math.ceil((top - bottom) / step)
+    sites = flood_fill.lattice(box, columns * rows, rows)
+    return sites, flood_fill.reachable(sites, walls, start).reshape(rows, columns)
+
+
+def spills(wet: NDArray[np.bool_]) -> bool:
+    """Whether a flood has reached the bottom or a side of its box."""
+    return bool(wet[0].any() or wet[:, 0].any() or wet[:, -1].any())
+
+
+def _vessel_walls(scene: Scene, box: Box, start: Vec, spacing: float) -> Floats:
+    """The barriers, with the open gates if it is they that would keep the water within its box.
+
+    Otherwise a basin whose gate stands open would also fill the corners of the box outside it.
+    """
+    walls, gates = barriers(scene, box, start), open_gates()
+    if not gates:
+        return walls
+    wider = box[0] - spacing, box[1] - spacing, box[2] + spacing, box[3]
+    around = barriers(scene, wider, start)
+
+    def holds(segments: Floats) -> bool:
+        return not spills(flood(wider, spacing, segments, start)[1])
+
+    shut = not holds(around) and holds(np.vstack([around, *gates]))
+    return np.vstack([walls, *gates]) if shut else walls
 
 
 def _poses() -> dict[str, Any]:
@@ -112,7 +144,7 @@ def _sites(water: Water, scene: Scene, x: Floats, y: Floats) -> Floats:
 
     free = np.ones(count, bool)
     if water.inside is not None:
-        walls = barriers(scene, water.bounds, water.inside)
+        walls = _vessel_walls(scene, water.bounds, water.inside, spacing)
         free = flood_fill.reachable(sites, walls, water.inside)
         free &= ~_in_standing_water(sites, spacing, x, y)
     inside = (left <= x) & (x < right) & (bottom <= y) & (y < top)

@@ -84,11 +84,18 @@ class WallIndex:
 
     def segments_now(self) -> Floats:
         """Rows of (ax, ay, bx, by), where all of them stand."""
-        rows = [self.static.segments()[:, :4]]
-        for entity in self.kinematic.values():
-            wall = esper.component_for_entity(entity, WallOutline)
-            move = esper.try_component(entity, KinematicMove)
-            rotor = esper.try_component(entity, Rotor)
-            points = turned(move.now if move else wall.outline, rotor.angle if rotor else 0.0)
-            rows.append(segment_ends(points, wall.closed))
-        return np.concatenate(rows)
+        moving = map(_segments_now, self.kinematic.values())
+        return np.concatenate([self.static.segments()[:, :4], *moving])
+
+
+def open_gates() -> list[Floats]:
+    """The segments of each wall that is off."""
+    return [_segments_now(entity) for entity, wall in esper.get_component(Wall) if not wall.on]
+
+
+def _segments_now(entity: int) -> Floats:
+    wall = esper.component_for_entity(entity, WallOutline)
+    move = esper.try_component(entity, KinematicMove)
+    rotor = esper.try_component(entity, Rotor)
+    points = turned(move.now if move else wall.outline, rotor.angle if rotor else 0.0)
+    return segment_ends(points, wall.closed)

@@ -31,6 +31,14 @@ def test_water_reaches_round_a_bend_and_through_an_open_gate():
     assert area(sim) == pytest.approx(1)
 
 
+@pytest.mark.parametrize("gate_on", [True, False])
+def test_a_basin_takes_the_same_water_though_its_gate_stands_open(gate_on):
+    sides = wall((-1, 1), (0, 0), (0.3, 0.3)), wall((0.6, 0.6), (1, 1))
+    gate = wall((0.3, 0.3), (0.6, 0.6), on=gate_on)
+    sim = world(*sides, gate, game.Water(bounds=(-1.05, -0.05, 1.05, 1), inside=(0, 0.9)))
+    assert area(sim) == pytest.approx(1, rel=0.06)
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_no_filling_passes_a_wall(seed):
     random = np.random.default_rng(seed)
