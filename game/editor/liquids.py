@@ -20,6 +20,8 @@ class Preset(NamedTuple):
 
 # At room temperature. Olive oil has 0.081 Pa·s (Preproom's table of viscosities), and honey about
 # 10 Pa·s (flucon's fluid lexicon), though that varies severalfold with its water content.
+# Olive oil is 915 kg/m³ at 18 °C (Aceite de las Valdesas, "Density of olive oil"), and honey 1380
+# to 1450 at 20 °C, or 1420 as usually sold (Biology Insights, "What Is the Density of Honey").
 PRESETS = {
     "water": Preset(1e-6, 1000.0, WATER_COLOR),
     "oil": Preset(8.9e-5, 915.0, "#c5c94a"),

@@ -40,10 +40,10 @@ def test_an_accent_stored_apart_from_its_letter_names_the_same_item(tmp_path):
     one, two = "D\xfcse", "Du\u0308se"
     text = '[[sprinkler]]\nname = "{}"\nposition = [0, 4]\nrate = 500\nangle_spread = 9\n'
     sums = set()
-    for written, typed in ((one, two), (two, one), (two, two)):
+    for case, (written, typed) in enumerate([(one, two), (two, one), (two, two)]):
         scene = overridden(scene_from_text(text.format(written)), f"{typed}.speed=2")
         sim = plays.Simulation(scene)
-        with sim.record(path := tmp_path / "accent.replay"):
+        with sim.record(path := tmp_path / f"{case}.replay"):
             sim.set(typed, omega=1)
             sim.step(5)
         append(path, f'{{"expect": "rotors.{typed}.omega", "min": 1, "max": 1}}')
