@@ -9,7 +9,7 @@ from game.editor import assemblies, puzzles
 from game.editor.assemblies import Held
 from game.editor.differences import changed_values, edits_between
 from game.editor.history import Destination, History
-from game.editor.inputs import STARTS_ATTEMPTS_AFRESH, SWEEPS_NOZZLES, UNDOES_SPINS
+from game.editor.inputs import STARTS_ATTEMPTS_AFRESH, SWEEPS_GRIPS, SWEEPS_NOZZLES, UNDOES_SPINS
 from game.editor.masses import adding_liquid
 from game.editor.picking import Picker
 from game.engine import queries
@@ -109,8 +109,7 @@ class EditContext:
         """Adds named items, or changes those of the same names to match.
 
         With `sweep`, walls push the water on their way and emitters leave a trail, if time runs.
-        They never do in a puzzle,
-        where a bowl could carry the water to its bucket.
+        They never do in a puzzle, where a bowl could carry the water to its bucket.
         """
         sweep = sweep and not self.state.puzzle
         ticks = (self._ticks_in(_WALL_SECONDS), self.nozzle_ticks) if sweep else (0, 0)
@@ -120,6 +119,11 @@ class EditContext:
     def nozzle_ticks(self) -> int:
         """In how many ticks the births of a dragged nozzle reach the pointer. 0 is a jump."""
         return self._ticks_in(_NOZZLE_SECONDS) if self.state.revision >= SWEEPS_NOZZLES else 0
+
+    @property
+    def grip_ticks(self) -> int:
+        """The same for the pull on a body, which is thrown at the speed that this gives it."""
+        return self._ticks_in(_WALL_SECONDS) if self.state.revision >= SWEEPS_GRIPS else 0
 
     def _ticks_in(self, seconds: float) -> int:
         """Of the player's time. None pass in a pause."""

@@ -17,7 +17,8 @@ SWEEPS_NOZZLES = 2
 UNDOES_SPINS = 2
 BOX_SKIPS_THE_UNSEEN = 2
 STARTS_ATTEMPTS_AFRESH = 2
-REVISION = 2
+SWEEPS_GRIPS = 3
+REVISION = 3
 
 # Wider than a scene's limits, since a view that is zoomed far out reaches past them.
 _Metres = Annotated[float, Meta(ge=-1e12, le=1e12)]

@@ -56,6 +56,7 @@ class RecordedGrab(_Recorded, frozen=True):
     target: str
     at: Vec | None = None
     to: Vec | None = None
+    ticks: int = 0
 
 
 class RecordedTurn(_Recorded, frozen=True):
@@ -88,8 +89,8 @@ def recorded(edit: edits.Edit, *, script: bool = False) -> RecordedEdit:
             return RecordedRemove(target, script=script)
         case edits.Turn(target, angle):
             return RecordedTurn(target, angle, script=script)
-        case edits.Grab(target, at, to):
-            return RecordedGrab(target, at, to, script=script)
+        case edits.Grab(target, at, to, ticks):
+            return RecordedGrab(target, at, to, ticks, script=script)
         case edits.Restart():
             return RecordedRestart(script=script)
         case edits.AddDroplets(positions, velocities):
@@ -109,8 +110,8 @@ def applicable(edit: RecordedEdit) -> edits.Edit:
             return edits.Remove(target)
         case RecordedTurn(target, angle):
             return edits.Turn(target, angle)
-        case RecordedGrab(target, at, to):
-            return edits.Grab(target, at, to)
+        case RecordedGrab(target, at, to, ticks):
+            return edits.Grab(target, at, to, ticks)
         case RecordedRestart():
             return edits.Restart()
         case RecordedDroplets(positions, velocities):

@@ -63,11 +63,15 @@ class AddDroplets:
 
 @dataclass(frozen=True)
 class Grab:
-    """Pulls a point of a body towards a place until it is let go. The scene does not change."""
+    """Pulls a point of a body towards a place until it is let go. The scene does not change.
+
+    With `ticks`, a pull that is under way sweeps to the place, and ends no sooner than it arrives.
+    """
 
     target: str
     at: Vec | None = None  # the point, where it is at the start; None lets go
     to: Vec | None = None
+    ticks: int = 0
 
 
 @dataclass(frozen=True)
@@ -194,7 +198,8 @@ def _grab(scene: Scene, edit: Grab) -> Grab:
         raise SceneError(f"only a body can be grabbed, and {edit.target!r} is a {item.table}")
     if edit.at is None:
         return Grab(edit.target)
-    return Grab(edit.target, Vector().read(edit.at), Vector().read(edit.to))
+    ticks = edit.ticks and _MOVE_TICKS.read(edit.ticks)
+    return Grab(edit.target, Vector().read(edit.at), Vector().read(edit.to), ticks)
 
 
 def _remove(scene: Scene, target: str) -> Scene:

@@ -101,6 +101,10 @@ class JointState(Recorded):
 class Grip(JointState):
     """The pointer's hold on a body: a soft joint to a point of the world."""
 
+    target: Vec = (0.0, 0.0)  # where that point will be in `ticks_left`
+    ticks_left = 0
+    released = False  # the hold ends when it gets there
+
 
 CONTACT = np.dtype(
     [
@@ -158,19 +162,25 @@ def _placed(item: Body, tick: int) -> RigidBody:
     return body
 
 
-def grab(entity: int, at: Vec | None, to: Vec | None) -> None:
+def grab(entity: int, at: Vec | None, to: Vec | None, ticks: int = 0) -> None:
     """Pull the point of a body that starts `at` towards `to`; or, with None, let go."""
     grip, item = esper.try_component(entity, Grip), esper.component_for_entity(entity, Body)
     if at is None or to is None:
-        if grip is not None:
+        if grip is not None and grip.ticks_left:
+            grip.released = True
+        elif grip is not None:
             esper.remove_component(entity, Grip)
             packing.changed(Grip)
         return
+    ticks = 0 if grip is None else ticks
     if grip is None:
         esper.add_component(entity, grip := Grip(item.name, np.zeros(1, Grip.dtype)))
         packing.changed(Grip)
     record, (x, y) = grip.record[0], item.geometry.centre
-    record["ax"], record["ay"], record["bx"], record["by"] = *to, at[0] - x, at[1] - y
+    record["bx"], record["by"] = at[0] - x, at[1] - y
+    grip.target, grip.ticks_left, grip.released = to, ticks, False
+    if not ticks:
+        record["ax"], record["ay"] = to
     suited(grip, item)
 
 

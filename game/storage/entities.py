@@ -126,8 +126,8 @@ class Entities:
                 self.table.take_back(name)
                 self._remove(name)
                 self._follow_referrers(before, name)
-            case Grab(target=name, at=at, to=to):
-                grab(self._items[name], at, to)
+            case Grab(target=name, at=at, to=to, ticks=ticks):
+                grab(self._items[name], at, to, ticks)
             case Turn(target=name, angle=angle):
                 if rotor := self.component(name, Rotor):
                     rotor.angle, rotor.turn = angle, 0.0

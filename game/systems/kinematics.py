@@ -1,4 +1,4 @@
-"""Poses what moves and cannot be pushed back: walls that turn, and dragged walls and emitters."""
+"""Poses what moves and cannot be pushed back: walls that turn, and what the pointer drags."""
 
 import math
 
@@ -7,6 +7,7 @@ import numpy as np
 
 from game.components import Anchor, Emitter, KinematicMove, Position, Records, WallOutline
 from game.scene.scene import Scene
+from game.storage.bodies import Grip, grab
 from game.storage.emitters import emitter_arrays
 from game.storage.packing import changed
 from game.storage.walls import WallIndex
@@ -30,6 +31,7 @@ class PosedWalls:
 class KinematicSystem(esper.Processor):
     def process(self) -> None:
         _advance_moves()
+        _advance_grips()
         singleton(PosedWalls).walls = posed(kinematic_segments(), emitter_arrays().rotors)
 
 
@@ -53,6 +55,16 @@ def _advance_moves() -> None:
             if arrived:  # it may be static again
                 singleton(WallIndex).discard(wall.name)
                 singleton(WallIndex).add(entity)
+
+
+def _advance_grips() -> None:
+    for entity, grip in esper.get_component(Grip):
+        if grip.ticks_left:
+            for field, target in zip(("ax", "ay"), grip.target, strict=True):
+                grip.record[field] += (target - grip.record[field]) / grip.ticks_left
+            grip.ticks_left -= 1
+        elif grip.released:
+            grab(entity, None, None)
 
 
 def posed(segments: Records, rotors: Records) -> KinematicWalls:

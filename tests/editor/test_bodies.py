@@ -90,14 +90,23 @@ def test_switching_liquid_on_weighs_down_only_the_bodies_made_for_spray():
     assert player.do("undo").scene == light
 
 
-def test_a_grabbed_body_follows_the_pointer_and_flies_on_when_let_go():
+@pytest.mark.parametrize("ticks_a_frame", [1, 2, 4, 6])
+def test_a_grabbed_body_is_thrown_at_the_pointers_speed_at_any_frame_rate(ticks_a_frame):
     player = Player(CRATE, forces=WEIGHTLESS).press((1, 3.5))
-    for step in range(1, 31):  # 3 m/s, a move a frame
-        player.move((1 + step / 20, 3.5)).wait(2)
-    assert state(player, "crate")["x"] == pytest.approx(2.5, abs=0.3)
+    for tick in range(ticks_a_frame, 61, ticks_a_frame):  # 3 m/s
+        player.wait(ticks_a_frame).move((1 + tick / 40, 3.5))
+    assert state(player, "crate")["x"] == pytest.approx(2.5, abs=0.45)
     player.release((2.5, 3.5)).wait(60)
-    assert state(player, "crate")["vx"] == pytest.approx(3, rel=0.25)
+    assert state(player, "crate")["vx"] == pytest.approx(3, rel=0.05)
     assert player.scene["crate"] == CRATE and not player.editor.can_undo
+
+
+def test_a_flick_within_one_frame_throws_and_a_pause_before_letting_go_drops():
+    flicked = Player(CRATE, forces=WEIGHTLESS).drag((1, 3.5), (1.3, 3.5)).wait(30)
+    # In the 0.05 s of one sweep, a spring of 6 Hz and damping ratio 0.8 gains 64% of its speed.
+    assert state(flicked, "crate")["vx"] == pytest.approx(0.64 * 0.3 / 0.05, rel=0.05)
+    held = Player(CRATE, forces=WEIGHTLESS).press((1, 3.5)).move((1.3, 3.5)).wait(40)
+    assert abs(state(held.release((1.3, 3.5)).wait(30), "crate")["vx"]) < 0.01
 
 
 @pytest.mark.parametrize("end", ["cancel", "undo", "wall", Blur()])

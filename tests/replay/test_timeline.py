@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from game.editor.controls import CONTROLS, TOOLS
 from game.editor.inputs import (
+    REVISION,
     Action,
     Blur,
     Change,
@@ -236,7 +237,7 @@ def older_physics(path):
     [
         lambda path: None,
         older_physics,
-        lambda path: swap(path, '"editor":2', '"editor":0'),
+        lambda path: swap(path, f'"editor":{REVISION}', '"editor":0'),
         lambda path: swap(path, '"type":"press","x":-1.0', '"type":"press","x":-2.0'),
         lambda path: swap(path, '"seed":7', '"seed":8'),
         lambda path: append(path, '{"tick": 70, "expect": "time", "max": 1}\n'),

@@ -20,7 +20,9 @@ class Pull(Drag):
     on_click: tuple[str, ...]  # the selection if it turns out not to be a drag
 
     def drag(self, context: EditContext, pointer: Pointer) -> None:
-        context.apply([Grab(self.name, self.at, snapping.where(pointer))])
+        ticks = context.grip_ticks
+        start = [Grab(self.name, self.at, self.pressed_at)] if self.pressed_at and ticks else []
+        context.apply([*start, Grab(self.name, self.at, snapping.where(pointer), ticks)])
 
     def released(self, context: EditContext, pointer: Pointer) -> None:
         if self.pressed_at:
