@@ -22,6 +22,7 @@ from game.scene import geometry, params
 from game.scene.items import ITEMS
 from game.scene.scene import Scene
 from game.scene.settings import Liquid, World
+from game.scene.table import params_of
 from game.scene.transform import Transform, at_rest
 from game.ui.widgets.icons import icon
 from game.ui.widgets.theme import Theme
@@ -49,7 +50,7 @@ every_kind_with_a_place = pytest.mark.parametrize("kind", PLACED.values(), ids=P
 def items_for(kind, name="it"):
     """One of a kind, after those that it must name."""
     others, values = [], dict(EXTRAS.get(kind.table, {}))
-    for key, declared in params.params_of(kind).items():
+    for key, declared in params_of(kind).items():
         if declared.required and isinstance(declared.kind, params.Reference):
             others += items_for(ITEMS[declared.kind.tables[0]], key + " of it")
             values[key] = others[-1].name

@@ -114,7 +114,8 @@ class Scene(Table):
 
     def changed(self, values: Mapping[str, Any]) -> Self:
         """Its own keys bear on no item, so those are not checked again."""
-        return self._copy(**self.from_values(self.values() | dict(values)).values())
+        checked = self.from_values(values)
+        return self._copy(**{key: getattr(checked, key) for key in values})
 
     def __repr__(self) -> str:
         """Its tables, and a line for each of its first items."""

@@ -20,7 +20,9 @@ from game.replay.verify import examine
 from game.scene import params, scene
 from game.scene.data import plain
 from game.scene.edits import Remove, Set, apply
+from game.scene.listing import _RANK
 from game.scene.reading import locate_scene
+from game.scene.table import _DECLARED, Param, params_of
 from game.ui.preferences import Progress, Settings
 
 FIRST = Path(__file__).parent / "1"
@@ -58,7 +60,7 @@ def test_no_default_changes_since_files_leave_them_out():
 def test_no_range_narrows_and_no_choice_goes():
     for path, values in frozen("accepted.json").items():
         table, key = path.split(".")
-        kind = params.params_of(scene.TABLES[table])[key].kind
+        kind = params_of(scene.TABLES[table])[key].kind
         assert [getattr(kind, "each", kind).read(value) for value in values] == values, path
 
 
@@ -121,9 +123,9 @@ def test_arguments_keep_their_names_and_order(call):
 
 
 def test_a_later_parameter_with_a_default_breaks_no_replay(monkeypatch):
-    swirl = params.Param("swirl", params.Number(0, 9), "", 2.0, "")
+    swirl = Param("swirl", params.Number(0, 9), "", 2.0, "")
     for kind in scene.TABLES.values():
-        monkeypatch.setitem(params._DECLARED, kind, {**params.params_of(kind), "swirl": swirl})
+        monkeypatch.setitem(_DECLARED, kind, {**params_of(kind), "swirl": swirl})
         monkeypatch.setattr(kind, "swirl", 2.0, raising=False)
     assert examine(FIRST / "play.replay", input=True).checks
 
@@ -132,7 +134,7 @@ def test_a_later_parameter_with_a_default_breaks_no_replay(monkeypatch):
 def test_a_later_table_takes_no_name_from_an_item(monkeypatch, tables):
     later = dataclasses.make_dataclass("Jet", [], bases=(scene.Item,), frozen=True)
     later.table = "jet"
-    for registry, value in ((tables, later), (scene.TABLES, later), (scene._RANK, 99)):
+    for registry, value in ((tables, later), (scene.TABLES, later), (_RANK, 99)):
         monkeypatch.setitem(registry, "jet", value)
     monkeypatch.setattr(game.Scene, "jet", None, raising=False)
     opened = game.load_scene(FIRST / "full.toml")
