@@ -7,10 +7,10 @@ from typing import Protocol
 import esper
 
 from game.base.errors import InputError, SceneError
-from game.scene.edits import Edit
-from game.scene.items import Rule
+from game.scene.edits import Add, Edit, Move, Set
+from game.scene.items import Rule, Wall
 from game.scene.overrides import edits_for
-from game.scene.scene import Scene
+from game.scene.scene import SETTINGS, Scene
 from game.storage.building import RuleState
 from game.storage.packing import packed
 from game.storage.world import the
@@ -35,6 +35,18 @@ def reading(run: Run, path: str) -> float:
         return run.number_at(path)
     except InputError:  # a wall is in the summary only once it turns, and a rule may remove a bin
         return 0.0
+
+
+def fitted_to_run(edit: Edit, running: Scene) -> Edit:
+    """What an edit of the scene comes to in a run that rules have changed."""
+    match edit:
+        case Add(part=part) if part.table in SETTINGS and getattr(running, part.table):
+            return Set(part.table, part.values())  # a rule has added that table already
+        case Move(target=name, points=points, pivot=pivot):
+            wall = running.find(name, Wall)
+            if wall and len(wall.points) != len(points):  # a rule reshaped it: it must jump
+                return Set(name, {"points": points} | ({"pivot": pivot} if pivot else {}))
+    return edit
 
 
 class RuleSystem(esper.Processor):

@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike
 
 from game.base.errors import SceneError
 from game.engine import checksum, readings, schedule, summary
-from game.engine.rules import RuledRun
+from game.engine.rules import RuledRun, fitted_to_run
 from game.scene import edits
 from game.scene.edits import Add, AddDroplets, Edit, Move, Remove, Restart, Set
-from game.scene.items import Item, Wall
+from game.scene.items import Item
 from game.scene.messages import counted, shown
 from game.scene.params import Vec
-from game.scene.scene import SETTINGS, Scene
+from game.scene.scene import Scene
 from game.scene.table import Table
 from game.storage import loose
 from game.storage.droplets import Memory
@@ -243,7 +243,7 @@ class Simulation:
             elif entities.scene is before:
                 entities.follow(scene, edit)
             else:
-                self._edit_ruled_run(edit)
+                self.change_run(fitted_to_run(edit, self.running_scene))
             self._scene = scene
             schedule.follow(entities.scene)
         self._renew_seal()
@@ -251,17 +251,6 @@ class Simulation:
         for observer in () if self._ticking else tuple(self.observers):
             observer.edited(edit)
         return edit
-
-    def _edit_ruled_run(self, edit: Edit) -> None:
-        running = self.running_scene
-        match edit:
-            case Add(part=part) if part.table in SETTINGS and getattr(running, part.table):
-                edit = Set(part.table, part.values())  # a rule has added that table already
-            case Move(target=name, points=points, pivot=pivot):
-                wall = running.find(name, Wall)
-                if wall and len(wall.points) != len(points):  # a rule reshaped it: it must jump
-                    edit = Set(name, {"points": points} | ({"pivot": pivot} if pivot else {}))
-        self.change_run(edit)
 
     def change_run(self, edit: Edit) -> None:
         """Edit the run and not the scene, as a rule does. Only inside its world."""

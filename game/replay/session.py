@@ -9,20 +9,21 @@ from typing import Self
 
 from game.base import limits
 from game.base.errors import InputError
-from game.base.files import write_error, writing_whole
+from game.base.files import writing_whole
 from game.editor.editor import Editor
 from game.editor.inputs import Input
 from game.engine.simulation import Simulation
 from game.replay.cursor import PointerState
-from game.replay.journal import Journal, Work
+from game.replay.journal import Work
 from game.replay.keyframes import BUDGET
 from game.replay.lines import as_read_back
 from game.replay.log import Log
-from game.replay.output import InUse, default_path, free_name, open_output, refuse_to_overwrite
+from game.replay.output import default_path, free_name, refuse_to_overwrite
 from game.replay.playback import Playback
 from game.replay.reading import Replay, read_replay
 from game.replay.recording import make_fresh, opening
 from game.replay.rerun import Rerun
+from game.replay.session_files import SessionFiles
 from game.replay.timeline import Timeline
 from game.scene.scene import Scene
 
@@ -46,12 +47,8 @@ class Session:
         """`source` is the scene's file. With no `journal`, the recording is kept in memory."""
         self.source = source
         self.unsaved = unsaved
-        self._record = record
-        self._wants_journal = journal
+        self._files = SessionFiles(record, journal)
         self._budget = budget
-        self._journal: Journal | None = None
-        self._notices: list[str] = []
-        self._said: set[str] = set()
         self._torn = False
         self._unrecordable = make_fresh(scene) if isinstance(scene, Simulation) else None
         if isinstance(scene, Replay):
@@ -72,13 +69,14 @@ class Session:
         """Closes this session and opens the next, which takes over the file of --record."""
         sim = Simulation(scene)  # first, so that this session goes on if memory runs out
         self.close()
-        begin = partial(Session, unsaved=unsaved, journal=self._wants_journal, budget=self._budget)
+        journal = self._files.wants_journal
+        begin = partial(Session, unsaved=unsaved, journal=journal, budget=self._budget)
         try:
-            session = begin(sim, source, self._record)
+            session = begin(sim, source, self.record)
         except InputError as error:
             session = begin(sim, source)
-            self._notices.append(str(error))
-        session._notices[:0] = self.take_notices()
+            self._files.notices.append(str(error))
+        session._files.notices[:0] = self.take_notices()
         return session
 
     def close(self, *, keep_work: bool = False) -> None:
@@ -91,12 +89,8 @@ class Session:
             if not self._torn:
                 log.append(timeline.closing())
         finally:
-            for each in self._logs():
-                each.close()
-            if self._journal is not None:
-                self._journal.close(keep_work=keep_work)
-                self._journal = None
-        self._report_faults()
+            self._files.close(log, keep_work=keep_work)
+        self._files.report_faults(self._log)
 
     @property
     def editor(self) -> Editor:
@@ -106,7 +100,7 @@ class Session:
     @property
     def record(self) -> Path | None:
         """The file of --record."""
-        return self._record
+        return self._files.record
 
     @property
     def tick(self) -> int:
@@ -202,7 +196,7 @@ class Session:
             raise InputError(f"There is no replay of this run: {self._unrecordable}")
         if path is None:
             path = default_path(self.sim.scene.title)
-        elif self._record is not None and os.path.realpath(path) == os.path.realpath(self._record):
+        elif self.record is not None and os.path.realpath(path) == os.path.realpath(self.record):
             return path  # it holds all that already, and replacing it would cut the recorder off
         refuse_to_overwrite(path)
         with writing_whole(path) as file:
@@ -217,16 +211,13 @@ class Session:
 
     def retry_files(self) -> None:
         """Writes whatever the disk has refused so far. Call it often, also while paused."""
-        if self._journal is not None:
-            self._journal.flush()
-        elif self._is_open and not self.in_past:
-            self._open_journal()
+        if self._files.journal is None and self._is_open and not self.in_past:
+            self._files.open_journal(self._log)
             self._note_work()
-        if any(log.fault for log in self._logs()):
-            self._log.flush()
+        self._files.retry(self._log)
 
     def take_notices(self) -> list[str]:
-        notices, self._notices = self._notices, []
+        notices, self._files.notices = self._files.notices, []
         return notices
 
     @property
@@ -237,49 +228,26 @@ class Session:
     def _log(self) -> Log:
         return self._timeline.playback.log
 
-    def _logs(self) -> list[Log]:
-        return [log for log in (self._log, self._log.copy) if log is not None]
-
     def _begin(self, sim: Simulation) -> None:
         header, start = opening(sim)
         log = Log()
-        log.copy = None if self._record is None else self._open_record(self._record)
+        log.copy = self._files.open_record()
         log.append(header)
         self._timeline = Timeline(Playback(sim, log, start), None, self._budget)
         self._timeline.before_branch = self._before_branch
-        self._open_journal()
-
-    def _open_record(self, path: Path) -> Log:
-        try:
-            log, kept = open_output(path)
-        except InUse:
-            self._record = free_name(path, "-", 2)
-            self._notices.append(f"{path} is in use, so this window records to {self._record}")
-            return self._open_record(self._record)
-        if kept is not None:
-            self._notices.append(f"The last recording in {path} is kept as {kept}")
-        return log
-
-    def _open_journal(self) -> None:
-        if not self._wants_journal:
-            return
-        try:
-            self._journal = Journal()
-            self._log.store_in(self._journal.path, self._journal.file)
-        except OSError as error:
-            self._say(f"A crash would lose unsaved work: {write_error(error.filename, error)}")
+        self._files.open_journal(self._log)
 
     def _before_branch(self) -> None:
         if self.watching:  # the file holds the old future
-            self._open_journal()
-        elif not self._unrecordable and (beside := self._record or self._log.path) is not None:
+            self._files.open_journal(self._log)
+        elif not self._unrecordable and (beside := self.record or self._log.path) is not None:
             self._keep_beside(beside, "The old future")
 
     def _keep_beside(self, path: Path, what: str) -> None:
         try:
-            self._notices.append(f"{what} is kept in {self.save(free_name(path, '-old-'))}")
+            self._files.notices.append(f"{what} is kept in {self.save(free_name(path, '-old-'))}")
         except InputError as error:
-            self._notices.append(f"{what} could not be kept: {error}")
+            self._files.notices.append(f"{what} could not be kept: {error}")
 
     def _run(self, work: Callable[..., None], *arguments: object) -> None:
         self._torn = True  # and stays so if Ctrl+C or a fault stops the work half way
@@ -299,31 +267,32 @@ class Session:
         if self.in_past:
             tick = self._timeline.playback.first_difference
             if self.watching and tick is not None:
-                self._say(f"From tick {tick}, this run is not quite the one that was recorded")
+                self._files.say_once(
+                    f"From tick {tick}, this run is not quite the one that was recorded"
+                )
             return
         if self.sim.scene is not self._seen:
             self._seen = self.sim.scene
             self.unsaved = self.editor.document != self._saved
             self._note_work()
-        if self._journal is not None:
-            self._journal.flush()
-        self._report_faults()
+        self._files.flush_journal()
+        self._files.report_faults(self._log)
         if len(self._log) > _FULL_BYTES or self.tick >= limits.REPLAY_TICKS:
             self._start_afresh()
 
     def _note_work(self) -> None:
-        if self._journal is None:
+        if self._files.journal is None:
             return
         scene, document = self.sim.scene, self.editor.document
         extra = () if document is scene else [i.name for i in scene.items if i.name not in document]
         source = None if self.source is None else os.fsencode(self.source.absolute())
-        self._journal.note(Work(source=source, unsaved=self.unsaved, transient=tuple(extra)))
+        self._files.journal.note(Work(source=source, unsaved=self.unsaved, transient=tuple(extra)))
 
     def _start_afresh(self) -> None:
         """A full recording ends and another begins. That can only be at the start of a scene."""
         old, scene = self._timeline, self.editor.document
-        self._notices.append("The recording reached its limit, so the scene restarts")
-        if self._record is None and self._log.path is not None:
+        self._files.notices.append("The recording reached its limit, so the scene restarts")
+        if self.record is None and self._log.path is not None:
             self._keep_beside(self._log.path, "The full recording")
         self.close()
         self.sim.restore(Simulation(scene).snapshot())
@@ -331,19 +300,8 @@ class Session:
         try:
             self._begin(self.sim)
         except InputError as error:
-            self._notices.append(str(error))
-            self._record = None
+            self._files.notices.append(str(error))
+            self._files.record = None
             self._begin(self.sim)
         self._timeline.speed, self._timeline.jumps = old.speed, old.jumps + 1
         self._note_work()
-
-    def _report_faults(self) -> None:
-        for log in self._logs():
-            if log.fault is not None:
-                self._say(f"The recording is in memory only: {write_error(log.path, log.fault)}")
-
-    def _say(self, notice: str) -> None:
-        """Once only, for what would be noticed on every frame."""
-        if notice not in self._said:
-            self._said.add(notice)
-            self._notices.append(notice)

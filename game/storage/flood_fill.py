@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.components import Floats
+from game.components import Floats, Records
 from game.numerics.jit import inline, kernel
+from game.numerics.union_find import find_root
 from game.scene.params import Box, Vec
 
 Indices = NDArray[np.int64]
 
+_SET = np.dtype([("parent", np.int64)])
 _RIGHT, _UP = 1, 2  # bits for a site's two links
 _SEED_REACH = 2  # rows and columns each way in which a site is sought for the starting place
 
@@ -39,9 +41,9 @@ def reachable(sites: Lattice, segments: Floats, start: Vec) -> NDArray[np.bool_]
     left, bottom, right, top = sites.bounds
     x, y = min(max(start[0], left), right), min(max(start[1], bottom), top)
     segments = np.array(segments, float, order="C")
-    cut, roots = np.zeros(len(sites.x), np.uint8), np.arange(len(sites.x))
+    cut, roots = np.zeros(len(sites.x), np.uint8), np.arange(len(sites.x), dtype=np.int64)
     cut_links(sites, segments, cut)
-    join_sites(sites, cut, roots)
+    join_sites(sites, cut, roots.view(_SET))
     seed = nearest_in_sight(sites, segments, float(x), float(y))
     return np.asarray(roots == (roots[seed] if seed >= 0 else -1))
 
@@ -103,26 +105,18 @@ def cut_links(sites: Lattice, segments: Floats, cut: NDArray[np.uint8]) -> None:
                     cut[site] |= _UP
 
 
-@inline
-def _root(roots: Indices, site: int) -> int:
-    while roots[site] != site:
-        roots[site] = roots[roots[site]]
-        site = roots[site]
-    return site
-
-
 @kernel
-def join_sites(sites: Lattice, cut: NDArray[np.uint8], roots: Indices) -> None:
+def join_sites(sites: Lattice, cut: NDArray[np.uint8], sets: Records) -> None:
     """Union-find over the links that are whole. Joined sites end with the same root."""
     starts = sites.starts
     for row in range(len(starts) - 1):
         for site in range(starts[row], starts[row + 1]):
             if site + 1 < starts[row + 1] and not cut[site] & _RIGHT:
-                roots[_root(roots, site + 1)] = _root(roots, site)
+                sets[find_root(sets, site + 1)].parent = find_root(sets, site)
             if row + 2 < len(starts) and not cut[site] & _UP:
-                roots[_root(roots, _above(starts, row, site))] = _root(roots, site)
-    for site in range(len(roots)):
-        roots[site] = _root(roots, site)
+                sets[find_root(sets, _above(starts, row, site))].parent = find_root(sets, site)
+    for site in range(len(sets)):
+        sets[site].parent = find_root(sets, site)
 
 
 @kernel

@@ -269,7 +269,7 @@ def test_work_that_a_full_disk_refused_is_written_once_it_clears(
     click(session, "spout", (3, 3))
     FullDisk.full = False
     session.retry_files()
-    session._journal._marker.close()  # as a kill does: nothing more is written
+    session._files.journal._marker.close()  # as a kill does: nothing more is written
     assert [work.scene for work in lost_work()] == [session.sim.scene]
 
 
