@@ -18,6 +18,7 @@ UNDOES_SPINS = 2
 BOX_SKIPS_THE_UNSEEN = 2
 STARTS_ATTEMPTS_AFRESH = 2
 SWEEPS_GRIPS = 3
+PICKS_THE_SEEN_FIRST = 3
 REVISION = 3
 
 # Wider than a scene's limits, since a view that is zoomed far out reaches past them.

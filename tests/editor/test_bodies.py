@@ -8,7 +8,7 @@ import pytest
 from game.editor.inputs import Blur, Change, Select, Speed, Switch
 from game.editor.inspection import sections
 from game.scene.geometry import between
-from game.scene.items import Body, Hinge, Plane, Rule, Slider, Spring, Wall
+from game.scene.items import Body, Hinge, Plane, Rule, Slider, Spring, Wall, Water
 from game.scene.settings import Puzzle, World
 from tests.editor.player import WEIGHTLESS, Player
 
@@ -114,6 +114,12 @@ def test_however_a_grab_ends_the_body_is_let_go(end):
     player = Player(CRATE).press((1, 3.5)).move((1, 4)).wait(30)
     (player.do if isinstance(end, str) else player.send)(end).wait(60)
     assert state(player, "crate")["vy"] < -3
+
+
+def test_a_press_at_the_waterline_takes_what_floats_there_and_not_the_pond():
+    player = Player(CRATE, Water(name="pond", bounds=(-1, 3, 4, 3.5)))
+    assert player.click((1, 3.5)).editor.selection == ("crate",)
+    assert player.click((3, 3.5)).editor.selection == ("pond",)
 
 
 def test_a_puzzles_bodies_cannot_be_grabbed():

@@ -6,7 +6,7 @@ from itertools import pairwise, product
 from game.editor import aiming, framing, picking, puzzles, snapping
 from game.editor.assemblies import Held
 from game.editor.context import EditContext
-from game.editor.inputs import BOX_SKIPS_THE_UNSEEN, Pointer, Press
+from game.editor.inputs import BOX_SKIPS_THE_UNSEEN, PICKS_THE_SEEN_FIRST, Pointer, Press
 from game.editor.overlay import Overlay
 from game.editor.snapping import REACH, where
 from game.editor.tools.grips import grip_at, grips_of
@@ -30,7 +30,7 @@ class SelectTool(Tool):
                 drag.remove(context)
                 return Gesture()
             return drag
-        name = context.picker.item_at(point, REACH * pointer.scale, context.locked)
+        name = _item_at(context, point, pointer.scale)
         frame = framing.frame_of(context, context.selected)
         if name is None and not pointer.shift and frame and geometry.inside(frame, point):
             return _pick_up(context, context.selected[0], point, ())
@@ -59,8 +59,18 @@ class SelectTool(Tool):
             return replace(overlay, hover=items[0].name, aims=_aims(context))
         if pointer is None:
             return overlay
-        hover = context.picker.item_at(where(pointer), REACH * scale, context.locked)
+        hover = _item_at(context, where(pointer), scale)
         return replace(overlay, hover=hover)
+
+
+def _item_at(context: EditContext, point: Vec, scale: float) -> str | None:
+    """The edge of a pond's box runs unseen through whatever floats there, so it yields to that."""
+    picker, reach = context.picker, REACH * scale
+    name = picker.item_at(point, reach, context.locked)
+    if name and context.scene[name].unseen and context.state.revision >= PICKS_THE_SEEN_FIRST:
+        bodies = (body.name for body in picker.bodies_at(point, reach))
+        return next((body for body in bodies if body not in context.locked), name)
+    return name
 
 
 def _pick_up(context: EditContext, item: Item, point: Vec, on_click: tuple[str, ...]) -> Gesture:
