@@ -16,6 +16,7 @@ from game.scene.scene import Scene
 from game.storage import walls
 from game.storage.extraction import extract, extracts, frozen
 from game.storage.world import the
+from game.systems.bodies.readings import body_records
 
 State = TypeVar("State")
 
@@ -109,6 +110,16 @@ def _wall_poses() -> dict[str, WallPose]:
         for entity in moves | rotors
         if (wall := esper.try_component(entity, WallOutline))
     }
+
+
+class Departed(NamedTuple):
+    """Marks a body that has left the world for good, and is no longer moved."""
+
+
+@extracts(Departed)
+def _departed() -> dict[str, Departed]:
+    names, records = body_records()
+    return {names[row]: Departed() for row in np.flatnonzero(records["gone"])}
 
 
 class Catch(NamedTuple):

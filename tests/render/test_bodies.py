@@ -58,6 +58,16 @@ def test_a_balls_turning_shows():
     assert abs(contrasts[0]) > 30 and contrasts[1] == pytest.approx(-contrasts[0], abs=2)
 
 
+def test_a_body_that_has_left_the_world_is_only_an_outline():
+    def middle(bottom):
+        crate = Body(polygons=[SQUARE])
+        sim = Simulation(Scene(world=World(bounds=(-8, bottom, 8, 19)), items=[crate]))
+        sim.step()
+        return levels(drawn(sim))[320, 180, 0]
+
+    assert middle(0) > 120 > 40 > middle(8)
+
+
 def test_water_is_not_painted_through_a_hull():
     hull = Body(lines=[[(-1, 5), (-1, 4), (1, 4), (1, 5)]])
     sim = Simulation(Scene(liquid=Liquid(spacing=0.1), items=[hull]))

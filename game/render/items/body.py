@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Floats
-from game.engine.frame import Frame
+from game.engine.frame import Departed, Frame
 from game.render import draw
 from game.render.context import DrawContext
 from game.render.items.wall import WIDTH
@@ -142,15 +142,21 @@ def draw_bodies(context: DrawContext, frame: Frame, bodies: Sequence[Body]) -> N
     outlines = context.cache(_OutlineCache).of(context, bodies)
     centres, turns = _screen_poses(context, frame, bodies)
     edges, surface, scale = _posed_edges(outlines, centres, turns), context.surface, context.scale
+    present = np.ones(len(bodies), bool)
+    if departed := frame.of(Departed):  # only its outline, or it would seem to hang in the air
+        present = np.array([body.name not in departed for body in bodies])
     for color, span in outlines.lines.items():
-        draw.segments(surface, edges[span], color, (WIDTH + 0.5) * scale)
+        shown = present[outlines.edge_owners[span]]
+        draw.segments(surface, edges[span][shown], color, (WIDTH + 0.5) * scale)
+        if departed:
+            draw.segments(surface, edges[span][~shown], faded(color, 0.42), 1.4 * scale)
     if len(solids := outlines.solids.copy()):
         turn = turns[outlines.solid_owners]
         origin = (solids["x"] - 1j * solids["y"]) * turn + centres[outlines.solid_owners]
         solids["x"], solids["y"] = origin.real, origin.imag
         solids["cos"], solids["sin"] = turn.real / abs(turn), turn.imag / abs(turn)
         solids["pitch"] *= context.camera.scale
-        fill_solids(surface, solids, edges)
+        fill_solids(surface, solids[present[outlines.solid_owners]], edges)
         rim = faded(WHITE, 0.42) if context.palette.dark else faded(BLACK, 0.55)
         draw.segments(surface, edges[: solids["stop"][-1]], rim, 1.4 * scale)
 
