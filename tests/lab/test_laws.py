@@ -55,6 +55,15 @@ def test_a_law_stays_finite_whatever_is_taken_away(law):
         assert rig.lab.law.readouts(rig.lab.switches)
 
 
+@pytest.mark.parametrize("box", [(2.2, 1, 2.4, 1.2), (1.6, 0.2, 1.9, 0.5)], ids=["dry", "sunk"])
+def test_a_nearer_probe_that_holds_no_surface_is_not_taken_for_the_tanks(box):
+    rig = Rig(Scene(liquid=Liquid(spacing=0.1), lab=Lab(law="torricelli"), items=EVERYTHING[:5]))
+    rig.sim.add(Probe(bounds=box))
+    rig.run(0.1)
+    [outflow] = rig.lab.law.read().values()
+    assert outflow.head == approx(1 - 0.35, abs=0.02)
+
+
 @pytest.mark.parametrize("law", LAW_METERS)
 def test_a_law_with_nothing_to_watch_shows_nothing(law):
     rig = Rig(Scene(lab=Lab(law=law)))

@@ -41,7 +41,7 @@ class Archimedes(LawMeter[Displacement]):
         return [body for body in bodies if body.geometry.area and not body.fixed][:MOST_WATCHED]
 
     def measure(self) -> dict[str, Displacement]:
-        readings, found, liquid = queries.probes(self.sim), {}, self.liquid.density
+        readings, found, liquid = self.read_probes(), {}, self.liquid.density
         for body in self.watched:
             record, area = queries.body_record(self.sim, body.name), body.geometry.area
             surface = readings[self.gauge_near(record["x"]).name].level

@@ -35,7 +35,7 @@ class Boyle(LawMeter[BellAir]):
         return [body for body in bodies if _is_bell(body)][:MOST_WATCHED]
 
     def measure(self) -> dict[str, BellAir]:
-        readings, found = queries.probes(self.sim), {}
+        readings, found = self.read_probes(), {}
         for body in self.watched:
             bell = outlines.hollows(self.sim, body)
             surface = readings[self.gauge_near(float(bell[0][:, 0].mean())).name].level

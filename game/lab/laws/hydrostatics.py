@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from game.engine import queries
 from game.lab.laws.law import Guide, LawMeter, dots, middle, theory
 from game.lab.meters.meter import Readouts
 from game.lab.plots import Plot, unit_plot
@@ -26,7 +25,7 @@ class Hydrostatics(LawMeter[Sounding]):
         return self.probes_showing("pressure") if self.probes_showing("level") else []
 
     def measure(self) -> dict[str, Sounding]:
-        readings, found = queries.probes(self.sim), {}
+        readings, found = self.read_probes(), {}
         for probe in self.watched:
             x, y = middle(probe)
             depth = max(readings[self.gauge_near(x).name].level - y, 0.0)

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from game.components import Floats
+from game.engine import queries
+from game.engine.probes import ProbeReading
 from game.engine.simulation import Simulation
 from game.lab.export import Figures
 from game.lab.history import KEPT_SECONDS
@@ -48,6 +50,7 @@ class LawMeter(Meter, Generic[Reading]):
     def __init__(self, sim: Simulation, chosen: str = "") -> None:
         super().__init__(sim, chosen)
         self._measured: tuple[Any, Scene, Mapping[str, Reading]] | None = None
+        self._held_a_surface: dict[str, int] = {}  # by a probe's name: after which restart
 
     @abstractmethod
     def measure(self) -> Mapping[str, Reading]:
@@ -95,9 +98,24 @@ class LawMeter(Meter, Generic[Reading]):
         probes = self.scene.of(Probe) if self.scene.liquid else []
         return [probe for probe in probes if probe.shows == quantity][:MOST_WATCHED]
 
+    def read_probes(self) -> dict[str, ProbeReading]:
+        """Also notes which of them hold a surface, for `gauge_near`."""
+        readings = queries.probes(self.sim)
+        for probe in self.probes_showing("level"):
+            reading = readings[probe.name]
+            if reading.count and reading.level < probe.bounds[3] - self.liquid.spacing:
+                self._held_a_surface[probe.name] = self.sim.restarts
+        return readings
+
     def gauge_near(self, x: float) -> Probe:
-        """The probe of level that is nearest across: its level is the surface there."""
-        return min(self.probes_showing("level"), key=lambda probe: abs(middle(probe)[0] - x))
+        """The probe of level that is nearest across: its level is the surface there.
+
+        A new probe shows level until it is told otherwise, so one that has held no surface since
+        the restart, being dry or inside a pipe, counts only if no other has.
+        """
+        probes, run = self.probes_showing("level"), self.sim.restarts
+        gauges = [probe for probe in probes if self._held_a_surface.get(probe.name) == run]
+        return min(gauges or probes, key=lambda probe: abs(middle(probe)[0] - x))
 
     def shade_of(self, probe: str) -> int:
         """The colour that the probe is drawn in."""

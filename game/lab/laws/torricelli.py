@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.engine import queries
 from game.lab.laws.law import Guide, LawMeter, dots, middle, theory
 from game.lab.meters.meter import PLOTTED_SECONDS, Readouts
 from game.lab.plots import Curve, Plot, time_plot, unit_plot
@@ -33,7 +32,7 @@ class Torricelli(LawMeter[Outflow]):
         return self.probes_showing("velocity") if self.probes_showing("level") else []
 
     def measure(self) -> dict[str, Outflow]:
-        readings, found = queries.probes(self.sim), {}
+        readings, found = self.read_probes(), {}
         for probe in self.watched:
             (x, y), jet = middle(probe), readings[probe.name]
             tank = readings[self.gauge_near(x).name]
