@@ -43,7 +43,7 @@ def sections(editor: Editor) -> list[InspectorSection]:
         return _playing_sections(scene, editor.selection)
     if editor.selection:
         return [*_selection_sections(scene, editor.selection), *_frame_sections(editor)]
-    return list(_world_sections(scene))
+    return _world_sections(scene)
 
 
 def _playing_sections(scene: Scene, selection: Sequence[str]) -> list[InspectorSection]:
@@ -84,21 +84,25 @@ def _keys_worth_showing(parts: Sequence[Item]) -> list[str]:
     return [k for k in (*_FIRST_KEYS, *middle, *_LAST_KEYS) if k in declared and k not in hidden]
 
 
-def _world_sections(scene: Scene) -> Iterator[InspectorSection]:
+def _world_sections(scene: Scene) -> list[InspectorSection]:
     """The scene's own choice of controls comes first. No field or switch is shown twice."""
     making = [_optional_section(scene, "puzzle")] if scene.puzzle else []
     shown: set[object] = set()
+    listed: list[InspectorSection] = []
     titles: set[str] = set()
     switches: set[str | None] = set()
     for section in (*making, *opening_sections(scene), *_standing_sections(scene)):
         fields = tuple(field for field in section.fields if field.id not in shown)
         switch = None if section.switch in switches else section.switch
-        if fields or switch:
+        if listed and listed[-1].title == section.title and not switch:
+            listed[-1] = replace(listed[-1], fields=listed[-1].fields + fields)
+        elif fields or switch:
             title = f"{section.title}, more" if section.title in titles else section.title
-            yield replace(section, title=title, fields=fields, switch=switch)
+            listed.append(replace(section, title=title, fields=fields, switch=switch))
         shown.update(field.id for field in fields)
         titles.add(section.title)
         switches.add(switch)
+    return listed
 
 
 def opening_sections(scene: Scene) -> Iterator[InspectorSection]:

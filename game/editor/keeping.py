@@ -8,10 +8,10 @@ import numpy as np
 from game.base.errors import SceneError
 from game.components import WET
 from game.editor.context import EditContext
-from game.editor.inputs import Action
+from game.editor.inputs import KEEPS_BODIES_MOVING, Action
 from game.engine import queries
 from game.scene import geometry
-from game.scene.items import Droplet, Water
+from game.scene.items import Body, Droplet, Item, Water
 from game.scene.liquid_limits import spacing_of
 from game.scene.listing import free_names
 
@@ -25,16 +25,24 @@ def keep_water(context: EditContext, _: Action) -> None:
     if context.state.puzzle:
         raise SceneError("A puzzle starts with its own water")
     scene = context.scene
-    others = [
-        item.shape.as_seen(item, context.poses)
-        for item in scene.items
-        if not isinstance(item, Water)
-    ]
+    others = [_as_it_stands(context, item) for item in scene.items if not isinstance(item, Water)]
     kept = _kept_water(context)
     counted = {name for item in others for *_, name in item.references()} - {*kept}
     empty = [each.changed({"droplets": ()}) for each in scene.of(Water) if each.name in counted]
     context.become(replace(scene, items=[*others, *kept.values(), *empty]), None)
     context.sim.restart()
+
+
+def _as_it_stands(context: EditContext, item: Item) -> Item:
+    """A body keeps its velocity, as the water does."""
+    seen = item.shape.as_seen(item, context.poses)
+    if not isinstance(item, Body) or context.state.revision < KEEPS_BODIES_MOVING:
+        return seen
+    vx, vy, omega = (
+        round(context.sim.number_at(f"bodies.{item.name}.{key}"), _SPEED_DECIMALS)
+        for key in ("vx", "vy", "omega")
+    )
+    return seen.changed({"velocity": (vx, vy), "omega": omega})
 
 
 def _kept_water(context: EditContext) -> dict[str, Water]:

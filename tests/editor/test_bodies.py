@@ -122,6 +122,12 @@ def test_a_press_at_the_waterline_takes_what_floats_there_and_not_the_pond():
     assert player.click((3, 3.5)).editor.selection == ("pond",)
 
 
+def test_keeping_the_water_keeps_a_body_moving_as_it_was():
+    player = Player(BOB.changed({"velocity": (1, 5), "omega": 2})).wait(60).do("keep-water")
+    bob = player.scene["bob"]
+    assert (*bob.velocity, bob.omega) == pytest.approx((1, 5 - 9.81 / 2, 2), abs=1e-4)
+
+
 def test_a_puzzles_bodies_cannot_be_grabbed():
     player = Player(CRATE, puzzle=Puzzle(walls=1)).do("select").drag((1, 3.5), (1, 6))
     assert not player.edits

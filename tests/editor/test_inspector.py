@@ -158,6 +158,12 @@ def test_a_featured_table_has_its_switch_and_keeps_its_place_when_off():
     assert switches(player.send(Switch("air", False))) == [("Air", False), *others]
 
 
+def test_a_featured_force_just_above_the_other_forces_shares_their_heading():
+    listed = sections(Player(controls=["forces.drag"]).editor)
+    assert [each.title for each in listed[:2]] == ["Forces", "Box"]
+    assert [each.key for each in listed[0].fields] == ["drag", *["gravity"] * 2, *["wind"] * 2]
+
+
 def test_a_lone_floor_is_not_a_box_but_lends_one_its_surface():
     player = Player(Plane(name="floor", point=(0, 0), normal=(0, 1), elasticity=0.9))
     keys = {each.title: {field.key for field in each.fields} for each in sections(player.editor)}
