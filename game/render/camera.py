@@ -96,12 +96,17 @@ class Camera:
 
     def to_pixels(self, points: ArrayLike) -> NDArray[np.float64]:
         """Any array of x, y pairs, as an (n, 2) array of pixels."""
-        a, b, c, d, e, f = self.matrix
-        x, y = np.asarray(points, np.float64).reshape(-1, 2).T
-        pixels = np.empty((len(x), 2))
-        pixels[:, 0] = a * x + b * y + c
-        pixels[:, 1] = d * x + e * y + f
-        return pixels
+        turn, origin = self._affine
+        pixels = np.ascontiguousarray(points, np.float64).reshape(-1, 2).view(complex).conj()
+        pixels *= turn
+        pixels += origin
+        return pixels.view(np.float64)
+
+    @cached_property
+    def _affine(self) -> tuple[complex, complex]:
+        """The matrix as a factor and a term, for the conjugate of a point as a complex number."""
+        a, _, c, d, _, f = self.matrix
+        return complex(a, d), complex(c, f)
 
     def to_world(self, pixel: Vec) -> Vec:
         a, b, c, d, e, f = self.matrix

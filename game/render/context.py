@@ -4,8 +4,9 @@ import itertools
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
+import numpy as np
 import pygame
 from numpy.typing import ArrayLike
 
@@ -13,12 +14,18 @@ from game.components import Floats
 from game.render import draw
 from game.render.camera import Camera
 from game.render.palette import Color, Palette
+from game.render.pixels import pixels_of
 from game.scene.items import Item
 from game.scene.params import Box
 from game.scene.scene import Scene
 
 Kind = TypeVar("Kind", bound=Item)
 Cache = TypeVar("Cache")
+Subject = TypeVar("Subject")
+
+
+class _Kept(dict[object, tuple[object, draw.Strokes]]):
+    """For each function, what it last drew for, and its strokes."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,19 @@ class DrawContext:
             self.caches[kind] = kind()
         found: Cache = self.caches[kind]
         return found
+
+    def keep(self, paint: Callable[[Self, Subject], None], subject: Subject) -> None:
+        """Paint lines and polygons that depend on nothing but this view and `subject`.
+
+        They are worked out again only when one of those changes.
+        """
+        with pixels_of(self.surface) as pixels:
+            key = subject, self.camera, self.palette, self.scale, len(pixels.data), pixels[1:]
+            kept = self.cache(_Kept)
+            if paint not in kept or kept[paint][0] != key:
+                kept[paint] = key, draw.recorded(lambda: paint(self, subject))
+            for stencil, color in kept[paint][1]:
+                stencil.paint(pixels, color)
 
     def shows(self, bounds: Box, margin: float = 40) -> bool:
         """Whether any of a box, or of so many pixels round it, may be in view."""
@@ -70,7 +90,8 @@ class DrawContext:
 
     def stroke(self, ends: ArrayLike, color: Color, width: float) -> None:
         """Segments of the world, two points each."""
-        draw.segments(self.surface, self.camera.to_pixels(ends), color, width * self.scale)
+        if np.size(ends):
+            draw.segments(self.surface, self.camera.to_pixels(ends), color, width * self.scale)
 
 
 class ItemsByKind:

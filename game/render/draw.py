@@ -5,18 +5,40 @@ point 1e9 pixels away, and never reach NaN.
 """
 
 import math
+from collections.abc import Callable
+from contextvars import ContextVar
 
 import numpy as np
 import pygame
 from numpy.typing import ArrayLike
 
+from game.render.dashes import dashes_along
 from game.render.palette import Color, faded
-from game.render.pixels import pixels_of
-from game.render.stencil import Floats, Stencil, paint_box
+from game.render.pixels import Pixels, pixels_of
+from game.render.stencil import Floats, Stencil, cut_polygon, cut_segments, paint_box
 from game.scene.params import Vec
 
-_MOST_DASHES = 20_000
-_stencil = Stencil()
+Strokes = list[tuple[Stencil, Color]]
+
+_recording: ContextVar[Strokes | None] = ContextVar("recording", default=None)
+
+
+def recorded(draw: Callable[[], None]) -> Strokes:
+    """The lines and polygons that `draw` would paint, in order. It must paint nothing else."""
+    strokes: Strokes = []
+    token = _recording.set(strokes)
+    try:
+        draw()
+    finally:
+        _recording.reset(token)
+    return strokes
+
+
+def _paint(pixels: Pixels, stencil: Stencil, color: Color) -> None:
+    if (strokes := _recording.get()) is None:
+        stencil.paint(pixels, color)
+    else:
+        strokes.append((stencil, color))
 
 
 def _rows(values: ArrayLike, width: int) -> Floats:
@@ -37,8 +59,7 @@ def segments(surface: pygame.Surface, ends: ArrayLike, color: Color, width: floa
     if width < 1:
         color, width = faded(color, width * (color[3] / 255 if len(color) == 4 else 1)), 1
     with pixels_of(surface) as pixels:
-        _stencil.cut_segments(pixels, _rows(ends, 4), width)
-        _stencil.paint(pixels, color)
+        _paint(pixels, cut_segments(pixels, _rows(ends, 4), width), color)
 
 
 def line(surface: pygame.Surface, start: Vec, end: Vec, color: Color, width: float = 1) -> None:
@@ -70,32 +91,8 @@ def dashed(
     closed: bool = False,
 ) -> None:
     """Dashes along a polyline, or dots when `dash` is 0."""
-    ends = _clipped(joined(points, closed), surface.get_rect().inflate(2 * width, 2 * width))
-    if not len(ends):
-        return
-    steps = ends[:, 2:] - ends[:, :2]
-    lengths = np.hypot(steps[:, 0], steps[:, 1])
-    reached = np.cumsum(lengths)
-    starts = np.arange(0, reached[-1], max(dash + gap, reached[-1] / _MOST_DASHES, 1))
-    on = np.minimum(np.searchsorted(reached, starts + dash / 2, "right"), len(ends) - 1)
-    along = starts - (reached - lengths)[on]
-    tips = [
-        ends[on, :2] + steps[on] * np.clip(distance / lengths[on], -0.5, 1)[:, None]
-        for distance in (along, along + dash)
-    ]
-    segments(surface, np.concatenate(tips, axis=1), color, width)
-
-
-def _clipped(ends: Floats, view: pygame.Rect) -> Floats:
-    """The parts of segments that lie in the view and have some length."""
-    with np.errstate(all="ignore"):
-        starts, steps = ends[:, :2], ends[:, 2:] - ends[:, :2]
-        one, other = (view.topleft - starts) / steps, (view.bottomright - starts) / steps
-        enter = np.maximum(np.minimum(one, other).max(axis=1), 0)[:, None]
-        leave = np.minimum(np.maximum(one, other).min(axis=1), 1)[:, None]
-        parts = np.concatenate((starts + enter * steps, starts + leave * steps), axis=1)
-        kept = (enter < leave)[:, 0] & (np.abs(parts[:, 2:] - parts[:, :2]).max(axis=1) > 1e-9)
-    return _rows(parts[kept], 4)
+    view = surface.get_rect().inflate(2 * width, 2 * width)
+    segments(surface, dashes_along(joined(points, closed), view, dash, gap), color, width)
 
 
 def arc_points(center: Vec, radius: float, start: float = 0, end: float = 360) -> Floats:
@@ -127,8 +124,7 @@ def ring(
 def polygon(surface: pygame.Surface, corners: ArrayLike, color: Color) -> None:
     """Filled. It must be convex."""
     with pixels_of(surface) as pixels:
-        _stencil.cut_polygon(pixels, _rows(corners, 2))
-        _stencil.paint(pixels, color)
+        _paint(pixels, cut_polygon(pixels, _rows(corners, 2)), color)
 
 
 def box(

@@ -9,7 +9,7 @@ from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel
 from game.render import drops, mist
 from game.render.pixels import Pixels
-from game.render.stencil import Stencil
+from game.render.stencil import cut_segments
 
 _STEP = mist.TILE // 2  # pixels between the grid's points
 _REACH = 2  # points; that of the blur
@@ -27,7 +27,7 @@ class Halo:
     def __init__(self) -> None:
         self._lines = no_halo(0, 0)
         self._grids = np.zeros((2, 0), float32)
-        self._shadow = Stencil()  # the points whose light would reach a wall
+        self._shadow = np.zeros(0, np.uint8)  # the points whose light would reach a wall
         self._walls: Floats | None = None  # that it was cut for
 
     def of(
@@ -44,8 +44,9 @@ class Halo:
         if self._walls is None or not np.array_equal(walls, self._walls):
             self._walls = walls
             points = Pixels(np.empty(width * height, np.uint32), width, 0, 0, width, height)
-            self._shadow.cut_segments(points, (walls + mist.TILE) / _STEP + 0.5, 2 * _REACH)
-        _light(sprites, self._shadow.cover, strength, self._grids[0], self._grids[1], self._lines)
+            shadow = cut_segments(points, (walls + mist.TILE) / _STEP + 0.5, 2 * _REACH)
+            self._shadow = shadow.dense(width * height)
+        _light(sprites, self._shadow, strength, self._grids[0], self._grids[1], self._lines)
         return self._lines
 
 

@@ -67,7 +67,8 @@ def draw_overlay(context: DrawContext, frame: Frame, overlay: Overlay) -> None:
         context.fill(overlay.marquee, faded(palette.accent, 0.12))
         context.outline(overlay.marquee, palette.accent)
     _draw_preview(context, frame, overlay)
-    _draw_handles(context, overlay.handles)
+    if overlay.handles:
+        _draw_handles(context, overlay.handles)
     if overlay.snap:
         draw.ring(surface, camera.to_pixel(overlay.snap), 8 * scale, palette.good, 2 * scale)
         draw.disc(surface, camera.to_pixel(overlay.snap), 2.5 * scale, palette.good)

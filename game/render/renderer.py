@@ -100,7 +100,7 @@ class Renderer:
         scale_bar: bool,
     ) -> None:
         """`water` is spray that has been gathered, or the ink for liquid that is yet to be read."""
-        walls = functools.partial(barrier_edges, context, frame, self._items)
+        walls = functools.cache(lambda: barrier_edges(context, frame, self._items))
         self._draw_backdrop(context, frame, grid)
         self._draw_items(context, frame, Layer.FIELDS, Layer.MARKS)
         if isinstance(water, Ink):

@@ -15,6 +15,7 @@ from game.render.pixels import OPAQUE
 
 LANES = 8
 _FLOATS, _INTS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)
+_BYTES = ir.VectorType(ir.IntType(8), LANES)
 _SHIFTS = (16, 8, 0)  # of red, green and blue
 
 
@@ -62,8 +63,35 @@ class Lanes:
         return type(self)(self._builder, self._builder.call(root, [self.value]))
 
 
+def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any, vector: Any) -> Any:
+    first = builder.gep(context.make_array(kind)(context, builder, array).data, [index])
+    return builder.bitcast(first, vector.as_pointer())
+
+
+def _counted(builder: Any) -> Lanes:
+    return Lanes(builder, _FLOATS([float(each) for each in range(LANES)]))
+
+
+def _load(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Lanes:
+    """From an array of float32 or of bytes."""
+    if kind.dtype == numba.float32:
+        address = _address(context, builder, kind, array, index, _FLOATS)
+        return Lanes(builder, builder.load(address, align=4))
+    address = _address(context, builder, kind, array, index, _BYTES)
+    return Lanes(builder, builder.uitofp(builder.load(address, align=1), _FLOATS))
+
+
+def _store(context: Any, builder: Any, kind: Any, array: Any, index: Any, lanes: Lanes) -> None:
+    value = lanes.value
+    if kind.dtype != numba.float32:
+        value = builder.trunc(builder.fptosi((lanes + 0.5).value, _INTS), _BYTES)
+    builder.store(value, _address(context, builder, kind, array, index, value.type), align=1)
+
+
 def _broadcast(context: Any, builder: Any, kind: Any, value: Any) -> Any:
-    """A number as Lanes, or a tuple as one of the same class."""
+    """A number or an array's start as Lanes, or a tuple as one of the same class."""
+    if isinstance(kind, numba.types.Array):
+        return _load(context, builder, kind, value, cgutils.intp_t(0))
     if isinstance(kind, numba.types.BaseTuple):
         members = zip(kind, cgutils.unpack_tuple(builder, value), strict=True)
         lanes = [_broadcast(context, builder, *member) for member in members]
@@ -82,18 +110,32 @@ def shader(function: Callable[..., Any]) -> Any:
 
     def typed(context: Any, data: Any, index: Any, uniforms: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            first = builder.gep(context.make_array(data)(context, builder, args[0]).data, [args[1]])
-            address = builder.bitcast(first, _INTS.as_pointer())
+            address = _address(context, builder, data, args[0], args[1], _INTS)
             old, new = builder.load(address, align=4), _INTS([OPAQUE] * LANES)
             shifted = (builder.lshr(old, _INTS([shift] * LANES)) for shift in _SHIFTS)
             levels = (builder.and_(each, _INTS([255] * LANES)) for each in shifted)
             rgb = [Lanes(builder, builder.sitofp(each, _FLOATS)) for each in levels]
-            lane = Lanes(builder, _FLOATS([float(each) for each in range(LANES)]))
-            painted = function(lane, rgb, *_broadcast(context, builder, uniforms, args[2]))
+            given = _broadcast(context, builder, uniforms, args[2])
+            painted = function(_counted(builder), rgb, *given)
             for channel, shift in zip(painted, _SHIFTS, strict=True):
                 level = builder.fptosi((channel + 0.5).value, _INTS)
                 new = builder.or_(new, builder.shl(level, _INTS([shift] * LANES)))
             builder.store(new, address, align=4)
+            return context.get_dummy_value()
+
+        return numba.void(data, numba.intp, uniforms), generate
+
+    return extending.intrinsic(typed)
+
+
+def lanewise(function: Callable[..., Lanes]) -> Any:
+    """Like `shader`, for float32 or bytes: `function(lane, old, *uniforms) -> new`."""
+
+    def typed(context: Any, data: Any, index: Any, uniforms: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            old = _load(context, builder, data, args[0], args[1])
+            new = function(_counted(builder), old, *_broadcast(context, builder, uniforms, args[2]))
+            _store(context, builder, data, args[0], args[1], new)
             return context.get_dummy_value()
 
         return numba.void(data, numba.intp, uniforms), generate

@@ -94,6 +94,23 @@ def _paint_line(row: Any, covers: Any, solid: Any, x: float, y: float, light: fl
         covers[at] = 0
 
 
+@inline
+def _next_span(sums: NDArray[float32], start: int, right: int, edge: int) -> tuple[int, int]:
+    """Turns the sums into covers, as far as the next stretch that has any. Returns its ends.
+
+    Up to the view's `edge` it is whole vectors, which are much quicker than a few odd pixels.
+    """
+    while start < right and sums[np.uint32(start)] == 0:
+        start += 1
+    total, stop = float32(0), start
+    while stop < right and (stop == start or abs(total) > 1e-3):
+        for column in range(stop, min(stop + _LANES, edge)):
+            total += sums[np.uint32(column)]
+            sums[np.uint32(column)] = total if column < right else 0
+        stop = min(stop + _LANES, edge)
+    return start, stop
+
+
 @kernel
 def _fill(pixels: Pixels, solids: NDArray[Any], edges: Floats, sums: NDArray[float32]) -> None:
     for solid in solids:
@@ -109,17 +126,11 @@ def _fill(pixels: Pixels, solids: NDArray[Any], edges: Floats, sums: NDArray[flo
                 one, other = edges[np.uint32(edge), 1], edges[np.uint32(edge), 3]
                 if min(one, other) < line + 1 and max(one, other) > line:
                     _add_edge(sums, edges[edge], line, float(left), float(right))
-            total, start, stop = float32(0), right, left
-            for column in range(left, right):
-                total += sums[np.uint32(column)]
-                sums[np.uint32(column)] = total if abs(total) > 1e-3 else 0
-                if abs(total) > 1e-3:
-                    start, stop = min(start, column), column + 1
-            # Whole vectors of pixels are several times quicker than a few odd ones.
-            stop = min(start + (stop - start + _LANES - 1) // _LANES * _LANES, pixels.right)
-            sums[right] = sums[right + 1] = 0
             light = _TOP + (_BOTTOM - _TOP) * _clamped((line - top) / (bottom - top), 0.0, 1.0)
-            row = pixels.data[line * pixels.pitch + start : line * pixels.pitch + stop]
-            _paint_line(
-                row, sums[start:], solid, start + 0.5 - solid.x, line + 0.5 - solid.y, light
-            )
+            stop = left
+            while stop < right:
+                start, stop = _next_span(sums, stop, right, pixels.right)
+                row = pixels.data[line * pixels.pitch + start : line * pixels.pitch + stop]
+                x, y = start + 0.5 - solid.x, line + 0.5 - solid.y
+                _paint_line(row, sums[start:], solid, x, y, light)
+            sums[right] = sums[right + 1] = 0

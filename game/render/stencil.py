@@ -6,57 +6,75 @@ kept.
 """
 
 import math
+import threading
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from game.numerics.intrinsics import plain
+from game.numerics.intrinsics import plain, prefetch
 from game.numerics.jit import inline, kernel
 from game.render.palette import Color, packed
 from game.render.pixels import Pixels, blend
+from game.render.shader import LANES, Lanes, lanewise, shader
 
 Floats = NDArray[np.float64]
 
-_SPARSE = 8  # with more than one pixel in so many to visit, it is quicker to sweep them all
+_AHEAD = 8  # blocks, whose pixels are loaded meanwhile
 
 
-class Cut(NamedTuple):
-    cover: NDArray[np.uint8]  # for each pixel, from 0 to 255
-    touched: NDArray[np.uint32]  # the pixels with any cover
+class Stencil(NamedTuple):
+    """A block is LANES pixels that lie together in memory, and are worked on at once."""
 
-
-class Stencil:
-    def __init__(self) -> None:
-        self._cut = Cut(np.zeros(0, np.uint8), np.zeros(0, np.uint32))
-        self._count = 0
-
-    @property
-    def cover(self) -> NDArray[np.uint8]:
-        """For each pixel that it was cut for, from 0 to 255."""
-        return self._cut.cover
-
-    def cut_segments(self, pixels: Pixels, segments: Floats, width: float) -> None:
-        """Start again with strokes that have round ends. A row of `segments` is x0, y0, x1, y1."""
-        self._count = _cut_segments(pixels, self._cleared(pixels), segments, float(width) / 2)
-
-    def cut_polygon(self, pixels: Pixels, corners: Floats) -> None:
-        """Start again with a convex polygon."""
-        self._count = _cut_polygon(pixels, self._cleared(pixels), corners)
+    blocks: NDArray[np.uint32]  # those with any cover
+    covers: NDArray[np.uint64]  # for each, a byte a pixel
 
     def paint(self, pixels: Pixels, color: Color) -> None:
         """`pixels` must have the pitch and the clip that the shape was cut for."""
-        _paint(pixels, self._cut, self._count, packed(color), _weight(color))
+        _paint(pixels, self.blocks, self.covers.view(np.uint8), packed(color), _weight(color))
 
-    def _cleared(self, pixels: Pixels) -> Cut:
-        size = len(pixels.data)
-        if len(self._cut.cover) < size:
-            self._cut = Cut(np.zeros(size, np.uint8), np.empty(size, np.uint32))
-        elif self._count * _SPARSE > size:
-            self._cut.cover.fill(0)
-        else:
-            self._cut.cover.put(self._cut.touched[: self._count], 0)
-        return self._cut
+    def dense(self, pixels: int) -> NDArray[np.uint8]:
+        """The cover of each pixel that it was cut for, from 0 to 255."""
+        covers = np.zeros(pixels // LANES + 1, np.uint64)
+        covers[self.blocks] = self.covers
+        return covers.view(np.uint8)
+
+
+class Cut(NamedTuple):
+    """What a stencil is cut in. Between cuts it has no cover."""
+
+    cover: NDArray[np.uint8]  # for each pixel
+    blocks: NDArray[np.uint64]  # the same memory
+    touched: NDArray[np.uint32]  # the blocks with any cover
+    lifted: NDArray[np.uint64]  # their covers, once the shape is whole
+
+    def stencil(self, count: int) -> Stencil:
+        return Stencil(self.touched[:count].copy(), self.lifted[:count].copy())
+
+
+_scratch = threading.local()
+
+
+def _blank(pixels: Pixels) -> Cut:
+    """This thread's. Pages that are never used cost nothing."""
+    cut: Cut | None = getattr(_scratch, "cut", None)
+    if cut is None or len(cut.cover) < len(pixels.data):
+        blocks = np.zeros(len(pixels.data) // LANES + 2, np.uint64)
+        touched, lifted = np.empty(len(blocks) + 1, np.uint32), np.empty_like(blocks)
+        cut = _scratch.cut = Cut(blocks.view(np.uint8), blocks, touched, lifted)
+    return cut
+
+
+def cut_segments(pixels: Pixels, segments: Floats, width: float) -> Stencil:
+    """Strokes that have round ends. A row of `segments` is x0, y0, x1, y1."""
+    cut = _blank(pixels)
+    return cut.stencil(_cut_segments(pixels, cut, segments, float(width) / 2))
+
+
+def cut_polygon(pixels: Pixels, corners: Floats) -> Stencil:
+    """It must be convex."""
+    cut = _blank(pixels)
+    return cut.stencil(_cut_polygon(pixels, cut, corners))
 
 
 def paint_box(
@@ -78,7 +96,7 @@ def _whole(value: float, low: int, high: int) -> int:
 
 
 @inline
-def _narrowed(
+def narrowed(
     enter: float, leave: float, start: float, step: float, low: float, high: float
 ) -> tuple[float, float]:
     """The part of enter <= t <= leave for which start + t * step lies from low to high."""
@@ -89,15 +107,50 @@ def _narrowed(
 
 
 @inline
-def _mark(cut: Cut, count: int, at: int, cover: float) -> int:
-    amount = int(min(cover, 1.0) * 255 + 0.5)
-    before = cut.cover[at]
-    if amount > before:
-        cut.cover[at] = amount
-        if before == 0:
-            cut.touched[count] = at
-            return count + 1
+def _lift(cut: Cut, count: int) -> int:
+    for index in range(count):
+        cut.lifted[index], cut.blocks[cut.touched[index]] = cut.blocks[cut.touched[index]], 0
     return count
+
+
+@inline
+def _blocks(pixels: Pixels, line: int, start: float, stop: float) -> range:
+    """Those that hold a line's pixels whose middles lie from `start` to `stop`."""
+    first = _whole(start + 0.5, pixels.left, pixels.right)
+    last, origin = _whole(stop + 0.5, first, pixels.right) - 1, line * pixels.pitch
+    return range((origin + first) // LANES, ((origin + last) // LANES + 1) * (last >= first))
+
+
+def _covering(lane: Lanes, old: Lanes, cover: Lanes, clip: Any) -> Lanes:
+    """`clip` is the first lane that may be written, and the one after the last."""
+    left, right = clip
+    return (cover.at_most(lane + 1 - left).at_most(right - lane).saturated() * 255).at_least(old)
+
+
+@lanewise
+def _cover_stroke(lane: Lanes, old: Lanes, place: Any, stroke: Any, clip: Any) -> Lanes:
+    """`place` is the first pixel's, from the stroke's start."""
+    (first, down), (dx, dy, per_length, reach) = place, stroke
+    across = lane + first
+    along = ((across * dx + down * dy) * per_length).saturated()
+    off_x, off_y = across - along * dx, down - along * dy
+    return _covering(lane, old, reach - (off_x * off_x + off_y * off_y).sqrt(), clip)
+
+
+@lanewise
+def _cover_span(lane: Lanes, old: Lanes, ends: Any, slopes: Any, most: Lanes, clip: Any) -> Lanes:
+    """The cover rises from each of the `ends`, which are measured from the first pixel."""
+    (start, stop), (rise, fall) = ends, slopes
+    return _covering(
+        lane, old, ((lane - start) * rise).at_most((stop - lane) * fall).at_most(most), clip
+    )
+
+
+@inline
+def _listed(cut: Cut, count: int, block: int, before: Any) -> int:
+    """Adds a block to those touched, if this was its first cover. Returns their new count."""
+    cut.touched[np.uint32(count)] = block
+    return count + int((before == 0) & (cut.blocks[np.uint32(block)] != 0))
 
 
 @inline
@@ -125,31 +178,31 @@ def _cut_segments(pixels: Pixels, cut: Cut, segments: Floats, radius: float) -> 
         first_row = row + 1
         if not abs(dx) + abs(dy) < math.inf:
             continue
-        enter, leave = _narrowed(0.0, 1.0, x, dx, pixels.left - reach, pixels.right + reach)
-        enter, leave = _narrowed(enter, leave, y, dy, pixels.top - reach, pixels.bottom + reach)
+        enter, leave = narrowed(0.0, 1.0, x, dx, pixels.left - reach, pixels.right + reach)
+        enter, leave = narrowed(enter, leave, y, dy, pixels.top - reach, pixels.bottom + reach)
         if enter > leave:
             continue
         x, y, dx, dy = x + enter * dx, y + enter * dy, (leave - enter) * dx, (leave - enter) * dy
-        per_length = 1 / max(dx * dx + dy * dy, 1e-12)
+        stroke = dx, dy, 1 / max(dx * dx + dy * dy, 1e-12), reach
+        # Each line is visited only where it crosses the strip that holds the stroke.
+        west, east = x + min(dx, 0.0) - reach, x + max(dx, 0.0) + reach
+        slope = dx / dy if abs(dy) > 0.5 else 0.0
+        wide = reach * math.sqrt(1 + slope * slope) if abs(dy) > 0.5 else math.inf
         first = _whole(min(y, y + dy) - reach + 0.5, pixels.top, pixels.bottom)
         for line in range(first, _whole(max(y, y + dy) + reach + 0.5, first, pixels.bottom)):
             down = line + 0.5 - y
-            enter, leave = _narrowed(0.0, 1.0, 0.0, dy, down - reach, down + reach)
-            one, other = x + enter * dx, x + leave * dx
-            start = _whole(min(one, other) - reach + 0.5, pixels.left, pixels.right)
-            for column in range(start, _whole(max(one, other) + reach + 0.5, start, pixels.right)):
-                across = column + 0.5 - x
-                along = min(max((across * dx + down * dy) * per_length, 0.0), 1.0)
-                off_x, off_y = across - along * dx, down - along * dy
-                cover = reach - math.sqrt(off_x * off_x + off_y * off_y)
-                if cover > 0:
-                    count = _mark(cut, count, line * pixels.pitch + column, cover)
-    return count
+            middle = x + down * slope
+            for block in _blocks(pixels, line, max(middle - wide, west), min(middle + wide, east)):
+                column, before = block * LANES - line * pixels.pitch, cut.blocks[np.uint32(block)]
+                clip = pixels.left - column, pixels.right - column
+                _cover_stroke(cut.cover, block * LANES, ((column + 0.5 - x, down), stroke, clip))
+                count = _listed(cut, count, block, before)
+    return _lift(cut, count)
 
 
 @kernel
 def _cut_polygon(pixels: Pixels, cut: Cut, corners: Floats) -> int:
-    sides = len(corners)
+    sides, count = len(corners), plain(0)
     area, highest, lowest = 0.0, math.inf, -math.inf
     for side in range(sides):
         x, y = corners[side, 0], corners[side, 1]
@@ -158,7 +211,6 @@ def _cut_polygon(pixels: Pixels, cut: Cut, corners: Floats) -> int:
         highest, lowest = min(highest, y), max(lowest, y)
     if not 0 < abs(area) < math.inf:
         return 0
-    count: int = plain(0)
     first = _whole(highest, pixels.top, pixels.bottom)
     for line in range(first, _whole(lowest + 1, first, pixels.bottom)):
         # The side that bounds this line on each hand gives the cover there.
@@ -177,30 +229,34 @@ def _cut_polygon(pixels: Pixels, cut: Cut, corners: Floats) -> int:
                     stop, soft_stop = x - depth / inward, -inward
             elif dx != 0:
                 most = min(most, depth)
-        begin = _whole(start + 0.5, pixels.left, pixels.right)
-        for column in range(begin, _whole(stop + 0.5, begin, pixels.right)):
-            cover = min((column + 0.5 - start) * soft_start, (stop - column - 0.5) * soft_stop)
-            count = _mark(cut, count, line * pixels.pitch + column, min(cover, most))
-    return count
+        for block in _blocks(pixels, line, start, stop):
+            column, before = block * LANES - line * pixels.pitch, cut.blocks[np.uint32(block)]
+            ends = start - column - 0.5, stop - column - 0.5
+            clip = pixels.left - column, pixels.right - column
+            _cover_span(cut.cover, block * LANES, (ends, (soft_start, soft_stop), most, clip))
+            count = _listed(cut, count, block, before)
+    return _lift(cut, count)
 
 
-@inline
-def _covered(under: Any, color: int, cover: Any, weight: int) -> Any:
-    return blend(under, color, (cover + (cover >> 7)) * weight >> 8) if cover else under
+@shader
+def _tint(lane: Lanes, rgb: Any, cover: Lanes, opacity: Lanes, color: Any) -> Any:
+    share = cover * opacity
+    return [level + (new - level) * share for level, new in zip(rgb, color, strict=True)]
 
 
 @kernel
-def _paint(pixels: Pixels, cut: Cut, count: int, color: int, weight: int) -> None:
-    if count * _SPARSE < (pixels.right - pixels.left) * (pixels.bottom - pixels.top):
-        for index in range(count):
-            at = cut.touched[index]
-            pixels.data[at] = _covered(pixels.data[at], color, cut.cover[at], weight)
-        return
-    for line in range(pixels.top, pixels.bottom):
-        start = line * pixels.pitch + pixels.left
-        row, cover = pixels.data[start:], cut.cover[start:]
-        for column in range(pixels.right - pixels.left):
-            row[column] = _covered(row[column], color, cover[column], weight)
+def _paint(
+    pixels: Pixels, blocks: NDArray[np.uint32], covers: NDArray[np.uint8], color: int, weight: int
+) -> None:
+    rgb, opacity = (color >> 16 & 255, color >> 8 & 255, color & 255), weight / (255 * 256)
+    for index in range(len(blocks)):
+        prefetch(pixels.data, blocks[min(index + _AHEAD, len(blocks) - 1)] * LANES)
+        first, cover = blocks[index] * LANES, covers[index * LANES :]
+        if first + LANES <= len(pixels.data):
+            _tint(pixels.data, first, (cover, opacity, rgb))
+            continue
+        for at in range(first, len(pixels.data)):  # the picture ends within this block
+            pixels.data[at] = blend(pixels.data[at], color, cover[at - first] * weight // 255)
 
 
 @kernel

@@ -13,6 +13,7 @@ _FAR = 1e6  # pixels; a Rect cannot hold every float
 _LENGTHS = ((1e3, "km"), (1.0, "m"), (1e-2, "cm"), (1e-3, "mm"), (1e-6, "µm"))
 
 
+@functools.lru_cache(maxsize=512)
 def measure(text: str, size: float = 14, face: str = "regular") -> tuple[int, int]:
     return font(size, face).size(text[:_LONGEST])
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from game.components import Clock, Columns
-from game.render import stencil
+from game.render import draw
 from game.render.camera import Camera
 from game.render.palette import DARK
-from game.render.pixels import new_surface, pixels_of
+from game.render.pixels import new_surface
 from game.render.solids import SOLID, fill_solids
 from game.render.water import MIST_FROM, Spray, WaterLayer
 from game.storage.droplets import DropletTable
@@ -19,12 +19,10 @@ def still_columns(rows: int) -> Columns:
 
 def warm_up() -> None:
     """Compile or load each kernel. It shares nothing with a window, so any thread may call it."""
-    surface, shape = new_surface((16, 16)), stencil.Stencil()
-    with pixels_of(surface) as pixels:
-        shape.cut_segments(pixels, np.zeros((1, 4)), 1)
-        shape.cut_polygon(pixels, np.zeros((3, 2)))
-        shape.paint(pixels, DARK.wall)
-        stencil.paint_box(pixels, (0, 0, 1, 1), 0, DARK.wall)
+    surface = new_surface((16, 16))
+    draw.dashed(surface, [(0, 0), (1, 1)], DARK.wall)
+    draw.polygon(surface, np.zeros((3, 2)), DARK.wall)
+    draw.box(surface, (0, 0, 1, 1), DARK.wall)
     columns = still_columns(MIST_FROM + 1)
     spray = Spray(columns, columns.pool, np.zeros(1, np.int64), 120)
     water, camera = WaterLayer(), Camera((0, 0), 1, (16, 16))

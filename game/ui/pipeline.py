@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 from game.engine.simulation import Simulation
 from game.numerics import threads
@@ -10,6 +11,8 @@ from game.numerics import threads
 _BUSY_DROPLETS = 2_000  # with fewer, and few items, a frame is over before a thread would help
 _BUSY_ITEMS = 100
 _LIQUID_COST = 5  # of a droplet, against one of spray
+
+Result = TypeVar("Result")
 
 
 class Pipeline:
@@ -26,8 +29,10 @@ class Pipeline:
         self._on = running and threads.available() > 1 and (self._on or busy)
         return self._on
 
-    def overlap(self, paint: Callable[[], None], simulate: Callable[[], None]) -> float:
-        """Returns the seconds that painting took, once both have ended."""
+    def overlap(
+        self, paint: Callable[[], None], simulate: Callable[[], Result]
+    ) -> tuple[float, Result]:
+        """Returns the seconds that painting took and the other's result, once both have ended."""
 
         def timed() -> float:
             start = time.perf_counter()
@@ -36,10 +41,10 @@ class Pipeline:
 
         painted = self._painter.submit(timed)
         try:
-            simulate()
+            result = simulate()
         finally:
             painted.exception()  # waits, so that nothing is painted on a window that has closed
-        return painted.result()
+        return painted.result(), result
 
     def close(self) -> None:
         self._painter.shutdown()

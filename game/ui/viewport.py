@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,10 +32,15 @@ def _holds(outer: Box, inner: Box) -> bool:
 
 
 class Painting(NamedTuple):
-    """What is left to draw of a frame, in order."""
+    """What is left to draw of a frame."""
 
     world: Callable[[], None]  # any thread may do this while the run goes on
-    instruments: Callable[[], None]  # these read the run, so only its own thread may
+    # This reads the run, so only its own thread may. It returns what to draw over the world.
+    read_instruments: Callable[[], Callable[[], None]]
+
+    def finish(self) -> None:
+        self.world()
+        self.read_instruments()()
 
 
 class Viewport:
@@ -127,8 +133,7 @@ class Viewport:
         return window.subsurface(self.area)
 
     def draw(self, window: pygame.Surface, alpha: float, *, coarse: bool = False) -> None:
-        for step in self.begin(window, alpha, coarse=coarse):
-            step()
+        self.begin(window, alpha, coarse=coarse).finish()
 
     def begin(self, window: pygame.Surface, alpha: float, *, coarse: bool = False) -> Painting:
         """Takes a frame. With `coarse`, the world is drawn at half the size and enlarged."""
@@ -164,7 +169,7 @@ class Viewport:
                 at = context.camera.to_pixel(pointer.position)
                 draw_pointer(picture, at, pointer.down, context.palette, context.scale)
 
-        return Painting(world, lambda: self.lab.draw(window.subsurface(self.area), frame, alpha))
+        return Painting(world, partial(self.lab.read, window.subsurface(self.area), frame, alpha))
 
     def _halved(self) -> tuple[Renderer, Camera, pygame.Surface]:
         width, height = self.camera.size

@@ -110,8 +110,7 @@ class Window:
         start = time.perf_counter()
         if moving or touched or self._stale:
             with self.shell.pausing_if_memory_runs_out():
-                for step in self._begin_painting():
-                    step()
+                self._begin_painting().finish()
             self._show()
         return {"ticks": ticks, "drawing": time.perf_counter() - start}
 
@@ -120,11 +119,15 @@ class Window:
         parts = {"ticks": 0.0, "drawing": 0.0}
         with self.shell.pausing_if_memory_runs_out():
             start, painting = time.perf_counter(), self._begin_painting()
-            parts["drawing"] = time.perf_counter() - start
-            parts["drawing"] += self._pipeline.overlap(
-                painting.world, lambda: parts.update(ticks=self._tick(elapsed))
-            )
-            painting.instruments()
+            beginning = time.perf_counter() - start
+
+            def simulate() -> Callable[[], None]:
+                parts["ticks"] = self._tick(elapsed)
+                return painting.read_instruments()
+
+            seconds, draw_instruments = self._pipeline.overlap(painting.world, simulate)
+            parts["drawing"] = beginning + seconds
+            draw_instruments()
         self._show()
         self._stale = True  # the run is ahead of the picture, and may have paused itself
         return parts
@@ -162,6 +165,8 @@ class Window:
                 self._refresh()  # the next event may be meant for what this one opened
             elif not (event.type == pygame.MOUSEMOTION and was_in_view and self.mouse.in_view):
                 self._outdated = True
+            if event.type != pygame.MOUSEMOTION:  # the desktop may have given us a new surface
+                self.root.invalidate()
         return touched
 
     def _load_kernels(self) -> None:
@@ -174,6 +179,7 @@ class Window:
             self.screen, shell.settings, lambda: stages, grace=0.4, may_leave=not shell.own.unsaved
         )
         shell.leaving |= events is None
+        self.root.invalidate()
         self._refresh()
         self._stale = True
         self._take(events or ())
@@ -249,7 +255,7 @@ class Window:
                 viewport.palette,
                 viewport.scale,
             )
-        self.root.draw(surface)
+        self.root.draw(surface, viewport.area)
         self.screen.show()
         self._stale = False
 

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game.render import draw, text
+from game.render.dashes import dashes_along
 from game.render.palette import DARK, PALETTES, WHITE, faded, luma
 from tests.render.pictures import area, black, centroid, levels
 
@@ -105,3 +106,20 @@ def test_a_length_reads_in_the_unit_that_suits_it(length, words):
 @given(st.integers(0, 0xFFFFFF), st.sampled_from(list(PALETTES.values())))
 def test_water_of_any_colour_stands_out_from_the_sky(color, palette):
     assert abs(luma(palette.water(f"#{color:06x}")) - luma(palette.sky_bottom)) > 0.14
+
+
+def test_dashes_keep_their_rhythm_round_a_corner_and_start_where_the_view_does():
+    segments = draw.joined([(-1e9, 10), (25, 10), (25, 10), (25, 32)])
+    dashes = dashes_along(segments, pygame.Rect(0, 0, 100, 100), dash=4, gap=6)
+    level = [(x, 10, x + 4, 10) for x in (0, 10, 20)]
+    upright = [(25, y, 25, y + 4) for y in (15, 25)]
+    assert dashes == pytest.approx(np.array(level + upright), abs=1e-5)
+
+
+@pytest.mark.parametrize("width", [5, 8, 13])
+def test_a_shape_fills_a_part_of_a_surface_to_its_last_pixel_and_no_further(width):
+    whole = black((21, 9))
+    draw.disc(whole.subsurface(3, 2, width, 5), (0, 0), 50, WHITE)
+    expected = black((21, 9))
+    expected.fill(WHITE, (3, 2, width, 5))
+    assert (levels(whole) == levels(expected)).all()

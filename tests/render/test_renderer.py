@@ -15,7 +15,7 @@ from game.render.celebration import SECONDS, draw_celebration
 from game.render.palette import DARK, LIGHT
 from game.render.renderer import Renderer
 from game.render.water import Coloring
-from game.scene.items import Drain, Droplet, Fan, Plane, Spout, Sprinkler, Wall
+from game.scene.items import Drain, Droplet, Fan, Plane, Probe, Spout, Sprinkler, Wall
 from game.scene.scene import Scene
 from game.scene.settings import Forces, World
 from tests.render.pictures import black, centroid, levels, near
@@ -243,3 +243,15 @@ def test_the_pipe_of_a_spout_that_pours_down_does_not_stand_where_its_stream_fal
     )
     pipe = (pumped != plain).any(axis=2)
     assert pipe[480, 160] and not pipe[320, 160]
+
+
+def test_strokes_that_are_kept_follow_their_items_and_the_camera():
+    items = [Spout(name="tap", position=(0, 4), on=False), Probe(name="box", bounds=(1, 1, 3, 3))]
+    sim, renderer = Simulation(Scene(items=items)), Renderer()
+    changes = [("tap", {"angle": 30}), ("box", {"bounds": (1, 1, 4, 3)}), ("box", {})]
+    for (name, values), camera in zip(changes, [CAMERA, CAMERA, CAMERA.panned(9, 0)], strict=True):
+        before = levels(drawn(sim, renderer=renderer))
+        sim.set(name, **values)
+        after = levels(drawn(sim, camera, renderer=renderer))
+        assert (after != before).any()
+        assert (after == levels(drawn(sim, camera))).all()

@@ -178,3 +178,20 @@ def test_a_frame_drawn_beside_the_ticks_is_the_picture_from_before_them(play, mo
     shown, expected = (window.viewport.picture(each) for each in (player.screen.surface, before))
     assert sim.tick > tick
     assert pygame.image.tobytes(shown, "RGB") == pygame.image.tobytes(expected, "RGB")
+
+
+@pytest.mark.parametrize("keys", [(), ("F1",), ("F3",), ("F1", "Esc")], ids=str)
+def test_panels_that_are_not_drawn_again_look_as_if_they_were(play, keys):
+    player = play("sprinkler")
+    player.keys(*keys)
+    player.wait(0.3)
+    window, shown = player.window, player.screen.surface
+    for _ in range(3):  # each would darken a veil once more, were it laid on the old one
+        window._begin_painting().finish()
+        window._show()
+    before = pygame.image.tobytes(shown, "RGB")
+    shown.fill("red")
+    window.root.invalidate()
+    window._begin_painting().finish()
+    window._show()
+    assert pygame.image.tobytes(shown, "RGB") == before

@@ -23,17 +23,23 @@ _MOST_CAPTIONS = 40
 @drawing(Probe, Layer.CAPTIONS)
 def draw_probes(context: DrawContext, frame: Frame, probes: Sequence[Probe]) -> None:
     """Each has the colour of its curve in the plots."""
+    context.keep(_draw_boxes, probes)
     captions: list[pygame.Rect] = []
     for shade, probe in enumerate(probes):
         if not context.shows(probe.bounds, 0):
             continue
         color = context.palette.shade(shade)
-        _draw_box(context, probe, color)
         if (reading := frame.of(ProbeReading).get(probe.name)) is None:
             continue
         _draw_reading(context, probe, reading, color)
         if context.captions and len(captions) < _MOST_CAPTIONS:
             captions.append(_caption(context, probe, reading, color, captions))
+
+
+def _draw_boxes(context: DrawContext, probes: Sequence[Probe]) -> None:
+    for shade, probe in enumerate(probes):
+        if context.shows(probe.bounds, 0):
+            _draw_box(context, probe, context.palette.shade(shade))
 
 
 def _draw_box(context: DrawContext, probe: Probe, color: Rgb) -> None:

@@ -17,6 +17,10 @@ _WIDE = 12  # pixels; a wider mouth is drawn as a pipe
 
 @drawing(Spout, Layer.FIXTURES)
 def draw_spouts(context: DrawContext, frame: Frame, spouts: Sequence[Spout]) -> None:
+    context.keep(_draw_spouts, spouts)
+
+
+def _draw_spouts(context: DrawContext, spouts: Sequence[Spout]) -> None:
     """All at once, since a scene may have a thousand."""
     mouths = context.camera.to_pixels([spout.position for spout in spouts])
     headings = screen_headings(context, np.array([spout.angle for spout in spouts]))

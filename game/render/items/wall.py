@@ -13,7 +13,7 @@ from game.render.context import DrawContext
 from game.render.palette import Palette, Rgb, faded, rgb
 from game.render.pixels import pixels_of
 from game.render.registry import Layer, barrier, drawing
-from game.render.stencil import Floats, Stencil
+from game.render.stencil import Floats, Stencil, cut_segments
 from game.scene.items import Wall
 from game.scene.params import Vec
 
@@ -89,11 +89,11 @@ class _Batch:
                 self._cut_for = view
                 ends = context.camera.to_pixels(self.segments).reshape(-1, 4)
                 finishes = self._owners[:, 1]
-                used = np.unique(finishes).tolist()
-                self._stencils = {each: self._stencils.get(each) or Stencil() for each in used}
-                for finish, stencil in self._stencils.items():
-                    stencil.cut_segments(pixels, ends[finishes == finish], WIDTH * context.scale)
-            for finish, stencil in sorted(self._stencils.items()):
+                self._stencils = {
+                    finish: cut_segments(pixels, ends[finishes == finish], WIDTH * context.scale)
+                    for finish in np.unique(finishes).tolist()
+                }
+            for finish, stencil in self._stencils.items():
                 stencil.paint(pixels, faded(_color(context.palette, finish), opacity))
 
 

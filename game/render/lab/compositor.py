@@ -7,6 +7,8 @@ import pygame
 
 from game.engine.frame import Frame
 from game.lab.instruments import Instruments
+from game.lab.laws.law import Guide
+from game.lab.plots import Plot
 from game.lab.rotating_frame import RotatingFrame
 from game.lab.shading import Shading
 from game.render.camera import Camera
@@ -34,6 +36,13 @@ class LabLayout(NamedTuple):
     plots: pygame.Rect | None
 
 
+class Readings(NamedTuple):
+    """What takes longer to work out than to draw."""
+
+    guides: list[Guide]
+    plots: list[Plot]
+
+
 class Compositor:
     def __init__(self, lab: Instruments) -> None:
         self._lab = lab
@@ -59,6 +68,9 @@ class Compositor:
         self._shading = self._lab.shading()
         return self._coloring()
 
+    def read(self) -> Readings:
+        return Readings(self._lab.guides(), self._lab.plots() if self._lab.is_plotting else [])
+
     def draw(
         self,
         surface: pygame.Surface,
@@ -67,8 +79,10 @@ class Compositor:
         alpha: float,
         palette: Palette,
         scale: float,
+        readings: Readings | None = None,
     ) -> None:
         """The world has been drawn in the ground's part of `surface`, with `camera`."""
+        guides, plots = readings or self.read()
         lab, parts = self._lab, self.layout(surface.get_rect(), scale)
         crowded = frame.alive > _CROWD
         ground = LabView(surface.subsurface(parts.ground), camera, palette, scale, crowded)
@@ -79,7 +93,7 @@ class Compositor:
         self._caption_ground(ground, beside_arm=parts.arm is not None)
         if lab.ruler.measure:
             draw_ruler(ground, lab.ruler.measure)
-        draw_guides(ground, lab.guides())
+        draw_guides(ground, guides)
         draw_flights(ground, frame, lab, alpha)
         if lab.body:
             draw_body(ground, frame, lab.body, alpha, lab.switches.arrows)
@@ -93,7 +107,7 @@ class Compositor:
             self._draw_arm(view, frame, arm, alpha)
         if parts.plots:
             colors = flight_colors(lab.tracker.followed, lab.tracker.pinned, palette)
-            draw_plots(surface.subsurface(parts.plots), lab.plots(), colors, palette, scale)
+            draw_plots(surface.subsurface(parts.plots), plots, colors, palette, scale)
 
     def _coloring(self) -> Coloring | None:
         shading = self._shading

@@ -22,7 +22,8 @@ def draw_plots(
     surface: pygame.Surface, plots: Sequence[Plot], colors: Colors, palette: Palette, scale: float
 ) -> None:
     """Fills `surface`."""
-    surface.fill(palette.panel)
+    if not plots:
+        surface.fill(palette.panel)
     width, height = surface.get_size()
     for at, plot in enumerate(plots):
         left, right = width * at // len(plots), width * (at + 1) // len(plots)
@@ -46,6 +47,7 @@ def _draw_plot(
     width, height = surface.get_size()
     area = _plotted_area((width, height), scale)
     if area.width < 20 or area.height < 20:
+        surface.fill(palette.panel)
         return
     across, up = _axes(plot, area, scale)
     widest = max(text.measure(figure, _FIGURE * scale)[0] for _, figure in up.ticks())

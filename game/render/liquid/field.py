@@ -15,18 +15,16 @@ from game.components import WET, Columns, Floats
 from game.numerics.intrinsics import on_stack
 from game.numerics.jit import inline, kernel, routine
 from game.numerics.rng import uniform
+from game.render.shader import LANES, Lanes, lanewise
 
 # Each but the first is weighted by the density. Velocities are in units of `Brush.brisk`.
 DENSITY, RED, GREEN, BLUE, VX, VY, SPEED_SQUARED, GLINT = range(8)
-CHANNELS = 8
+CHANNELS = LANES  # so that a node is one vector
 SURFACE = 0.46  # the density at the water's edge
 MOST_NEARBY = 24  # walls that one droplet takes account of
 MOST_STRETCH = 2.0  # of a fast droplet along its path
 _BAND = 32  # rows of nodes that one thread takes at a time
-STRIP = 4  # columns of nodes that are stamped at a time
-_LANES = STRIP * CHANNELS
-_LANE_COLUMNS = np.repeat(np.arange(STRIP, dtype=np.float32), CHANNELS)
-_LANE_IS_SHARP = np.tile(np.arange(CHANNELS) == GLINT, STRIP)
+STRIP = LANES  # columns of nodes that are stamped at a time
 
 Nodes = NDArray[np.float32]  # [row, column, channel]
 Indices = NDArray[np.int32]
@@ -47,6 +45,13 @@ class Tiles(NamedTuple):
     size: float  # not less than a droplet's reach; the first lies just outside the picture
     heads: Indices  # [row, column]: an entry, or −1
     entries: Indices  # the wall, and the next entry
+
+
+class _Ink(NamedTuple):
+    """What a droplet adds to each channel: over its whole kernel, and over the kernel's cube."""
+
+    soft: NDArray[np.float32]
+    sharp: NDArray[np.float32]
 
 
 @inline
@@ -123,19 +128,22 @@ def _mirrors(near: Floats, count: int, far: float) -> tuple[float, float, float,
 
 
 @inline
-def _hidden(near: Floats, count: int, x: float, y: float) -> bool:
-    for at in range(count):
-        ax, ay, bx, by = near[at, 0], near[at, 1], near[at, 2], near[at, 3]
-        start, end, turn = ax * y - ay * x, x * by - y * bx, ax * by - ay * bx
-        if start * turn >= 0 and end * turn >= 0 and abs(start + end) > abs(turn) > 0:
-            return True
-    return False
+def _where_positive(low: float, high: float, slope: float, offset: float) -> tuple[float, float]:
+    """The part of low <= x <= high in which slope · x + offset is not negative."""
+    if slope == 0:
+        return (low, high) if offset >= 0 else (math.inf, high)
+    return (max(low, -offset / slope), high) if slope > 0 else (low, min(high, -offset / slope))
 
 
 @inline
-def _bump(dx: float, dy: float, inverse: float) -> float:
-    rest = max(1 - (dx * dx + dy * dy) * inverse, 0.0)
-    return rest * rest
+def _shadow(near: Floats, at: int, y: float) -> tuple[float, float]:
+    """The stretch of a row that a wall hides from the droplet: between its ends, and beyond it."""
+    ax, ay, bx, by = near[at, 0], near[at, 1], near[at, 2], near[at, 3]
+    turn = ax * by - ay * bx
+    way = math.copysign(1.0, turn)
+    low, high = _where_positive(-math.inf if turn else math.inf, math.inf, -way * ay, way * ax * y)
+    low, high = _where_positive(low, high, way * by, -way * bx * y)
+    return _where_positive(low, high, way * (by - ay), way * (ax - bx) * y - abs(turn))
 
 
 @inline
@@ -179,32 +187,54 @@ def _ours(row: int, part: int, parts: int) -> bool:
 
 
 @inline
-def _ink(drops: Columns, row: int, colors: Floats, brush: Brush, inks: Nodes) -> float:
-    """Fill a strip with what a droplet adds at its middle. Returns its speed, from 0 to 1."""
+def _ink(drops: Columns, row: int, colors: Floats, brush: Brush, ink: _Ink) -> float:
+    """Note what a droplet adds at its middle. Returns its speed, from 0 to 1."""
     vx, vy = drops.vx[row] / brush.brisk, drops.vy[row] / brush.brisk
     squared, color, weight = vx * vx + vy * vy, colors[drops.pool[row]], brush.weight
-    pace = min(math.sqrt(squared), 1.0)
+    pace, soft = min(math.sqrt(squared), 1.0), ink.soft
+    soft[DENSITY], soft[RED] = weight, weight * color[0]
+    soft[GREEN], soft[BLUE] = weight * color[1], weight * color[2]
+    soft[VX], soft[VY], soft[SPEED_SQUARED] = weight * vx, weight * vy, weight * squared
     # Each has a grain of its own, so glints travel with the water.
-    glint = (2 * uniform(np.uint64(0), drops.id[row]) - 1) * pace
-    for lane in range(0, _LANES, CHANNELS):
-        inks[lane + DENSITY], inks[lane + RED] = weight, weight * color[0]
-        inks[lane + GREEN], inks[lane + BLUE] = weight * color[1], weight * color[2]
-        inks[lane + VX], inks[lane + VY] = weight * vx, weight * vy
-        inks[lane + SPEED_SQUARED], inks[lane + GLINT] = weight * squared, weight * glint
+    ink.sharp[GLINT] = weight * (2 * uniform(np.uint64(0), drops.id[row]) - 1) * pace
     return pace
 
 
-@inline
-def _stamp(line: Nodes, x: float, rest: float, inverse: float, inks: Nodes) -> None:
-    """Add a droplet to a strip of one row. It is one loop, so that it vectorises.
+def _bump(dx: Lanes, rest: Lanes, inverse: Lanes) -> Lanes:
+    """A kernel along a row. `rest` is the root of its height where `dx` is 0."""
+    root = (rest - dx * dx * inverse).at_least(0)
+    return root * root
 
-    `x` is the kernel's middle along the strip, and `rest` the root of its height there.
-    """
-    for lane in range(_LANES):
-        dx = _LANE_COLUMNS[lane] - np.float32(x)
-        root = max(np.float32(rest) - dx * dx * np.float32(inverse), np.float32(0))
-        bump = root * root
-        line[lane] += inks[lane] * (bump * bump * bump if _LANE_IS_SHARP[lane] else bump)
+
+@lanewise
+def _set_bump(lane: Lanes, old: Lanes, x: Lanes, rest: Lanes, inverse: Lanes) -> Lanes:
+    return _bump(lane - x, rest, inverse)
+
+
+@lanewise
+def _set_mirrored(
+    lane: Lanes, old: Lanes, own: Lanes, x: Lanes, dy: Lanes, images: Any, inverse: Lanes
+) -> Lanes:
+    """Add a round kernel's images to it, as far as it reaches itself."""
+    (one_x, one_y, other_x, other_y), total = images, own
+    for off_x, off_y in ((one_x, one_y), (other_x, other_y), (one_x + other_x, one_y + other_y)):
+        total += _bump(lane - x - off_x, 1 - (dy - off_y) * (dy - off_y) * inverse, inverse)
+    return total.at_most(own * 1e30)
+
+
+@lanewise
+def _hide(lane: Lanes, old: Lanes, first: Lanes, last: Lanes) -> Lanes:
+    return old * (first - lane).at_least(lane - last).saturated()
+
+
+@lanewise
+def _set_cube(lane: Lanes, old: Lanes, value: Lanes) -> Lanes:
+    return value * value * value
+
+
+@lanewise
+def _add_ink(lane: Lanes, node: Lanes, ink: Any, soft: Lanes, sharp: Lanes) -> Any:
+    return node + (ink.soft * soft + ink.sharp * sharp)
 
 
 @inline
@@ -219,29 +249,11 @@ def _ellipse(drops: Columns, row: int, brush: Brush, stretch: float) -> tuple[fl
 
 
 @inline
-def _add_near_walls(
-    line: Nodes,
-    x: float,
-    dy: float,
-    radius: float,
-    near: Floats,
-    count: int,
-    images: Any,
-    inks: Nodes,
-) -> None:
-    """Add a round kernel and its images to the nodes of one row that the droplet can see."""
-    first_x, first_y, second_x, second_y = images
-    inverse = 1 / (radius * radius)
-    for i in range(max(math.ceil(x - radius), 0), min(math.floor(x + radius) + 1, len(line))):
-        dx = i - x
-        own = _bump(dx, dy, inverse)
-        if own > 0 and not _hidden(near, count, dx, dy):
-            bump = own + _bump(dx - first_x, dy - first_y, inverse)
-            bump += _bump(dx - second_x, dy - second_y, inverse)
-            bump += _bump(dx - first_x - second_x, dy - first_y - second_y, inverse)
-            for channel in range(GLINT):
-                line[np.uint32(i), channel] += np.float32(bump) * inks[channel]
-            line[np.uint32(i), GLINT] += np.float32(own * own * own) * inks[GLINT]
+def _hide_shadows(weights: Nodes, x: float, dy: float, near: Floats, count: int) -> None:
+    """Clear the nodes that the droplet cannot see. `x` is its place along the strip."""
+    for at in range(count):
+        low, high = _shadow(near, at, dy)
+        _hide(weights, 0, (np.ceil(low + x), np.floor(high + x)))
 
 
 @kernel
@@ -261,7 +273,10 @@ def spread(
 
     `flat` is `nodes` with each row laid flat. Their last strip of columns takes what overruns.
     """
-    inks, near = on_stack(_LANES, np.float32), nearby[part]
+    ink, near = _Ink(on_stack(CHANNELS, np.float32), on_stack(CHANNELS, np.float32)), nearby[part]
+    for channel in range(CHANNELS):
+        ink.soft[channel] = ink.sharp[channel] = 0
+    soft, sharp = on_stack(STRIP, np.float32), on_stack(STRIP, np.float32)  # a strip's weights
     rows, columns = len(nodes), nodes.shape[1] - STRIP
     radius, reach = brush.radius, brush.radius * MOST_STRETCH
     for row in range(len(drops.x)):
@@ -271,7 +286,7 @@ def spread(
         top, bottom = max(math.ceil(y - reach), 0), min(math.floor(y + reach), rows - 1)
         if bottom - top < _BAND and not (_ours(top, part, parts) or _ours(bottom, part, parts)):
             continue
-        stretch = 1 + (MOST_STRETCH - 1) * _ink(drops, row, colors, brush, inks)
+        stretch = 1 + (MOST_STRETCH - 1) * _ink(drops, row, colors, brush, ink)
         entry = tiles.heads[int(y / tiles.size + 1), int(x / tiles.size + 1)]
         count = _find_nearby(tiles, entry, x, y, radius * stretch, near) if entry >= 0 else 0
         if count:  # it stretches no further than to the nearest wall
@@ -287,10 +302,13 @@ def spread(
             if left >= right or not _ours(j, part, parts):
                 continue
             spans[j, 0], spans[j, 1] = min(spans[j, 0], left), max(spans[j, 1], right)
-            if count:
-                _add_near_walls(nodes[j, :columns], x, j - y, radius, near, count, images, inks)
-                continue
-            rest = 1 - (j - y) * (j - y) * per_tall
+            rest, line = 1 - (j - y) * (j - y) * per_tall, flat[np.uint32(j)]
             for i in range(left, right, STRIP):
-                strip = flat[np.uint32(j), np.uint32(i * CHANNELS) :]
-                _stamp(strip, middle - i, rest, per_wide, inks)
+                _set_bump(soft, 0, (middle - i, rest, per_wide))
+                if count:
+                    _hide_shadows(soft, x - i, j - y, near, count)
+                _set_cube(sharp, 0, (soft,))
+                if count:
+                    _set_mirrored(soft, 0, (soft, x - i, j - y, images, per_wide))
+                for at in range(STRIP):
+                    _add_ink(line, (i + at) * CHANNELS, (ink, soft[at], sharp[at]))

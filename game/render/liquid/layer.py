@@ -14,7 +14,7 @@ from game.render.context import DrawContext
 from game.render.liquid import bubbles, field, painting
 from game.render.palette import DARK, Rgb
 from game.render.pixels import Pixels, new_surface, pixels_of
-from game.render.stencil import Stencil
+from game.render.stencil import cut_segments
 from game.render.water import read_only
 from game.scene.liquid_limits import spacing_of
 from game.scene.scene import Scene
@@ -23,6 +23,7 @@ from game.storage.droplets import DropletTable
 RADIUS = 2.6  # spacings over which a droplet is spread; less shows each one as a lump
 _LEAST_RADIUS = 1.6  # nodes
 _LEAST_TILE = 8  # nodes
+_LINE = 64  # bytes
 _MURK = 0.09  # of the world's height
 _BRISK = 0.3  # of √(9.81 m/s² · the world's height)
 _LARGEST_BUBBLE = 0.25  # of the world's height, as the side of a square
@@ -44,18 +45,24 @@ def _style(context: DrawContext, step: int, murk: float) -> painting.LiquidStyle
     )
 
 
+def _aligned_zeros(shape: tuple[int, ...]) -> field.Nodes:
+    """It starts at a line of the cache, so that no node straddles two."""
+    memory = np.zeros(math.prod(shape) + _LINE // 4, np.float32)
+    start = -memory.ctypes.data % _LINE // 4
+    return memory[start : start + math.prod(shape)].reshape(shape)
+
+
 class _Lattice:
     """The arrays that drawing at one size works in. Between frames they hold no water."""
 
     def __init__(self, shape: tuple[int, int]) -> None:
         self.shape = shape
-        self.nodes = np.zeros((*shape, field.CHANNELS), np.float32)
+        self.nodes = _aligned_zeros((*shape, field.CHANNELS))
         self.spans = np.tile(np.array([shape[1], 0], np.int32), (shape[0], 1))
         self.tones = np.zeros(shape, np.uint32)
         self.bubbles = np.zeros(shape, np.uint32)
         self.runs = np.empty(shape[0] * (shape[1] // 2 + 2), bubbles.RUN)
-        self._walls = Stencil()
-        self.depths = np.zeros((2, shape[1]), np.float32)
+        self.depths = np.zeros((2, shape[1] + 2 * painting.BLUR), np.float32)
         self.nearby = np.zeros((threads.MOST_THREADS, field.MOST_NEARBY + 1, 8))
         self._entries = np.zeros((1024, 2), np.int32)
 
@@ -63,8 +70,7 @@ class _Lattice:
         """For each node, row after row. A wall is just so thick that no air passes it."""
         rows, columns = self.shape
         grid = Pixels(self.tones.reshape(-1), columns, 0, 0, columns, rows)
-        self._walls.cut_segments(grid, ends + 0.5, 1.1)
-        return self._walls.cover
+        return cut_segments(grid, ends + 0.5, 1.1).dense(rows * columns)
 
     def tiles(self, ends: Floats, radius: float) -> field.Tiles:
         size = float(max(radius, _LEAST_TILE))
@@ -120,13 +126,13 @@ class LiquidLayer:
         largest = (_LARGEST_BUBBLE * height * camera.scale / step) ** 2
         load = int(len(covered) * min(radius * radius, 100) / 2)
         setting = np.array(ink.colors, float), brush, tiles
-        arrays = nodes, nodes.reshape(len(nodes), -1), spans, lattice.nearby
-        lines = np.empty((threads.available(), 2, shape[1] * step), np.uint32)
+        flat = nodes.reshape(len(nodes), -1)
+        lines = np.empty((threads.available(), 3, shape[1] * step), np.uint32)
         tones, air, solid = lattice.tones, lattice.bubbles, lattice.wall_cover(tiles.ends)
         try:
-            threads.share(field.spread, load, drops, *setting, *arrays)
+            threads.share(field.spread, load, drops, *setting, nodes, flat, spans, lattice.nearby)
             field.cover(drops, brush, nodes, covered)
-            painting.shade(nodes, spans, style, lattice.depths, tones)
+            painting.shade(nodes, flat, spans, style, lattice.depths, tones)
             bubbles.find_bubbles(nodes, spans, solid, largest, lattice.runs, air)
             with pixels_of(context.surface) as pixels:
                 threads.share(painting.paint, load, pixels, nodes, spans, tones, air, style, lines)

@@ -4,8 +4,10 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy import float32
 from numpy.typing import NDArray
 
+from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel
 from game.render.liquid.field import (
     BLUE,
@@ -24,6 +26,7 @@ from game.render.liquid.field import (
 )
 from game.render.pixels import Pixels, blend
 
+BLUR = 2  # nodes each way, over which depth is averaged as it is passed down
 _INSIDE = 0.7  # a density that the edge and its rim never reach
 _THIN = 0.6  # and one past which the rim fades
 _CLEAN, _FOAMING = 0.02, 0.3  # variances of velocity: with no foam, and with half of the most
@@ -42,26 +45,25 @@ class LiquidStyle(NamedTuple):
 
 
 @inline
-def _tone(
-    own: float, deep: float, style: LiquidStyle, depth: float, light: float, foam: float
-) -> int:
-    shallow = own + (255 - own) * style.lift
-    value = (shallow + (own * style.keep + deep - shallow) * depth) * light
-    return int(min(value + (250 - value) * foam, 255.0))
+def _tone(own: Any, deep: float, style: LiquidStyle, depth: Any, light: Any, foam: Any) -> Any:
+    shallow = own + (float32(255) - own) * float32(style.lift)
+    value = (shallow + (own * float32(style.keep) + float32(deep) - shallow) * depth) * light
+    return np.int32(min(value + (float32(250) - value) * foam, float32(255)))
 
 
 @inline
-def _foam(node: Nodes, share: float) -> float:
+def _foam(line: Nodes, node: int, share: Any) -> Any:
     """Water whitens where currents meet: by the velocity's variance, so never in a clean jet."""
-    vx, vy = node[VX] * share, node[VY] * share
-    variance = max(node[SPEED_SQUARED] * share - vx * vx - vy * vy - _CLEAN, 0.0)
-    return float(variance / (variance + _FOAMING))
+    vx, vy = line[node + VX] * share, line[node + VY] * share
+    excess = line[node + SPEED_SQUARED] * share - vx * vx - vy * vy - float32(_CLEAN)
+    variance = max(excess, float32(0))
+    return variance / (variance + float32(_FOAMING))
 
 
 @inline
 def _run_end(line: Nodes, start: int, stop: int) -> int:
     end = start + 1
-    while end < stop and line[end, DENSITY] > 1e-6:
+    while end < stop and line[np.uint32(end), DENSITY] > 1e-6:
         end += 1
     return end
 
@@ -72,48 +74,73 @@ def _depth_kept(width: int, murk: float) -> float:
     return width * width / (width * width + max(2 * murk - width, 0.0))
 
 
+@inline
+def _blur_depths(above: Nodes, here: Nodes) -> None:
+    """The mean of those that are wet near the node over each. `above` starts BLUR sooner."""
+    for i in range(len(here)):
+        total = count = float32(0)
+        for k in range(2 * BLUR + 1):
+            total += above[i + k]
+            count += float32(above[i + k] > 0)
+        here[i] = total / max(count, float32(1))
+
+
+@inline
+def _color_run(
+    line: Nodes, kept: float32, style: LiquidStyle, depths: Nodes, tones: NDArray[np.uint32]
+) -> None:
+    """Deepens a run of wet nodes, which `line` holds flat, by one row, and colours them."""
+    one, froth = float32(1), float32(style.froth)
+    for i in range(len(tones)):
+        node = i * CHANNELS
+        wet = min(line[node + DENSITY] * float32(1 / SURFACE), one)
+        depth = (depths[i] * kept + one) * wet
+        depths[i] = depth if wet > float32(0.5) else float32(0)
+        depth /= depth + float32(style.murk)
+        share = one / line[node + DENSITY]
+        glint = line[node + GLINT] * share * froth
+        foam = _foam(line, node, share) * froth * (one + float32(3) * glint)
+        foam = min(max(foam * (one - float32(0.8) * depth), float32(0)), float32(0.8))
+        light = one + float32(0.2) * glint * min(float32(3) * depth, one)
+        red = _tone(line[node + RED] * share, style.deep[0], style, depth, light, foam)
+        green = _tone(line[node + GREEN] * share, style.deep[1], style, depth, light, foam)
+        blue = _tone(line[node + BLUE] * share, style.deep[2], style, depth, light, foam)
+        tones[i] = 1 << 24 | red << 16 | green << 8 | blue
+
+
 @kernel
 def shade(
-    nodes: Nodes, spans: Indices, style: LiquidStyle, depths: Nodes, tones: NDArray[np.uint32]
+    nodes: Nodes,
+    flat: Nodes,
+    spans: Indices,
+    style: LiquidStyle,
+    depths: Nodes,
+    tones: NDArray[np.uint32],
 ) -> None:
-    """Give each node a colour. Depth is passed down the picture and blurs as it goes.
+    """Give each wet node a colour. Depth is passed down the picture and blurs as it goes.
 
-    It leaks away in narrow water, so that a falling stream stays clear.
+    It leaks away in narrow water, so that a falling stream stays clear. `depths` is two rows, with
+    a margin at each end.
     """
     rows, columns, _ = nodes.shape
-    for i in range(columns):
+    for i in range(depths.shape[1]):
         depths[0, i] = 0.0
     for j in range(rows):
         above, here = depths[j & 1], depths[1 - (j & 1)]
-        for i in range(columns):
+        for i in range(len(here)):
             here[i] = 0.0
-        run_end, kept = 0, 1.0
-        for i in range(spans[j, 0], spans[j, 1]):
-            node = nodes[j, i]
-            density = node[DENSITY]
-            if density <= 1e-6:
-                tones[j, i] = 0
+        start = plain(spans[j, 0])
+        while start < spans[j, 1]:
+            if nodes[j, start, DENSITY] <= 1e-6:
+                start += 1
                 continue
-            if i >= run_end:
-                run_end = _run_end(nodes[j], i, spans[j, 1])
-                is_cut = i == 0 or run_end >= columns - STRIP  # by the picture's edge
-                kept = 1.0 if is_cut else _depth_kept(run_end - i, style.murk)
-            total = count = 0.0
-            for k in range(max(i - 2, 0), min(i + 3, columns)):
-                total += above[k]
-                count += above[k] > 0
-            wet = min(density / SURFACE, 1.0)
-            depth = (total / max(count, 1.0) * kept + 1) * wet
-            here[i] = depth if wet > 0.5 else 0.0
-            depth /= depth + style.murk
-            share = 1 / density
-            glint = node[GLINT] * share * style.froth
-            foam = _foam(node, share) * style.froth * (1 + 3 * glint) * (1 - 0.8 * depth)
-            foam, light = min(max(foam, 0.0), 0.8), 1 + 0.2 * glint * min(3 * depth, 1.0)
-            red = _tone(node[RED] * share, style.deep[0], style, depth, light, foam)
-            green = _tone(node[GREEN] * share, style.deep[1], style, depth, light, foam)
-            blue = _tone(node[BLUE] * share, style.deep[2], style, depth, light, foam)
-            tones[j, i] = 1 << 24 | red << 16 | green << 8 | blue
+            end = _run_end(nodes[j], start, spans[j, 1])
+            is_cut = start == 0 or end >= columns - STRIP  # by the picture's edge
+            kept = float32(1.0 if is_cut else _depth_kept(end - start, style.murk))
+            run = here[BLUR + start : BLUR + end]
+            _blur_depths(above[start:], run)
+            _color_run(flat[j, start * CHANNELS :], kept, style, run, tones[j, start:end])
+            start = end
 
 
 @inline
@@ -134,12 +161,14 @@ def _is_inside(nodes: Nodes, j: int, i: int) -> bool:
 
 
 @inline
-def _widen(tones: NDArray[np.uint32], step: int, line: NDArray[np.uint32]) -> None:
-    """A colour for each pixel between a row of nodes."""
-    whole = 256 // step
+def _widen(tones: NDArray[np.uint32], step: int, line: NDArray[np.uint32], spare: Any) -> None:
+    """A colour for each pixel between a row of nodes. They are blended side by side in `spare`."""
+    whole, after = 256 // step, tones[1:]
     for within in range(step):
-        for i in range(len(tones) - 1):
-            line[np.uint32(i * step + within)] = blend(tones[i], tones[i + 1], within * whole)
+        for i in range(len(after)):
+            spare[i] = blend(tones[i], after[i], within * whole)
+        for i in range(len(after)):
+            line[np.uint32(i * step + within)] = spare[i]
 
 
 @inline
@@ -150,7 +179,7 @@ def _paint_inside(
     step, opacity = style.step, np.uint8(style.opacity)
     left, right = max(first * step, pixels.left), min(last * step, pixels.right)
     for side in range(2):
-        _widen(tones[j + side, first : last + 1], step, lines[side])
+        _widen(tones[j + side, first : last + 1], step, lines[side], lines[2])
     upper, lower = lines[0, left - first * step :], lines[1, left - first * step :]
     for y in range(max(j * step, pixels.top), min((j + 1) * step, pixels.bottom)):
         down = np.uint8((y - j * step) * (256 // step))

@@ -34,6 +34,7 @@ class UiRoot:
         self._manager = _Manager(size, theme.for_pygame_gui(), enable_live_theme_updates=False)
         self.pointer = NOWHERE
         self._rested = 0.0  # s that the pointer has been still
+        self._drawn_on: tuple[pygame.Surface, Pixel] | None = None  # if it still holds the panels
         pygame.key.set_repeat(*_KEY_REPEAT)
 
     def resize(self, size: Pixel) -> None:
@@ -62,10 +63,21 @@ class UiRoot:
             changed |= element.present(panel, hot if element is hot_element else None)
         self._follow_field()
         self._manager.update(elapsed)
-        return changed or self.entry is not None
+        if changed := changed or self.entry is not None:
+            self.invalidate()
+        return changed
 
-    def draw(self, surface: pygame.Surface) -> None:
+    def invalidate(self) -> None:
+        """The next `draw` covers the whole window."""
+        self._drawn_on = None
+
+    def draw(self, surface: pygame.Surface, repainted: pygame.Rect) -> None:
+        """While the panels stay as they are, only over the part that has been repainted."""
+        target = surface, surface.size
+        surface.set_clip(repainted if target == self._drawn_on and self.entry is None else None)
         self._manager.draw_ui(surface)
+        surface.set_clip(None)
+        self._drawn_on = target if self.entry is None else None
 
     @property
     def hovered(self) -> Widget | None:
