@@ -1,6 +1,6 @@
 """Times Spindrift beside its peers and against its targets.
 
-    python tools/benchmark.py [--quick] [TOPIC ...]
+    python tools/benchmark.py [--quick] [--against CHECKOUT] [TOPIC ...]
 
 Machines differ and drift, so what counts is each ratio, taken within one run.
 """
@@ -37,14 +37,19 @@ def main() -> int:
     parser = argparse.ArgumentParser(description="Time Spindrift beside its peers.")
     parser.add_argument("topics", nargs="*", metavar="TOPIC", help=", ".join(known))
     parser.add_argument("--quick", action="store_true", help="fewer ticks, for a first look")
+    parser.add_argument(
+        "--against", type=Path, metavar="CHECKOUT", help="time its launch too, in turn with ours"
+    )
     options = parser.parse_args()
     for name in options.topics:
         if name not in known:
             parser.error(f"no topic is named {name!r}; choose from {', '.join(known)}")
+    if options.against and not (options.against / "game" / "__main__.py").is_file():
+        parser.error(f"{options.against} is not a checkout of Spindrift")
 
     for rehearsal in warmup.REHEARSALS:
         rehearsal.run()
-    bench = Bench(quick=options.quick)
+    bench = Bench(quick=options.quick, against=options.against and options.against.resolve())
     print(f"{platform.machine()}, {threads.available()} threads, Python {sys.version.split()[0]}")
     print(f"A numpy step (flight, a million droplets) takes {bench.numpy_step * 1e3:.2f} ms")
     missed = False

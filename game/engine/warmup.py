@@ -90,16 +90,16 @@ def _is_metered(scene: Scene) -> bool:
 
 
 REHEARSALS = (
-    Rehearsal("Building walls", _walls, 4),
-    Rehearsal("Teaching water to bounce", _bounces, 5),
-    Rehearsal("Teaching water to fly", _flight, 6),
-    Rehearsal("Opening the taps", _births, 3),
-    Rehearsal("Turning the paddles", _chords, 7),
-    Rehearsal("Teaching water to pool", _pooling, 45, has_liquid),
-    Rehearsal("Weighing the crates", _bodies, 25, lambda scene: scene.has(Body)),
+    Rehearsal("Building walls", _walls, 3),
+    Rehearsal("Teaching water to bounce", _bounces, 4),
+    Rehearsal("Teaching water to fly", _flight, 4),
+    Rehearsal("Opening the taps", _births, 2),
+    Rehearsal("Turning the paddles", _chords, 5),
+    Rehearsal("Teaching water to pool", _pooling, 20, has_liquid),
+    Rehearsal("Weighing the crates", _bodies, 20, lambda scene: scene.has(Body)),
     Rehearsal(
-        "Launching the boats", _floating, 15, lambda scene: has_liquid(scene) and scene.has(Body)
+        "Launching the boats", _floating, 10, lambda scene: has_liquid(scene) and scene.has(Body)
     ),
-    Rehearsal("Setting the probes", _probes, 2, lambda scene: scene.has(Probe)),
-    Rehearsal("Priming the pumps", _pumps, 2, _is_metered),
+    Rehearsal("Setting the probes", _probes, 1, lambda scene: scene.has(Probe)),
+    Rehearsal("Priming the pumps", _pumps, 1, _is_metered),
 )

@@ -1,5 +1,6 @@
 """The program's icon: a drop in a curl of spray. It needs no kernel."""
 
+import functools
 import math
 
 import pygame
@@ -19,6 +20,7 @@ def _drop(x: float, y: float, radius: float) -> list[tuple[float, float]]:
     ]
 
 
+@functools.lru_cache(maxsize=4)
 def icon(side: int = 64) -> pygame.Surface:
     water, middle = rgb(WATER_COLOR), _SIDE / 2
     picture = pygame.Surface((_SIDE, _SIDE), pygame.SRCALPHA)

@@ -7,6 +7,7 @@ all the rest behind the play. Whatever it has not done when it is needed is comp
 
 import atexit
 import contextlib
+import gc
 import os
 import subprocess
 import sys
@@ -23,9 +24,9 @@ from game.ui.loading import Stage
 
 REHEARSALS = (
     *warmup.REHEARSALS,
-    Rehearsal("Mixing the colours", render_warmup.warm_up, 8),
+    Rehearsal("Mixing the colours", render_warmup.warm_up, 4),
     Rehearsal("Painting the boats", render_warmup.warm_up_solids, 1, lambda scene: scene.has(Body)),
-    Rehearsal("Smoothing the water", layer.warm_up, 5, warmup.has_liquid),
+    Rehearsal("Smoothing the water", layer.warm_up, 4, warmup.has_liquid),
 )
 
 _done: set[Rehearsal] = set()  # in this process
@@ -81,6 +82,7 @@ def _cost(rehearsals: list[Rehearsal]) -> float:
 
 
 def _compile_all(first: list[Rehearsal]) -> None:
+    gc.set_threshold(100_000)  # numba makes millions of objects that last
     for rehearsal in first:
         rehearsal.run()
     print(flush=True)

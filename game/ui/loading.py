@@ -15,8 +15,8 @@ from game.ui.widgets.theme import HUGE, Theme
 
 Stage = tuple[str, Callable[[], object]]
 
-_FRAME = 1 / 20  # s; drawing takes the interpreter away from the compiler
-_PATIENCE = 2.5  # s, after which the kernels are surely being compiled, not loaded
+_FRAME = 1 / 12  # s; drawing takes the interpreter away from the compiler
+_PATIENCE = 2.5  # s, after which the player is told why it takes so long
 _USUAL_STAGE = 1.5  # s, to creep halfway through a stage's share of the bar
 
 
@@ -26,11 +26,15 @@ class _Work(threading.Thread):
         self._stages = stages
         self._stage = (0, 10, time.monotonic())  # this stage, of how many, since when
         self.label = "Starting"
+        self.compiles = False  # or it only loads
         self.error: BaseException | None = None
 
     def run(self) -> None:
         try:
             stages = self._stages()
+            from game.numerics import jit  # with numba, which the window must not wait for
+
+            self.compiles = not jit.completion_mark().exists()
             for number, (self.label, work) in enumerate(stages, 1):
                 self._stage = (number, len(stages) + 1, time.monotonic())
                 work()
@@ -66,7 +70,8 @@ def wait_for(
             return None
         shown = max(shown, work.fraction)
         theme = Theme(settings.theme, screen.text_scale(settings.text_size))
-        _draw(screen.surface, theme, work.label, shown, time.monotonic() - start)
+        explains = work.compiles and time.monotonic() - start > _PATIENCE
+        _draw(screen.surface, theme, work.label, shown, explains)
         screen.show()
         work.join(_FRAME)
     if work.error is not None:
@@ -79,7 +84,7 @@ def _asks_to_leave(event: pygame.Event) -> bool:
     return event.type == pygame.QUIT or (control is not None and control.action == "quit")
 
 
-def _draw(surface: pygame.Surface, theme: Theme, label: str, done: float, seconds: float) -> None:
+def _draw(surface: pygame.Surface, theme: Theme, label: str, done: float, explains: bool) -> None:
     surface.fill(theme["ground"])
     x, y = surface.get_rect().center
 
@@ -93,6 +98,6 @@ def _draw(surface: pygame.Surface, theme: Theme, label: str, done: float, second
     paint.box(surface, bar, theme["raised"], bar.height)
     paint.box(surface, bar.move_to(width=round(bar.width * done)), theme["accent"], bar.height)
     paint.text(surface, theme, f"{label[:1].upper()}{label[1:]}…", line(38), "soft", align="center")
-    if seconds > _PATIENCE:
+    if explains:
         words = "Compiling the water for this computer. This happens only once."
         paint.text(surface, theme, words, line(62), "faint", align="center")

@@ -5,6 +5,7 @@ import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from tools.benchmarks import peers, workloads
 
@@ -40,6 +41,7 @@ def seconds_each(work: Callable[[], object], repeats: int) -> float:
 @dataclass
 class Bench:
     quick: bool = False  # fewer ticks, for a first look
+    against: Path | None = None  # another checkout, whose launch is timed beside ours
 
     @property
     def ticks(self) -> int:

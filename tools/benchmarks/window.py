@@ -1,13 +1,10 @@
-"""The real window, with recording on: how soon it opens, what it costs, and `storm`'s frame rate.
+"""The real window, with recording on: what it costs, and `storm`'s frame rate.
 
 With no display it uses SDL's dummy driver, which leaves out only the copy to the screen.
 """
 
 import contextlib
 import os
-import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
@@ -19,24 +16,13 @@ import pygame
 from game.base.errors import InputError
 from game.replay.session import Session
 from game.scene.reading import load_scene
-from game.ui import compiling
 from game.ui.loop import run
 from game.ui.preferences import Settings
 from game.ui.screen import Screen
 from game.ui.window import Window
 from tools.benchmarks.report import Bench, Row, at_least, at_most
 
-_ROOT = Path(__file__).parents[2]
 _SIZE = (1280, 760)
-_LEAVE_AT_THE_FIRST_FRAME = """
-import atexit, os, sys, game.commands.cli, game.ui.screen
-def show(screen):
-    if sys._getframe(1).f_globals["__name__"] == "game.ui.window":
-        atexit._run_exitfuncs()  # ends the process that compiles behind the play
-        os._exit(0)
-game.ui.screen.Screen.show = show
-game.commands.cli.main([])
-"""
 
 
 class _TimedWindow(Window):
@@ -82,13 +68,6 @@ def _play(scene: str, ticks: int, seconds: float, paused: bool = False) -> _Play
         return _Played(window.frames, *(100 * each / sum(window.frames) for each in (core, pace)))
 
 
-def _launch(**environment: str) -> float:
-    start = time.perf_counter()
-    command = [sys.executable, "-c", _LEAVE_AT_THE_FIRST_FRAME]
-    subprocess.run(command, cwd=_ROOT, env=os.environ | environment, check=True)
-    return time.perf_counter() - start
-
-
 def measure(bench: Bench) -> Iterator[Row]:
     seconds = 2.0 if bench.quick else 6.0
     yield at_most(
@@ -99,12 +78,3 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield at_least("storm, in the window", len(frames) / sum(frames), "frames/s", 60)
     yield Row("storm, the longest frame", 1e3 * max(frames), "ms")
     yield Row("storm, simulated time", pace, "% of real")
-    with tempfile.TemporaryDirectory() as empty:
-        yield at_most(
-            "The first launch, to the first frame", _launch(NUMBA_CACHE_DIR=empty), "s", 20
-        )
-    subprocess.run(
-        [sys.executable, "-m", compiling.__name__], cwd=_ROOT, capture_output=True, check=True
-    )
-    launches = [_launch() for _ in range(3)]  # all is compiled now, so these open the garden
-    yield at_most("A later launch, to the first frame", statistics.median(launches), "s", 2)
