@@ -166,7 +166,7 @@ class Session:
     def begin_seek(self, tick: int) -> None:
         self._timeline.begin_seek(tick)
 
-    def continue_seek(self, seconds: float = 0.012) -> None:
+    def continue_seek(self, seconds: float) -> None:
         self._run(self._timeline.continue_seek, seconds)
 
     def seek(self, tick: int) -> None:

@@ -5,6 +5,7 @@ import time
 from game.ui.shell import Shell
 
 _TICK_BUDGET = 0.025  # s a frame; more keeps real time on a slower machine, and answers later
+_SEEK_BUDGET = 0.012  # s a frame
 
 
 class Transport:
@@ -25,7 +26,7 @@ class Transport:
     def advance(self, elapsed: float) -> None:
         session, accumulator = self._shell.session, self._shell.accumulator
         if session.seeking is not None:
-            session.continue_seek()
+            session.continue_seek(_SEEK_BUDGET)
         elif self.running:
             rate = session.sim.scene.world.tick_rate
             ticks, deadline = accumulator.advance(elapsed, rate), time.perf_counter() + _TICK_BUDGET

@@ -1,6 +1,9 @@
+import math
+
 import platformdirs
 import pytest
 
+from game.ui import transport
 from tests.ui.player import Player
 
 
@@ -16,7 +19,9 @@ def own_folders(tmp_path, monkeypatch):
 
 @pytest.fixture
 def play(monkeypatch):
-    """Opens a window that nobody sees."""
+    """Opens a window that nobody sees. Its frames do all their work, however slow the machine."""
+    monkeypatch.setattr(transport, "_TICK_BUDGET", math.inf)
+    monkeypatch.setattr(transport, "_SEEK_BUDGET", math.inf)
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     players = []
 

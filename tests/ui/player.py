@@ -81,13 +81,6 @@ class Player:
         for _ in range(round(seconds * 20)):
             self.frame(elapsed=1 / 20)
 
-    def wait_until(self, seconds):
-        """Of the scene's time, which a busy machine lets fall behind the window's."""
-        for _ in range(round(seconds * 2000)):
-            if self.shell.session.sim.time < seconds:
-                self.frame(elapsed=1 / 20)
-        self.wait(0.2)  # for the panels to follow
-
     def keys(self, *combinations):
         for combination in combinations:
             self.frame(*key_events(combination))

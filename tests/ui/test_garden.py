@@ -30,7 +30,7 @@ def test_a_supply_is_picked_from_a_list(play):
 
 def test_spray_in_a_bowl_offers_to_pool(play):
     player = play(game.Scene(items=[TAP, BOWL]))
-    player.wait_until(4)
+    player.wait(4.2)
     player.press("Let it pool")
     assert player.scene.liquid and "never fills" not in player.text()
 
@@ -38,7 +38,7 @@ def test_spray_in_a_bowl_offers_to_pool(play):
 def test_save_with_the_water(play, tmp_path):
     game.save_scene(game.Scene(items=[TAP, BOWL], liquid=LIQUID), tmp_path / "pond.toml")
     player = play(tmp_path / "pond.toml")
-    player.wait_until(1)
+    player.wait(1.2)
     player.keys(" ")
     alive = player.shell.own.sim.counts.alive
     player.press("File")

@@ -72,10 +72,10 @@ def test_the_best_parts_come_back_and_an_older_score_stays(play, tmp_path, monke
     Progress(scores={"first": 300}).save()
     player = play(level)
     player.drag(player.at((-3, 4.5)), player.at((0, 3.2)))
-    player.wait_until(2)
+    player.wait(2.2)
     best = player.shell.editor.parts
     player.drag(player.at((5, 8)), player.at((6, 8)))
-    player.wait_until(2)
+    player.wait(2.2)
     assert player.shell.editor.puzzle.solved and Progress.load().scores == {"first": 300}
     player.close()
     player = play(level)
@@ -90,14 +90,14 @@ def test_an_authors_solve_is_saved_with_the_puzzle_and_shown(play, tmp_path):
     author.press("Try it")
     author.keys("2")
     author.drag(author.at((-3, 4.5)), author.at((0, 3.2)))
-    author.wait_until(2)
+    author.wait(2.2)
     assert author.shell.editor.puzzle.solved
     author.keys("Ctrl+E", "Ctrl+S")
     author.close()
     player = play(path)
     assert not player.scene.of(Wall)
     player.press("Show me")
-    player.wait_until(2)
+    player.wait(2.2)
     assert player.shell.editor.puzzle.solved and not player.shell.own.editor.parts
     player.press("Back to my try")
     assert not player.scene.of(Wall) and not player.shell.own.unsaved

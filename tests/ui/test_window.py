@@ -9,6 +9,7 @@ from game.replay.verify import verify
 from game.scene.catalog import bundled_scenes
 from game.scene.items import Spout, Wall
 from game.scene.scene import Scene
+from game.ui import transport
 from game.ui.dialogs.gallery import Tile
 from game.ui.preferences import Settings
 from game.ui.widgets.basic import Button, ToolButton
@@ -281,13 +282,26 @@ def test_a_replay_of_no_ticks_says_so_and_can_be_taken_over(play, tmp_path):
     assert session.tick > 0
 
 
-def test_the_frame_that_ends_a_seek_no_longer_says_that_it_is_going(play):
+def test_a_slow_seek_says_that_it_is_going_until_the_frame_that_ends_it(play, monkeypatch):
     player = play()
     player.wait(0.1)
     player.keys(" ")
+    monkeypatch.setattr(transport, "_SEEK_BUDGET", 0)
     player.frame(*key_events(","))
-    assert player.shell.session.seeking is None
-    assert "Going to" not in player.text()
+    assert "Going to tick 11" in player.text()
+    while player.shell.session.seeking is not None:
+        player.frame()
+    assert "Going to" not in player.text() and player.shell.session.tick == 11
+
+
+def test_ticks_that_a_frame_has_no_time_for_are_dropped_and_the_status_says_so(play, monkeypatch):
+    player = play()
+    monkeypatch.setattr(transport, "_TICK_BUDGET", 0)
+    player.wait(2.3)
+    assert "cannot keep up" in player.text()
+    monkeypatch.setattr(transport, "_TICK_BUDGET", 60)
+    player.wait(0.1)
+    assert player.shell.session.tick == 12
 
 
 def test_after_rewinding_and_editing_the_record_holds_the_new_future_and_the_old_is_beside_it(
