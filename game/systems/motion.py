@@ -97,7 +97,7 @@ def _move(
     """Returns the move. Each store is made for every droplet: a conditional one costs more."""
     x, y, vx, vy, flags = block.x[row], block.y[row], block.vx[row], block.vy[row], block.state[row]
     # Most resting water slides on a level floor. That is flight with no vertical force.
-    sliding = box.slippery & (y == box.bottom) & (vy == 0) & (ay < 0)
+    sliding = (y == (box.bottom if box.slippery & (ay < 0) else math.nan)) & (vy == 0)
     dx, vx_after = advance(step, vx, ax)
     dy, vy_after = advance(step, vy, 0.0 if sliding else ay)
     clear = (flags == 0) & (margin > 1e-9) & _within(x, vx, dx, box.left, box.right, dt)
@@ -118,8 +118,9 @@ def _move_each(
     for row in range(len(block.x)):
         step = Step(steps.keep[row], steps.gain[row], steps.glide[row], steps.fall[row], coast)
         dx, dy = _move(block, row, margin[row], steps.ax[row], steps.ay[row], step, box, dt)
-        if not block.state[row] & WET:  # liquid keeps its own step
-            block.step_x[row], block.step_y[row] = dx, dy
+        wet, own_x, own_y = block.state[row] & WET != 0, block.step_x[row], block.step_y[row]
+        block.step_x[row] = own_x if wet else np.float32(dx)  # liquid keeps its own step
+        block.step_y[row] = own_y if wet else np.float32(dy)
 
 
 @inline
@@ -178,6 +179,7 @@ def fly(
     box, dt = _free_box(static), field.dt
     ax, ay, k = uniform_pull(field, field.mass)
     step = step_of(field.euler, k if uniform else 0.0, dt)
+    exact = Step(step.keep, step.gain, step.glide, step.fall, 0.0)  # so `advance` has no branch
     for row in range(BLOCK):
         margin[row], steps.ax[row], steps.ay[row] = math.inf, ax, ay
         _set_step(steps, row, step)
@@ -208,12 +210,12 @@ def fly(
             find_margins(margin, steps, carried, static, kinematic, dt)
         if wet:
             _move_wet(margin, carried, box, dt)
-        if wet or not uniform:
+        if wet or field.euler or not uniform:
             _move_each(margin, steps, block, box, step.coast, dt)
         elif notes_steps:
             for row in range(len(block.x)):
-                dx, dy = _move(block, row, margin[row], ax, ay, step, box, dt)
+                dx, dy = _move(block, row, margin[row], ax, ay, exact, box, dt)
                 block.step_x[row], block.step_y[row] = dx, dy
         else:
             for row in range(len(block.x)):
-                _move(block, row, margin[row], ax, ay, step, box, dt)
+                _move(block, row, margin[row], ax, ay, exact, box, dt)

@@ -7,15 +7,25 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.components import Floats, Records
 from game.numerics.blocks import BLOCK, RUN, Block, BlockSteps, list_flagged
 from game.numerics.integrators import longest_path
-from game.numerics.intrinsics import on_stack, plain
+from game.numerics.intrinsics import on_stack, plain, prefetch
 from game.numerics.jit import inline
 from game.systems.collision.grid import NEAR_CELLS, Grid, cell_at, clearance
 from game.systems.collision.static_colliders import StaticColliders, distance_along, height_above
 from game.systems.collision.time_of_impact import SKIN
+
+_LINE = 8  # rows of a column in one line of the cache
+
+
+@inline
+def _cells_reached(grid: Grid, reach: float) -> np.int32:
+    """The most cells from its middle that a square of this reach touches. NaN passes any gap."""
+    cells = reach * grid.per_metre
+    return np.int32((cells if cells < 255 else 255.0) + 1)
 
 
 @inline
@@ -65,6 +75,20 @@ def _passes(segment: Any, steps: BlockSteps, block: Block, row: Any, dt: float) 
 
 
 @inline
+def _read_gaps(
+    grid: Grid, block: Block, cells: NDArray[np.uint32], gaps: NDArray[np.uint8]
+) -> None:
+    """Meanwhile the next block is loaded, or memory would stand idle until its turn."""
+    for row in range(len(block.x), BLOCK):
+        cells[row] = 0
+    for start in range(0, len(block.x), _LINE):
+        for column in (block.x, block.y, block.vx, block.vy):
+            prefetch(column, BLOCK + start)
+        for within in range(_LINE):
+            gaps[np.uint64(start + within)] = grid.gaps[cells[np.uint64(start + within)]]
+
+
+@inline
 def _test_static_walls(
     margin: Floats, steps: BlockSteps, block: Block, static: StaticColliders, dt: float
 ) -> None:
@@ -72,15 +96,14 @@ def _test_static_walls(
     grid = static.grid
     if len(grid.entries) == 0:
         return
-    reaches, cells = on_stack(BLOCK, np.float64), on_stack(BLOCK, np.uint32)
+    reaches, cells = on_stack(BLOCK, np.int32), on_stack(BLOCK, np.uint32)
     for row in range(len(block.x)):
         x, y, reach = _path_bounds(steps, block, row, dt)
-        reaches[row], cells[row] = reach * grid.per_metre, cell_at(grid, x, y)
+        reaches[row], cells[row] = _cells_reached(grid, reach), cell_at(grid, x, y)
     doubts, doubtful = on_stack(BLOCK, np.uint8), on_stack(BLOCK, np.int64)
+    _read_gaps(grid, block, cells, doubts)
     for row in range(len(block.x)):
-        doubts[row] = grid.gaps[cells[row]]
-    for row in range(len(block.x)):
-        doubts[row] = not doubts[row] > reaches[row] + 1
+        doubts[row] = doubts[row] <= reaches[row]
     count = plain(0)
     for start in range(0, len(block.x), RUN):
         stop = min(start + RUN, len(block.x))
@@ -89,12 +112,16 @@ def _test_static_walls(
     for index in range(count):  # a loop of its own, so that the cache misses overlap
         near = grid.near[cells[np.uint64(doubtful[index])] if len(grid.near) > 1 else np.uint32(0)]
         ones[index], others[index] = near[0], near[1]
+    verdicts = on_stack(BLOCK, np.float64)  # side by side, so that the tests vectorise
     for index in range(count):
         at = np.uint64(doubtful[index])
-        clear = (others[index] >= 0) & (reaches[at] < NEAR_CELLS)
-        for segment in (ones[index], others[index]):
-            clear &= _passes(static.records[np.uint32(max(segment, 0))], steps, block, at, dt)
-        margin[at] = min(margin[at], np.float64(clear))
+        clear = (others[index] >= 0) & (reaches[at] <= NEAR_CELLS)
+        clear &= _passes(static.records[np.uint32(max(ones[index], 0))], steps, block, at, dt)
+        clear &= _passes(static.records[np.uint32(max(others[index], 0))], steps, block, at, dt)
+        verdicts[index] = clear
+    for index in range(count):
+        at = np.uint64(doubtful[index])
+        margin[at] = min(margin[at], verdicts[index])
 
 
 @inline

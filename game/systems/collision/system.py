@@ -22,6 +22,7 @@ from game.systems.collision.arc_sweep import SweepState, sweep_arcs
 from game.systems.collision.chord_sweep import sweep_chords
 from game.systems.collision.colliders import static_colliders
 from game.systems.collision.contact_response import Conditions, Particle, last_bounce
+from game.systems.collision.grid import Grid, cell_at
 from game.systems.collision.kinematic_walls import KinematicWalls, within_reach
 from game.systems.collision.static_colliders import NOT_CAUGHT, StaticColliders, put_back
 from game.systems.force.field import ForceField, pull_on
@@ -31,7 +32,7 @@ from game.systems.kinematics import PosedWalls
 Row = np.uint64  # unsigned, so that indexing need not allow for negative rows
 
 _BATCH = 512  # most candidates listed at a time
-_AHEAD = 4
+_AHEAD = 6
 
 
 class CollisionSystem(esper.Processor):
@@ -85,6 +86,14 @@ def _next(drops: Columns, batch: NDArray[np.int64], index: int, count: int) -> R
     """A row of the batch. Candidates are scattered, so a later one is loaded during its sweep."""
     _fetch(drops, batch[Row(min(index + _AHEAD, count - 1))])
     return Row(batch[index])
+
+
+@inline
+def _fetch_cells(drops: Columns, row: Row, grid: Grid, dt: float) -> None:
+    """Start loading the grid along a later candidate's path, once its own row has come."""
+    x, y, rise = drops.x[row], drops.y[row], drops.vy[row] * dt
+    for share in (0.0, 0.5, 1.0):
+        prefetch(grid.starts, cell_at(grid, x, y + share * rise))
 
 
 class Start(NamedTuple):
@@ -202,6 +211,9 @@ def along_arcs(
         for index in range(count):
             row = _next(drops, batch, index, count)
             if not drops.state[row] & WET:
+                if len(static.grid.entries):
+                    later = batch[Row(min(index + _AHEAD // 3, count - 1))]
+                    _fetch_cells(drops, Row(later), static.grid, field.dt)
                 start = _start(drops, row, elapsed, field, static)
                 if not _near(kinematic, start, 0.0):
                     x, y, vx, vy, ax, ay, k, span = start
