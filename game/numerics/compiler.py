@@ -27,6 +27,15 @@ class _PartLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
     def finalize(self) -> None:
         self._finalized = True
 
+    def own_module(self) -> Any:
+        return super()._get_module_for_linking()
+
+    def _get_module_for_linking(self) -> Any:
+        """For a plain numba function, which expects a callee to bring all that it calls."""
+        module = self.own_module().clone()
+        _link_callees(self, module)
+        return module
+
 
 class _KernelLibrary(_PartLibrary):
     """A kernel, its wrapper for Python and all that it calls. No other kernel can link to it."""
@@ -35,8 +44,7 @@ class _KernelLibrary(_PartLibrary):
         self._codegen._check_llvm_bugs()
         module = self._final_module
         self._own = {each.name for each in module.functions if not each.is_declaration}
-        for library in _needed_by(self):
-            module.link_in(library._get_module_for_linking(), preserve=True)
+        _link_callees(self, module)
         for function in module.functions:
             if function.name in self._own:  # or it is optimised again inside its wrapper
                 function.add_function_attribute("noinline")
@@ -46,7 +54,7 @@ class _KernelLibrary(_PartLibrary):
         builder.getModulePassManager().run(module, builder)
         self._finalize_final_module()
 
-    def _get_module_for_linking(self) -> Any:
+    def own_module(self) -> Any:
         raise TypeError(f"a kernel calls the kernel {self.name}; share a @routine instead")
 
     def serialize_using_object_code(self) -> Any:
@@ -56,7 +64,7 @@ class _KernelLibrary(_PartLibrary):
         return self.name, "object", code
 
 
-def _needed_by(library: Any) -> list[Any]:
+def _link_callees(library: Any, module: Any) -> None:
     """Each once, and after all that call it: the linker leaves out what nothing calls yet."""
     found: dict[Any, None] = {}
 
@@ -67,7 +75,9 @@ def _needed_by(library: Any) -> list[Any]:
                 found[each] = None
 
     visit(library)
-    return list(reversed(found))
+    for each in reversed(found):
+        is_ours = isinstance(each, _PartLibrary)
+        module.link_in(each.own_module() if is_ours else each._get_module_for_linking(), True)
 
 
 def _extremum(beats: Callable[[Any, Any], Any]) -> Any:

@@ -31,10 +31,13 @@ def test_a_loop_at_the_very_start_sees_its_variables_change():
     assert compiled(collatz)(27, 0) == 111
 
 
-def test_a_part_that_is_reached_by_two_ways_is_linked():
+@pytest.mark.parametrize("compile_", [compiled, numba.njit], ids=["kernel", "plain numba"])
+def test_the_parts_of_a_part_are_linked(compile_):
     double = inline(lambda x: 2 * x)
     quadruple = inline(lambda x: double(double(x)))
-    assert compiled(lambda x: double(x) + quadruple(x))(1) == 6
+    octuple = inline(lambda x: double(quadruple(x)))
+    assert compile_(lambda x: octuple(x))(1) == 8
+    assert compile_(lambda x: double(x) + octuple(x))(1) == 10
 
 
 def test_a_kernel_that_calls_a_kernel_is_refused():
