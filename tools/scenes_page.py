@@ -39,6 +39,8 @@ def accepted(kind: params.Kind) -> str:
             return " or ".join(f'`"{option}"`' for option in kind.options)
         case params.Flag():
             return "`true` or `false`"
+        case params.Reference():
+            return f"the name of a {' or '.join(kind.tables)}"
         case params.Text():
             return f"text, up to {kind.longest:,} characters"
         case params.Color():

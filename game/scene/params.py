@@ -21,6 +21,8 @@ Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 
 def _figure(value: float) -> str:
+    if abs(value) >= 1e12 and float(f"{value:g}") == value:
+        return f"{value:g}".replace("e+", "e")
     return f"{int(value):,}" if abs(value) >= 1 and value == int(value) else f"{value:g}"
 
 
