@@ -4,6 +4,7 @@ _DENSE = 1.5  # pixels a point
 _FRAME = 1 / 55  # s; a longer frame is a slow one
 _COSTLY = 0.006  # s of drawing; with less, drawing less would not save the frame
 _PATIENCE = 20  # slow frames, less the quick ones between them
+_MOST_WEIGHT = 3  # a longer frame counts as several, but one stall is no slow machine
 
 
 class Sharpness:
@@ -11,7 +12,7 @@ class Sharpness:
 
     def __init__(self) -> None:
         self._dense = False
-        self._slow_frames = 0
+        self._slow_frames = 0.0
 
     @property
     def thrifty(self) -> bool:
@@ -24,11 +25,12 @@ class Sharpness:
         return self.thrifty and self._dense
 
     def reset(self) -> None:
-        self._slow_frames = 0
+        self._slow_frames = 0.0
 
     def add_frame(self, density: float, seconds: float, drawing: float) -> None:
         """A frame of running time took `seconds` of work, of which `drawing` was to draw it."""
         self._dense = density >= _DENSE
         if not self.thrifty:
             slow = seconds > _FRAME and drawing > _COSTLY
-            self._slow_frames = max(self._slow_frames + (1 if slow else -1), 0)
+            weight = min(seconds / _FRAME, _MOST_WEIGHT) if slow else -1
+            self._slow_frames = max(self._slow_frames + weight, 0.0)

@@ -67,6 +67,17 @@ def test_sharpness_gives_way_only_where_that_saves_frames(density, seconds, draw
     assert sharpness.thrifty == (coarse or density == 1)
 
 
+@pytest.mark.parametrize("seconds", [0.02, 0.04, 0.06, 0.2])
+def test_effects_are_thinned_within_half_a_second_or_seven_frames_but_not_for_one_stall(seconds):
+    sharpness = Sharpness()
+    sharpness.add_frame(1, 5.0, 5.0)
+    assert not sharpness.thrifty
+    sharpness.reset()
+    for _ in range(round(max(0.45 / seconds, 7))):
+        sharpness.add_frame(1, seconds, seconds / 2)
+    assert sharpness.thrifty
+
+
 def test_a_coarse_picture_shows_the_same_view(play):
     player = play("tiers")
     viewport, pictures = player.window.viewport, []

@@ -25,6 +25,7 @@ from game.render.liquid.field import (
     Nodes,
 )
 from game.render.pixels import Pixels, blend
+from game.render.shader import LANES, Lanes, shader
 
 BLUR = 2  # nodes each way, over which depth is averaged as it is passed down
 _INSIDE = 0.7  # a density that the edge and its rim never reach
@@ -204,6 +205,46 @@ def _paint_bubble(pixels: Pixels, bubbles: NDArray[np.uint32], step: int, j: int
             pixels.data[at] = blend(pixels.data[at], color, color >> 24)
 
 
+@inline
+def _channels(color: Any) -> tuple[int, int, int]:
+    return color >> 16 & 255, color >> 8 & 255, color & 255
+
+
+@shader
+def _edge(lane: Lanes, rgb: Any, place: Any, corners: Any, edge: Any, rim: Any) -> Any:
+    """`place` is the first pixel's in the square, its share of a side, and the lanes to paint."""
+    first, down, share, skipped, count = place
+    (per_level, opacity), (rim_width, shine, rim_color) = edge, rim
+    u, v = (lane + first) * share, down * share
+    level, *water = (
+        (a + (b - a) * u) * (1 - v) + (c + (d - c) * u) * v
+        for a, b, c, d in zip(*corners, strict=True)
+    )
+    within = (level - SURFACE) * per_level  # pixels from the edge
+    within += (level - _THIN).at_least(0) * 30  # a thin patch inside is no edge
+    lit = (rim_width - within).saturated() * shine
+    cover = (within + 0.5).at_most(lane + 1 - skipped).at_most(count - lane).saturated() * opacity
+    return [
+        old + (own + (bright - own) * lit - old) * cover
+        for old, own, bright in zip(rgb, water, rim_color, strict=True)
+    ]
+
+
+@inline
+def _paint_edge(
+    pixels: Pixels, style: LiquidStyle, j: int, i: int, corners: Any, per_level: float, shine: float
+) -> None:
+    """One square of nodes. Each of the `corners` is a level, and then red, green and blue."""
+    step, edge = style.step, (per_level, style.opacity / 256)
+    rim = style.rim_width, shine, _channels(style.rim)
+    stop = min((i + 1) * step, pixels.right) if pixels.right - pixels.left >= LANES else 0
+    for start in range(max(i * step, pixels.left), stop, LANES):
+        x = min(start, pixels.right - LANES)
+        for y in range(max(j * step, pixels.top), min((j + 1) * step, pixels.bottom)):
+            place = x - i * step, y - j * step, 1 / step, start - x, stop - x
+            _edge(pixels.data, y * pixels.pitch + x, (place, corners, edge, rim))
+
+
 @kernel
 def paint(
     pixels: Pixels,
@@ -218,7 +259,7 @@ def paint(
 ) -> None:
     """Paint the pixels between each four nodes. The node (0, 0) is at the pixel (0, 0)."""
     rows, columns, _ = nodes.shape
-    step, inverse, whole = style.step, 1 / style.step, 256 // style.step
+    step, inverse = style.step, 1 / style.step
     for j in range(part, rows - 1, parts):
         first = max(min(spans[j, 0], spans[j + 1, 0]) - 1, 0)
         stop, painted = min(max(spans[j, 1], spans[j + 1, 1]), columns - 1), 0
@@ -245,22 +286,13 @@ def paint(
             slope_x, slope_y = (b - a + d - c) * inverse / 2, (c - a + d - b) * inverse / 2
             per_level = 1 / math.sqrt(slope_x * slope_x + slope_y * slope_y + 1e-12)
             shine = 0.55 + 0.35 * slope_y * per_level  # lit from above
-            for y in range(max(j * step, pixels.top), min((j + 1) * step, pixels.bottom)):
-                down = y - j * step
-                left = blend(upper[0], lower_left, down * whole)
-                right = blend(upper[1], lower_right, down * whole)
-                for x in range(max(i * step, pixels.left), min((i + 1) * step, pixels.right)):
-                    u, v = (x - i * step) * inverse, down * inverse
-                    level = (a + (b - a) * u) * (1 - v) + (c + (d - c) * u) * v
-                    within = (level - SURFACE) * per_level  # pixels from the edge
-                    within += max(level - _THIN, 0.0) * 30  # a thin patch inside is no edge
-                    rim = min(max(style.rim_width - within, 0.0), 1.0) * shine
-                    color = blend(
-                        blend(left, right, (x - i * step) * whole), style.rim, int(256 * rim)
-                    )
-                    opacity = int(style.opacity * min(max(within + 0.5, 0.0), 1.0))
-                    at = np.uint32(y * pixels.pitch + x)
-                    pixels.data[at] = blend(pixels.data[at], color, opacity)
+            corners = (
+                (a, *_channels(upper[0])),
+                (b, *_channels(upper[1])),
+                (c, *_channels(lower_left)),
+                (d, *_channels(lower_right)),
+            )
+            _paint_edge(pixels, style, j, i, corners, per_level, shine)
 
 
 @kernel
