@@ -35,7 +35,7 @@ class Painting(NamedTuple):
     """What is left to draw of a frame."""
 
     world: Callable[[], None]  # any thread may do this while the run goes on
-    # This reads the run, so only its own thread may. It returns what to draw over the world.
+    # For the run's own thread, before it goes on. It returns what to draw over the world.
     read_instruments: Callable[[], Callable[[], None]]
 
     def finish(self) -> None:

@@ -122,8 +122,9 @@ class Window:
             beginning = time.perf_counter() - start
 
             def simulate() -> Callable[[], None]:
+                draw_instruments = painting.read_instruments()
                 parts["ticks"] = self._tick(elapsed)
-                return painting.read_instruments()
+                return draw_instruments
 
             seconds, draw_instruments = self._pipeline.overlap(painting.world, simulate)
             parts["drawing"] = beginning + seconds

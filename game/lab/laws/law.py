@@ -49,6 +49,7 @@ class LawMeter(Meter, Generic[Reading]):
 
     def __init__(self, sim: Simulation, chosen: str = "") -> None:
         super().__init__(sim, chosen)
+        self._probes: Mapping[str, ProbeReading] | None = None
         self._measured: tuple[Any, Scene, Mapping[str, Reading]] | None = None
         self._held_a_surface: dict[str, int] = {}  # by a probe's name: after which restart
 
@@ -98,9 +99,17 @@ class LawMeter(Meter, Generic[Reading]):
         probes = self.scene.of(Probe) if self.scene.liquid else []
         return [probe for probe in probes if probe.shows == quantity][:MOST_WATCHED]
 
-    def read_probes(self) -> dict[str, ProbeReading]:
+    def read_with(self, probes: Mapping[str, ProbeReading]) -> None:
+        """Given what the probes read now, as a frame holds it, they are not read a second time."""
+        self._probes = probes
+        try:
+            self.read()
+        finally:
+            self._probes = None
+
+    def read_probes(self) -> Mapping[str, ProbeReading]:
         """Also notes which of them hold a surface, for `gauge_near`."""
-        readings = queries.probes(self.sim)
+        readings = self._probes or queries.probes(self.sim)
         for probe in self.probes_showing("level"):
             reading = readings[probe.name]
             if reading.count and reading.level < probe.bounds[3] - self.liquid.spacing:

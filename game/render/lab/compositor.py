@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pygame
 
 from game.engine.frame import Frame
+from game.engine.probes import ProbeReading
 from game.lab.instruments import Instruments
 from game.lab.laws.law import Guide
 from game.lab.plots import Plot
@@ -68,7 +69,10 @@ class Compositor:
         self._shading = self._lab.shading()
         return self._coloring()
 
-    def read(self) -> Readings:
+    def read(self, frame: Frame) -> Readings:
+        """The run must not have gone on since `frame` was taken."""
+        if self._lab.law:
+            self._lab.law.read_with(frame.of(ProbeReading))
         return Readings(self._lab.guides(), self._lab.plots() if self._lab.is_plotting else [])
 
     def draw(
@@ -82,7 +86,7 @@ class Compositor:
         readings: Readings | None = None,
     ) -> None:
         """The world has been drawn in the ground's part of `surface`, with `camera`."""
-        guides, plots = readings or self.read()
+        guides, plots = readings or self.read(frame)
         lab, parts = self._lab, self.layout(surface.get_rect(), scale)
         crowded = frame.alive > _CROWD
         ground = LabView(surface.subsurface(parts.ground), camera, palette, scale, crowded)

@@ -57,7 +57,7 @@ class LabPanel:
         host, compositor = self._host, self._compositor
         self._lab.refresh()
         view = host.camera, alpha, host.palette, host.scale
-        return partial(compositor.draw, surface, frame, *view, compositor.read())
+        return partial(compositor.draw, surface, frame, *view, compositor.read(frame))
 
     def selected(self, names: tuple[str, ...]) -> None:
         """While a body or a drain is plotted, picking another plots that one."""

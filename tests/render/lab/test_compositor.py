@@ -6,13 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from game.engine import queries
 from game.engine.frame import take_frame
+from game.lab.instruments import Instruments
 from game.render.camera import Camera
 from game.render.lab.axes import axis_over
 from game.render.lab.compositor import Compositor
 from game.render.lab.view import LabView
 from game.render.palette import DARK, LIGHT
 from game.scene.lab import Lab
+from game.scene.reading import load_scene
 from tests.lab.rig import Rig, spin
 
 
@@ -79,3 +82,12 @@ def test_an_axis_covers_its_values_in_a_few_round_steps(low, span, steps):
     assert axis.low <= low + axis.step / 50 and low + span <= axis.high + axis.step / 50
     assert 2 <= len(axis.ticks()) <= max(steps, 2) + 2
     assert f"{axis.step:.6e}"[:8] in ("1.000000", "2.000000", "5.000000")
+
+
+def test_a_law_takes_the_probes_from_the_frame_and_shows_the_same(monkeypatch):
+    rig = Rig(load_scene("lesson-pressure"))
+    rig.sim.step(3)
+    expected = Instruments(rig.sim, lambda _: iter(())).guides()
+    frame = take_frame(rig.sim)
+    monkeypatch.delattr(queries, "probes")
+    assert Compositor(rig.lab).read(frame).guides == expected != []
