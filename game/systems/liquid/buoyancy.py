@@ -14,7 +14,6 @@ from game.components import Floats, Records
 from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline, kernel
 from game.scene.params import Vec
-from game.systems.liquid.conjugate_gradients import LowRank
 from game.systems.liquid.mesh import NONE, LiquidGrid, record, row_of
 from game.systems.liquid.tick import Tick
 from game.systems.liquid.viscosity import mean_velocity, wall_grip
@@ -162,29 +161,21 @@ def _cholesky(matrix: Floats, lower: Floats) -> None:
 
 
 @kernel
-def find_columns(patches: Records, responses: Records, outlines: Outlines, columns: LowRank) -> int:
-    """U = Jᵀ √W, for patches in order of their bodies. Returns how many columns it has."""
-    lower, count, first = on_stack(9, np.float64), 0, 0
-    starts = columns.starts
-    starts[0] = 0
-    while first < len(patches):
-        last = first + 1
-        while last < len(patches) and patches[last].body == patches[first].body:
-            last += 1
-        scale = 1 / math.sqrt(_cell_mass(outlines, patches[first].body))
-        _cholesky(responses[patches[first].body].mobility, lower)
+def find_ties(patches: Records, responses: Records, outlines: Outlines, ties: Records) -> int:
+    """U = Jᵀ √W, for patches in order of their bodies. Returns how many ties it has."""
+    lower, count, body, scale = on_stack(9, np.float64), 0, NONE, 0.0
+    for patch in patches:
+        if patch.body != body:
+            body, scale = patch.body, 1 / math.sqrt(_cell_mass(outlines, patch.body))
+            _cholesky(responses[body].mobility, lower)
+        if patch.row == NONE or lower[0] + lower[4] + lower[8] == 0:
+            continue
+        if not (count and ties[count - 1].node == patch.row and ties[count - 1].body == body):
+            ties[count].node, ties[count].body, ties[count].push[:] = patch.row, body, 0.0
+            count += 1
         for column in range(3):
-            at = starts[count]
-            for patch in patches[first : last if lower[4 * column] else first]:
-                if patch.row != NONE:
-                    value = patch.push[0] * lower[column] + patch.push[1] * lower[3 + column]
-                    value += patch.push[2] * lower[6 + column]
-                    if at == starts[count] or columns.rows[at - 1] != patch.row:
-                        columns.rows[at], columns.values[at], at = patch.row, 0.0, at + 1
-                    columns.values[at - 1] += value * scale
-            if at > starts[count]:
-                starts[count + 1], count = at, count + 1
-        first = last
+            value = patch.push[0] * lower[column] + patch.push[1] * lower[3 + column]
+            ties[count - 1].push[column] += (value + patch.push[2] * lower[6 + column]) * scale
     return count
 
 
@@ -263,18 +254,27 @@ def add_shear(
             shear[:], ratio = 0.0, 0.0
 
 
+@inline
+def _unseal_by(ties: Records, column: int, groups: Any, volumes: Floats, totals: Floats) -> None:
+    size = 0.0
+    for tie in ties:
+        if tie.node < len(groups):
+            totals[groups[tie.node]] += tie.push[column]
+            size += abs(tie.push[column])
+    size = size if size > _LEAST_COLUMN else math.inf
+    for tie in ties:
+        if tie.node < len(groups):
+            group = groups[tie.node]
+            volumes[group] *= abs(totals[group]) < 0.01 * size
+            totals[group] = 0.0
+
+
 @kernel
-def unseal(columns: LowRank, groups: Any, volumes: Floats, totals: Floats) -> None:
+def unseal(ties: Records, groups: Any, volumes: Floats, totals: Floats) -> None:
     """Water that a piston closes in can change its volume. `groups` has each water row's group."""
-    for column in range(len(columns.starts) - 1):
-        span, size = range(columns.starts[column], columns.starts[column + 1]), 0.0
-        for at in span:
-            if columns.rows[at] < len(groups):
-                totals[groups[columns.rows[at]]] += columns.values[at]
-                size += abs(columns.values[at])
-        size = size if size > _LEAST_COLUMN else math.inf
-        for at in span:
-            if columns.rows[at] < len(groups):
-                group = groups[columns.rows[at]]
-                volumes[group] *= abs(totals[group]) < 0.01 * size
-                totals[group] = 0.0
+    first = 0
+    for stop in range(1, len(ties) + 1):
+        if stop == len(ties) or ties[stop].body != ties[first].body:
+            for column in range(3):
+                _unseal_by(ties[first:stop], column, groups, volumes, totals)
+            first = stop

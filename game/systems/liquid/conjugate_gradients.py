@@ -1,195 +1,187 @@
-"""Solves sparse symmetric equations: conjugate gradients, with modified incomplete Cholesky.
+"""Solves sparse symmetric equations by conjugate gradients, preconditioned with multigrid.
 
-The matrix is a diagonal, less symmetric couplings, plus U Uᵀ for a few sparse columns U. Couplings
-are ordered so that every one into an unknown comes before every one out of it. With Eisenstat's
-trick an iteration is two sweeps over them. One thread adds up each, so the bits never vary.
+The matrix is a diagonal, less symmetric couplings, plus U Uᵀ for the ties to any rigid bodies. One
+thread does each sum, so the bits never vary.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Floats, Records
+from game.numerics.intrinsics import plain
 from game.numerics.jit import kernel, routine
-from game.systems.liquid.mesh import Scratch, record
+from game.systems.liquid.coarsening import DRAFT, SOFTER, coarsen, tie_bodies
+from game.systems.liquid.mesh import Scratch
+from game.systems.liquid.multigrid import (
+    COUPLING,
+    LEVEL,
+    STENCIL,
+    TIE,
+    Hierarchy,
+    Singles,
+    cycle,
+    multiply,
+)
 
-# Two unknowns, and how strongly they are tied.
-COUPLING = record(low="u4", high="u4", weight="f8")
-
-_MODIFIED = 0.99  # the share of the dropped fill-in that goes to the diagonal
-_SAFE_PIVOT = 0.1  # of the diagonal; a smaller pivot is replaced
-_STIFF = 1e12  # times the diagonal, which pins an unknown
-_MOST_ITERATIONS = 1000
-
-
-class LowRank(NamedTuple):
-    """The columns of U. Column k has `values` in `rows`, from starts[k] up to starts[k + 1]."""
-
-    starts: NDArray[np.int64]
-    rows: NDArray[np.int64]
-    values: Floats
+_BEST_GAIN = 1 / 16  # an iteration is not expected to leave less than this of the error's energy
+_MOST_ITERATIONS = 100
 
 
-NO_COLUMNS = LowRank(np.zeros(1, np.int64), np.zeros(0, np.int64), np.zeros(0))
+class Ties(NamedTuple):
+    records: Records
+    bodies: int
+
+
+NO_TIES = Ties(np.zeros(0, TIE), 0)
 
 
 class Equations:
-    """A matrix, and work space that lasts until the next of the same name is made."""
+    """A matrix, and work space that lasts until the next is made in the same `scratch`."""
 
     def __init__(
         self,
         scratch: Scratch,
-        name: str,
         diagonal: Floats,
         couplings: Records,
-        columns: LowRank = NO_COLUMNS,
+        places: NDArray[np.uint32],
+        ties: Ties = NO_TIES,
+        *,
+        masses: bool = False,
     ) -> None:
-        self.pinned = scratch.zeros(f"{name} pins", np.bool_, len(diagonal))  # keep their guesses
-        self._matrix = diagonal, couplings, *columns
-        self._scaled = scratch.take(f"{name} couplings", COUPLING, len(couplings))
-        self._work = scratch.rows(f"{name} work", 6, len(diagonal))
-        self.factor()
+        """`places` are from `place_of`. With `masses`, the diagonal's excess is not a coupling."""
+        self.pinned = scratch.zeros("pins", np.bool_, len(diagonal))  # these keep their guesses
+        self._scratch, self._matrix, self._ties = scratch, (diagonal, couplings), ties
+        self._places, self._grounding = places, 1.0 if masses else SOFTER
+        size, nodes = len(diagonal), 2 * len(diagonal) + 2
+        self._grids = Hierarchy(
+            scratch.take("levels", LEVEL, nodes.bit_length() + 2),
+            scratch.take("stencils", STENCIL, nodes),
+            scratch.take("spills", COUPLING, 2 * len(couplings)),
+            *self._room_for(ties),
+            *scratch.rows("nodes", 2, nodes, np.uint32),
+            scratch.take("tie heads", np.int32, nodes),
+            *scratch.rows("vectors", 6, nodes, np.float32),
+        )
+        self._residual = scratch.take("residual", float, size)
+        self._search = scratch.rows("search", 2, size, np.float32)
+        self.rebuild()
 
-    def use_columns(self, columns: LowRank) -> None:
-        self._matrix = *self._matrix[:2], *columns
+    def use_ties(self, ties: Ties) -> None:
+        records, motions = self._room_for(ties)
+        self._ties, self._grids = ties, self._grids._replace(ties=records, motions=motions)
+        tie_bodies(ties.records, self.pinned, self._depths, self._grids)
 
-    def factor(self) -> None:
-        """Call it again after changing `pinned`."""
-        factor(*self._matrix[:2], self.pinned, self._scaled, self._work)
+    def rebuild(self) -> None:
+        """Call it after changing `pinned`."""
+        drafts = self._scratch.take("drafts", DRAFT, len(self._grids.parents))
+        left = self._scratch.take("left", COUPLING, len(self._matrix[1]))
+        self._depths = coarsen(
+            *self._matrix, self._places, self.pinned, self._grounding, drafts, left, self._grids
+        )
+        tie_bodies(self._ties.records, self.pinned, self._depths, self._grids)
 
     def residual(self, wanted: Floats, values: Floats) -> Floats:
         """`wanted` less the matrix times `values`. It lasts until the next call."""
-        residual: Floats = self._work[2]
-        find_residual(*self._matrix, wanted, values, residual)
-        return residual
+        motions = np.zeros((self._ties.bodies, 3))
+        find_residual(*self._matrix, self._ties.records, motions, wanted, values, self._residual)
+        return self._residual
 
     def solve(self, wanted: Floats, values: Floats, share: float, enough: float = 0.0) -> int:
-        """Improve the guess in `values`, and return how many iterations that took.
+        """Set `values`, which start as zeros, and return how many iterations that took.
 
-        It stops when the error's energy norm is about `enough`, or `share` of the guess's.
+        It stops when the error's energy norm is about `enough`, or `share` of what it was.
         """
-        if values.any():
-            self.residual(wanted, values)
-        else:
-            self._work[2] = wanted
-        work, columns = self._work, self._matrix[2:]
-        return improve(self._scaled, *columns, self.pinned, work, values, share, enough)
+        return iterate(
+            self._grids, self._depths, self.pinned, self._search, wanted, values, share, enough
+        )
 
+    def improve(self, wanted: Floats, values: Floats, share: float, enough: float = 0.0) -> int:
+        """Solve, from the guess in `values`."""
+        return self.solve(self.residual(wanted, values), values, share, enough)
 
-@kernel
-def factor(
-    diagonal: Floats, couplings: Records, pinned: NDArray[np.bool_], scaled: Records, work: Floats
-) -> None:
-    """Scale the matrix by its pivots. `work` gets 1 / √pivot, and then the scaled diagonal."""
-    scale, middle, onward = work[0], work[1], work[2]
-    for index in range(len(diagonal)):
-        scale[index] = middle[index] = diagonal[index] * (_STIFF if pinned[index] else 1.0)
-        onward[index] = 0.0
-    for pair in couplings:
-        onward[pair.low] += 0.0 if pinned[pair.high] else pair.weight
-    for pair in couplings:
-        pivot = scale[pair.low]
-        if pivot < _SAFE_PIVOT * middle[pair.low]:
-            pivot = middle[pair.low]
-        dropped = _MODIFIED * (onward[pair.low] - pair.weight)
-        scale[pair.high] -= pair.weight * (pair.weight + dropped) / pivot
-    for index in range(len(diagonal)):
-        pivot = middle[index] if scale[index] < _SAFE_PIVOT * middle[index] else scale[index]
-        middle[index] /= pivot
-        scale[index] = 1 / math.sqrt(pivot)
-    for index in range(len(couplings)):
-        pair, new = couplings[index], scaled[index]
-        new.low, new.high = pair.low, pair.high
-        new.weight = pair.weight * scale[pair.low] * scale[pair.high]
+    def _room_for(self, ties: Ties) -> tuple[Records, Singles]:
+        most = len(ties.records) * (2 * len(self.pinned)).bit_length()
+        motions = self._scratch.rows("motions", ties.bodies, 3, np.float32)
+        return self._scratch.take("ties", TIE, most), motions
 
 
 @kernel
 def find_residual(
     diagonal: Floats,
     couplings: Records,
-    starts: NDArray[np.int64],
-    rows: NDArray[np.int64],
-    entries: Floats,
+    ties: Records,
+    motions: Floats,
     wanted: Floats,
     values: Floats,
     residual: Floats,
 ) -> None:
+    """`motions` starts as zeros."""
     for index in range(len(diagonal)):
         residual[index] = wanted[index] - diagonal[index] * values[index]
     for pair in couplings:
         residual[pair.low] += pair.weight * values[pair.high]
         residual[pair.high] += pair.weight * values[pair.low]
-    for column in range(len(starts) - 1):
-        total = 0.0
-        for at in range(starts[column], starts[column + 1]):
-            total += entries[at] * values[rows[at]]
-        for at in range(starts[column], starts[column + 1]):
-            residual[rows[at]] -= entries[at] * total
+    for tie in ties:
+        for at in range(3):
+            motions[tie.body, at] += tie.push[at] * values[tie.node]
+    for tie in ties:
+        for at in range(3):
+            residual[tie.node] -= tie.push[at] * motions[tie.body, at]
 
 
 @routine
-def _dot(one: Floats, other: Floats) -> float:
+def _dot(one: Singles, other: Singles, size: int) -> float:
     """Four sums side by side, so that no addition waits for the last."""
     a = b = c = d = 0.0
-    for block in range(len(one) // 4):
+    for block in range(size // 4):
         i = 4 * block
-        a, b = a + one[i] * other[i], b + one[i + 1] * other[i + 1]
-        c, d = c + one[i + 2] * other[i + 2], d + one[i + 3] * other[i + 3]
-    for i in range(len(one) // 4 * 4, len(one)):
-        a += one[i] * other[i]
+        a, b = a + np.float64(one[i]) * other[i], b + np.float64(one[i + 1]) * other[i + 1]
+        c, d = c + np.float64(one[i + 2]) * other[i + 2], d + np.float64(one[i + 3]) * other[i + 3]
+    for i in range(size // 4 * 4, size):
+        a += np.float64(one[i]) * other[i]
     return (a + b) + (c + d)
 
 
 @kernel
-def improve(
-    couplings: Records,
-    starts: NDArray[np.int64],
-    rows: NDArray[np.int64],
-    entries: Floats,
+def iterate(
+    grids: Hierarchy,
+    depths: int,
     pinned: NDArray[np.bool_],
-    work: Floats,
+    work: Singles,
+    wanted: Floats,
     values: Floats,
     share: float,
     enough: float,
 ) -> int:
-    """The iterations, on the scaled matrix. `work` is as `factor` left it, with the residual."""
-    size = len(values)
-    scale, middle, residual, search, back, forth = (
-        work[0], work[1], work[2], work[3], work[4], work[5],
-    )  # fmt: skip
+    """Add to `values` what gives `wanted`.
+
+    A cycle measures the error, but is most of the cost. So the last step's gain is foreseen.
+    """
+    size, residual, search, product = len(values), grids.wanted, work[0], work[1]
     for i in range(size):
-        residual[i], search[i] = 0.0 if pinned[i] else residual[i] * scale[i], 0.0
-    for pair in couplings:
-        residual[pair.high] += pair.weight * residual[pair.low]
-    error = _dot(residual, residual)
-    goal, kept, iterations = max(error * share * share, enough * enough), 0.0, 0
-    while error > goal and iterations < _MOST_ITERATIONS:
+        residual[i], search[i] = 0.0 if pinned[i] else wanted[i], 0.0
+    goal, last = enough * enough, np.inf
+    for iterations in range(_MOST_ITERATIONS):
+        cycle(grids, depths)
+        error = _dot(residual, grids.values, size)
+        if not error > goal:
+            return iterations
+        goal = goal if iterations else max(goal, error * share * share)
+        kept = np.float32(error / last)
         for i in range(size):
-            search[i] = back[i] = residual[i] + kept * search[i]
-        for pair in couplings[::-1]:
-            back[pair.low] += pair.weight * back[pair.high]
-        for i in range(size):
-            forth[i] = search[i] + (middle[i] - 2) * back[i]
-        for column in range(len(starts) - 1):
-            total = 0.0
-            for at in range(starts[column], starts[column + 1]):
-                total += entries[at] * scale[rows[at]] * back[rows[at]]
-            for at in range(starts[column], starts[column + 1]):
-                forth[rows[at]] += entries[at] * scale[rows[at]] * total
-        for pair in couplings:
-            forth[pair.high] += pair.weight * forth[pair.low]
-        for i in range(size):
-            forth[i] += back[i]
-        curvature = _dot(search, forth)
+            search[i] = grids.values[i] + kept * search[i]
+        multiply(grids, plain(0), search, product)
+        curvature = _dot(search, product, size)
         if not curvature > 0:
-            break
-        step, last = error / curvature, error
+            return iterations
+        step = np.float32(error / curvature)
         for i in range(size):
-            values[i] += step * back[i] * scale[i]
-            residual[i] -= step * forth[i]
-        error = _dot(residual, residual)
-        kept = error / last
-        iterations += 1
-    return iterations
+            values[i] += step * search[i]
+        if error * max(kept, _BEST_GAIN) <= goal:
+            return iterations + 1
+        for i in range(size):
+            residual[i] -= step * product[i]
+        last = error
+    return _MOST_ITERATIONS

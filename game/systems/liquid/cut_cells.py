@@ -15,7 +15,7 @@ from game.components import Records
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel, routine
 from game.systems.liquid.clipping import TINY, find_cuts, on_edge
-from game.systems.liquid.mesh import BOTTOM, LEFT, NONE, RIGHT, TOP, record
+from game.systems.liquid.mesh import BOTTOM, LEFT, NONE, RIGHT, TOP, place_of, record
 
 # Where a cut ends on the cell's edge: from 0 to 4, anticlockwise from the bottom left corner.
 CROSSING = record(round="f8", end="f8", cut="i4", traced="?")
@@ -93,6 +93,7 @@ def _follow_walls(cuts: Records, into: Any, out: Any, faces: Records, counts: An
 def _start_piece(piece: Any, index: int, cell: Any, face: int) -> None:
     """As a whole cell."""
     piece.cell, piece.entry, piece.first_face, piece.stop_face = index, cell.entry, face, face
+    piece.place = place_of(cell.column, cell.row)
     piece.low[0] = piece.low[1] = piece.source = piece.drain = 0.0
     piece.size[0] = piece.size[1] = piece.area = 1.0
     piece.gate, piece.ported = NONE, False

@@ -72,6 +72,7 @@ def assemble(
     fall: Vec,
     diagonal: Floats,
     couplings: Records,
+    places: NDArray[np.uint32],
     inflow: Floats,
 ) -> int:
     """The pressure equations of the films alone, less this tick's `fall`. Returns the couplings."""
@@ -91,6 +92,7 @@ def assemble(
     for face in faces:
         if rows[face.piece] != NONE:
             inflow[rows[face.piece]] -= face.u * face.dy - face.v * face.dx
+            places[rows[face.piece]] = pieces[face.piece].place
     for row in range(len(diagonal)):
         diagonal[row] = diagonal[row] * (1 + 1e-5) + 1e-9  # for a film with no mouth
     return count

@@ -17,7 +17,8 @@ from game.systems.collision.kinematic_walls import KinematicWalls
 from game.systems.collision.static_colliders import StaticColliders
 from game.systems.liquid import buoyancy, films
 from game.systems.liquid.buoyancy import PATCH, Outlines
-from game.systems.liquid.conjugate_gradients import COUPLING, Equations, LowRank
+from game.systems.liquid.conjugate_gradients import Equations, Ties
+from game.systems.liquid.multigrid import COUPLING, TIE
 from game.systems.liquid.mesh import NONE, SEGMENT, LiquidGrid, Mesh, Scratch
 from game.systems.liquid.tick import Tick
 
@@ -97,31 +98,28 @@ class Immersion:
             couplings = scratch.take("film couplings", COUPLING, len(cut.links))
             field = self._responses.field
             fall = field.gravity_x * field.dt, field.gravity_y * field.dt
+            places = scratch.take("film places", np.uint32, count)
             pairs = films.assemble(
-                cut.pieces, cut.faces, cut.links, rows, fall, diagonal, couplings, inflow
+                cut.pieces, cut.faces, cut.links, rows, fall, diagonal, couplings, places, inflow
             )
-            Equations(scratch, "films", diagonal, couplings[:pairs]).solve(
-                inflow, potential, _FILM_ERROR
-            )
+            equations = Equations(scratch.part("films"), diagonal, couplings[:pairs], places)
+            equations.solve(inflow, potential, _FILM_ERROR)
             fastest = _FILM_SPEED * math.sqrt(field.gravity / self._grid.scale)
             films.add_flow(cut.links, rows, potential, fastest)
 
-    def prepare(self, sealed: Floats | None) -> LowRank:
-        """Before a solve: the faces move as under no unknown pressure. Returns the matrix's U."""
-        patches, take = self._patches, self._scratch.take
-        self._move(self._known)
-        columns = LowRank(
-            take("starts", np.int64, 3 * len(self._known) + 1),
-            take("rows", np.int64, 3 * len(patches)),
-            take("values", float, 3 * len(patches)),
-        )
-        count = buoyancy.find_columns(patches, self._responses.records, self._outlines, columns)
-        columns = columns._replace(starts=columns.starts[: count + 1])
+    def ties(self, sealed: Floats | None) -> Ties:
+        """The U of the pressure equations."""
+        ties = self._scratch.take("ties", TIE, len(self._patches))
+        ties = ties[: buoyancy.find_ties(self._patches, self._responses.records, self._outlines, ties)]
         if sealed is not None:
             pieces = self._mesh.pieces
             groups = pieces["group"][pieces["unknown"] != NONE]
-            buoyancy.unseal(columns, groups, sealed, np.zeros(len(sealed)))
-        return columns
+            buoyancy.unseal(ties, groups, sealed, np.zeros(len(sealed)))
+        return Ties(ties, len(self._known))
+
+    def coast(self) -> None:
+        """Before a solve: the faces move as under no unknown pressure."""
+        self._move(self._known)
 
     def press(self, pressures: Floats) -> None:
         """After a solve: the faces move as under all of the pressure."""

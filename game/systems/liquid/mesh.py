@@ -45,6 +45,11 @@ def key_at(grid: LiquidGrid, column: int, row: int) -> int:
     return (column + row) * grid.rows + row
 
 
+@inline
+def place_of(column: int, row: int) -> np.uint32:
+    return np.uint32(column << 16 | row)
+
+
 def record(**fields: Any) -> np.dtype[Any]:
     return np.dtype(list(fields.items()), align=True)
 
@@ -99,6 +104,7 @@ FACE = record(
 PIECE = record(
     cell="i4",
     entry="i4",  # its cell's
+    place="u4",  # its cell's, from `place_of`
     first_face="i4",
     stop_face="i4",
     low=("f4", 2),  # its bounding box
@@ -229,6 +235,7 @@ class Scratch:
 
     def __init__(self) -> None:
         self._arrays: dict[str, NDArray[Any]] = {}
+        self._parts: dict[str, Scratch] = {}
 
     def take(self, name: str, dtype: Any, length: int) -> NDArray[Any]:
         """An array of exactly this length."""
@@ -239,8 +246,14 @@ class Scratch:
         array.view(np.uint8).fill(0)  # far quicker than field by field
         return array
 
-    def rows(self, name: str, rows: int, length: int) -> NDArray[np.float64]:
-        return self.take(name, float, rows * length).reshape(rows, length)
+    def rows(self, name: str, rows: int, length: int, dtype: Any = float) -> NDArray[Any]:
+        return self.take(name, dtype, rows * length).reshape(rows, length)
+
+    def part(self, name: str) -> "Scratch":
+        """One whose names are its own."""
+        if name not in self._parts:
+            self._parts[name] = Scratch()
+        return self._parts[name]
 
     def built(self, name: str, dtype: Any, guess: int, build: Callable[[Records], int]) -> Records:
         """Run a kernel that returns how many records it needs: again, if it had too few."""

@@ -19,6 +19,7 @@ from game.systems.liquid.ports import drain_speed
 from game.systems.liquid.tick import Tick
 
 _LEAST_REACH = 0.01  # cells from a centre to the surface
+_NOWHERE = 0xFFFF_FFFF  # a pocket's place
 _SEALED = 1e-9  # on the diagonal, which keeps the equations solvable for water that touches no air
 
 
@@ -48,6 +49,7 @@ def assemble(
     kick: float,
     diagonal: Floats,
     couplings: Records,
+    places: NDArray[np.uint32],
 ) -> int:
     """Fill in the matrix. Returns the number of couplings."""
     waters = len(diagonal) - len(pockets)
@@ -56,12 +58,13 @@ def assemble(
         if piece.unknown != NONE:
             drain = _drain_conductance(piece, sums[index], tick) if piece.drain else 0.0
             diagonal[np.uint32(piece.unknown)] = _SEALED + drain
+            places[np.uint32(piece.unknown)] = piece.place
     # Where a tick's fall nears a cell, the shortest waves would outrun the tick. This slows them.
     lag = kick * tick.pace * kick * tick.pace
     count = 0
     for link in links:
         if link.wet == LOW + HIGH:
-            weight = link.aperture / np.float64(link.reach)
+            weight = link.aperture / link.reach
             count = _couple(couplings, count, link.before, link.after, weight)
             diagonal[np.uint32(link.before)] += weight
             diagonal[np.uint32(link.after)] += weight
@@ -73,11 +76,12 @@ def assemble(
             diagonal[water.unknown] += link.aperture / np.float64(link.reach)
     for link in links[: len(links) if len(pockets) else 0]:
         if max(link.before, link.after) >= waters:
-            weight = link.aperture / np.float64(link.reach)
+            weight = link.aperture / link.reach
             count = _couple(couplings, count, link.before, link.after, weight)
             pockets[max(link.before, link.after) - waters].conductance += weight
     for index in range(len(pockets)):
         diagonal[waters + index] = pockets[index].conductance + compliance(pockets[index], tick)
+        places[waters + index] = _NOWHERE
     return count
 
 

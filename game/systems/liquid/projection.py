@@ -7,7 +7,8 @@ import numpy as np
 
 from game.components import Floats, Records
 from game.systems.liquid import density_correction, mesh, pressure, velocity, viscosity
-from game.systems.liquid.conjugate_gradients import COUPLING, NO_COLUMNS, Equations
+from game.systems.liquid.conjugate_gradients import NO_TIES, Equations
+from game.systems.liquid.multigrid import COUPLING
 from game.systems.liquid.mesh import Mesh, Scratch
 from game.systems.liquid.tick import Tick
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 # The error left in the velocity, as a share of what a tick's forces put there and of how roughly
 # the water is squeezed. The next tick takes it up, but in still water more would show as a tremble.
 _STILL_ERROR, _ROUGH_ERROR = 2e-3, 0.03
+_FINEST_ERROR = 1e-6  # of the pressure: about what single precision holds
 _VISCOSITY_ERROR = 1e-3  # of the change
 _CORRECTION_ERROR = 0.25  # of the drift and of the swell
 _CAVITATION_ROUNDS = 4  # the rest is left to later ticks
@@ -42,12 +44,16 @@ class Projection:
         size = waters + len(pockets)
         diagonal = scratch.take("diagonal", float, size)
         couplings = scratch.take("couplings", COUPLING, len(cut.links))
+        self._places = scratch.take("unknowns' places", np.uint32, size)
         count = pressure.assemble(
-            cut.pieces, cut.links, sums, pockets, tick, kick, diagonal, couplings
+            cut.pieces, cut.links, sums, pockets, tick, kick, diagonal, couplings, self._places
         )
-        self._equations = Equations(scratch, "pressure", diagonal, couplings[:count])
         volumes = scratch.take("volumes", float, len(cut.pieces))
         self._sealed = volumes if pressure.find_sealed(cut.pieces, cut.links, volumes) else None
+        ties = bodies.ties(self._sealed) if bodies else NO_TIES
+        self._equations = Equations(
+            scratch.part("pressure"), diagonal, couplings[:count], self._places, ties
+        )
         self.pressures = scratch.zeros("pressures", float, size)
         self.pressures[waters:] = pockets["pressure"]
         self.flows = scratch.take("flows", mesh.FLOW, len(cut.pieces))
@@ -59,11 +65,10 @@ class Projection:
 
     def _project(self) -> None:
         cut, pressures, bodies = self._mesh, self.pressures, self._bodies
-        if bodies is None:
-            self._solve()
-        else:
-            self._equations.use_columns(bodies.prepare(self._sealed))
-            self._solve()
+        if bodies:
+            bodies.coast()
+        self._solve()
+        if bodies:
             bodies.press(pressures)
         pressure.let_air_in(cut.pieces, cut.links, self._waters, pressures)
         self.flows.view(np.uint8).fill(0)
@@ -83,7 +88,8 @@ class Projection:
         rough = squeeze * squeeze / slack if squeeze else 0.0
         enough = (_STILL_ERROR * self._kick + _ROUGH_ERROR * rough) * math.sqrt(self._waters)
         for last in reversed(range(_CAVITATION_ROUNDS + 1)):
-            equations.solve(inflow, pressures, 1e-9, enough)
+            solve = equations.improve if pressures.any() else equations.solve
+            solve(inflow, pressures, _FINEST_ERROR, enough)
             if self._sealed is not None:
                 pressure.set_gauge(cut.pieces, self._sealed, self._per_piece(), pressures)
             if not last or (pressures.min() > -slack and not equations.pinned.any()):
@@ -91,7 +97,7 @@ class Projection:
             surplus = equations.residual(inflow, pressures)
             if not pressure.cavitate(cut.pieces, tick, slack, surplus, equations.pinned, pressures):
                 break
-            equations.factor()
+            equations.rebuild()
         np.maximum(pressures, -tick.atmosphere, out=pressures)
 
     def _diffuse(self) -> None:
@@ -105,9 +111,9 @@ class Projection:
         # For a thin liquid this one step of Jacobi's method is enough.
         changes, thick = np.divide(forces, diagonal), self._tick.diffusion > viscosity.THICK
         if thick:
-            equations = Equations(scratch, "viscosity", diagonal, couplings[:count])
+            equations = Equations(scratch.part("viscosity"), diagonal, couplings[:count], self._places, masses=True)
             for force, change in zip(forces, changes, strict=True):
-                equations.solve(force, change, _VISCOSITY_ERROR)
+                equations.improve(force, change, _VISCOSITY_ERROR)
         if self._bodies:
             self._bodies.shear(self.flows, changes)
         if thick:
@@ -130,7 +136,7 @@ class Projection:
         self.pressures += swell
         if self._bodies:
             self._bodies.press(self.pressures)
-            equations.use_columns(NO_COLUMNS)  # the drift moves no body
+            equations.use_ties(NO_TIES)  # the drift moves no body
         equations.solve(excess, drift, _CORRECTION_ERROR)
         density_correction.apply_corrections(cut.pieces, cut.faces, cut.links, drift, swell, flows)
 

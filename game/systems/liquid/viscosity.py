@@ -82,7 +82,7 @@ def assemble_viscosity(
         viscosity = tick.diffusion + eddy * (before.strain + after.strain)
         if low.shore or high.shore:
             viscosity += _RIPPLES * (ripple_rate(before, tick) + ripple_rate(after, tick)) / 2
-        weight = viscosity * link.aperture / gap
+        weight = np.float32(viscosity * link.aperture / gap)
         pair = couplings[np.uint32(count)]
         pair.low, pair.high, pair.weight = min(one, other), max(one, other), weight
         diagonal[one] += weight
