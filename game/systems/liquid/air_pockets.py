@@ -41,9 +41,9 @@ def _related(known: int, other: int) -> int:
 
 
 @inline
-def _from_shore(pieces: Records, links: Records, sums: Records, pockets: Records) -> None:
+def _from_shore(pieces: Records, shore: Records, sums: Records, pockets: Records) -> None:
     """A new pocket has the pressure of the water that closed round it, or tore open."""
-    for link in links:
+    for link in shore:
         for air, water in ((link.low, link.high), (link.high, link.low)):
             index = pieces[air].pocket
             if index != NONE and pockets[index].parent == NONE:
@@ -58,7 +58,7 @@ def inherit(
     cells: Records,
     pieces: Records,
     faces: Records,
-    links: Records,
+    shore: Records,
     regions: Records,
     sums: Records,
     markers: Records,
@@ -72,7 +72,7 @@ def inherit(
     """
     for piece in pieces:
         if piece.pocket != NONE:
-            pocket, region = pockets[piece.pocket], regions[piece.group]
+            pocket, region = pockets[piece.pocket], regions[piece.parent]
             pocket.measured, pocket.shore, pocket.parent = region.volume, region.shore, NONE
     for index in range(len(heirs)):
         heirs[index] = NONE
@@ -86,7 +86,7 @@ def inherit(
             pocket.pressure += marker.pressure * marker.volume
             pocket.weight += marker.volume
             pocket.volume = marker.volume * grid.scale * grid.scale
-    _from_shore(pieces, links, sums, pockets)
+    _from_shore(pieces, shore, sums, pockets)
     for pocket in pockets:
         pressure = pocket.pressure / pocket.weight / tick.pascals if pocket.weight > 0 else 0.0
         pocket.pressure = max(pressure, (_VACUUM - 1) * tick.atmosphere)

@@ -36,7 +36,20 @@ def _link(
     return count + 1
 
 
-@routine
+@inline
+def _link_wholes(
+    pieces: Records, links: Records, count: int, low: Any, high: Any, axis: int
+) -> int:
+    """The same for two uncut cells, as most are."""
+    if count < len(links):
+        link = links[np.uint32(count)]
+        link.low, link.high, link.axis, link.aperture = low, high, axis, 1.0
+    pieces[low].beyond[2 * axis + 1], pieces[low].open[2 * axis + 1] = high, 1.0
+    pieces[high].beyond[2 * axis], pieces[high].open[2 * axis] = low, 1.0
+    return count + 1
+
+
+@inline
 def _link_arcs(
     cell: Any, other: Any, axis: int, arcs: Records, pieces: Records, links: Records, count: int
 ) -> int:
@@ -49,6 +62,14 @@ def _link_arcs(
                     low, high = cell.first + before.piece, other.first + after.piece
                     count = _link(pieces, links, count, low, high, axis, aperture)
     return count
+
+
+@inline
+def _has_gate(faces: Records) -> bool:
+    least = 0
+    for face in faces:
+        least = min(least, face.segment)
+    return least < 0
 
 
 @routine
@@ -93,16 +114,14 @@ def link_pieces(
     pieces: Records,
     links: Records,
 ) -> int:
-    """Returns how many links there are, even if `links` is too short for them.
-
-    A piece's links to earlier pieces come before its links to later ones.
-    """
+    """Returns how many links there are, even if `links` is too short for them."""
     count = 0
     for cell in cells:
         whole = cell.first_arc == 0
         if not whole:
             own = faces[pieces[cell.first].first_face : pieces[cell.stop - 1].stop_face]
-            count = _link_gates(own, segments, pieces, links, plain(count))
+            if _has_gate(own):
+                count = _link_gates(own, segments, pieces, links, plain(count))
         rim = 0
         for axis in range(2):
             key = key_at(grid, cell.column, cell.row)
@@ -114,12 +133,13 @@ def link_pieces(
                 continue
             other = cells[np.uint32(found)]
             if whole and other.first_arc == 0:
-                count = _link(
-                    pieces, links, count, plain(cell.first), plain(other.first), axis, 1.0
-                )
+                low, high = np.uint32(cell.first), np.uint32(other.first)
+                count = _link_wholes(pieces, links, count, low, high, axis)
             else:
                 count = _link_arcs(cell, other, plain(axis), arcs, pieces, links, plain(count))
-        if rim:
+        if whole:
+            pieces[np.uint32(cell.first)].rim = rim
+        elif rim:
             for arc in arcs[cell.first_arc : cell.stop_arc]:
                 pieces[cell.first + arc.piece].rim |= rim & 1 << arc.side
     for face in faces:

@@ -14,6 +14,7 @@ from game.components import Floats, Records
 from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline, kernel
 from game.scene.params import Vec
+from game.systems.liquid.level_set import depth_of
 from game.systems.liquid.mesh import NONE, LiquidGrid, record, row_of
 from game.systems.liquid.tick import Tick
 from game.systems.liquid.viscosity import mean_velocity, wall_grip
@@ -88,7 +89,7 @@ def _add_weight(impulse: Floats, patch: Any, face: Any, piece: Any, fall: Vec, c
         _add_linear(impulse, patch, along, (-0.5, 0.5), (start, end))
     if not piece.shore:
         return (-0.5, 0.5) if water else (0.0, 0.0)
-    centre = piece.depth * math.sqrt(fall[0] * fall[0] + fall[1] * fall[1])
+    centre = depth_of(piece) * math.sqrt(fall[0] * fall[0] + fall[1] * fall[1])
     wetted, pressures = _above_zero(centre + start, centre + end)
     if water:  # above the surface the air presses, and nothing sucks
         dry, lacking = _above_zero(-centre - start, -centre - end)

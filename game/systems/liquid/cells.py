@@ -27,7 +27,9 @@ def key_of(grid: LiquidGrid, column: float, row: float) -> int:
     """A point's entry in the chart, or NONE if it lies outside."""
     inside = (column >= BORDER) & (column < grid.columns - BORDER)
     inside &= (row >= BORDER) & (row < grid.rows - BORDER)
-    return key_at(grid, int(column), int(row)) if inside else NONE
+    # By way of 32 bits, since only AVX-512 turns several floats into 64-bit integers at once.
+    across, up = np.int32(column if inside else 0.0), np.int32(row if inside else 0.0)
+    return key_at(grid, across, up) if inside else NONE
 
 
 @inline

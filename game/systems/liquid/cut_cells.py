@@ -225,4 +225,8 @@ def piece_at(cell: Any, pieces: Records, faces: Records, x: float, y: float) -> 
     """The piece that holds a point, which is measured from the cell's corner."""
     if cell.stop - cell.first == 1:
         return int(cell.first)
+    first, last = pieces[np.uint32(cell.first)], pieces[np.uint32(cell.stop - 1)]
+    if last.stop_face - first.first_face == 2:  # one straight cut, as most are
+        face = faces[np.uint32(first.first_face)]
+        return int(cell.first + (face.dx * (y - face.y) < face.dy * (x - face.x)))
     return piece_among(cell, pieces, faces, x, y)

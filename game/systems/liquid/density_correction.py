@@ -16,7 +16,9 @@ from numpy.typing import NDArray
 
 from game.components import Floats, Records
 from game.numerics.jit import inline, kernel, routine
+from game.numerics.lanes import lanes, load, store
 from game.systems.liquid.air_pockets import compliance
+from game.systems.liquid.level_set import depth_of
 from game.systems.liquid.mesh import DROPLET_AREA, HIGH, LOW, NONE
 from game.systems.liquid.tick import Tick, shortest_wave
 from game.systems.liquid.velocity import (
@@ -52,7 +54,7 @@ def _due_to_air(pieces: Records, piece: Any) -> float:
         if faces_air(pieces, piece, side):
             if piece.beyond[side ^ 1] == NONE or faces_air(pieces, piece, side ^ 1):
                 return 1.0  # a sheet or a film
-            depth = min(depth, pieces[piece.beyond[side]].depth + _LEAST_STEP)
+            depth = min(depth, depth_of(pieces[piece.beyond[side]]) + _LEAST_STEP)
     return 1.0 if depth <= 0 or piece.area < 1 else (1 - depth) * (1 - depth) / 2
 
 
@@ -67,8 +69,8 @@ def find_excess(
     excess: Floats,
     swell: Floats,
 ) -> None:
-    """The area that the drift is to carry out of each unknown, and the flow that the swell is."""
-    most = _MOST_ERROR / tick.pace
+    """The flows that the drift and the swell are to carry out of each unknown."""
+    most, haste = _MOST_ERROR / tick.pace, 1 / tick.pace
     for index in range(len(pieces)):
         piece, flow = pieces[index], flows[index]
         if piece.unknown == NONE:
@@ -77,11 +79,10 @@ def find_excess(
         lack = error + (piece.capacity * _due_to_air(pieces, piece) if piece.shore else 0.0)
         error = max(error - _SLACK, 0.0) + min(lack + _SLACK, 0.0)
         flow.relax = _relaxation(piece, flow, tick, kick)
-        flow.crowd = flow.relax * min(
-            max(piece.water - piece.capacity - DROPLET_AREA / 2, 0.0) * 4, 0.5
-        )
+        crowd = min(max(piece.water - piece.capacity - DROPLET_AREA / 2, 0.0) * 4, 0.5)
+        flow.crowd = flow.relax * crowd * haste
         row = np.uint32(piece.unknown)
-        excess[row] = 0.0 if pinned[row] else flow.relax * error
+        excess[row] = 0.0 if pinned[row] else flow.relax * error * haste
         u_x, u_y, v_x, v_y = gradient(flow)
         swell[row] = -piece.area * min(max((u_x * v_y - u_y * v_x) * tick.pace, -most), most)
     for index in range(len(pockets)):
@@ -89,7 +90,8 @@ def find_excess(
         error = pocket.volume - pocket.measured
         error = math.copysign(max(abs(error) - _SLACK * pocket.shore, 0.0), error)
         stiffness = 1 + min(compliance(pocket, tick) / pocket.conductance, 1e3)
-        excess[len(excess) - len(pockets) + index] = _POCKET_RELAX * error * stiffness
+        row = np.uint32(len(excess) - len(pockets) + index)
+        excess[row], swell[row] = _POCKET_RELAX * error * stiffness * haste, 0.0
 
 
 @kernel
@@ -98,10 +100,8 @@ def apply_corrections(
 ) -> None:
     """Give each side of the water its drift, and the swell's flow, from their two potentials."""
     for link in links:
-        move, flux = (
-            link.aperture * difference(link, drift),
-            link.aperture * difference(link, swell),
-        )
+        weight = link.aperture / link.reach
+        move, flux = weight * difference(link, drift), weight * difference(link, swell)
         if link.wet & LOW:
             flows[link.low].drift[2 * link.axis + 1] += move
             flows[link.low].swell[2 * link.axis + 1] += flux
@@ -118,8 +118,10 @@ def apply_corrections(
                 average_sides(values, piece.open)
                 follow_walls(values, piece.open, own, 0.0)
         flow.pressure += swell[np.uint32(piece.unknown)]
-        for side in range(4):
-            flow.velocity[side] += flow.swell[side]
-            flow.change[side] += flow.swell[side] * min(
-                flow.weight[side] if piece.area == 1 else 1, 1
+        own, weight, one = load(flow.swell), flow.weight, np.float32(1)
+        store(flow.velocity, load(flow.velocity) + own)
+        if piece.area == 1:
+            own = own * lanes(
+                min(weight[0], one), min(weight[1], one), min(weight[2], one), min(weight[3], one)
             )
+        store(flow.change, load(flow.change) + own)

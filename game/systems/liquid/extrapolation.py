@@ -4,7 +4,7 @@ from typing import Any
 
 from game.components import Records
 from game.numerics.jit import inline, kernel, routine
-from game.systems.liquid.mesh import HIGH, LOW, NONE
+from game.systems.liquid.mesh import LOW, NONE
 from game.systems.liquid.velocity import average_sides
 
 
@@ -37,16 +37,15 @@ def _extend(pieces: Records, piece: Any, flow: Any, side: int, source: Any, shar
 
 
 @kernel
-def extrapolate(pieces: Records, links: Records, flows: Records) -> None:
-    for link in links:
-        if link.wet != LOW + HIGH:
-            up = link.wet == LOW
-            water, air = (link.low, link.high) if up else (link.high, link.low)
-            side = 2 * link.axis + (not up)
-            _extend(pieces, pieces[air], flows[air], side, flows[water], link.aperture)
-    for index in range(len(pieces)):
-        if pieces[index].unknown == NONE and pieces[index].shore:
-            flow = flows[index]
+def extrapolate(pieces: Records, shore: Records, flows: Records) -> None:
+    for link in shore:
+        up = link.wet == LOW
+        water, air = (link.low, link.high) if up else (link.high, link.low)
+        side = 2 * link.axis + (not up)
+        _extend(pieces, pieces[air], flows[air], side, flows[water], link.aperture)
+    for link in shore:
+        flow = flows[link.high if link.wet == LOW else link.low]
+        if flow.strain:
             average_sides(flow.velocity, flow.weight)
             average_sides(flow.change, flow.weight)
             average_sides(flow.drift, flow.weight)
@@ -54,3 +53,4 @@ def extrapolate(pieces: Records, links: Records, flows: Records) -> None:
             flow.blend /= flow.strain
             flow.slope[0] /= flow.strain
             flow.slope[1] /= flow.strain
+            flow.strain = 0.0

@@ -16,6 +16,7 @@ from game.systems.liquid.mesh import NONE
 from game.systems.liquid.velocity import follow_walls
 
 _SLIT = 0.5  # of a piece's side; a narrower opening counts in proportion
+_SEEP = 1e-5  # of a link within a film, so that a film with no mouth has a solution too
 _BESIDE, _ON_BODY = -2, -3  # marks for a film's pieces before they are numbered
 
 Rows = NDArray[np.int64]
@@ -70,7 +71,7 @@ def assemble(
     links: Records,
     rows: Rows,
     fall: Vec,
-    diagonal: Floats,
+    ground: Floats,
     couplings: Records,
     places: NDArray[np.uint32],
     inflow: Floats,
@@ -84,7 +85,7 @@ def assemble(
         flux = link.aperture * (link.flow - fall[link.axis])
         for row, sign in ((low, -1.0), (high, 1.0)):
             if row != NONE:
-                diagonal[row] += link.aperture
+                ground[row] += link.aperture * (_SEEP if min(low, high) != NONE else 1.0)
                 inflow[row] += sign * flux
         if low != NONE and high != NONE:
             pair, count = couplings[count], count + 1
@@ -93,8 +94,8 @@ def assemble(
         if rows[face.piece] != NONE:
             inflow[rows[face.piece]] -= face.u * face.dy - face.v * face.dx
             places[rows[face.piece]] = pieces[face.piece].place
-    for row in range(len(diagonal)):
-        diagonal[row] = diagonal[row] * (1 + 1e-5) + 1e-9  # for a film with no mouth
+    for row in range(len(ground)):
+        ground[row] += 1e-9
     return count
 
 
@@ -115,13 +116,16 @@ def close_slits(patches: Records, pieces: Records, faces: Records, flows: Record
     """
     closed, opening = on_stack(4, np.float32), on_stack(4, np.float32)
     for patch in patches:
-        index = faces[patch.face].piece
-        piece, flow = pieces[index], flows[index]
+        index = np.uint32(faces[np.uint32(patch.face)].piece)
+        piece, flow, slits = pieces[index], flows[index], False
         if piece.unknown == NONE or not patch.leads:
             continue
         for side in range(4):
-            slit = piece.open[side] < _SLIT * piece.size[1 - (side >> 1)]
-            opening[side] = 0.0 if slit else piece.open[side]
+            narrow = piece.open[side] < _SLIT * piece.size[1 - (side >> 1)]
+            opening[side] = piece.open[side] * (not narrow)
+            slits |= narrow & (piece.open[side] > 0)
+        if not slits:
+            continue
         for side in range(4):
             closed[side] = flow.velocity[
                 side if opening[side] or not opening[side ^ 1] else side ^ 1

@@ -14,11 +14,24 @@ from game.base import limits
 from game.components import Columns, Records
 from game.numerics.intrinsics import prefetch
 from game.numerics.jit import inline, kernel
-from game.numerics.rng import uniform
-from game.systems.liquid.mesh import BOTTOM, LEFT, NONE, RIGHT, TOP, LiquidGrid, ahead, within_piece
+from game.numerics.lanes import Lanes, lanes, load, pair_sums
+from game.numerics.rng import mix
+from game.systems.liquid.mesh import (
+    BOTTOM,
+    LEFT,
+    NONE,
+    RIGHT,
+    TOP,
+    LiquidGrid,
+    ahead,
+    side_weights,
+    within_piece,
+)
 from game.systems.liquid.tick import Tick
 from game.systems.liquid.viscosity import ripple_rate
 from game.systems.liquid.wall_layer import beside_walls
+
+_FELT = 0.01  # a viscosity that is less than this share of the blend gives no bias worth finding
 
 
 @inline
@@ -28,6 +41,15 @@ def _middle(piece: Any) -> tuple[Any, Any]:
     if piece.gated:
         return half, half
     return piece.low[0] + half * piece.size[0], piece.low[1] + half * piece.size[1]
+
+
+@inline
+def _find_bias(piece: Any, total: Any, share: float, flow: Any) -> None:
+    """Viscosity has already acted on the droplets' mean, and must leave it as it is."""
+    middle = _middle(piece)
+    for axis in range(2):
+        off = share * (total.weight[3 - 2 * axis] / total.count - middle[1 - axis])
+        flow.bias[axis] = off * (flow.shear[2 * axis] + flow.shear[2 * axis + 1]) / 2
 
 
 @kernel
@@ -43,36 +65,34 @@ def find_blend(pieces: Records, sums: Records, tick: Tick, flows: Records) -> No
             rate = ripple_rate(flow, tick) + flow.strain * tick.pace / 2
             viscous = math.pi * math.pi * tick.diffusion
             flow.blend = (rate + viscous) / (1 + rate + viscous)
-            # Viscosity has already acted on the droplets' mean, and must leave it as it is.
-            total, middle = sums[index], _middle(piece)
-            for axis in range(2 if total.count > 0 else 0):
-                off = total.weight[3 - 2 * axis] / total.count - middle[1 - axis]
-                off *= viscous / (rate + viscous) if viscous else 0.0
-                flow.bias[axis] = off * (flow.shear[2 * axis] + flow.shear[2 * axis + 1]) / 2
+            if viscous > _FELT * rate and sums[index].count > 0:
+                _find_bias(piece, sums[index], viscous / (rate + viscous), flow)
 
 
 @inline
-def _between(values: Any, side: int, along: Any) -> Any:
-    return values[side] + along * (values[side + 1] - values[side])
+def _velocity(flow: Any, weights: Lanes, off_x: Any, off_y: Any) -> Lanes:
+    """What each side adds, in Balsara's (2001) interpolation.
+
+    That has no divergence anywhere if the sides have none.
+    """
+    shear = load(flow.shear)
+    linear = weights * (load(flow.velocity) + lanes(off_y, off_y, off_x, off_x) * shear)
+    bulge = weights * lanes(weights[RIGHT], weights[LEFT], weights[TOP], weights[BOTTOM])
+    across = lanes(shear[BOTTOM], shear[TOP], shear[LEFT], shear[RIGHT])
+    return linear + bulge * across * lanes(-0.5, 0.5, -0.5, 0.5)
 
 
 @inline
-def _velocity(flow: Any, x: Any, y: Any, middle_x: Any, middle_y: Any) -> tuple[Any, Any]:
-    """Balsara's (2001) interpolation, which has no divergence anywhere if the sides have none."""
-    half = np.float32(0.5)
-    u = _between(flow.velocity, LEFT, x) + (y - middle_y) * _between(flow.shear, LEFT, x)
-    v = _between(flow.velocity, BOTTOM, y) + (x - middle_x) * _between(flow.shear, BOTTOM, y)
-    u += half * (x - x * x) * (flow.shear[TOP] - flow.shear[BOTTOM])
-    v += half * (y - y * y) * (flow.shear[RIGHT] - flow.shear[LEFT])
-    return u, v
+def _shake(number: int, drop: Any) -> tuple[Any, Any]:
+    """Two random numbers from −1 to 1."""
+    bits, scale = mix(np.uint64(number) << np.uint64(32) | np.uint64(drop)), np.float32(2**-31)
+    return np.float32(np.int32(bits)) * scale, np.float32(np.int32(bits >> np.uint64(32))) * scale
 
 
 @inline
 def _capped(vx: float, vy: float) -> tuple[float, float]:
     """A piston can ask any speed of the water that it squeezes through a crack."""
-    if vx * vx + vy * vy <= limits.SPEED * limits.SPEED:
-        return vx, vy
-    share = limits.SPEED / math.sqrt(vx * vx + vy * vy)
+    share = min(limits.SPEED / math.sqrt(vx * vx + vy * vy), 1.0)
     return vx * share, vy * share
 
 
@@ -93,7 +113,7 @@ def scatter(
     parts: int,
 ) -> None:
     """Set each wet droplet's velocity, its pressure, and in `step` what it adds to be carried."""
-    haste, half = np.float32(1 / tick.pace), np.float32(0.5)
+    half = np.float32(0.5)
     least, pascals = np.float32(-tick.atmosphere), np.float32(tick.pascals)
     first, stop = len(places) * part // parts, len(places) * (part + 1) // parts
     for drop in range(np.uint32(first), np.uint32(stop)):
@@ -108,22 +128,25 @@ def scatter(
         middle = half, half
         if flow.special:
             (x, y), middle = within_piece(pieces[place.piece], place), _middle(pieces[place.piece])
-        u, v = _velocity(flow, x, y, middle[0], middle[1])
-        vx = drops.vx[drop] + _between(flow.change, LEFT, x)
-        vy = drops.vy[drop] + _between(flow.change, BOTTOM, y)
-        vx += flow.blend * (u - flow.bias[0] - vx)
-        vy += flow.blend * (v - flow.bias[1] - vy)
-        go_x: Any = np.float64(u + haste * _between(flow.drift, LEFT, x))
-        go_y: Any = np.float64(v + haste * _between(flow.drift, BOTTOM, y))
+        weights = side_weights(x, y)
+        sides = _velocity(flow, weights, x - middle[0], y - middle[1])
+        change = weights * load(flow.change)
+        own = lanes(drops.vx[drop], drops.vy[drop], 0, 0)
+        gains = pair_sums(change, weights * load(flow.drift) + sides)
+        lacks = pair_sums(sides - change, sides) - lanes(flow.bias[0], flow.bias[1], 0, 0) - own
+        # Droplets at one spot feel the same drift, which would never part them.
+        shake_x, shake_y = _shake(tick.number, drop)
+        shares = lanes(flow.blend, flow.blend, flow.crowd, flow.crowd)
+        gains = gains + shares * lanes(lacks[0], lacks[1], shake_x, shake_y)
+        vx, vy = drops.vx[drop] + gains[0], drops.vy[drop] + gains[1]
+        go_x: Any = np.float64(gains[2])
+        go_y: Any = np.float64(gains[3])
         if flow.special:
             column, row = drops.x[drop] - grid.left, drops.y[drop] - grid.bottom
             at, motion = (column * grid.scale, row * grid.scale), (vx, vy, go_x, go_y)
             walls, piece = (entries, segments, faces), pieces[place.piece]
             vx, vy, go_x, go_y = beside_walls(tick, walls, ports, piece, flow, at, pressure, motion)
-        if flow.crowd > 0:  # droplets at one spot feel the same drift, which would never part them
-            key = np.uint64(tick.number)
-            go_x += haste * flow.crowd * (2 * uniform(key, 2 * drop) - 1)
-            go_y += haste * flow.crowd * (2 * uniform(key, 2 * drop + 1) - 1)
-        (vx, vy), (go_x, go_y) = _capped(vx, vy), _capped(go_x, go_y)
+        if abs(vx) + abs(vy) + abs(go_x) + abs(go_y) > limits.SPEED:
+            (vx, vy), (go_x, go_y) = _capped(vx, vy), _capped(go_x, go_y)
         drops.vx[drop], drops.vy[drop] = vx, vy
         drops.step_x[drop], drops.step_y[drop] = go_x - vx, go_y - vy

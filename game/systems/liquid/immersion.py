@@ -17,9 +17,10 @@ from game.systems.collision.kinematic_walls import KinematicWalls
 from game.systems.collision.static_colliders import StaticColliders
 from game.systems.liquid import buoyancy, films
 from game.systems.liquid.buoyancy import PATCH, Outlines
-from game.systems.liquid.conjugate_gradients import Equations, Ties
+from game.systems.liquid.conjugate_gradients import Equations, Graph
+from game.systems.liquid.mesh import NONE, SEGMENT, LiquidGrid, Mesh
 from game.systems.liquid.multigrid import COUPLING, TIE
-from game.systems.liquid.mesh import NONE, SEGMENT, LiquidGrid, Mesh, Scratch
+from game.systems.liquid.scratch import Scratch
 from game.systems.liquid.tick import Tick
 
 # Cells by which a solid's edges are moved in. That leaves a film between it and what it rests on,
@@ -94,28 +95,30 @@ class Immersion:
             self._patches, cut.pieces, cut.faces, cut.links, sums, self._responses.bodies, rows
         )
         if count:
-            diagonal, inflow, potential = np.zeros((3, count))
+            ground, inflow, potential = np.zeros((3, count))
             couplings = scratch.take("film couplings", COUPLING, len(cut.links))
             field = self._responses.field
             fall = field.gravity_x * field.dt, field.gravity_y * field.dt
             places = scratch.take("film places", np.uint32, count)
             pairs = films.assemble(
-                cut.pieces, cut.faces, cut.links, rows, fall, diagonal, couplings, places, inflow
+                cut.pieces, cut.faces, cut.links, rows, fall, ground, couplings, places, inflow
             )
-            equations = Equations(scratch.part("films"), diagonal, couplings[:pairs], places)
+            equations = Equations(scratch.part("films"), Graph(ground, couplings[:pairs], places))
             equations.solve(inflow, potential, _FILM_ERROR)
             fastest = _FILM_SPEED * math.sqrt(field.gravity / self._grid.scale)
             films.add_flow(cut.links, rows, potential, fastest)
 
-    def ties(self, sealed: Floats | None) -> Ties:
-        """The U of the pressure equations."""
+    def join(self, equations: Equations, sealed: Floats | None) -> None:
+        """Make the bodies part of the pressure equations."""
         ties = self._scratch.take("ties", TIE, len(self._patches))
-        ties = ties[: buoyancy.find_ties(self._patches, self._responses.records, self._outlines, ties)]
+        ties = ties[
+            : buoyancy.find_ties(self._patches, self._responses.records, self._outlines, ties)
+        ]
         if sealed is not None:
             pieces = self._mesh.pieces
-            groups = pieces["group"][pieces["unknown"] != NONE]
+            groups = pieces["parent"][pieces["unknown"] != NONE]
             buoyancy.unseal(ties, groups, sealed, np.zeros(len(sealed)))
-        return Ties(ties, len(self._known))
+        equations.tie(ties, len(self._known))
 
     def coast(self) -> None:
         """Before a solve: the faces move as under no unknown pressure."""

@@ -13,6 +13,7 @@ import numpy as np
 from game.components import NEWBORN, Columns, Records
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel, routine
+from game.numerics.lanes import Lanes, lanes, load, store
 from game.systems.liquid.cut_cells import piece_at
 from game.systems.liquid.mesh import (
     BOTTOM,
@@ -28,25 +29,36 @@ from game.systems.liquid.mesh import (
 
 SURFACE = 0.5  # the fill at the water's surface
 _SLIVER = 0.5  # a piece of less capacity sees too few droplets to judge by, and asks its neighbours
-_WATER, _CAPACITY = 0, 1
-_WHOLE = (0.125, 0.75, 0.125)  # how an uncut cell shares out, along each axis
 _STEEP = 0.35  # a fall in fill towards a wall that is more than the noise
 _STEPS = 4  # of the midpoint rule along a face
 
-# What a piece gives the 3 × 3 centres round it, of water and of capacity, and each row's sum.
-SHARE = record(area=("f4", (2, 3, 3)), rows=("f4", (2, 3)))
+# What a piece gives the centres to its left, to its right, and in all. Each of those is by rows:
+# below, in all, and above.
+SHARE = record(left=("f4", 4), whole=("f4", 4), right=("f4", 4))
+_BELOW, _ALL, _ABOVE = range(3)
+
+Thirds = tuple[Any, Any, Any]
 
 
 @inline
-def _share_droplet(share: Any, x: Any, y: Any) -> None:
-    half, area = np.float32(0.5), np.float32(DROPLET_AREA)
-    column, row = np.uint32(x >= half), np.uint32(y >= half)
-    right, up = x + half - np.float32(column), (y + half - np.float32(row)) * area
-    left, down = np.float32(1) - right, area - up
-    share.area[_WATER, row, column] += left * down
-    share.area[_WATER, row, column + 1] += right * down
-    share.area[_WATER, row + 1, column] += left * up
-    share.area[_WATER, row + 1, column + 1] += right * up
+def _add(share: Any, across: Thirds, rows: Lanes) -> None:
+    store(share.left, load(share.left) + rows * across[0])
+    store(share.whole, load(share.whole) + rows * across[1])
+    store(share.right, load(share.right) + rows * across[2])
+
+
+@inline
+def _set(share: Any, rows: Lanes) -> None:
+    """To that of something which is spread evenly across the cell."""
+    store(share.left, rows * 0.125)
+    store(share.whole, rows)
+    store(share.right, rows * 0.125)
+
+
+@inline
+def _weights(x: Any) -> Thirds:
+    off, zero = x - np.float32(0.5), np.float32(0)
+    return max(zero, -off), np.float32(1), max(zero, off)
 
 
 @kernel
@@ -61,54 +73,63 @@ def place_droplets(
     places: Records,
     shares: Records,
 ) -> None:
-    """Find each droplet's piece and share out its area. `shares` starts as zeros.
+    """Find each droplet's piece and share out its area.
 
     A newborn droplet has no piece: it is not there as the tick begins.
     """
     for drop in range(len(places)):
         place = places[drop]
-        place.piece = NONE
         found = NONE if homes[drop] == NONE else chart[np.uint32(homes[drop])] - 1
         if found == NONE or drops.state[drop] & NEWBORN:
+            place.piece = NONE
             continue
         cell = cells[np.uint32(found)]
         x = (drops.x[drop] - grid.left) * grid.scale - cell.column
         y = (drops.y[drop] - grid.bottom) * grid.scale - cell.row
-        piece = piece_at(cell, pieces, faces, x, y)
-        place.piece, place.x, place.y = piece, x, y
-        _share_droplet(shares[np.uint32(piece)], np.float32(x), np.float32(y))
+        place.piece, place.x, place.y = piece_at(cell, pieces, faces, x, y), x, y
+    for share in shares:
+        _set(share, lanes(0, 0, 0, 0))
+    for place in places:
+        if place.piece != NONE:
+            below, _, above = _weights(place.y)
+            rows = lanes(below, 1, above, 0) * DROPLET_AREA
+            _add(shares[np.uint32(place.piece)], _weights(place.x), rows)
 
 
 @inline
-def _integrals(x: float) -> tuple[float, float, float]:
-    """From 0 to x, of the weights of the centre before a cell, its own, and the one after."""
+def _integrals(x: float) -> Thirds:
+    """Of `_weights`, from 0 to x."""
     before, after = max(0.5 - x, 0.0), max(x - 0.5, 0.0)
-    before, after = 0.125 - before * before / 2, after * after / 2
-    return before, x - before - after, after
+    return 0.125 - before * before / 2, x, after * after / 2
 
 
-@routine
+@inline
 def _share_strip(share: Any, x: float, start: float, stop: float) -> None:
     """Add the capacity of the strip from the cell's left edge to x, between two heights."""
-    across, low, high = _integrals(x), _integrals(start), _integrals(stop)
-    for row in range(3):
-        for column in range(3):
-            share.area[_CAPACITY, row, column] += across[column] * (high[row] - low[row])
+    low, high = _integrals(start), _integrals(stop)
+    _add(share, _integrals(x), lanes(high[0] - low[0], high[1] - low[1], high[2] - low[2], 0))
 
 
-@routine
-def _share_cut_cell(
-    cell: Any, arcs: Records, pieces: Records, faces: Records, shares: Records
+@inline
+def _share_capacity(
+    cells: Records, arcs: Records, pieces: Records, faces: Records, shares: Records
 ) -> None:
-    """By Green's theorem round each piece."""
-    for arc in arcs[cell.first_arc : cell.stop_arc]:
-        if arc.side == RIGHT:
-            _share_strip(shares[cell.first + arc.piece], 1.0, arc.start, arc.stop)
-    for face in faces[pieces[cell.first].first_face : pieces[cell.stop - 1].stop_face]:
+    """A cut piece's is by Green's theorem."""
+    for cell in cells:
+        if not cell.first_arc:
+            _set(shares[np.uint32(cell.first)], lanes(0.125, 1, 0.125, 0))
+            continue
+        for index in range(np.uint32(cell.first), np.uint32(cell.stop)):
+            _set(shares[index], lanes(0, 0, 0, 0))
+        for arc in arcs[cell.first_arc : cell.stop_arc]:
+            if arc.side == RIGHT:
+                _share_strip(shares[np.uint32(cell.first + arc.piece)], 1.0, arc.start, arc.stop)
+    for face in faces:
         steps = 0 if face.dy == 0 else 1 if face.dx == 0 else _STEPS
+        dx, dy = (face.dx / _STEPS, face.dy / _STEPS) if steps > 1 else (0.0, face.dy)
         for step in range(steps):
-            x, y = face.x + face.dx * (step + 0.5) / steps, face.y + face.dy * step / steps
-            _share_strip(shares[face.piece], x, y, y + face.dy / steps)
+            x, y = face.x + dx * (step + 0.5), face.y + dy * step
+            _share_strip(shares[np.uint32(face.piece)], x, y, y + dy)
 
 
 @inline
@@ -122,46 +143,44 @@ def _passing(pieces: Records, link: Any, across: int) -> tuple[Any, Any]:
 
 
 @inline
-def _spread(pieces: Records, links: Records, shares: Records) -> None:
-    """Pass the shares along the links, across and then up and down. What cannot pass stays."""
-    for share in shares:
-        for kind in range(2):
-            for row in range(3):
-                area = share.area
-                share.rows[kind, row] = area[kind, row, 0] + area[kind, row, 1] + area[kind, row, 2]
-    for link in links:
-        if link.axis == 0:
-            left, right = shares[link.low], shares[link.high]
-            forth, back = _passing(pieces, link, 1)
-            for kind in range(2):
-                for row in range(3):
-                    passed = forth * left.area[kind, row, 2] - back * right.area[kind, row, 0]
-                    left.rows[kind, row] -= passed
-                    right.rows[kind, row] += passed
-    for index in range(len(pieces)):
-        piece, rows = pieces[index], shares[index].rows
-        piece.water = rows[_WATER, 0] + rows[_WATER, 1] + rows[_WATER, 2]
-        piece.capacity = rows[_CAPACITY, 0] + rows[_CAPACITY, 1] + rows[_CAPACITY, 2]
-        rows[_WATER, 1] = rows[_CAPACITY, 1] = 0.0  # from here on, what a sliver borrows
-    for link in links:
-        if link.axis == 1:
-            low, high = pieces[link.low], pieces[link.high]
-            below, above = shares[link.low].rows, shares[link.high].rows
-            forth, back = _passing(pieces, link, 0)
-            water = forth * below[_WATER, 2] - back * above[_WATER, 0]
-            capacity = forth * below[_CAPACITY, 2] - back * above[_CAPACITY, 0]
-            low.water -= water
-            low.capacity -= capacity
-            high.water += water
-            high.capacity += capacity
+def _pass_across(left: Any, right: Any, forth: Any, back: Any) -> None:
+    passed = load(left.right) * forth - load(right.left) * back
+    store(left.whole, load(left.whole) - passed)
+    store(right.whole, load(right.whole) + passed)
 
 
 @inline
-def _ask(piece: Any, share: Any, other: Any, aperture: float) -> None:
-    if piece.capacity < _SLIVER:
-        weight = (1 - piece.capacity / _SLIVER) * aperture
-        share.rows[_WATER, 1] += weight * other.water
-        share.rows[_CAPACITY, 1] += weight * other.capacity
+def _pass_up(low: Any, high: Any, forth: Any, back: Any) -> None:
+    passed = low.whole[_ABOVE] * forth - high.whole[_BELOW] * back
+    low.whole[_ALL] -= passed
+    high.whole[_ALL] += passed
+
+
+@inline
+def _spread(pieces: Records, links: Records, water: Records, room: Records) -> None:
+    """Pass the shares along the links, across and then up and down. What cannot pass stays."""
+    for link in links:
+        if link.axis == 0:
+            low, high, (forth, back) = link.low, link.high, _passing(pieces, link, 1)
+            _pass_across(water[low], water[high], forth, back)
+            _pass_across(room[low], room[high], forth, back)
+    for link in links:
+        if link.axis == 1:
+            low, high, (forth, back) = link.low, link.high, _passing(pieces, link, 0)
+            _pass_up(water[low], water[high], forth, back)
+            _pass_up(room[low], room[high], forth, back)
+
+
+@inline
+def _own_fill(piece: Any, water: Records, room: Records) -> Any:
+    held, capacity = piece.water, piece.capacity
+    if capacity < _SLIVER:
+        trust = np.float32(1) - capacity / np.float32(_SLIVER)
+        for side in range(4):
+            weight, other = trust * piece.open[side], np.uint32(max(piece.beyond[side], 0))
+            held += weight * water[other].whole[_ALL]
+            capacity += weight * room[other].whole[_ALL]
+    return held / max(capacity, np.float32(1e-12))
 
 
 @routine
@@ -205,39 +224,51 @@ def _fill_at_centre(pieces: Records, index: int) -> float:
 
 
 @inline
-def _depth(fill: Any) -> Any:
-    """A flat surface at a distance d from a centre cuts (1 − d)² / 2 off the kernel."""
-    lesser = max(min(fill, np.float32(1) - fill), np.float32(0))
+def _is_at_surface(pieces: Records, piece: Any) -> bool:
+    """Whether it has both water and air within reach. If not, its exact fill does not matter."""
+    least = most = piece.fill
+    for beyond in piece.beyond:
+        fill = piece.fill if beyond == NONE else pieces[np.uint32(beyond)].fill
+        least, most = min(least, fill), max(most, fill)
+    return bool((least <= SURFACE) & (most > 0))
+
+
+@inline
+def depth_of(piece: Any) -> Any:
+    """Of the cell's centre below the surface, and negative above it.
+
+    A flat surface at a distance d from a centre cuts (1 − d)² / 2 off the kernel.
+    """
+    lesser = max(min(piece.fill, np.float32(1) - piece.fill), np.float32(0))
     distance = np.float32(1) - math.sqrt(lesser + lesser)
-    return distance if fill > SURFACE else -distance
+    return distance if piece.fill > SURFACE else -distance
 
 
 @kernel
 def measure_fill(
-    cells: Records, arcs: Records, pieces: Records, faces: Records, links: Records, shares: Records
+    cells: Records,
+    arcs: Records,
+    pieces: Records,
+    faces: Records,
+    links: Records,
+    water: Records,
+    room: Records,
 ) -> None:
-    for cell in cells:
-        if cell.first_arc:
-            _share_cut_cell(cell, arcs, pieces, faces, shares)
-        else:
-            for row in range(3):
-                for column in range(3):
-                    whole = _WHOLE[row] * _WHOLE[column]
-                    shares[np.uint32(cell.first)].area[_CAPACITY, row, column] = whole
-    _spread(pieces, links, shares)
-    for link in links:
-        low, high = pieces[link.low], pieces[link.high]
-        _ask(low, shares[link.low], high, link.aperture)
-        _ask(high, shares[link.high], low, link.aperture)
-    for index in range(len(pieces)):
-        piece, borrowed = pieces[index], shares[index].rows
-        capacity = max(piece.capacity + borrowed[_CAPACITY, 1], np.float32(1e-12))
-        piece.fill = (piece.water + borrowed[_WATER, 1]) / capacity
+    """`water` is as `place_droplets` left it, and `room` is work space of the same kind."""
+    _share_capacity(cells, arcs, pieces, faces, room)
+    _spread(pieces, links, water, room)
     for index in range(len(pieces)):
         piece = pieces[index]
-        cut = piece.stop_face > piece.first_face
-        piece.depth = _fill_at_centre(pieces, index) if cut else piece.fill
-    for piece in pieces:
+        piece.water, piece.capacity = water[index].whole[_ALL], room[index].whole[_ALL]
+        fill = _own_fill(piece, water, room)
         # Water needs a neighbour on every open side.
-        piece.fill = min(piece.depth, np.float32(SURFACE)) if piece.rim else piece.depth
-        piece.depth = _depth(piece.fill)
+        piece.fill = min(fill, np.float32(SURFACE)) if piece.rim else fill
+    for at in range(len(faces)):
+        index = np.uint32(faces[at].piece)
+        piece, result = pieces[index], room[index].whole
+        if piece.first_face == at:
+            near = _is_at_surface(pieces, piece)
+            result[_ALL] = _fill_at_centre(pieces, plain(index)) if near else piece.fill
+    for face in faces:
+        piece, fill = pieces[np.uint32(face.piece)], room[np.uint32(face.piece)].whole[_ALL]
+        piece.fill = min(fill, np.float32(SURFACE)) if piece.rim else fill

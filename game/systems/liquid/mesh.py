@@ -9,15 +9,15 @@ Lengths are in cells and velocities in m/s. A pressure is held as the velocity t
 across one cell in one tick: pascals × dt / (density × cell).
 """
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Records
-from game.numerics.intrinsics import plain
 from game.numerics.jit import inline
+from game.numerics.lanes import Lanes, lanes
+from game.numerics.union_find import find_root
 
 Indices = NDArray[np.int32]
 
@@ -36,13 +36,13 @@ class LiquidGrid(NamedTuple):
 
 
 @inline
-def key_at(grid: LiquidGrid, column: int, row: int) -> int:
+def key_at(grid: LiquidGrid, column: Any, row: Any) -> int:
     """A cell's entry in the chart. Keys run along diagonals, and the mesh is stored in their order.
 
     So a cell follows those to its left and below, but not directly: along rows, each step of a pass
     over the links would have to wait for the last one's result.
     """
-    return (column + row) * grid.rows + row
+    return int((column + row) * grid.rows + row)
 
 
 @inline
@@ -115,10 +115,9 @@ PIECE = record(
     water="f4",  # the droplets' area, weighted by the kernel round the cell's centre
     capacity="f4",  # what `water` would be if it were full
     fill="f4",  # their ratio
-    depth="f4",  # of the cell's centre below the surface; negative above it
     unknown="i4",  # its row of the pressure equations, or NONE if it is air
     pocket="i4",  # the pocket that it is in, if it is trapped air; or NONE
-    group="i4",  # towards the first piece of the same region of air, or body of water
+    parent="u4",  # towards the first piece of the same region of air, or body of water
     source="f4",  # the flow that outlets put into it
     drain="f4",  # the length of drains' outlines in it
     port="i4",  # one of those, or NONE
@@ -135,6 +134,7 @@ LINK = record(
     high="u4",  # the piece right of `low` (axis 0) or above it (axis 1)
     axis="u1",
     wet="u1",  # LOW and HIGH, for each that is water
+    gated="?",  # either piece is
     aperture="f4",
     flow="f4",  # the droplets' velocity across it
     borne="f4",  # the change in `flow` that needs no difference of pressure
@@ -160,12 +160,12 @@ FLOW = record(
     velocity=("f4", 4),
     shear=("f4", 4),  # how `velocity` varies along the side
     change=("f4", 4),  # how much of `velocity` pressure and viscosity gave
-    drift=("f4", 4),  # cells; the density correction
+    drift=("f4", 4),  # the density correction
     pressure="f4",
     slope=("f4", 2),  # of the pressure
     blend="f4",  # the share of a droplet's own velocity that gives way to the grid's
     bias=("f4", 2),  # the mean that the shear gives its droplets, who lie unevenly
-    crowd="f4",  # cells; how far its droplets are shaken apart
+    crowd="f4",  # how fast its droplets are shaken apart
     special="?",  # a wall, a gate or a drain is near
     strain="f4",  # √(2 S:S), in m/s across a cell
     relax="f4",  # the share of an error in density that is corrected in this tick
@@ -185,6 +185,7 @@ class Mesh(NamedTuple):
     arcs: Records
     faces: Records
     links: Records  # once the regions are known, only those that touch water
+    shore: Records  # the last of those, which have air at their other end
 
     @property
     def atlas(self) -> tuple[LiquidGrid, Indices, Records, Records, Records]:
@@ -193,19 +194,10 @@ class Mesh(NamedTuple):
 
 
 @inline
-def group_of(pieces: Records, index: int) -> int:
-    """Union-find's root, with path halving."""
-    while pieces[index].group != index:
-        pieces[index].group = pieces[pieces[index].group].group
-        index = pieces[index].group
-    return index
-
-
-@inline
-def join_groups(pieces: Records, one: int, other: int) -> None:
+def join_groups(pieces: Records, one: Any, other: Any) -> None:
     """The earlier root stays, so one pass in order can then point every piece at its root."""
-    one, other = group_of(pieces, plain(one)), group_of(pieces, plain(other))
-    pieces[max(one, other)].group = min(one, other)
+    one, other = find_root(pieces, np.uint32(one)), find_root(pieces, np.uint32(other))
+    pieces[max(one, other)].parent = min(one, other)
 
 
 @inline
@@ -230,41 +222,7 @@ def within_piece(piece: Any, place: Any) -> tuple[Any, Any]:
     return min(max(x, zero), one), min(max(y, zero), one)
 
 
-class Scratch:
-    """Named arrays that grow as needed and are reused. Their contents never outlive a tick."""
-
-    def __init__(self) -> None:
-        self._arrays: dict[str, NDArray[Any]] = {}
-        self._parts: dict[str, Scratch] = {}
-
-    def take(self, name: str, dtype: Any, length: int) -> NDArray[Any]:
-        """An array of exactly this length."""
-        return self.at_least(name, dtype, length)[:length]
-
-    def zeros(self, name: str, dtype: Any, length: int) -> NDArray[Any]:
-        array = self.take(name, dtype, length)
-        array.view(np.uint8).fill(0)  # far quicker than field by field
-        return array
-
-    def rows(self, name: str, rows: int, length: int, dtype: Any = float) -> NDArray[Any]:
-        return self.take(name, dtype, rows * length).reshape(rows, length)
-
-    def part(self, name: str) -> "Scratch":
-        """One whose names are its own."""
-        if name not in self._parts:
-            self._parts[name] = Scratch()
-        return self._parts[name]
-
-    def built(self, name: str, dtype: Any, guess: int, build: Callable[[Records], int]) -> Records:
-        """Run a kernel that returns how many records it needs: again, if it had too few."""
-        while True:
-            records = self.at_least(name, dtype, guess)
-            guess = build(records)
-            if guess <= len(records):
-                return records[:guess]
-
-    def at_least(self, name: str, dtype: Any, length: int) -> NDArray[Any]:
-        array = self._arrays.get(name)
-        if array is None or len(array) < length:
-            array = self._arrays[name] = np.zeros(length + length // 2 + 16, dtype)
-        return array
+@inline
+def side_weights(x: Any, y: Any) -> Lanes:
+    """A place's nearness to each side."""
+    return lanes(1, 0, 1, 0) + lanes(x, x, y, y) * lanes(-1, 1, -1, 1)

@@ -19,7 +19,8 @@ from game.systems.liquid.cells import (
 )
 from game.systems.liquid.clipping import CUT, CUTS_PER_SEGMENT
 from game.systems.liquid.cut_cells import COUNTS, CROSSING, cut_cells
-from game.systems.liquid.mesh import Indices, LiquidGrid, Mesh, Scratch
+from game.systems.liquid.mesh import Indices, LiquidGrid, Mesh
+from game.systems.liquid.scratch import Scratch
 
 _HEADROOM = 0.25  # of the world's size on each side, for water that gravity will bring back
 # Cells by which the grid is shifted, so that no wall a person draws runs along an edge.
@@ -82,7 +83,9 @@ class Mesher:
 
         # Each link but a gate's ends an arc, and a gate's face has one for each axis at most.
         links = scratch.built("links", mesh.LINK, 2 * len(cells) + len(arcs) + len(faces), link)
-        return Mesh(grid, chart, homes, cells, entries, segments, pieces, arcs, faces, links)
+        return Mesh(
+            grid, chart, homes, cells, entries, segments, pieces, arcs, faces, links, links[:0]
+        )
 
     def _pieces(self, cells: Records, entries: Records, segments: Records) -> list[Records]:
         scratch, most = self._scratch, CUTS_PER_SEGMENT * len(segments) + 1

@@ -2,7 +2,8 @@
 
 The matrix is a graph's: each *node* is coupled to others, and to the *ground*, whose value is 0.
 Rigid bodies add U Uᵀ. A *tie* holds U's three entries for one node and one body, and the body's
-*motion* is Uᵀ times the values. The levels lie end to end in each array, the finest first.
+*motion* is Uᵀ times the values. The levels lie end to end in each array, the finest first. The
+last node of all stands for none, and its value stays 0.
 
 Single precision is enough, since conjugate gradients ask only for a correction.
 """
@@ -14,163 +15,174 @@ from numpy.typing import NDArray
 
 from game.components import Records
 from game.numerics.jit import inline, routine
+from game.numerics.lanes import lanes, load, store
 from game.systems.liquid.mesh import NONE, Indices, record
 
 Singles = NDArray[np.float32]
-Nodes = NDArray[np.uint32]
 
 # Two nodes, the earlier first, and how strongly they are coupled.
 COUPLING = record(low="u4", high="u4", weight="f4", next="i4")
 
-# A node's first couplings. A slot that is not in use has the node itself, with no weight.
-SLOTS = 4
-STENCIL = record(near=("u4", SLOTS), weight=("f4", SLOTS))
+# A node's couplings to two earlier nodes, and then to two later ones.
+STENCIL = record(near=("u4", 4), weight=("f4", 4))
 
-TIE = record(node="u4", body="u4", push=("f4", 3), next="i4")
+TIE = record(push=("f4", 4), node="u4", body="u4", next="i4")
+MOTION = record(value=("f4", 4))
 
 # Where a level's share of each array begins. It ends where the next level's begins.
-LEVEL = record(node="u4", spill="u4", tie="u4", first_tied="u4")
+LEVEL = record(node="u4", spill="u4", tie="u4")
 
 
 class Hierarchy(NamedTuple):
     levels: Records
     stencils: Records
-    spills: Records  # the couplings that found no free slot
-    ties: Records
-    motions: Singles  # a row for each body
-    parents: Nodes  # each node's aggregate. The last node of all, always 0, stands for none
-    order: Nodes  # of the sweep: the nodes with no tie, and from `first_tied` the others
-    tie_heads: Indices  # each node's list of ties
+    spills: Records  # the couplings that found no room in a stencil
+    parents: NDArray[np.uint32]  # each node's aggregate
     ground: Singles
-    diagonal: Singles  # without the ties
-    inverse: Singles  # of the diagonal with them
-    wanted: Singles
-    values: Singles
-    spare: Singles
+    inverse: Singles  # of the diagonal, without the ties
+
+
+class Coupled(NamedTuple):
+    """The bodies' part of the matrix, on every level."""
+
+    ties: Records
+    heads: Indices  # each node's list of them
+    inverse: Singles  # of the diagonal, with them
+    motions: Records  # work space
 
 
 @inline
-def _pull(stencil: Any, values: Singles) -> Any:
+def _pull(stencil: Any, slot: int, values: Singles) -> Any:
     near, weight = stencil.near, stencil.weight
-    first = weight[0] * values[near[0]] + weight[1] * values[near[1]]
-    return first + (weight[2] * values[near[2]] + weight[3] * values[near[3]])
+    return weight[slot] * values[near[slot]] + weight[slot + 1] * values[near[slot + 1]]
 
 
 @inline
-def _outflow(stencil: Any, values: Singles, own: Any) -> Any:
-    """From differences, so that a large even value loses nothing to rounding."""
-    near, weight = stencil.near, stencil.weight
-    first = weight[0] * (own - values[near[0]]) + weight[1] * (own - values[near[1]])
-    return first + (weight[2] * (own - values[near[2]]) + weight[3] * (own - values[near[3]]))
+def _displaced(tie: Any, motions: Records) -> Any:
+    each = load(tie.push) * load(motions[tie.body].value)
+    return each[0] + each[1] + each[2]
 
 
 @inline
-def _displaced(tie: Any, motions: Singles) -> Any:
-    push, body = tie.push, tie.body
-    return push[0] * motions[body, 0] + push[1] * motions[body, 1] + push[2] * motions[body, 2]
-
-
-@inline
-def _move(tie: Any, motions: Singles, value: Any) -> None:
-    for at in range(3):
-        motions[tie.body, at] += tie.push[at] * value
-
-
-@inline
-def _stop_bodies(motions: Singles) -> None:
-    for body in range(len(motions)):
-        motions[body, 0] = motions[body, 1] = motions[body, 2] = 0.0
+def _move(tie: Any, motions: Records, value: Any) -> None:
+    motion = motions[tie.body].value
+    store(motion, load(motion) + load(tie.push) * value)
 
 
 @routine
-def _find_motions(ties: Records, motions: Singles, values: Singles) -> None:
-    _stop_bodies(motions)
+def _find_motions(ties: Records, motions: Records, values: Singles) -> None:
+    for motion in motions:
+        store(motion.value, lanes(0, 0, 0, 0))
     for tie in ties:
         _move(tie, motions, values[tie.node])
 
 
-@routine
-def multiply(grids: Hierarchy, depth: int, values: Singles, product: Singles) -> None:
-    """One level's matrix times `values`."""
-    level, end = grids.levels[depth], grids.levels[depth + 1]
-    stencils, ground = grids.stencils, grids.ground
-    for node in range(level.node, end.node):
-        own = values[node]
-        product[node] = ground[node] * own + _outflow(stencils[node], values, own)
-    for pair in grids.spills[level.spill : end.spill]:
+@inline
+def _relax_tied(bodies: Coupled, node: Any, lack: Any) -> Any:
+    """A node's change. The motions follow it, so the sweep is exact for the bodies too."""
+    ties, motions, at = bodies.ties, bodies.motions, bodies.heads[node]
+    while at != NONE:
+        tie = ties[np.uint32(at)]
+        lack, at = lack - _displaced(tie, motions), tie.next
+    change, at = lack * bodies.inverse[node], bodies.heads[node]
+    while at != NONE:
+        tie = ties[np.uint32(at)]
+        _move(tie, motions, change)
+        at = tie.next
+    return change
+
+
+@inline
+def multiply(grids: Hierarchy, bodies: Coupled | None, values: Singles, product: Singles) -> None:
+    """The finest level's matrix times `values`: from differences, which rounding spares."""
+    end = grids.levels[1]
+    for node in range(end.node):
+        own, stencil = values[node], grids.stencils[node]
+        near = stencil.near
+        flows = own - lanes(values[near[0]], values[near[1]], values[near[2]], values[near[3]])
+        flows = flows * load(stencil.weight)
+        product[node] = grids.ground[node] * own + ((flows[0] + flows[2]) + (flows[1] + flows[3]))
+    for pair in grids.spills[: end.spill]:
         flow = pair.weight * (values[pair.low] - values[pair.high])
         product[pair.low] += flow
         product[pair.high] -= flow
-    ties = grids.ties[level.tie : end.tie]
-    _find_motions(ties, grids.motions, values)
-    for tie in ties:
-        product[tie.node] += _displaced(tie, grids.motions)
-
-
-@routine
-def _sweep(grids: Hierarchy, nodes: Nodes, wanted: Singles, backwards: bool) -> None:
-    stencils, inverse, values = grids.stencils, grids.inverse, grids.values
-    for step in range(len(nodes)):
-        node = nodes[np.uint32(len(nodes) - 1 - step if backwards else step)]
-        values[node] = inverse[node] * (wanted[node] + _pull(stencils[node], values))
-
-
-@routine
-def _sweep_tied(grids: Hierarchy, nodes: Nodes, wanted: Singles, backwards: bool) -> None:
-    """It keeps the motions up to date, and so is exact for the bodies too."""
-    ties, motions, values = grids.ties, grids.motions, grids.values
-    for step in range(len(nodes)):
-        node = nodes[np.uint32(len(nodes) - 1 - step if backwards else step)]
-        lack = wanted[node] + _pull(grids.stencils[node], values)
-        lack -= grids.diagonal[node] * values[node]
-        at = grids.tie_heads[node]
-        while at != NONE:
-            lack, at = lack - _displaced(ties[np.uint32(at)], motions), ties[np.uint32(at)].next
-        change, at = lack * grids.inverse[node], grids.tie_heads[node]
-        values[node] += change
-        while at != NONE:
-            _move(ties[np.uint32(at)], motions, change)
-            at = ties[np.uint32(at)].next
+    if bodies is not None:
+        _find_motions(bodies.ties[: end.tie], bodies.motions, values)
+        for tie in bodies.ties[: end.tie]:
+            product[tie.node] += _displaced(tie, bodies.motions)
 
 
 @inline
-def _descend(grids: Hierarchy, depth: int) -> None:
-    """Smooth from zero, and sum what is left over each aggregate."""
+def _descend(
+    grids: Hierarchy, bodies: Coupled | None, depth: int, wanted: Singles, values: Singles
+) -> None:
+    """Sweep from zero, and sum over each aggregate what the later nodes have since left over."""
     level, end = grids.levels[depth], grids.levels[depth + 1]
-    wanted, spare, parents = grids.wanted, grids.spare, grids.parents
-    for node in range(level.node, end.node):
-        grids.values[node] = 0.0
-    _stop_bodies(grids.motions)
-    _sweep(grids, grids.order[level.node : level.first_tied], wanted, np.bool_(False))
-    _sweep_tied(grids, grids.order[level.first_tied : end.node], wanted, np.bool_(False))
-    multiply(grids, depth, grids.values, spare)
+    stencils, parents, inverse = grids.stencils, grids.parents, grids.inverse
     for node in range(end.node, grids.levels[depth + 2].node):
         wanted[node] = 0.0
+    if bodies is not None:
+        _find_motions(bodies.ties[:0], bodies.motions, values)
     for node in range(level.node, end.node):
-        wanted[parents[node]] += wanted[node] - spare[node]
+        lack = wanted[node] + _pull(stencils[node], 0, values)
+        if bodies is not None and bodies.heads[node] != NONE:
+            values[node] = _relax_tied(bodies, node, lack)
+            wanted[parents[node]] += lack - values[node] / inverse[node]
+        else:
+            values[node] = inverse[node] * lack
+    for node in range(level.node, end.node):
+        wanted[parents[node]] += _pull(stencils[node], 2, values)
+    for pair in grids.spills[level.spill : end.spill]:
+        wanted[parents[pair.low]] += pair.weight * values[pair.high]
+        wanted[parents[pair.high]] += pair.weight * values[pair.low]
+    if bodies is not None:
+        for tie in bodies.ties[level.tie : end.tie]:
+            wanted[parents[tie.node]] -= _displaced(tie, bodies.motions)
 
 
 @inline
-def _ascend(grids: Hierarchy, depth: int) -> None:
-    """Add the aggregates' correction, and smooth in reverse, which makes the cycle symmetric."""
+def _ascend(
+    grids: Hierarchy,
+    bodies: Coupled | None,
+    depth: int,
+    wanted: Singles,
+    values: Singles,
+    spare: Singles,
+) -> None:
+    """Add the aggregates' correction, and sweep in reverse, which makes the cycle symmetric."""
     level, end = grids.levels[depth], grids.levels[depth + 1]
-    values, wanted = grids.values, grids.spare
-    for node in range(level.node, end.node):
-        values[node] += values[grids.parents[node]]
-        wanted[node] = grids.wanted[node]
+    stencils, parents, inverse = grids.stencils, grids.parents, grids.inverse
+    first, stop = level.node, end.node
+    for node in range(first, stop):
+        values[node] += values[parents[node]]
+    for node in range(first, stop):
+        spare[node] = wanted[node]
     for pair in grids.spills[level.spill : end.spill]:  # these lag, as in Jacobi's method
-        wanted[pair.low] += pair.weight * values[pair.high]
-        wanted[pair.high] += pair.weight * values[pair.low]
-    _find_motions(grids.ties[level.tie : end.tie], grids.motions, values)
-    _sweep_tied(grids, grids.order[level.first_tied : end.node], wanted, np.bool_(True))
-    _sweep(grids, grids.order[level.node : level.first_tied], wanted, np.bool_(True))
+        spare[pair.low] += pair.weight * values[pair.high]
+        spare[pair.high] += pair.weight * values[pair.low]
+    if bodies is not None:
+        _find_motions(bodies.ties[level.tie : end.tie], bodies.motions, values)
+    for step in range(first, stop):
+        node = np.uint32(first + stop - 1 - step)
+        lack = spare[node] + _pull(stencils[node], 0, values) + _pull(stencils[node], 2, values)
+        if bodies is not None and bodies.heads[node] != NONE:
+            values[node] += _relax_tied(bodies, node, lack - values[node] / inverse[node])
+        else:
+            values[node] = inverse[node] * lack
 
 
 @inline
-def cycle(grids: Hierarchy, depths: int) -> None:
-    """Turn the finest level's `wanted` into `values` that nearly give it."""
-    grids.values[-1] = grids.wanted[-1] = 0.0
+def cycle(
+    grids: Hierarchy,
+    bodies: Coupled | None,
+    depths: int,
+    wanted: Singles,
+    values: Singles,
+    spare: Singles,
+) -> None:
+    """Find `values` that nearly give `wanted` on the finest level."""
+    values[-1] = wanted[-1] = 0.0
     for depth in range(depths):
-        _descend(grids, depth)
+        _descend(grids, bodies, depth, wanted, values)
     for depth in range(depths - 1, -1, -1):
-        _ascend(grids, depth)
+        _ascend(grids, bodies, depth, wanted, values, spare)

@@ -9,8 +9,9 @@ from game.components import ASLEEP, WET, Columns, Records
 from game.numerics.integrators import step_of
 from game.numerics.intrinsics import prefetch
 from game.numerics.jit import inline, kernel, routine
+from game.numerics.lanes import lanes, load, store
 from game.systems.force.field import ForceField, pull_on
-from game.systems.liquid.mesh import HIGH, LOW, NONE, ahead, within_piece
+from game.systems.liquid.mesh import HIGH, LOW, NONE, ahead, side_weights, within_piece
 
 _HELD_FROM = 0.4  # the fill at a droplet above which the water holds it: just outside the surface
 _NO_WEIGHT = 1e-3
@@ -26,15 +27,6 @@ def _is_held(pieces: Records, piece: Any, place: Any) -> bool:
         if beyond != NONE:
             fill += abs(off) * (pieces[beyond].fill - piece.fill)
     return bool(piece.shore and fill > _HELD_FROM)
-
-
-@inline
-def _weigh(total: Any, axis: int, along: Any, velocity: float) -> None:
-    before, speed = np.float32(1) - along, np.float32(velocity)
-    total.weight[2 * axis] += before
-    total.weight[2 * axis + 1] += along
-    total.momentum[2 * axis] += before * speed
-    total.momentum[2 * axis + 1] += along * speed
 
 
 @kernel
@@ -53,6 +45,10 @@ def gather(
     """
     for index in range(len(pieces)):
         simple[index] = pieces[index].unknown != NONE and not pieces[index].gated
+        total = sums[index]
+        store(total.weight, lanes(0, 0, 0, 0))
+        store(total.momentum, lanes(0, 0, 0, 0))
+        total.kick[0] = total.kick[1] = total.pressure = total.count = 0.0
     for drop in range(len(places)):
         prefetch(sums, ahead(places, drop))
         place, was_wet = places[drop], drops.state[drop] & WET
@@ -77,8 +73,9 @@ def gather(
         drops.vx[drop], drops.vy[drop] = vx, vy
 
         total = sums[np.uint32(place.piece)]
-        _weigh(total, 0, x, vx)
-        _weigh(total, 1, y, vy)
+        weights = side_weights(x, y)
+        store(total.weight, load(total.weight) + weights)
+        store(total.momentum, load(total.momentum) + weights * lanes(vx, vx, vy, vy))
         total.kick[0] += np.float32(kick_x)
         total.kick[1] += np.float32(kick_y)
         total.pressure += pressures[drop] if was_wet else np.float32(0)
@@ -127,13 +124,13 @@ def carry_to_links(pieces: Records, links: Records, sums: Records) -> float:
         before, after, side = sums[link.low], sums[link.high], 2 * link.axis
         weight = before.weight[side + 1] + after.weight[side]
         link.flow, link.borne = (before.momentum[side + 1] + after.momentum[side]) / weight, 0.0
-        link.reach, gated = 1.0, pieces[link.low].gated or pieces[link.high].gated
-        if weight < _NO_WEIGHT or gated:
+        link.reach = 1.0
+        if weight < _NO_WEIGHT or link.gated:
             near, momentum, kick = _nearby(pieces, sums, link)
             # A thin piece may hold no droplets. With no velocity it would miss gravity, and the
             # pressure would push water up along the wall.
             if weight < _NO_WEIGHT:
                 link.flow = momentum / near if near else (all_y if link.axis else all_x) / count
-            if gated:
+            if link.gated:
                 _shorten(link, pieces[link.low], pieces[link.high], kick / max(near, 1.0))
     return float(np.sqrt(kicks / count))

@@ -14,20 +14,15 @@ from numpy.typing import NDArray
 from game.components import Floats, Records
 from game.numerics.jit import inline, kernel
 from game.systems.liquid.air_pockets import compliance
+from game.systems.liquid.level_set import depth_of
 from game.systems.liquid.mesh import HIGH, LOW, NONE, join_groups, row_of
 from game.systems.liquid.ports import drain_speed
 from game.systems.liquid.tick import Tick
 
 _LEAST_REACH = 0.01  # cells from a centre to the surface
+_OPEN_PASSES = 3
 _NOWHERE = 0xFFFF_FFFF  # a pocket's place
 _SEALED = 1e-9  # on the diagonal, which keeps the equations solvable for water that touches no air
-
-
-@inline
-def _couple(couplings: Records, count: int, one: int, other: int, weight: float) -> int:
-    pair = couplings[np.uint32(count)]
-    pair.low, pair.high, pair.weight = min(one, other), max(one, other), weight
-    return count + 1
 
 
 @inline
@@ -47,41 +42,38 @@ def assemble(
     pockets: Records,
     tick: Tick,
     kick: float,
-    diagonal: Floats,
+    ground: Floats,
     couplings: Records,
     places: NDArray[np.uint32],
 ) -> int:
     """Fill in the matrix. Returns the number of couplings."""
-    waters = len(diagonal) - len(pockets)
+    waters = len(ground) - len(pockets)
     for index in range(len(pieces)):
         piece = pieces[index]
         if piece.unknown != NONE:
-            drain = _drain_conductance(piece, sums[index], tick) if piece.drain else 0.0
-            diagonal[np.uint32(piece.unknown)] = _SEALED + drain
-            places[np.uint32(piece.unknown)] = piece.place
+            row = np.uint32(piece.unknown)
+            ground[row], places[row] = _SEALED, piece.place
+            if piece.drain:
+                ground[row] += _drain_conductance(piece, sums[index], tick)
+    for index in range(len(pockets)):
+        ground[waters + index], places[waters + index] = compliance(pockets[index], tick), _NOWHERE
     # Where a tick's fall nears a cell, the shortest waves would outrun the tick. This slows them.
     lag = kick * tick.pace * kick * tick.pace
     count = 0
     for link in links:
-        if link.wet == LOW + HIGH:
-            weight = link.aperture / link.reach
-            count = _couple(couplings, count, link.before, link.after, weight)
-            diagonal[np.uint32(link.before)] += weight
-            diagonal[np.uint32(link.after)] += weight
-        else:
-            low, high = pieces[link.low], pieces[link.high]
-            water, air = (low, high) if link.wet == LOW else (high, low)
-            reach = water.depth / (water.depth - air.depth) if water.depth > 0 else 0.0
-            link.reach = max(reach, _LEAST_REACH) + lag
-            diagonal[water.unknown] += link.aperture / np.float64(link.reach)
-    for link in links[: len(links) if len(pockets) else 0]:
-        if max(link.before, link.after) >= waters:
-            weight = link.aperture / link.reach
-            count = _couple(couplings, count, link.before, link.after, weight)
-            pockets[max(link.before, link.after) - waters].conductance += weight
-    for index in range(len(pockets)):
-        diagonal[waters + index] = pockets[index].conductance + compliance(pockets[index], tick)
-        places[waters + index] = _NOWHERE
+        if link.wet != LOW + HIGH:
+            up = link.wet == LOW
+            below = depth_of(pieces[link.low if up else link.high])
+            above = depth_of(pieces[link.high if up else link.low])
+            link.reach = max(below / (below - above) if below > 0 else 0.0, _LEAST_REACH) + lag
+            row, weight = max(link.before, link.after), link.aperture / link.reach
+            if row < waters:
+                ground[row] += weight
+                continue
+            pockets[row - waters].conductance += weight
+        pair, count = couplings[np.uint32(count)], count + 1
+        pair.low, pair.high = min(link.before, link.after), max(link.before, link.after)
+        pair.weight = link.aperture / link.reach
     return count
 
 
@@ -112,22 +104,51 @@ def find_inflow(
     return math.sqrt(squares / waters)
 
 
+@inline
+def _all_open(ground: Floats, couplings: Records, waters: int, opens: NDArray[np.bool_]) -> bool:
+    """Whether a few passes show that all the water leads to air, as it mostly does."""
+    for row in range(len(ground)):
+        opens[row] = (ground[row] > _SEALED) | (row >= waters)
+    for _ in range(_OPEN_PASSES):
+        for pair in couplings[::-1]:
+            opens[pair.low] |= opens[pair.high]
+        for pair in couplings:
+            opens[pair.high] |= opens[pair.low]
+        count = 0
+        for row in range(len(ground)):
+            count += opens[row]
+        if count == len(ground):
+            return True
+    return False
+
+
 @kernel
-def find_sealed(pieces: Records, links: Records, volumes: Floats) -> bool:
+def find_sealed(
+    pieces: Records,
+    links: Records,
+    ground: Floats,
+    couplings: Records,
+    waters: int,
+    opens: NDArray[np.bool_],
+    volumes: Floats,
+) -> bool:
     """Group the water into bodies, and say whether any touches no air.
 
-    `volumes` gets each such body's, at the index of its first piece, and 0 elsewhere.
+    `volumes` gets each such body's, at the index of its first piece, and 0 elsewhere. `opens` is
+    work space, a flag for each unknown.
     """
+    if _all_open(ground, couplings, waters, opens):
+        return False
     for index in range(len(pieces)):
-        volumes[index], pieces[index].group = 0.0, index
+        volumes[index], pieces[index].parent = 0.0, index
     for link in links:
-        if link.wet == LOW + HIGH and pieces[link.low].group != pieces[link.high].group:
+        if link.wet == LOW + HIGH and pieces[link.low].parent != pieces[link.high].parent:
             join_groups(pieces, link.low, link.high)
     for piece in pieces:
-        piece.group = pieces[np.uint32(piece.group)].group
+        piece.parent = pieces[piece.parent].parent
         if piece.unknown != NONE:
             sealed = not piece.shore and piece.drain == 0
-            volumes[np.uint32(piece.group)] += piece.area if sealed else -math.inf
+            volumes[piece.parent] += piece.area if sealed else -math.inf
     found = False
     for index in range(len(pieces)):
         volumes[index] = max(volumes[index], 0.0)
@@ -140,10 +161,10 @@ def balance(pieces: Records, volumes: Floats, totals: Floats, inflow: Floats) ->
     """Sealed water cannot change its volume: take out what asks it to. `totals` starts as zeros."""
     for piece in pieces:
         if piece.unknown != NONE:
-            totals[piece.group] += inflow[piece.unknown]
+            totals[piece.parent] += inflow[piece.unknown]
     for piece in pieces:
-        if piece.unknown != NONE and volumes[piece.group] > 0:
-            inflow[piece.unknown] -= totals[piece.group] * piece.area / volumes[piece.group]
+        if piece.unknown != NONE and volumes[piece.parent] > 0:
+            inflow[piece.unknown] -= totals[piece.parent] * piece.area / volumes[piece.parent]
 
 
 @kernel
@@ -153,10 +174,10 @@ def set_gauge(pieces: Records, volumes: Floats, least: Floats, pressures: Floats
         least[index] = math.inf
     for piece in pieces:
         if piece.unknown != NONE:
-            least[piece.group] = min(least[piece.group], pressures[piece.unknown])
+            least[piece.parent] = min(least[piece.parent], pressures[piece.unknown])
     for piece in pieces:
-        if piece.unknown != NONE and volumes[piece.group] > 0:
-            pressures[piece.unknown] -= least[piece.group]
+        if piece.unknown != NONE and volumes[piece.parent] > 0:
+            pressures[piece.unknown] -= least[piece.parent]
 
 
 @kernel
@@ -196,14 +217,12 @@ def _backs_on_wall(pieces: Records, piece: Any, side: int) -> bool:
 
 
 @kernel
-def let_air_in(pieces: Records, links: Records, waters: int, pressures: Floats) -> None:
+def let_air_in(pieces: Records, shore: Records, waters: int, pressures: Floats) -> None:
     """A film one cell thick cannot pull on its wall, since air would get in behind it.
 
     So it falls off a ceiling. The slivers between it and the wall let go with it.
     """
-    for link in links:
-        if link.wet == LOW + HIGH:
-            continue
+    for link in shore:
         up = link.wet == LOW
         water, air = pieces[link.low if up else link.high], pieces[link.high if up else link.low]
         least = 0.0 if air.pocket == NONE else pressures[waters + air.pocket]

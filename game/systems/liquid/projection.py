@@ -7,9 +7,10 @@ import numpy as np
 
 from game.components import Floats, Records
 from game.systems.liquid import density_correction, mesh, pressure, velocity, viscosity
-from game.systems.liquid.conjugate_gradients import NO_TIES, Equations
+from game.systems.liquid.conjugate_gradients import Equations, Graph
+from game.systems.liquid.mesh import Mesh
 from game.systems.liquid.multigrid import COUPLING
-from game.systems.liquid.mesh import Mesh, Scratch
+from game.systems.liquid.scratch import Scratch
 from game.systems.liquid.tick import Tick
 
 if TYPE_CHECKING:
@@ -42,18 +43,21 @@ class Projection:
         self._scratch, self._mesh, self._sums = scratch, cut, sums
         self._waters, self._pockets, self._tick, self._kick = waters, pockets, tick, kick
         size = waters + len(pockets)
-        diagonal = scratch.take("diagonal", float, size)
+        ground, places = scratch.take("ground", float, size), scratch.take("at", np.uint32, size)
         couplings = scratch.take("couplings", COUPLING, len(cut.links))
-        self._places = scratch.take("unknowns' places", np.uint32, size)
         count = pressure.assemble(
-            cut.pieces, cut.links, sums, pockets, tick, kick, diagonal, couplings, self._places
+            cut.pieces, cut.links, sums, pockets, tick, kick, ground, couplings, places
         )
+        self._graph = Graph(ground, couplings[:count], places)
+        self._equations = Equations(scratch.part("pressure"), self._graph)
         volumes = scratch.take("volumes", float, len(cut.pieces))
-        self._sealed = volumes if pressure.find_sealed(cut.pieces, cut.links, volumes) else None
-        ties = bodies.ties(self._sealed) if bodies else NO_TIES
-        self._equations = Equations(
-            scratch.part("pressure"), diagonal, couplings[:count], self._places, ties
+        opens = scratch.take("opens", np.bool_, size)
+        sealed = pressure.find_sealed(
+            cut.pieces, cut.links, *self._graph[:2], waters, opens, volumes
         )
+        self._sealed = volumes if sealed else None
+        if bodies:
+            bodies.join(self._equations, self._sealed)
         self.pressures = scratch.zeros("pressures", float, size)
         self.pressures[waters:] = pockets["pressure"]
         self.flows = scratch.take("flows", mesh.FLOW, len(cut.pieces))
@@ -70,8 +74,8 @@ class Projection:
         self._solve()
         if bodies:
             bodies.press(pressures)
-        pressure.let_air_in(cut.pieces, cut.links, self._waters, pressures)
-        self.flows.view(np.uint8).fill(0)
+        pressure.let_air_in(cut.pieces, cut.shore, self._waters, pressures)
+        np.frombuffer(self.flows, np.uint8).fill(0)
         velocity.apply_pressure(cut.pieces, cut.faces, cut.links, self._sums, pressures, self.flows)
         if bodies:
             bodies.close_slits(self.flows)
@@ -103,16 +107,23 @@ class Projection:
     def _diffuse(self) -> None:
         """After a projection, so that the walls do not grip the fall which the pressure undoes."""
         cut, scratch, size = self._mesh, self._scratch, self._waters
-        diagonal, forces = scratch.take("masses", float, size), scratch.rows("forces", 2, size)
-        couplings = scratch.take("frictions", COUPLING, len(cut.links))
-        count = viscosity.assemble_viscosity(
-            cut.pieces, cut.faces, cut.links, self.flows, self._tick, diagonal, couplings, forces
+        layers, changes = (
+            scratch.take("layers", viscosity.LAYER, size),
+            scratch.rows("slip", 2, size),
         )
-        # For a thin liquid this one step of Jacobi's method is enough.
-        changes, thick = np.divide(forces, diagonal), self._tick.diffusion > viscosity.THICK
+        couplings, thick = (
+            scratch.take("frictions", COUPLING, len(cut.links)),
+            self._tick.diffusion > viscosity.THICK,
+        )
+        inner = cut.links[: len(cut.links) - len(cut.shore)]
+        count = viscosity.assemble_viscosity(
+            cut.pieces, cut.faces, inner, self.flows, self._tick, layers, couplings
+        )
+        viscosity.first_guess(layers, changes)
         if thick:
-            equations = Equations(scratch.part("viscosity"), diagonal, couplings[:count], self._places, masses=True)
-            for force, change in zip(forces, changes, strict=True):
+            graph = Graph(layers["mass"].astype(float), couplings[:count], self._graph.places)
+            equations = Equations(scratch.part("viscosity"), graph, masses=True)
+            for force, change in zip(layers["sums"].T.astype(float, "C"), changes, strict=False):
                 equations.improve(force, change, _VISCOSITY_ERROR)
         if self._bodies:
             self._bodies.shear(self.flows, changes)
@@ -136,7 +147,7 @@ class Projection:
         self.pressures += swell
         if self._bodies:
             self._bodies.press(self.pressures)
-            equations.use_ties(NO_TIES)  # the drift moves no body
+            equations.untie()  # the drift moves no body
         equations.solve(excess, drift, _CORRECTION_ERROR)
         density_correction.apply_corrections(cut.pieces, cut.faces, cut.links, drift, swell, flows)
 

@@ -6,8 +6,10 @@ surface is in the mesh, so those runs are enough to join up its parts and to mea
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.components import Records
 from game.numerics.intrinsics import plain
@@ -43,50 +45,93 @@ REGION = record(
 # As air it would implode and keep the pool boiling, so it counts as water that is too thin.
 _LEAST_VOID = 2.0
 
+_WATER, _GATED = 1, 2
+
+
+class Sorting(NamedTuple):
+    """Work space. The passes over the links read these, and not the far larger pieces."""
+
+    kinds: NDArray[np.uint8]  # _WATER and _GATED, for each piece
+    rows: Indices  # `row_of` each
+    airs: Indices  # the pieces that are air
+    last: Indices  # for each row of cells, the last piece seen that opens to the right
+    shore: Records  # links
+
+
+@inline
+def _list_air(cells: Records, pieces: Records, regions: Records, work: Sorting) -> int:
+    count = 0
+    for index in range(len(pieces)):
+        piece = pieces[index]
+        water = piece.fill > SURFACE
+        piece.parent, piece.shore, work.kinds[index] = index, False, water
+        work.airs[np.uint32(count)], count = index, count + (not water)
+    for index in work.airs[:count]:
+        region = regions[np.uint32(index)]
+        region.volume, region.shore, region.pocket = 0.0, 0.0, NONE
+        region.vented = region.drained = False
+        work.last[np.uint32(cells[np.uint32(pieces[np.uint32(index)].cell)].row)] = NONE
+    return count
+
+
+@inline
+def _join_along_links(pieces: Records, links: Records, work: Sorting) -> int:
+    """It lists the links between water and air, and returns how many."""
+    count = 0
+    for link in links:
+        waters = work.kinds[link.low] + work.kinds[link.high]
+        if waters == 0:
+            join_groups(pieces, link.low, link.high)
+        elif waters == 1:
+            work.shore[np.uint32(count)], count = link, count + 1
+    return count
+
 
 @inline
 def _join_along_rows(
-    grid: LiquidGrid, cells: Records, pieces: Records, regions: Records, last: Indices
+    grid: LiquidGrid,
+    cells: Records,
+    pieces: Records,
+    airs: Indices,
+    regions: Records,
+    last: Indices,
 ) -> None:
-    """`last` holds, for each row, the last piece seen that opens to the right."""
-    for cell in cells:
-        last[np.uint32(cell.row)] = NONE
-    for cell in cells:
-        before = last[np.uint32(cell.row)]
-        for index in range(np.uint32(cell.first), np.uint32(cell.stop)):
-            rim = pieces[index].rim
-            if not rim:
-                continue
-            inset = min(cell.column, grid.columns - cell.column, cell.row, grid.rows - cell.row)
-            if inset < BORDER or (rim & 1 << LEFT and before == NONE):
-                regions[index].volume = math.inf
-            elif rim & 1 << LEFT:
-                regions[index].volume += cell.column - cells[pieces[before].cell].column - 1
-                join_groups(pieces, index, before)
-            if rim & 1 << RIGHT:
-                last[cell.row] = index
+    at = before = NONE
+    for index in airs:
+        piece, region = pieces[np.uint32(index)], regions[np.uint32(index)]
+        if not piece.rim:
+            continue
+        cell = cells[np.uint32(piece.cell)]
+        if piece.cell != at:
+            at, before = piece.cell, last[np.uint32(cell.row)]
+        inset = min(cell.column, grid.columns - cell.column, cell.row, grid.rows - cell.row)
+        if inset < BORDER or (piece.rim & 1 << LEFT and before == NONE):
+            region.volume = math.inf
+        elif piece.rim & 1 << LEFT:
+            region.volume += cell.column - cells[pieces[before].cell].column - 1
+            join_groups(pieces, index, before)
+        if piece.rim & 1 << RIGHT:
+            last[np.uint32(cell.row)] = index
 
 
 @inline
-def _measure(pieces: Records, links: Records, regions: Records) -> None:
+def _measure(pieces: Records, airs: Indices, shore: Records, regions: Records) -> None:
     """A region's volume is the water that it lacks, and that its shore lacks."""
-    for index in range(len(pieces)):
-        piece = pieces[index]
-        piece.group = pieces[np.uint32(piece.group)].group
-        if piece.fill <= SURFACE:
-            own, regions[index].volume = regions[index].volume, 0.0
-            region = regions[np.uint32(piece.group)]
-            region.volume += own + piece.capacity - piece.water
-            region.vented |= piece.vented | piece.ported
-            region.drained |= piece.drain > 0
-    for link in links:
-        low, high = pieces[link.low], pieces[link.high]
-        if (low.fill > SURFACE) != (high.fill > SURFACE):
-            water, air = (low, high) if low.fill > SURFACE else (high, low)
-            regions[air.group].shore += link.aperture
-            if not water.shore:
-                regions[air.group].volume += water.capacity - water.water
-            water.shore = True
+    for index in airs:
+        piece, own = pieces[np.uint32(index)], regions[np.uint32(index)]
+        piece.parent = pieces[piece.parent].parent
+        volume, own.volume = own.volume + piece.capacity - piece.water, 0.0
+        region = regions[piece.parent]
+        region.volume += volume
+        region.vented |= piece.vented | piece.ported
+        region.drained |= piece.drain > 0
+    for link in shore:
+        up = pieces[link.low].fill > SURFACE
+        water, air = pieces[link.low if up else link.high], pieces[link.high if up else link.low]
+        regions[air.parent].shore += link.aperture
+        if not water.shore:
+            regions[air.parent].volume += water.capacity - water.water
+        water.shore = True
 
 
 @inline
@@ -102,7 +147,9 @@ def _vent_vessels(pieces: Records, links: Records, regions: Records) -> None:
     """A closed vessel with a drain or an outlet under water breathes through its largest air."""
     for index in range(len(pieces)):
         region = regions[index]
-        region.vessel, region.largest, region.fed = pieces[index].group, NONE, False
+        region.vessel, region.largest, region.fed = pieces[index].parent, NONE, False
+        if pieces[index].fill > SURFACE:
+            region.volume = 0.0
     for link in links:
         one, other = _vessel_of(regions, plain(link.low)), _vessel_of(regions, plain(link.high))
         regions[max(one, other)].vessel = min(one, other)
@@ -118,22 +165,46 @@ def _vent_vessels(pieces: Records, links: Records, regions: Records) -> None:
 
 
 @inline
-def _keep_wet_links(pieces: Records, links: Records, waters: int) -> int:
-    count = 0
+def _number(pieces: Records, regions: Records, traps: bool, work: Sorting) -> tuple[int, int]:
+    """Returns how many pieces are water, and how many pockets there are."""
+    waters = pockets = 0
+    for index in range(len(pieces)):
+        piece, water = pieces[index], work.kinds[index] != 0
+        piece.pocket, piece.shore = NONE, False
+        if not water:
+            region = regions[piece.parent]
+            closed = region.shore > 0 and region.volume < math.inf and not region.drained
+            water = closed and region.volume < _LEAST_VOID and not piece.rim
+            if traps and closed and not region.vented and region.volume >= _LEAST_VOID:
+                if region.pocket == NONE:
+                    region.pocket, pockets = pockets, pockets + 1
+                piece.pocket = region.pocket
+        piece.unknown = work.rows[index] = waters if water else NONE
+        work.kinds[index], waters = _WATER * water + _GATED * piece.gated, waters + water
+    return waters, pockets
+
+
+@inline
+def _keep_wet_links(pieces: Records, links: Records, work: Sorting) -> tuple[int, int]:
+    """Those within the water come first, and then the shore. Returns where each part stops."""
+    inner = shore = 0
     for link in links:
-        low, high, kept = pieces[link.low], pieces[link.high], links[np.uint32(count)]
-        wet = LOW * (low.unknown != NONE) + HIGH * (high.unknown != NONE)
-        kept.low, kept.high, kept.axis, kept.aperture = (
-            link.low,
-            link.high,
-            link.axis,
-            link.aperture,
-        )
-        kept.wet, kept.before, kept.after = wet, row_of(low, waters), row_of(high, waters)
-        count += wet != 0
-        if 0 < wet < LOW + HIGH:
-            low.shore = high.shore = True
-    return count
+        low, high, axis, aperture = link.low, link.high, link.axis, link.aperture
+        one, other = work.kinds[low], work.kinds[high]
+        wet = LOW * (one & _WATER) + HIGH * (other & _WATER)
+        if wet == LOW + HIGH:
+            kept, inner = links[np.uint32(inner)], inner + 1
+        elif wet:
+            kept, shore = work.shore[np.uint32(shore)], shore + 1
+            pieces[low].shore = pieces[high].shore = True
+        else:
+            continue
+        kept.low, kept.high, kept.axis, kept.aperture, kept.wet = low, high, axis, aperture, wet
+        kept.before, kept.after = work.rows[low], work.rows[high]
+        kept.gated = (one | other) & _GATED
+    for at in range(shore):
+        links[inner + at] = work.shore[at]
+    return inner, inner + shore
 
 
 @kernel
@@ -142,43 +213,26 @@ def find_regions(
     cells: Records,
     pieces: Records,
     links: Records,
+    ports: Records,
     traps: bool,
     regions: Records,
-    last: Indices,
-) -> tuple[int, int, int]:
+    work: Sorting,
+) -> tuple[int, int, int, int]:
     """Number the pieces of water, and the pockets if the air `traps`, and keep the water's links.
 
-    Returns how many of each.
+    Returns how many of each, and where among the links the shore starts.
     """
-    for index in range(len(pieces)):
-        piece, region = pieces[index], regions[index]
-        piece.group, piece.shore = index, False
-        region.volume, region.shore, region.pocket = 0.0, 0.0, NONE
-        region.vented = region.drained = False
-    for link in links:
-        if pieces[link.low].fill <= SURFACE and pieces[link.high].fill <= SURFACE:
-            join_groups(pieces, link.low, link.high)
-    _join_along_rows(grid, cells, pieces, regions, last)
-    _measure(pieces, links, regions)
-
+    airs = work.airs[: _list_air(cells, pieces, regions, work)]
+    shore = work.shore[: _join_along_links(pieces, links, work)]
+    _join_along_rows(grid, cells, pieces, airs, regions, work.last)
+    _measure(pieces, airs, shore, regions)
     sunken = False
-    for piece in pieces:
-        sunken |= piece.ported and piece.fill > SURFACE
+    for port in ports:
+        sunken |= port.piece != NONE and pieces[port.piece].fill > SURFACE
     if traps and sunken:
         _vent_vessels(pieces, links, regions)
-
-    waters = pockets = 0
-    for piece in pieces:
-        region = regions[np.uint32(piece.group)]
-        closed = region.shore > 0 and region.volume < math.inf and not region.drained
-        piece.unknown = piece.pocket = NONE
-        piece.shore = False
-        if piece.fill > SURFACE or (closed and region.volume < _LEAST_VOID and not piece.rim):
-            piece.unknown = waters
-            waters += 1
-        elif traps and closed and not region.vented and region.volume >= _LEAST_VOID:
-            if region.pocket == NONE:
-                region.pocket = pockets
-                pockets += 1
-            piece.pocket = region.pocket
-    return waters, pockets, _keep_wet_links(pieces, links, waters)
+    waters, pockets = _number(pieces, regions, traps, work)
+    for index in airs[: len(airs) if pockets else 0]:
+        work.rows[index] = row_of(pieces[index], waters)
+    inner, stop = _keep_wet_links(pieces, links, work)
+    return waters, pockets, stop, inner

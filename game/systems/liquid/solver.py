@@ -20,7 +20,8 @@ from game.systems.liquid.mesh import Mesh
 from game.systems.liquid.meshing import Mesher, grid_for
 from game.systems.liquid.ports import PORT, add_sources, place_ports
 from game.systems.liquid.projection import Projection
-from game.systems.liquid.regions import REGION, find_regions
+from game.systems.liquid.regions import REGION, Sorting, find_regions
+from game.systems.liquid.scratch import Scratch
 from game.systems.liquid.system import TrappedAir
 from game.systems.liquid.tick import Tick, tick_of
 
@@ -38,7 +39,7 @@ class LiquidSolver:
         self.grid = grid_for(bounds, spacing)
         self.boundary = Boundary(self.grid)
         self._mesher = Mesher(self.grid)
-        self._scratch = mesh.Scratch()
+        self._scratch = Scratch()
 
     def step(
         self,
@@ -61,20 +62,27 @@ class LiquidSolver:
                 return
             places = self._measure(cut, drops, ports)
             regions = self._scratch.take("regions", REGION, len(cut.pieces))
-            last = self._scratch.take("last", np.int32, self.grid.rows)
-            waters, trapped, links = find_regions(
-                cut.grid, cut.cells, cut.pieces, cut.links, tick.atmosphere > 0, regions, last
+            waters, trapped, links, inner = find_regions(
+                cut.grid,
+                cut.cells,
+                cut.pieces,
+                cut.links,
+                ports,
+                tick.atmosphere > 0,
+                regions,
+                self._sorting(cut),
             )
             if not waters:
                 table.dry()
                 return
-            cut = cut._replace(links=cut.links[:links])
+            cut = cut._replace(links=cut.links[:links], shore=cut.links[inner:links])
             pressures = drops.contact.view(np.float32)
-            sums = self._scratch.zeros("sums", mesh.SUMS, len(cut.pieces))
+            sums = self._scratch.take("sums", mesh.SUMS, len(cut.pieces))
             simple = self._scratch.take("simple", np.bool_, len(cut.pieces))
             particle_to_grid.gather(drops, pressures, field, cut.pieces, places, simple, sums)
             kick = particle_to_grid.carry_to_links(cut.pieces, cut.links, sums)
-            add_sources(cut.pieces, ports)
+            if len(ports):
+                add_sources(cut.pieces, ports)
             pockets = self._scratch.zeros("pockets", POCKET, trapped)
             if trapped:
                 self._inherit(cut, regions, sums, markers, tick, pockets)
@@ -87,7 +95,7 @@ class LiquidSolver:
             bodies.finish()
         flows = projection.flows
         find_blend(cut.pieces, sums, tick, flows)
-        extrapolate(cut.pieces, cut.links, flows)
+        extrapolate(cut.pieces, cut.shore, flows)
         walls = cut.entries, cut.segments, cut.faces, ports
         threads.share(
             scatter,
@@ -117,11 +125,22 @@ class LiquidSolver:
     def _measure(self, cut: Mesh, drops: Columns, ports: Records) -> Records:
         """Find how full each piece is. Returns where each droplet is."""
         places = self._scratch.take("places", mesh.PLACE, len(drops.x))
-        shares = self._scratch.zeros("shares", level_set.SHARE, len(cut.pieces))
-        level_set.place_droplets(*cut.atlas, drops, cut.homes, places, shares)
-        level_set.measure_fill(cut.cells, cut.arcs, cut.pieces, cut.faces, cut.links, shares)
-        place_ports(*cut.atlas, ports)
+        water, room = self._scratch.rows("shares", 2, len(cut.pieces), level_set.SHARE)
+        level_set.place_droplets(*cut.atlas, drops, cut.homes, places, water)
+        level_set.measure_fill(cut.cells, cut.arcs, cut.pieces, cut.faces, cut.links, water, room)
+        if len(ports):
+            place_ports(*cut.atlas, ports)
         return places
+
+    def _sorting(self, cut: Mesh) -> Sorting:
+        room, pieces = self._scratch.at_least, len(cut.pieces)
+        return Sorting(
+            room("kinds", np.uint8, pieces),
+            room("rows", np.int32, pieces),
+            room("airs", np.int32, pieces),
+            room("last", np.int32, self.grid.rows),
+            room("shore", mesh.LINK, len(cut.links)),
+        )
 
     def _inherit(
         self,
@@ -134,7 +153,7 @@ class LiquidSolver:
     ) -> None:
         markers = np.zeros(0, MARKER) if markers is None else markers
         heirs = self._scratch.take("heirs", np.int32, markers["pocket"].max(initial=0) + 1)
-        air_pockets.inherit(*cut.atlas, cut.links, regions, sums, markers, tick, heirs, pockets)
+        air_pockets.inherit(*cut.atlas, cut.shore, regions, sums, markers, tick, heirs, pockets)
 
 
 def rehearse() -> None:
@@ -147,7 +166,7 @@ def rehearse() -> None:
     ends = np.array([(0, 0, 2, 0), (0, 1, 2, 0), (0, 0, 0, 1), (1, 0, 0, 1), (2, 0, 0, 1)], float)
     ends = (ends - (grid.left, grid.bottom, 0, 0)) * grid.scale
     segments["x"], segments["y"], segments["dx"], segments["dy"] = ends.T
-    ports = np.zeros(0, PORT)
+    ports = np.zeros(1, PORT)
     nozzle_ports(
         grid,
         np.zeros(0, Emitter.dtype),

@@ -8,51 +8,51 @@ import numpy as np
 from game.components import Floats, Records
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel, routine
-from game.systems.liquid.mesh import BOTTOM, HIGH, LEFT, LOW, NONE, RIGHT, TOP
+from game.numerics.lanes import Lanes, lanes, load, pair_sums, store
+from game.systems.liquid.mesh import BOTTOM, HIGH, LEFT, LOW, NONE, RIGHT, TOP, side_weights
 
+_SHUT = 1e-30  # stands for an opening of 0, through which the sum is 0 too
 _LEAST_LEVER = 0.01  # keeps a side that has almost no say at a wall from being set wildly
 
 
 @inline
 def difference(link: Any, values: Floats) -> Any:
-    """How fast a solution falls along a link."""
+    """How far a solution falls along a link."""
     before = 0.0 if link.before == NONE else values[np.uint32(link.before)]
     after = 0.0 if link.after == NONE else values[np.uint32(link.after)]
-    return np.float32(before - after) / link.reach
+    return np.float32(before - after)
 
 
 @inline
 def average_sides(values: Any, opening: Any) -> None:
     """From sums over links to means. A side with no link takes the value of the one opposite."""
-    for side in range(4):
-        if opening[side] > 0 and opening[side] != 1:
-            values[side] /= opening[side]
-    for side in range(4):
-        if opening[side] == 0:
-            values[side] = values[side ^ 1]
-
-
-@routine
-def follow_walls(values: Any, opening: Any, faces: Records, moving: float) -> None:
-    """Set the sides that have no link so that no flow crosses a wall: one sweep of Kaczmarz's."""
-    for face in faces:
-        x, y = face.x + face.dx / 2, face.y + face.dy / 2
-        levers = (face.dy * (1 - x), face.dy * x, -face.dx * (1 - y), -face.dx * y)
-        error = moving * (face.u * face.dy - face.v * face.dx)
-        total = _LEAST_LEVER * (face.dx * face.dx + face.dy * face.dy)
-        for side in range(4):
-            error -= levers[side] * values[side]
-            total += levers[side] * levers[side] * (opening[side] == 0)
-        for side in range(4):
-            values[side] += error * levers[side] / total * (opening[side] == 0)
+    for side in range(0, 4, 2):
+        low, high = side + (opening[side] == 0), side + (opening[side + 1] != 0)
+        one = values[low] / max(opening[low], np.float32(_SHUT))
+        values[side], values[side + 1] = one, values[high] / max(opening[high], np.float32(_SHUT))
 
 
 @inline
-def _add(flow: Any, side: int, link: Any, fall: Any) -> None:
-    flow.velocity[side] += link.aperture * (link.flow + link.borne + fall)
-    flow.change[side] += link.aperture * (link.borne + fall)
-    flow.slope[side >> 1] -= link.aperture * link.reach * fall
-    flow.weight[side] += link.aperture * link.reach
+def follow_walls(values: Any, opening: Any, faces: Records, moving: float) -> None:
+    """Set the sides that have no link so that no flow crosses a wall: one sweep of Kaczmarz's."""
+    shut = lanes(opening[0] == 0, opening[1] == 0, opening[2] == 0, opening[3] == 0)
+    now = load(values)
+    for face in faces:
+        weights = side_weights(face.x + face.dx / 2, face.y + face.dy / 2)
+        levers = weights * lanes(face.dy, face.dy, -face.dx, -face.dx)
+        sums = pair_sums(levers * now, levers * levers * shut)
+        error = moving * (face.u * face.dy - face.v * face.dx) - (sums[0] + sums[1])
+        total = _LEAST_LEVER * (face.dx * face.dx + face.dy * face.dy) + (sums[2] + sums[3])
+        now = now + levers * shut * (error / total)
+    store(values, now)
+
+
+@inline
+def _add(flow: Any, side: int, flux: Lanes) -> None:
+    flow.velocity[side] += flux[0]
+    flow.change[side] += flux[1]
+    flow.slope[side >> 1] -= flux[2]
+    flow.weight[side] += flux[3]
 
 
 @inline
@@ -122,11 +122,13 @@ def apply_pressure(
 ) -> None:
     """Give each side of the water its velocity. `flows` starts as zeros."""
     for link in links:
-        fall = difference(link, pressures)
+        fall = difference(link, pressures) / link.reach
+        change, side = link.borne + fall, 2 * link.axis
+        flux = lanes(link.flow + change, change, link.reach * fall, link.reach) * link.aperture
         if link.wet & LOW:
-            _add(flows[link.low], 2 * link.axis + 1, link, fall)
+            _add(flows[link.low], side + 1, flux)
         if link.wet & HIGH:
-            _add(flows[link.high], 2 * link.axis, link, fall)
+            _add(flows[link.high], side, flux)
     for index in range(len(pieces)):
         piece, flow = pieces[index], flows[index]
         if piece.unknown == NONE:

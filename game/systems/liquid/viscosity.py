@@ -10,7 +10,8 @@ import numpy as np
 
 from game.components import WET, Columns, Floats, Records
 from game.numerics.jit import inline, kernel, portable
-from game.systems.liquid.mesh import DROPLET_AREA, HIGH, LOW, NONE
+from game.numerics.lanes import lanes, load, pair_sums, store
+from game.systems.liquid.mesh import DROPLET_AREA, HIGH, LOW, NONE, record
 from game.systems.liquid.tick import Tick, shortest_wave
 
 # The eddy viscosity is (C · cell)² times the rate of strain (Smagorinsky, 1963), with Lilly's C.
@@ -22,6 +23,17 @@ _RIPPLES = 1 / math.pi**2
 THICK = 0.02  # cells² a tick; from here on, viscosity makes much of the flow
 _CLINGS = 1e-4  # cells² a tick; with less, lone droplets are left exactly as spray
 _LEAST_GAP = 1e-3  # cells
+
+# A piece of water, as viscosity sees it.
+LAYER = record(
+    velocity=("f4", 4),  # its mean, along x and y
+    sums=("f4", 4),  # the force along x and y, and the weights of its couplings
+    size=("f4", 2),
+    mass="f4",  # with the walls' grip
+    viscosity="f4",  # half of it
+    shore="?",
+    sliver="?",
+)
 
 
 @inline
@@ -59,47 +71,58 @@ def assemble_viscosity(
     links: Records,
     flows: Records,
     tick: Tick,
-    diagonal: Floats,
+    layers: Records,
     couplings: Records,
-    forces: Floats,
 ) -> int:
     """The equations for each velocity's change, along x and y. Returns the couplings' count."""
-    for piece in pieces:
+    half, least = np.float32(0.5), np.float32(least_area(tick))
+    own, eddy = (
+        np.float32(tick.diffusion / 2),
+        np.float32(_SMAGORINSKY * _SMAGORINSKY * tick.pace / 2),
+    )
+    for index in range(len(pieces)):
+        piece, flow = pieces[index], flows[index]
         if piece.unknown != NONE:
-            row = np.uint32(piece.unknown)
-            mass = piece.area if tick.diffusion > THICK else max(piece.area, DROPLET_AREA)
-            diagonal[row], forces[0, row], forces[1, row] = mass, 0.0, 0.0
-    count, eddy = 0, _SMAGORINSKY * _SMAGORINSKY * tick.pace / 2
+            layer = layers[np.uint32(piece.unknown)]
+            layer.mass = piece.area if tick.diffusion > THICK else max(piece.area, DROPLET_AREA)
+            store(layer.sums, lanes(0, 0, 0, 0))
+            store(layer.velocity, pair_sums(load(flow.velocity), lanes(0, 0, 0, 0)) * half)
+            layer.size[0], layer.size[1] = piece.size[0], piece.size[1]
+            layer.viscosity, layer.shore = own + eddy * flow.strain, piece.shore
+            layer.sliver = piece.area <= least
+    count = 0
     for link in links:
-        if link.wet != LOW + HIGH:
+        one, other = layers[np.uint32(link.before)], layers[np.uint32(link.after)]
+        if one.sliver | other.sliver:
             continue
-        low, high = pieces[link.low], pieces[link.high]
-        if min(low.area, high.area) <= least_area(tick):
-            continue
-        before, after = flows[link.low], flows[link.high]
-        one, other = np.uint32(low.unknown), np.uint32(high.unknown)
-        gap = max((low.size[link.axis] + high.size[link.axis]) / 2, _LEAST_GAP)
-        viscosity = tick.diffusion + eddy * (before.strain + after.strain)
-        if low.shore or high.shore:
-            viscosity += _RIPPLES * (ripple_rate(before, tick) + ripple_rate(after, tick)) / 2
-        weight = np.float32(viscosity * link.aperture / gap)
-        pair = couplings[np.uint32(count)]
-        pair.low, pair.high, pair.weight = min(one, other), max(one, other), weight
-        diagonal[one] += weight
-        diagonal[other] += weight
-        count += 1
-        for axis in range(2):
-            force = weight * (mean_velocity(after, axis) - mean_velocity(before, axis))
-            forces[axis, one] += force
-            forces[axis, other] -= force
+        gap = max((one.size[link.axis] + other.size[link.axis]) * half, np.float32(_LEAST_GAP))
+        viscosity = one.viscosity + other.viscosity
+        if one.shore | other.shore:
+            rates = ripple_rate(flows[link.low], tick) + ripple_rate(flows[link.high], tick)
+            viscosity += np.float32(_RIPPLES * rates / 2)
+        pair, count = couplings[np.uint32(count)], count + 1
+        pair.low, pair.high = min(link.before, link.after), max(link.before, link.after)
+        weight = pair.weight = viscosity * link.aperture / gap
+        force = (load(other.velocity) - load(one.velocity)) * weight
+        store(one.sums, load(one.sums) + (lanes(0, 0, weight, 0) + force))
+        store(other.sums, load(other.sums) + (lanes(0, 0, weight, 0) - force))
     for face in faces:
-        piece = pieces[face.piece]
+        piece = pieces[np.uint32(face.piece)]
         if piece.unknown != NONE and face.segment >= 0:
-            weight = wall_grip(piece, face, tick)
-            diagonal[piece.unknown] += weight
-            forces[0, piece.unknown] += weight * (face.u - mean_velocity(flows[face.piece], 0))
-            forces[1, piece.unknown] += weight * (face.v - mean_velocity(flows[face.piece], 1))
+            layer, weight = layers[np.uint32(piece.unknown)], wall_grip(piece, face, tick)
+            slip = lanes(face.u, face.v, 0, 0) - load(layer.velocity)
+            store(layer.sums, load(layer.sums) + slip * weight)
+            layer.mass += weight
     return count
+
+
+@kernel
+def first_guess(layers: Records, changes: Floats) -> None:
+    """One step of Jacobi's method, which is enough for a thin liquid."""
+    for row in range(len(layers)):
+        sums = layers[row].sums
+        share = np.float32(1) / (layers[row].mass + sums[2])
+        changes[0, row], changes[1, row] = sums[0] * share, sums[1] * share
 
 
 @kernel
@@ -116,8 +139,9 @@ def slow_pieces(pieces: Records, changes: Floats, flows: Records) -> None:
     """For a thin liquid. The next tick's pressure takes out the little that this squeezes it."""
     for index in range(len(pieces)):
         if pieces[index].unknown != NONE:
-            for side in range(4):
-                flows[index].change[side] += changes[side >> 1, np.uint32(pieces[index].unknown)]
+            row, change = np.uint32(pieces[index].unknown), flows[index].change
+            x, y = changes[0, row], changes[1, row]
+            store(change, load(change) + lanes(x, x, y, y))
 
 
 def slow_films(drops: Columns, floor: float, tick: Tick) -> None:

@@ -3,8 +3,10 @@
 import math
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from game.components import Records
-from game.numerics.jit import inline, routine
+from game.numerics.jit import inline
 from game.systems.liquid.cells import NEAR
 from game.systems.liquid.clipping import on_edge
 from game.systems.liquid.mesh import NONE
@@ -37,10 +39,11 @@ def _contact(entry: int, entries: Records, segments: Records, x: float, y: float
     out_x, out_y = 0.0, 0.0
     nearest = (math.inf, 0.0, 0.0, 0.0, 0.0, 0.0)
     while entry != NONE:
-        wall, entry = segments[entries[entry].segment], entries[entry].next
+        listed = entries[np.uint32(entry)]
+        wall, entry = segments[np.uint32(listed.segment)], listed.next
         squared = wall.dx * wall.dx + wall.dy * wall.dy
-        along = ((x - wall.x) * wall.dx + (y - wall.y) * wall.dy) / squared
-        if 0 <= along <= 1:
+        along = (x - wall.x) * wall.dx + (y - wall.y) * wall.dy
+        if (along >= 0) & (along <= squared):
             unit = 1 / math.sqrt(squared)
             height = (wall.dx * (y - wall.y) - wall.dy * (x - wall.x)) * unit
             unit = math.copysign(unit, height)
@@ -48,6 +51,7 @@ def _contact(entry: int, entries: Records, segments: Records, x: float, y: float
             short = max(_CLEARANCE - height - out_x * nx - out_y * ny, 0.0)
             out_x, out_y = out_x + short * nx, out_y + short * ny
             if height < nearest[0]:
+                along *= unit * unit
                 u, v = (
                     wall.u + along * (wall.end_u - wall.u),
                     wall.v + along * (wall.end_v - wall.v),
@@ -90,7 +94,7 @@ def _aim(gate: Any, x: float, y: float, dx: float, dy: float) -> tuple[float, fl
     return add * tx, add * ty
 
 
-@routine
+@inline
 def beside_walls(
     tick: Tick,
     walls: tuple[Records, Records, Records],
