@@ -49,14 +49,16 @@ def _depth(shapes: Shapes, shape: Any, x: float, y: float) -> tuple[float, float
     return least, nx, ny
 
 
-@routine
+@inline
 def _shape_at(solids: Solids, x: float, y: float) -> int:
     """The first solid shape that holds a point, or −1."""
     grid = solids.grid
     cell = cell_at(grid, x, y)
-    for entry in grid.entries[grid.starts[cell] : grid.starts[cell + 1]]:
-        index = solids.indices[entry]
-        if _depth(solids.shapes, solids.shapes.records[index], x, y)[0] > 0:
+    for entry in range(np.uint32(grid.starts[cell]), np.uint32(grid.starts[cell + 1])):
+        index = np.uint32(solids.indices[np.uint32(grid.entries[entry])])
+        box, shape = solids.shapes.boxes[index], solids.shapes.records[index]
+        outside = max(max(box[0] - x, x - box[2]), max(box[1] - y, y - box[3]))
+        if outside <= 0 and _depth(solids.shapes, shape, x, y)[0] > 0:
             return int(index)
     return -1
 
@@ -140,6 +142,20 @@ def _holder(drops: Columns, row: int, solids: Solids) -> int:
 
 
 @kernel
+def _find_squares(shapes: Shapes, indices: Any, squares: Floats) -> int:
+    """For each solid shape a capsule of no length, which the grid takes as a square round it."""
+    count = 0
+    for index in range(len(shapes.boxes)):
+        if not shapes.records[index].thin:
+            box, square = shapes.boxes[index], squares[count]
+            square[0] = square[2] = (box[0] + box[2]) / 2
+            square[1] = square[3] = (box[1] + box[3]) / 2
+            square[4] = max(box[2] - box[0], box[3] - box[1]) / 2
+            indices[count], count = index, count + 1
+    return count
+
+
+@kernel
 def _first_inside(drops: Columns, solids: Solids) -> int:
     for row in range(len(drops.x)):
         if _holder(drops, row, solids) >= 0:
@@ -169,19 +185,18 @@ def evict(drops: Columns, static: StaticColliders, walls: KinematicWalls) -> Non
     """Before the bodies move in a tick. `drops` are the live rows."""
     bodies, field = packed_bodies(), surroundings()[0]
     shapes = bodies.shapes
-    indices = np.flatnonzero(shapes.records["thin"][:-1] == 0)
-    if not len(indices):
-        return
     place_shapes(shapes, bodies.records[: bodies.ground], 0.0)
-    grid = build_grid(_squares(shapes.boxes[indices]), the(Scene).world.bounds, _CELLS)
-    solids = Solids(shapes, indices, grid)
-    if (first := _first_inside(drops, solids)) < len(drops.x):
-        edges, gravity = with_bodies(walls, bodies.records, moving=False), field.gravity or 1.0
-        down = field.gravity_x / gravity, field.gravity_y / gravity
-        _evict(drops, first, solids, static, edges, down)
-
-
-def _squares(boxes: Floats) -> Floats:
-    """A capsule of no length for each box, which the grid takes as a square round it."""
-    middles, halves = (boxes[:, :2] + boxes[:, 2:]) / 2, (boxes[:, 2:] - boxes[:, :2]) / 2
-    return np.column_stack([middles, middles, halves.max(axis=1)])
+    indices, squares = np.empty(len(shapes.boxes), np.int64), np.empty((len(shapes.boxes), 5))
+    count = _find_squares(shapes, indices, squares)
+    if not count:
+        return
+    solids = Solids(shapes, indices, build_grid(squares[:count], the(Scene).world.bounds, _CELLS))
+    first = 0
+    if count < len(shapes.boxes):  # there are lines, which cost more to pose than to look first
+        if (first := _first_inside(drops, solids)) == len(drops.x):
+            return
+        walls = with_bodies(walls, bodies.records, moving=False)
+    gravity = field.gravity or 1.0
+    _evict(
+        drops, first, solids, static, walls, (field.gravity_x / gravity, field.gravity_y / gravity)
+    )

@@ -13,7 +13,7 @@ import numpy as np
 
 from game.components import Floats, Records
 from game.numerics.intrinsics import on_stack
-from game.numerics.jit import inline, kernel, routine
+from game.numerics.jit import inline, routine
 from game.storage.bodies import GRAB
 from game.systems.bodies import contact_solver, joint_solver
 from game.systems.bodies.contact_solver import RIGID, Softness
@@ -166,7 +166,7 @@ def _steady(response: Any, body: Any, dt: float) -> None:
             w[at, column] /= heavier
 
 
-@kernel
+@inline
 def try_impulses(system: Constraints, field: ForceField, responses: Records) -> None:
     """Fill in each response from its `impulse`. `system` is a copy, whose `h` is the whole tick."""
     bodies, dt = system.bodies, system.h

@@ -1,8 +1,11 @@
 """The bodies' side of one tick in liquid: how each answers an impulse, and its load."""
 
+import math
+
 import numpy as np
 
 from game.components import Floats, Records
+from game.numerics.jit import kernel
 from game.storage.bodies import Contacts
 from game.storage.world import singleton
 from game.systems.bodies import packing
@@ -11,15 +14,9 @@ from game.systems.bodies.mobility import RESPONSE, try_impulses
 from game.systems.bodies.soft_step import Constraints
 from game.systems.collision.kinematic_walls import KinematicWalls
 from game.systems.collision.static_colliders import StaticColliders
+from game.systems.force.field import ForceField
 
 _FURTHEST = 1.0  # radii that the liquid may move a body, with its added mass, in one tick
-_FORCE = ("force_x", "force_y", "torque")
-_LOAD = ("load_x", "load_y", "load_torque", "aim_x", "aim_y", "aim_omega", "added_mass")
-
-
-def _copy(records: Records) -> Records:
-    """As bytes, which is far quicker than field by field."""
-    return records.view(np.uint8).copy().view(records.dtype)
 
 
 class Responses:
@@ -36,31 +33,67 @@ class Responses:
         last = singleton(Contacts)
         same = (last.names, last.rows) == (packed.names, len(rows))
         self.records = np.zeros(packed.ground, RESPONSE)
-        for at, key in enumerate(_FORCE):
-            self.records["impulse"][:, at] = self.bodies[key] * self.field.dt
-        contacts = _copy(last.records if same else last.records[:0])
-        movable = rows["inv_mass"][contacts["a"]] + rows["inv_mass"][contacts["b"]] > 0
-        if not movable.all():  # a body has been fixed since, or has left the world
-            contacts = contacts[movable]
-        system = Constraints(_copy(rows), packed.ground, contacts, _copy(joints), self.field.dt)
-        try_impulses(system, self.field, self.records)
+        contacts = last.records if same else last.records[:0]
+        copies = [np.empty(len(each), each.dtype) for each in (rows, contacts, joints)]
+        trial = Constraints(copies[0], packed.ground, copies[1], copies[2], self.field.dt)
+        _try(rows, contacts, joints, trial, self.field, self.records)
 
     def load(self, impulses: Floats, velocities: Floats, added_masses: Floats) -> None:
         """Hand the pressure solve's result to the bodies' own solver."""
-        added_masses = added_masses + self.records["borrowed"] * (added_masses > 0)
-        impulses, velocities = self._bounded(impulses, velocities, added_masses)
-        columns = (*(impulses.T / self.field.dt), *velocities.T, added_masses)
-        for key, column in zip(_LOAD, columns, strict=True):
-            self.bodies[key] = column
+        _load(self.records, impulses, velocities, added_masses, self.field.dt, self.bodies)
 
-    def _bounded(
-        self, impulses: Floats, velocities: Floats, added: Floats
-    ) -> tuple[Floats, Floats]:
-        """Water that is trapped between jammed bodies can ask for any pressure at all."""
-        bodies, radii = self.bodies, self.bodies["radius"]
-        impulses = np.where(np.isfinite(impulses), impulses, 0.0)
-        sizes = np.abs(impulses[:, 0]) + np.abs(impulses[:, 1]) + np.abs(impulses[:, 2]) / radii
-        moves = sizes * bodies["inv_mass"] / (1 + added * bodies["inv_mass"]) * self.field.dt
-        excess = np.maximum(moves / (_FURTHEST * radii), 1.0)[:, None]
-        sound = (excess == 1) & np.isfinite(velocities)
-        return impulses / excess, np.where(sound, velocities, self.records["before"])
+
+@kernel
+def _try(
+    bodies: Records,
+    contacts: Records,
+    joints: Records,
+    trial: Constraints,
+    field: ForceField,
+    responses: Records,
+) -> None:
+    """`trial` has room for copies of the first three."""
+    for row in range(len(bodies)):
+        trial.bodies[row] = bodies[row]
+    for row in range(len(joints)):
+        trial.joints[row] = joints[row]
+    count = 0
+    for contact in contacts:
+        # A body may have been fixed since, or have left the world.
+        if bodies[contact.a].inv_mass + bodies[contact.b].inv_mass > 0:
+            trial.contacts[count], count = contact, count + 1
+    for row in range(len(responses)):
+        body, impulse = bodies[row], responses[row].impulse
+        impulse[0], impulse[1] = body.force_x * field.dt, body.force_y * field.dt
+        impulse[2] = body.torque * field.dt
+    system = Constraints(trial.bodies, trial.ground, trial.contacts[:count], trial.joints, trial.h)
+    try_impulses(system, field, responses)
+
+
+@kernel
+def _load(
+    responses: Records,
+    impulses: Floats,
+    velocities: Floats,
+    added: Floats,
+    dt: float,
+    bodies: Records,
+) -> None:
+    """It bounds them: water that is trapped between jammed bodies can ask for any pressure."""
+    for row in range(len(bodies)):
+        body, response = bodies[row], responses[row]
+        body.added_mass = added[row] + response.borrowed * (added[row] > 0)
+        x, y, torque = impulses[row, 0], impulses[row, 1], impulses[row, 2]
+        if not math.isfinite(x + y + torque):
+            x = y = torque = 0.0
+        size = abs(x) + abs(y) + abs(torque) / body.radius
+        move = size * body.inv_mass / (1 + body.added_mass * body.inv_mass) * dt
+        excess = max(move / (_FURTHEST * body.radius), 1.0)
+        body.load_x, body.load_y = x / excess / dt, y / excess / dt
+        body.load_torque = torque / excess / dt
+        aim = velocities[row]
+        if excess == 1 and math.isfinite(aim[0] + aim[1] + aim[2]):
+            body.aim_x, body.aim_y, body.aim_omega = aim[0], aim[1], aim[2]
+        else:
+            before = response.before
+            body.aim_x, body.aim_y, body.aim_omega = before[0], before[1], before[2]

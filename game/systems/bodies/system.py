@@ -49,6 +49,7 @@ class ImpactSystem(esper.Processor):
     """Sweeps the droplets that are near a body, and gives the body each hit's impulse."""
 
     def process(self) -> None:
+        from game.systems.bodies.bypass import move_clear_liquid
         from game.systems.bodies.impacts import sweep_near_bodies
         from game.systems.collision.recoil import Recoil
 
@@ -58,12 +59,8 @@ class ImpactSystem(esper.Processor):
         for table, drops in moving_droplets():
             if rows := len(table):
                 walls = singleton(PosedWalls).walls._replace(recoil=Recoil.of(system.bodies))
-                args = (
-                    table.clock.elapsed,
-                    tick_forces(table),
-                    static_colliders(),
-                    walls,
-                    system,
-                    mass,
-                )
+                field, static = tick_forces(table), static_colliders()
+                if liquid:
+                    move_clear_liquid(drops, field.dt, static, walls)
+                args = table.clock.elapsed, field, static, walls, system, mass
                 table.ending |= bool(sweep_near_bodies(drops, rows, *args) & (DRAINED | ESCAPED))

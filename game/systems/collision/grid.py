@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Floats
-from game.numerics.jit import inline, kernel
+from game.numerics.jit import inline, kernel, routine
 
 _MOST_ENTRIES = 4_000_000  # long segments coarsen the grid instead of filling memory
 _MOST_NEAR = 2_000
@@ -89,7 +89,7 @@ def _columns_crossed(grid: Grid, capsule: Floats, pad: float, row: int) -> tuple
     return column_at(grid, min(one, other) - pad), column_at(grid, max(one, other) + pad)
 
 
-@kernel
+@routine
 def _scatter(grid: Grid, capsules: Floats, first: int, filling: bool) -> None:
     """Count each cell's segments into `starts`; or, given each cell's end there, list them."""
     for index in range(len(capsules) - 1, -1, -1):
@@ -121,21 +121,55 @@ def _mark_near(grid: Grid, capsules: Floats, first: int) -> None:
                     near[1] = first + index if near[0] == near[1] else -1
 
 
-@kernel
-def _spread_gaps(gaps: NDArray[np.uint8], way: int) -> None:
+@inline
+def _spread_gaps(grid: Grid, way: int) -> None:
     """One of the two passes of a distance transform: up and right (1), or down and left (−1)."""
-    rows, columns = gaps.shape
+    gaps, rows, columns = grid.gaps, grid.rows, grid.columns
     for count in range(rows):
-        row = count if way > 0 else rows - 1 - count
-        behind = row - way if count else row
+        row = (count if way > 0 else rows - 1 - count) * columns
+        behind = row - way * columns if count else row
         gap = _FAR
         for step in range(columns):
             column = step if way > 0 else columns - 1 - step
-            sides = min(
-                gaps[behind, max(column - 1, 0)], gaps[behind, min(column + 1, columns - 1)]
-            )
-            gap = min(min(gap, min(sides, gaps[behind, column])) + 1, gaps[row, column])
-            gaps[row, column] = gap
+            left, right = behind + max(column - 1, 0), behind + min(column + 1, columns - 1)
+            sides = min(gaps[np.uint32(left)], gaps[np.uint32(right)])
+            gap = min(gap, min(sides, gaps[np.uint32(behind + column)])) + 1
+            gap = gaps[np.uint32(row + column)] = min(gap, gaps[np.uint32(row + column)])
+
+
+@kernel
+def _fill(grid: Grid, capsules: Floats, first: int) -> int:
+    """Returns how many entries it needs. Given none, it does all else but list them."""
+    _scatter(grid, capsules, first, len(grid.entries) > 0)
+    if len(grid.entries):
+        return len(grid.entries)
+    for cell in range(len(grid.gaps)):
+        grid.gaps[cell] = 0 if grid.starts[cell] else _FAR
+    total = 0
+    for cell in range(len(grid.starts)):
+        total = grid.starts[cell] = total + grid.starts[cell]
+    for way in range(1, -2, -2):
+        _spread_gaps(grid, way)
+    return total
+
+
+@kernel
+def _survey(capsules: Floats, longest: float) -> tuple[float, ...]:
+    """Their box; their largest and their mean radius; and their spans, summed."""
+    left, bottom, right, top = math.inf, math.inf, -math.inf, -math.inf
+    largest = radii = spans = 0.0
+    for index in range(len(capsules)):
+        ax, ay, bx, by = (
+            capsules[index, 0],
+            capsules[index, 1],
+            capsules[index, 2],
+            capsules[index, 3],
+        )
+        left, right = min(left, min(ax, bx)), max(right, max(ax, bx))
+        bottom, top = min(bottom, min(ay, by)), max(top, max(ay, by))
+        largest, radii = max(largest, capsules[index, 4]), radii + capsules[index, 4]
+        spans += min(abs(bx - ax) + abs(by - ay), longest)
+    return left, bottom, right, top, largest, radii / len(capsules), spans
 
 
 EMPTY = Grid(
@@ -155,23 +189,18 @@ def build_grid(capsules: Floats, bounds: tuple[float, ...], cells: int, first: i
     """Index capsules, rows of (ax, ay, bx, by, radius), numbered from `first`."""
     if not len(capsules):
         return EMPTY
-    left, bottom, width, height = _extent(capsules, bounds)
-    radius = float(capsules[:, 4].mean())
-    size = max(math.sqrt(width * height / cells), max(width, height) / 2048, radius / 2)
-    spans = np.abs(capsules[:, 2:4] - capsules[:, :2]).sum(axis=1)
-    size = max(size, float(np.minimum(spans, width + height).sum()) / _MOST_ENTRIES)
-    columns, rows = int(width / size) + 1, int(height / size) + 1
-    starts = np.zeros(columns * rows + 1, np.int32)
-    grid = Grid(
-        left, bottom, 1 / size, columns, rows, starts, EMPTY.entries, EMPTY.gaps, EMPTY.near
+    *box, largest, radius, spans = _survey(
+        capsules, float(bounds[2] - bounds[0] + bounds[3] - bounds[1])
     )
-    _scatter(grid, capsules, first, False)
-    gaps = (starts[:-1] == 0).view(np.uint8) * np.uint8(_FAR)
-    np.cumsum(starts, out=starts)
-    grid = grid._replace(entries=np.empty(starts[-1], np.int32), gaps=gaps)
-    _scatter(grid, capsules, first, True)
-    for way in (1, -1):
-        _spread_gaps(gaps.reshape(rows, columns), way)
+    left, bottom, width, height = _extent(box, largest, bounds)
+    size = max(math.sqrt(width * height / cells), max(width, height) / 2048, radius / 2)
+    size = max(size, spans / _MOST_ENTRIES)
+    columns, rows = int(width / size) + 1, int(height / size) + 1
+    shape = left, bottom, 1 / size, columns, rows, np.zeros(columns * rows + 1, np.int32)
+    gaps = np.empty(columns * rows, np.uint8)
+    count = _fill(Grid(*shape, EMPTY.entries, gaps, EMPTY.near), capsules, first)
+    grid = Grid(*shape, np.empty(count, np.int32), gaps, EMPTY.near)
+    _fill(grid, capsules, first)
     return grid
 
 
@@ -184,11 +213,9 @@ def with_near(grid: Grid, capsules: Floats, first: int) -> Grid:
     return grid
 
 
-def _extent(capsules: Floats, bounds: tuple[float, ...]) -> tuple[float, float, float, float]:
+def _extent(box: list[float], radius: float, bounds: tuple[float, ...]) -> tuple[float, ...]:
     """The capsules' box with padding around it, but no more of it than the world holds."""
-    xs, ys = capsules[:, 0:4:2], capsules[:, 1:4:2]
-    box = float(xs.min()), float(ys.min()), float(xs.max()), float(ys.max())
-    margin = 0.5 * max(box[2] - box[0], box[3] - box[1]) + float(capsules[:, 4].max())
+    margin = 0.5 * max(box[2] - box[0], box[3] - box[1]) + radius
     left, bottom = max(box[0] - margin, bounds[0]), max(box[1] - margin, bounds[1])
     right, top = min(box[2] + margin, bounds[2]), min(box[3] + margin, bounds[3])
     return left, bottom, max(right - left, 1e-3), max(top - bottom, 1e-3)

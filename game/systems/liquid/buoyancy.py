@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from game.components import Floats, Records
-from game.numerics.intrinsics import on_stack, plain
+from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel
+from game.numerics.lanes import lanes, store
 from game.scene.params import Vec
 from game.systems.liquid.level_set import depth_of
 from game.systems.liquid.mesh import NONE, LiquidGrid, record, row_of
@@ -23,9 +24,9 @@ _LEAST_COLUMN = 1e-4  # of U; a smaller one is what rounding leaves of a body th
 
 # A face of a body.
 PATCH = record(
-    face="i8",
-    body="i8",
-    row="i8",  # the unknown that presses on it, or NONE
+    face="u4",
+    body="u4",
+    row="i4",  # the unknown that presses on it, or NONE
     x="f8",  # m, from the body's centre to its middle
     y="f8",
     push=("f8", 3),  # its entries of J
@@ -45,7 +46,7 @@ class Outlines(NamedTuple):
 
 
 @inline
-def _cell_mass(outlines: Outlines, body: int) -> float:
+def _cell_mass(outlines: Outlines, body: Any) -> float:
     """That of a cell of liquid, to a body that may be enlarged."""
     return float(outlines.cell_mass / (outlines.scales[body] * outlines.scales[body]))
 
@@ -102,7 +103,6 @@ def _add_weight(impulse: Floats, patch: Any, face: Any, piece: Any, fall: Vec, c
 @kernel
 def find_patches(
     grid: LiquidGrid,
-    cells: Records,
     segments: Records,
     pieces: Records,
     faces: Records,
@@ -113,26 +113,30 @@ def find_patches(
     known: Floats,
     patches: Records,
 ) -> int:
-    """List the bodies' faces, and return how many. `known` gains what no unknown accounts for."""
+    """List the faces that liquid or trapped air may press, and return how many.
+
+    `known` gains what no unknown accounts for.
+    """
     count, first, size = 0, len(segments) - len(outlines.owners), 1 / grid.scale
+    last = NONE
     for index in range(len(faces)):
         face = faces[index]
         if face.segment < first:
             continue
-        patch, piece, edge = patches[count], pieces[face.piece], face.segment - first
-        cell, body, total = (
-            cells[piece.cell],
-            outlines.bodies[outlines.owners[edge]],
-            sums[face.piece],
-        )
-        patch.face, patch.body, patch.row, count = index, outlines.owners[edge], NONE, count + 1
-        patch.leads = count == 1 or faces[patches[count - 2].face].piece != face.piece
-        patch.x = grid.left + (cell.column + face.x + face.dx / 2) * size - body.x
-        patch.y = grid.bottom + (cell.row + face.y + face.dy / 2) * size - body.y
-        wall = segments[face.segment]
+        piece, edge = pieces[np.uint32(face.piece)], np.uint32(face.segment - first)
+        if piece.unknown == NONE and piece.pocket == NONE and not piece.shore:
+            continue  # the air outside does nothing
+        patch, owner = patches[np.uint32(count)], np.uint32(outlines.owners[edge])
+        body, total = outlines.bodies[owner], sums[np.uint32(face.piece)]
+        patch.face, patch.body, patch.row, count = index, owner, NONE, count + 1
+        patch.leads, last = face.piece != last, face.piece
+        patch.x = grid.left + (face.column + face.x + face.dx / 2) * size - body.x
+        patch.y = grid.bottom + (face.row + face.y + face.dy / 2) * size - body.y
+        wall = segments[np.uint32(face.segment)]
         if outlines.solid[edge] and face.dx * wall.dx + face.dy * wall.dy > 0:
             continue  # it faces into the solid
-        patch.row, patch.push[:] = row_of(piece, waters), 0.0
+        patch.row = row_of(piece, waters)
+        patch.push[0] = patch.push[1] = patch.push[2] = 0.0
         mass = _cell_mass(outlines, patch.body)
         push = mass * face.dy, -mass * face.dx
         _add_push(patch.push, patch.x, patch.y, push)
@@ -150,7 +154,8 @@ def find_patches(
 @inline
 def _cholesky(matrix: Floats, lower: Floats) -> None:
     """Of a 3 × 3 matrix that may be singular. `lower` is by rows."""
-    lower[:] = 0.0
+    for at in range(9):
+        lower[at] = 0.0
     for column in range(3):
         for row in range(column, 3):
             rest = matrix[row, column]
@@ -162,36 +167,47 @@ def _cholesky(matrix: Floats, lower: Floats) -> None:
 
 
 @kernel
-def find_ties(patches: Records, responses: Records, outlines: Outlines, ties: Records) -> int:
-    """U = Jᵀ √W, for patches in order of their bodies. Returns how many ties it has."""
-    lower, count, body, scale = on_stack(9, np.float64), 0, NONE, 0.0
+def find_ties(
+    patches: Records, responses: Records, outlines: Outlines, roots: Floats, ties: Records
+) -> int:
+    """U = Jᵀ √W. Returns how many ties it has. `roots` is work space, 9 for each body."""
+    for body in range(len(responses)):
+        _cholesky(responses[body].mobility, roots[body])
+        scale = 1 / math.sqrt(_cell_mass(outlines, body))
+        for at in range(9):
+            roots[body, at] *= scale
+    count = 0
     for patch in patches:
-        if patch.body != body:
-            body, scale = patch.body, 1 / math.sqrt(_cell_mass(outlines, patch.body))
-            _cholesky(responses[body].mobility, lower)
-        if patch.row == NONE or lower[0] + lower[4] + lower[8] == 0:
-            continue
-        if not (count and ties[count - 1].node == patch.row and ties[count - 1].body == body):
-            ties[count].node, ties[count].body, ties[count].push[:] = patch.row, body, 0.0
-            count += 1
-        for column in range(3):
-            value = patch.push[0] * lower[column] + patch.push[1] * lower[3 + column]
-            ties[count - 1].push[column] += (value + patch.push[2] * lower[6 + column]) * scale
+        root, push, tie = roots[patch.body], patch.push, ties[np.uint32(count)]
+        if patch.row != NONE and root[0] + root[4] + root[8] > 0:
+            tie.node, tie.body, count = patch.row, patch.body, count + 1
+            first = push[0] * root[0] + push[1] * root[3] + push[2] * root[6]
+            store(
+                tie.push, lanes(first, push[1] * root[4] + push[2] * root[7], push[2] * root[8], 0)
+            )
     return count
 
 
 @kernel
-def add_pressures(patches: Records, pressures: Floats, impulses: Floats) -> None:
-    for patch in patches:
-        for at in range(3 if patch.row != NONE else 0):
-            impulses[patch.body, at] += patch.push[at] * pressures[patch.row]
-
-
-@kernel
 def move_faces(
-    patches: Records, responses: Records, impulses: Floats, velocities: Floats, faces: Records
+    patches: Records,
+    responses: Records,
+    known: Floats,
+    pressures: Floats,
+    impulses: Floats,
+    velocities: Floats,
+    faces: Records,
 ) -> None:
-    """Find the bodies' velocities under these impulses, and give them to their faces."""
+    """Find the bodies' impulses and velocities, and give the velocities to their faces.
+
+    With no `pressures`, they have only the `known` impulses.
+    """
+    for body in range(len(responses)):
+        for at in range(3):
+            impulses[body, at] = known[body, at]
+    for patch in patches[: len(patches) if len(pressures) else 0]:
+        for at in range(3 if patch.row != NONE else 0):
+            impulses[patch.body, at] += patch.push[at] * pressures[np.uint32(patch.row)]
     for body in range(len(responses)):
         response = responses[body]
         for row in range(3):
@@ -232,27 +248,29 @@ def add_shear(
     changes: Floats,
     tick: Tick,
     outlines: Outlines,
+    sums: Floats,
     known: Floats,
 ) -> None:
-    """What viscosity took from the water at a body. A light one takes less, to be stable."""
-    shear, ratio = on_stack(3, np.float64), 0.0
-    shear[:] = 0.0
-    for index in range(len(patches)):
-        patch = patches[index]
+    """What viscosity took from the water at a body. A light one takes less, to be stable.
+
+    `sums` starts as zeros: for each body, its impulse and how far that would overshoot.
+    """
+    for patch in patches:
         face, body = faces[patch.face], outlines.bodies[patch.body]
-        piece, flow = pieces[face.piece], flows[face.piece]
+        piece, flow = pieces[np.uint32(face.piece)], flows[np.uint32(face.piece)]
         if piece.unknown != NONE and patch.row != NONE:
-            grip = wall_grip(piece, face, tick)
-            slip_x = mean_velocity(flow, plain(0)) + changes[0, piece.unknown] - face.u
-            slip_y = mean_velocity(flow, plain(1)) + changes[1, piece.unknown] - face.v
-            mass = _cell_mass(outlines, patch.body) * grip
-            _add_push(shear, patch.x, patch.y, (mass * slip_x, mass * slip_y))
-            arm = patch.x * patch.x + patch.y * patch.y
-            ratio += mass * min(piece.area / grip, 1.0) * max(body.inv_mass, body.inv_inertia * arm)
-        if index + 1 == len(patches) or patches[index + 1].body != patch.body:
-            for at in range(3):
-                known[patch.body, at] += shear[at] / max(ratio, 1.0)
-            shear[:], ratio = 0.0, 0.0
+            grip, row = wall_grip(piece, face, tick), np.uint32(piece.unknown)
+            slip_x = mean_velocity(flow, plain(0)) + changes[0, row] - face.u
+            slip_y = mean_velocity(flow, plain(1)) + changes[1, row] - face.v
+            mass = _cell_mass(outlines, patch.body)
+            _add_push(
+                sums[patch.body], patch.x, patch.y, (mass * grip * slip_x, mass * grip * slip_y)
+            )
+            ease = max(body.inv_mass, body.inv_inertia * (patch.x * patch.x + patch.y * patch.y))
+            sums[patch.body, 3] += mass * min(piece.area, grip) * ease
+    for body in range(len(known)):
+        for at in range(3):
+            known[body, at] += sums[body, at] / max(sums[body, 3], 1.0)
 
 
 @inline
@@ -272,7 +290,10 @@ def _unseal_by(ties: Records, column: int, groups: Any, volumes: Floats, totals:
 
 @kernel
 def unseal(ties: Records, groups: Any, volumes: Floats, totals: Floats) -> None:
-    """Water that a piston closes in can change its volume. `groups` has each water row's group."""
+    """Water that a piston closes in can change its volume.
+
+    The ties are in order of their bodies, and `groups` has each water row's group.
+    """
     first = 0
     for stop in range(1, len(ties) + 1):
         if stop == len(ties) or ties[stop].body != ties[first].body:

@@ -31,6 +31,7 @@ _FILM_SPEED = 4.0  # times √(g · cell)
 # Cells. An outline within one cell cuts nothing, so a smaller body is shown to the liquid at this
 # radius, and takes its own share of the forces.
 _LEAST_RADIUS = 0.72
+_NO_PRESSURES = np.zeros(0)
 
 
 @kernel
@@ -70,22 +71,22 @@ class Immersion:
             responses.bodies,
             liquid.density / (grid.scale * grid.scale),
         )
-        self._known, self._velocities = np.zeros((2, len(responses.bodies), 3))
+        self._known, self._impulses, self._velocities = np.zeros((3, len(responses.bodies), 3))
 
     def with_edges(self, walls: Records) -> Records:
         """The walls' segments, and then the bodies'."""
         count = len(walls) + len(self._outlines.owners)
         self._segments = self._scratch.take("segments", SEGMENT, count)
-        self._segments[: len(walls)].view(np.uint8)[:] = walls.view(np.uint8)
+        np.frombuffer(self._segments, np.uint8)[: walls.nbytes] = np.frombuffer(walls, np.uint8)
         self._place()
         return self._segments
 
     def meet(self, cut: Mesh, sums: Records, waters: int, tick: Tick) -> None:
         self._mesh, self._tick, self._waters = cut, tick, waters
         patches = self._scratch.take("patches", PATCH, len(cut.faces))
-        parts = cut.grid, cut.cells, cut.segments, cut.pieces, cut.faces, sums, waters, tick
+        parts = cut.grid, cut.segments, cut.pieces, cut.faces, sums, waters, tick
         count = buoyancy.find_patches(*parts, self._outlines, self._known, patches)
-        self._patches = patches.take(patches["body"][:count].argsort(kind="stable"))
+        self._patches = patches[:count]
         self._carry_films(sums)
 
     def _carry_films(self, sums: Records) -> None:
@@ -110,25 +111,24 @@ class Immersion:
 
     def join(self, equations: Equations, sealed: Floats | None) -> None:
         """Make the bodies part of the pressure equations."""
-        ties = self._scratch.take("ties", TIE, len(self._patches))
-        ties = ties[
-            : buoyancy.find_ties(self._patches, self._responses.records, self._outlines, ties)
-        ]
+        ties, roots = (
+            self._scratch.take("ties", TIE, len(self._patches)),
+            np.empty((len(self._known), 9)),
+        )
+        count = buoyancy.find_ties(
+            self._patches, self._responses.records, self._outlines, roots, ties
+        )
+        ties = ties[:count]
         if sealed is not None:
-            pieces = self._mesh.pieces
+            pieces, in_order = self._mesh.pieces, ties.take(ties["body"].argsort(kind="stable"))
             groups = pieces["parent"][pieces["unknown"] != NONE]
-            buoyancy.unseal(ties, groups, sealed, np.zeros(len(sealed)))
+            buoyancy.unseal(in_order, groups, sealed, np.zeros(len(sealed)))
         equations.tie(ties, len(self._known))
 
-    def coast(self) -> None:
-        """Before a solve: the faces move as under no unknown pressure."""
-        self._move(self._known)
-
-    def press(self, pressures: Floats) -> None:
-        """After a solve: the faces move as under all of the pressure."""
-        self._impulses = self._known.copy()
-        buoyancy.add_pressures(self._patches, pressures, self._impulses)
-        self._move(self._impulses)
+    def press(self, pressures: Floats = _NO_PRESSURES) -> None:
+        """Move the faces as the bodies would under these pressures, and what else is known."""
+        given = self._patches, self._responses.records, self._known, pressures
+        buoyancy.move_faces(*given, self._impulses, self._velocities, self._mesh.faces)
 
     def close_slits(self, flows: Records) -> None:
         films.close_slits(self._patches, self._mesh.pieces, self._mesh.faces, flows)
@@ -136,7 +136,7 @@ class Immersion:
     def shear(self, flows: Records, changes: Floats) -> None:
         cut = self._mesh
         parts = self._patches, cut.pieces, cut.faces, flows, changes, self._tick, self._outlines
-        buoyancy.add_shear(*parts, self._known)
+        buoyancy.add_shear(*parts, np.zeros((len(self._known), 4)), self._known)
 
     def finish(self) -> None:
         added = np.zeros(len(self._known))
@@ -145,10 +145,6 @@ class Immersion:
         )
         self._responses.load(self._impulses, self._velocities, added)
         self._place()
-
-    def _move(self, impulses: Floats) -> None:
-        records, faces = self._responses.records, self._mesh.faces
-        buoyancy.move_faces(self._patches, records, impulses, self._velocities, faces)
 
     def _place(self) -> None:
         outlines, own = self._outlines, self._segments[-len(self._outlines.owners) :]

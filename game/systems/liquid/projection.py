@@ -70,7 +70,7 @@ class Projection:
     def _project(self) -> None:
         cut, pressures, bodies = self._mesh, self.pressures, self._bodies
         if bodies:
-            bodies.coast()
+            bodies.press()
         self._solve()
         if bodies:
             bodies.press(pressures)

@@ -1,30 +1,67 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game.systems.liquid.conjugate_gradients import COUPLING, Equations, LowRank
-from game.systems.liquid.mesh import Scratch
+from game.systems.liquid.conjugate_gradients import Equations, Graph
+from game.systems.liquid.multigrid import COUPLING, TIE
+from game.systems.liquid.scratch import Scratch
+
+
+def _grid(columns, rows):
+    """The pairs of neighbours, and each node's place."""
+    row, column = np.divmod(np.arange(columns * rows), columns)
+    across, up = np.flatnonzero(column < columns - 1), np.flatnonzero(row < rows - 1)
+    pairs = np.vstack([np.column_stack([across, across + 1]), np.column_stack([up, up + columns])])
+    return pairs, (column << 16 | row).astype(np.uint32)
+
+
+def _equations(pairs, weights, ground, places):
+    couplings = np.zeros(len(pairs), COUPLING)
+    couplings["low"], couplings["high"], couplings["weight"] = *pairs.T, weights
+    return Equations(Scratch(), Graph(ground, couplings, places))
 
 
 @given(st.integers(1, 9), st.integers(1, 9), st.integers(0, 3), st.integers(0, 1000))
-def test_it_agrees_with_a_dense_solver(columns, rows, rank, seed):
+def test_it_agrees_with_a_dense_solver(columns, rows, bodies, seed):
     random, size = np.random.default_rng(seed), columns * rows
-    pairs = [(i, i + 1) for i in range(size) if (i + 1) % columns]
-    pairs = sorted(pairs + [(i, i + columns) for i in range(size - columns)])
-    couplings = np.array([(*pair, random.integers(1, 9) / 8) for pair in pairs], COUPLING)
-    matrix = np.diag(np.where(random.random(size) < 0.2, 2.0, 1e-3))
-    for low, high, weight in couplings.tolist():
-        matrix[np.ix_([low, high], [low, high])] += [[weight, -weight], [-weight, weight]]
-    extra = random.normal(size=(rank, size)) * (random.random((rank, size)) < 0.3)
-    starts = np.cumsum([0, *np.count_nonzero(extra, axis=1)])
-    low_rank = LowRank(starts, np.nonzero(extra)[1].copy(), extra[extra != 0])
-    equations = Equations(Scratch(), "test", matrix.diagonal().copy(), couplings, low_rank)
-    matrix += extra.T @ extra
+    pairs, places = _grid(columns, rows)
+    strays = np.sort(random.integers(size, size=(size // 2, 2)))  # more than a stencil holds
+    pairs = np.vstack([pairs[random.random(len(pairs)) < 0.9], strays[strays[:, 0] < strays[:, 1]]])
+    weights = random.integers(1, 9, len(pairs)) / 8
+    ground = np.where(random.random(size) < 0.2, 2.0, 1 / 64)
+    matrix = np.diag(ground)
+    for pair, weight in zip(pairs, weights, strict=True):
+        matrix[np.ix_(pair, pair)] += [[weight, -weight], [-weight, weight]]
+    equations = _equations(pairs, weights, ground, places)
+    if bodies:
+        ties, extra = np.zeros(size, TIE), np.zeros((size, bodies, 3))
+        ties["node"], ties["body"] = random.integers((size, bodies), size=(size, 2)).T
+        ties["push"][:, :3] = random.normal(size=(size, 3))
+        np.add.at(extra, (ties["node"], ties["body"]), ties["push"][:, :3])
+        matrix += extra.reshape(size, -1) @ extra.reshape(size, -1).T
+        equations.tie(ties, bodies)
 
     wanted, values = random.normal(size=(2, size))
     equations.pinned[:] = pinned = random.random(size) < 0.1
     matrix[pinned] = np.eye(size)[pinned]
     expected = np.linalg.solve(matrix, np.where(pinned, values, wanted))
-    equations.factor()
-    equations.solve(wanted, values, 1e-12)
+    equations.rebuild()
+    for _ in range(2):  # each gains what single precision holds
+        assert equations.improve(wanted, values, 1e-6) < 30
     np.testing.assert_allclose(values, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("side", [16, 256])
+@pytest.mark.parametrize("walled", [False, True])
+def test_a_tank_of_any_size_takes_few_iterations(side, walled):
+    """Still water under a surface at its top. Thin walls with a gap at the foot change nothing."""
+    pairs, places = _grid(side, side)
+    row, column = np.divmod(np.arange(side * side), side)
+    if walled:
+        cut = (pairs[:, 1] == pairs[:, 0] + 1) & (column[pairs[:, 0]] % 10 == 4)
+        pairs = pairs[~cut | (row[pairs[:, 0]] < 2)]
+    equations = _equations(pairs, 1.0, np.where(row == side - 1, 2.0, 0.0), places)
+    pressures = np.zeros(side * side)
+    assert equations.solve(np.where(row == 0, 1.0, 0.0), pressures, 1e-4) <= 12
+    np.testing.assert_allclose(pressures, side - 0.5 - row, atol=1e-3 * side)
