@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from game.components import ASLEEP, Columns, Floats
+from game.numerics import threads
+from game.numerics.blocks import BLOCK, share_of
 from game.numerics.functions import sin_cos_degrees
-from game.numerics.intrinsics import plain
+from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline, kernel, routine
 from game.scene.params import Vec
 from game.scene.scene import Scene
@@ -25,7 +27,8 @@ _CLEAR = 1e-6  # m beyond the surface
 _CIRCLE_INSIDE, _CIRCLE_CLEAR = 0.998, 1.002  # of its radius: its edges lie between these
 _MOST_SHAPES = 32  # that a way out may cross
 _MOST_EDGES = 64
-_CELLS = 2_048
+_CELLS = 4_096
+_WORK = 2  # for a droplet, in rows of free flight: to judge whether threads will pay
 
 
 class Solids(NamedTuple):
@@ -135,12 +138,6 @@ def _new_place(
     return x + best_x, y + best_y
 
 
-@inline
-def _holder(drops: Columns, row: int, solids: Solids) -> int:
-    x, y = drops.x[row], drops.y[row]
-    return -1 if solids.grid.gaps[cell_at(solids.grid, x, y)] else _shape_at(solids, x, y)
-
-
 @kernel
 def _find_squares(shapes: Shapes, indices: Any, squares: Floats) -> int:
     """For each solid shape a capsule of no length, which the grid takes as a square round it."""
@@ -156,29 +153,51 @@ def _find_squares(shapes: Shapes, indices: Any, squares: Floats) -> int:
 
 
 @kernel
-def _first_inside(drops: Columns, solids: Solids) -> int:
+def _any_inside(drops: Columns, solids: Solids) -> bool:
     for row in range(len(drops.x)):
-        if _holder(drops, row, solids) >= 0:
-            return row
-    return len(drops.x)
+        x, y = drops.x[row], drops.y[row]
+        if not solids.grid.gaps[cell_at(solids.grid, x, y)] and _shape_at(solids, x, y) >= 0:
+            return True
+    return False
 
 
-@kernel
-def _evict(
+@inline
+def _evict_one(
     drops: Columns,
-    first: int,
+    row: Any,
     solids: Solids,
     static: StaticColliders,
     edges: KinematicWalls,
     down: Vec,
 ) -> None:
-    for row in range(first, len(drops.x)):
-        index = _holder(drops, row, solids)
-        if index >= 0:
-            at = drops.x[row], drops.y[row]
-            out = _depth(solids.shapes, solids.shapes.records[index], at[0], at[1])[1:]
-            drops.x[row], drops.y[row] = _new_place(solids, static, edges, at, out, down)
-            drops.state[row] &= ~ASLEEP
+    at = drops.x[row], drops.y[row]
+    index = _shape_at(solids, at[0], at[1])
+    if index >= 0:
+        out = _depth(solids.shapes, solids.shapes.records[index], at[0], at[1])[1:]
+        drops.x[row], drops.y[row] = _new_place(solids, static, edges, at, out, down)
+        drops.state[row] &= ~ASLEEP
+
+
+@kernel
+def _evict(
+    drops: Columns,
+    solids: Solids,
+    static: StaticColliders,
+    edges: KinematicWalls,
+    down: Vec,
+    part: int,
+    parts: int,
+) -> None:
+    grid, cells, rows = solids.grid, on_stack(BLOCK, np.uint32), on_stack(BLOCK, np.uint32)
+    first, last = share_of(len(drops.x), part, parts)
+    for start in range(first, last, BLOCK):
+        xs, ys, count = drops.x[start:last][:BLOCK], drops.y[start:last][:BLOCK], 0
+        for at in range(len(xs)):
+            cells[at] = cell_at(grid, xs[at], ys[at])
+        for at in range(len(xs)):
+            rows[np.uint32(count)], count = start + at, count + (grid.gaps[cells[at]] == 0)
+        for row in rows[:count]:
+            _evict_one(drops, row, solids, static, edges, down)
 
 
 def evict(drops: Columns, static: StaticColliders, walls: KinematicWalls) -> None:
@@ -191,12 +210,10 @@ def evict(drops: Columns, static: StaticColliders, walls: KinematicWalls) -> Non
     if not count:
         return
     solids = Solids(shapes, indices, build_grid(squares[:count], the(Scene).world.bounds, _CELLS))
-    first = 0
     if count < len(shapes.boxes):  # there are lines, which cost more to pose than to look first
-        if (first := _first_inside(drops, solids)) == len(drops.x):
+        if not _any_inside(drops, solids):
             return
         walls = with_bodies(walls, bodies.records, moving=False)
     gravity = field.gravity or 1.0
-    _evict(
-        drops, first, solids, static, walls, (field.gravity_x / gravity, field.gravity_y / gravity)
-    )
+    down = field.gravity_x / gravity, field.gravity_y / gravity
+    threads.share(_evict, _WORK * len(drops.x), drops, solids, static, walls, down)

@@ -58,10 +58,10 @@ class Equations:
             scratch.take("drafts", DRAFT, nodes),
             scratch.take("left", COUPLING, len(graph.couplings)),
         )
-        self._work = scratch.rows("work", 5, nodes, np.float32)
+        self._work = scratch.rows("work", 10, nodes, np.float32)
         self._ties: Records = _NO_TIES
         self._bodies: Coupled | None = None
-        self.rebuild()
+        self._depths = 0
 
     def tie(self, ties: Records, bodies: int) -> None:
         """Add the bodies' U Uᵀ."""
@@ -77,11 +77,8 @@ class Equations:
         )
         tie_bodies(ties, self.pinned, self._depths, self._grids, self._bodies)
 
-    def untie(self) -> None:
-        self._ties, self._bodies = _NO_TIES, None
-
-    def rebuild(self) -> None:
-        """Call it after changing `pinned`."""
+    def build(self) -> None:
+        """Call it first, and again after changing `pinned`."""
         self._depths = coarsen(*self._graph, self.pinned, *self._building, self._grids)
         if self._bodies:
             tie_bodies(self._ties, self.pinned, self._depths, self._grids, self._bodies)
@@ -99,7 +96,12 @@ class Equations:
         It stops when the error's energy norm is about `enough`, or `share` of what it was.
         """
         matrix = self._grids, self._bodies, self._depths, self.pinned
-        return iterate(*matrix, self._work, wanted, values, share, enough)
+        return iterate(*matrix, self._work[:5], wanted, values, share, enough)
+
+    def solve_untied(self, wanted: Floats, values: Floats, share: float) -> int:
+        """The same, as if no body could move. It may run beside `solve`."""
+        matrix = self._grids, None, self._depths, self.pinned
+        return iterate(*matrix, self._work[5:], wanted, values, share, 0.0)
 
     def improve(self, wanted: Floats, values: Floats, share: float, enough: float = 0.0) -> int:
         """Solve, from the guess in `values`."""

@@ -15,7 +15,18 @@ from game.components import Records
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel, routine
 from game.systems.liquid.clipping import TINY, find_cuts, on_edge
-from game.systems.liquid.mesh import BOTTOM, LEFT, NONE, RIGHT, TOP, place_of, record
+from game.systems.liquid.mesh import (
+    BOTTOM,
+    LEFT,
+    NONE,
+    RIGHT,
+    TOP,
+    Indices,
+    LiquidGrid,
+    key_at,
+    place_of,
+    record,
+)
 
 # Where a cut ends on the cell's edge: from 0 to 4, anticlockwise from the bottom left corner.
 CROSSING = record(round="f8", end="f8", cut="i4", traced="?")
@@ -149,16 +160,30 @@ def _trace(
     at, count = first, len(crossings)
     while not crossings[at].traced:
         crossings[at].traced = True
-        end = (at + 1) % count
+        end = at + 1 if at + 1 < count else 0
         _add_arcs(arcs, counts, piece, crossings[at].round, crossings[end].round + 4 * (end == 0))
-        at = (end - 1) % count
         while cuts[crossings[at].cut].root != cuts[crossings[end].cut].root:
-            at = (at - 1) % count
+            at = (at if at else count) - 1
         _follow_walls(cuts, crossings[end], crossings[at], faces, counts)
+
+
+@inline
+def _is_surrounded(grid: LiquidGrid, chart: Indices, cell: Any) -> bool:
+    key, across, up = key_at(grid, cell.column, cell.row), key_at(grid, 1, 0), key_at(grid, 0, 1)
+    beside = min(chart[np.uint32(key - across)], chart[np.uint32(key + across)])
+    return bool(min(beside, chart[np.uint32(key - up)], chart[np.uint32(key + up)]))
+
+
+@inline
+def _starts_in_solid(crossing: Any, cuts: Records, segments: Records) -> bool:
+    segment = cuts[np.uint32(crossing.cut)].segment
+    return bool(segment >= 0 and crossing.end == 1 and segments[np.uint32(segment)].solid)
 
 
 @kernel
 def cut_cells(
+    grid: LiquidGrid,
+    chart: Indices,
     cells: Records,
     entries: Records,
     segments: Records,
@@ -169,7 +194,11 @@ def cut_cells(
     faces: Records,
     tally: Records,
 ) -> bool:
-    """Count the records in `tally`. Returns False if there may be too little room for them."""
+    """Count the records in `tally`. Returns False if there may be too little room for them.
+
+    A piece inside a solid is left out, unless its cell would have none or is at the mesh's rim,
+    where regions.py needs it.
+    """
     counts = tally[0]
     counts.pieces = counts.arcs = counts.faces = 0
     _add_arcs(arcs, counts, plain(0), 0.0, 4.0)
@@ -181,14 +210,21 @@ def cut_cells(
         if counts.pieces + found >= len(pieces):
             return False
         cell.first, cell.first_arc = counts.pieces, counts.arcs
-        for first in range(found):
+        for turn in range(2 * found):
+            if turn == found and counts.pieces > cell.first and _is_surrounded(grid, chart, cell):
+                break
+            first = turn if turn < found else turn - found
+            if crossings[first].traced or (
+                turn < found and _starts_in_solid(crossings[first], cuts, segments)
+            ):
+                continue
             # A piece passes each cut at most once on each side, and once more at each crossing.
             most = 2 * (count + found) + 4
             if counts.arcs + most > len(arcs) or counts.faces + most > len(faces):
                 return False
-            arc, face, piece = counts.arcs, counts.faces, pieces[counts.pieces]
+            arc, face, piece = counts.arcs, counts.faces, pieces[np.uint32(counts.pieces)]
             _trace(cuts, crossings[:found], first, counts.pieces - cell.first, arcs, faces, counts)
-            if counts.arcs == arc:  # traced before, or between two walls that coincide
+            if counts.arcs == arc:  # between two walls that coincide
                 counts.faces = face
                 continue
             _start_piece(piece, index, cell, face)
@@ -228,5 +264,6 @@ def piece_at(cell: Any, pieces: Records, faces: Records, x: float, y: float) -> 
     first, last = pieces[np.uint32(cell.first)], pieces[np.uint32(cell.stop - 1)]
     if last.stop_face - first.first_face == 2:  # one straight cut, as most are
         face = faces[np.uint32(first.first_face)]
-        return int(cell.first + (face.dx * (y - face.y) < face.dy * (x - face.x)))
+        behind = face.dx * (y - face.y) < face.dy * (x - face.x)
+        return int(faces[np.uint32(first.first_face + behind)].piece)
     return piece_among(cell, pieces, faces, x, y)

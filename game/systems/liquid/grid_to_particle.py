@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 
 from game.base import limits
 from game.components import Columns, Records
-from game.numerics.intrinsics import prefetch
+from game.numerics.blocks import share_of
+from game.numerics.intrinsics import on_stack, prefetch
 from game.numerics.jit import inline, kernel
 from game.numerics.lanes import Lanes, lanes, load, pair_sums
 from game.numerics.rng import mix
+from game.scene.params import Vec
 from game.systems.liquid.mesh import (
     BOTTOM,
     LEFT,
@@ -23,14 +25,16 @@ from game.systems.liquid.mesh import (
     RIGHT,
     TOP,
     LiquidGrid,
-    ahead,
     side_weights,
     within_piece,
 )
 from game.systems.liquid.tick import Tick
 from game.systems.liquid.viscosity import ripple_rate
-from game.systems.liquid.wall_layer import beside_walls
+from game.systems.liquid.wall_layer import Motion, beside_walls
 
+Rows = NDArray[np.uint32]
+
+_BLOCK = 128  # droplets, whose flows fit the first-level cache
 _FELT = 0.01  # a viscosity that is less than this share of the blend gives no bias worth finding
 
 
@@ -96,6 +100,51 @@ def _capped(vx: float, vy: float) -> tuple[float, float]:
     return vx * share, vy * share
 
 
+@inline
+def _pressure_at(flow: Any, place: Any) -> Any:
+    half = np.float32(0.5)
+    return flow.pressure + flow.slope[0] * (place.x - half) + flow.slope[1] * (place.y - half)
+
+
+@inline
+def _motion(drops: Columns, drop: Any, number: int, flow: Any, at: Vec, middle: Vec) -> Motion:
+    weights = side_weights(at[0], at[1])
+    sides = _velocity(flow, weights, at[0] - middle[0], at[1] - middle[1])
+    change, vx, vy = weights * load(flow.change), drops.vx[drop], drops.vy[drop]
+    gains = pair_sums(change, weights * load(flow.drift) + sides)
+    lacks = pair_sums(sides - change, sides) - lanes(flow.bias[0], flow.bias[1], 0, 0)
+    lacks = lacks - lanes(vx, vy, 0, 0)
+    # Droplets at one spot feel the same drift, which would never part them.
+    shake_x, shake_y = _shake(number, drop)
+    shares = lanes(flow.blend, flow.blend, flow.crowd, flow.crowd)
+    gains = gains + shares * lanes(lacks[0], lacks[1], shake_x, shake_y)
+    return vx + gains[0], vy + gains[1], np.float64(gains[2]), np.float64(gains[3])
+
+
+@inline
+def _set_motion(drops: Columns, drop: Any, motion: Motion) -> None:
+    vx, vy, go_x, go_y = motion
+    if abs(vx) + abs(vy) + abs(go_x) + abs(go_y) > limits.SPEED:
+        (vx, vy), (go_x, go_y) = _capped(vx, vy), _capped(go_x, go_y)
+    drops.vx[drop], drops.vy[drop] = vx, vy
+    drops.step_x[drop], drops.step_y[drop] = go_x - vx, go_y - vy
+
+
+@inline
+def _sort_out(
+    places: Records, flows: Records, first: int, stop: int, free: Rows, walled: Rows
+) -> tuple[int, int]:
+    """List the wet droplets of a block, with no branch: mixed water comes in no order."""
+    frees = walleds = 0
+    for drop in range(np.uint32(first), np.uint32(stop)):
+        wet, piece = places[drop].piece != NONE, np.uint32(max(places[drop].piece, 0))
+        prefetch(flows, piece)
+        free[np.uint32(frees)] = walled[np.uint32(walleds)] = drop
+        special = flows[piece].special
+        frees, walleds = frees + (wet & (not special)), walleds + (wet & special)
+    return frees, walleds
+
+
 @kernel
 def scatter(
     drops: Columns,
@@ -113,40 +162,29 @@ def scatter(
     parts: int,
 ) -> None:
     """Set each wet droplet's velocity, its pressure, and in `step` what it adds to be carried."""
-    half = np.float32(0.5)
-    least, pascals = np.float32(-tick.atmosphere), np.float32(tick.pascals)
-    first, stop = len(places) * part // parts, len(places) * (part + 1) // parts
-    for drop in range(np.uint32(first), np.uint32(stop)):
-        prefetch(flows, ahead(places, drop))
-        prefetch(flows[np.uint32(max(ahead(places, drop), 0))].slope, 0)  # its second line
-        place = places[drop]
-        if place.piece == NONE:
-            continue
-        flow, x, y = flows[np.uint32(place.piece)], place.x, place.y
-        pressure = flow.pressure + flow.slope[0] * (x - half) + flow.slope[1] * (y - half)
-        pressures[drop] = max(pressure, least) * pascals
-        middle = half, half
-        if flow.special:
-            (x, y), middle = within_piece(pieces[place.piece], place), _middle(pieces[place.piece])
-        weights = side_weights(x, y)
-        sides = _velocity(flow, weights, x - middle[0], y - middle[1])
-        change = weights * load(flow.change)
-        own = lanes(drops.vx[drop], drops.vy[drop], 0, 0)
-        gains = pair_sums(change, weights * load(flow.drift) + sides)
-        lacks = pair_sums(sides - change, sides) - lanes(flow.bias[0], flow.bias[1], 0, 0) - own
-        # Droplets at one spot feel the same drift, which would never part them.
-        shake_x, shake_y = _shake(tick.number, drop)
-        shares = lanes(flow.blend, flow.blend, flow.crowd, flow.crowd)
-        gains = gains + shares * lanes(lacks[0], lacks[1], shake_x, shake_y)
-        vx, vy = drops.vx[drop] + gains[0], drops.vy[drop] + gains[1]
-        go_x: Any = np.float64(gains[2])
-        go_y: Any = np.float64(gains[3])
-        if flow.special:
-            column, row = drops.x[drop] - grid.left, drops.y[drop] - grid.bottom
-            at, motion = (column * grid.scale, row * grid.scale), (vx, vy, go_x, go_y)
-            walls, piece = (entries, segments, faces), pieces[place.piece]
-            vx, vy, go_x, go_y = beside_walls(tick, walls, ports, piece, flow, at, pressure, motion)
-        if abs(vx) + abs(vy) + abs(go_x) + abs(go_y) > limits.SPEED:
-            (vx, vy), (go_x, go_y) = _capped(vx, vy), _capped(go_x, go_y)
-        drops.vx[drop], drops.vy[drop] = vx, vy
-        drops.step_x[drop], drops.step_y[drop] = go_x - vx, go_y - vy
+    least, pascals, half = np.float32(-tick.atmosphere), np.float32(tick.pascals), np.float32(0.5)
+    free, walled = on_stack(_BLOCK, np.uint32), on_stack(_BLOCK, np.uint32)
+    first, last = share_of(len(places), part, parts)
+    for start in range(first, last, _BLOCK):
+        frees, walleds = _sort_out(places, flows, start, min(start + _BLOCK, last), free, walled)
+        for index in range(frees):
+            drop, place = free[index], places[free[index]]
+            flow = flows[np.uint32(place.piece)]
+            pressures[drop] = max(_pressure_at(flow, place), least) * pascals
+            motion = _motion(drops, drop, tick.number, flow, (place.x, place.y), (half, half))
+            _set_motion(drops, drop, motion)
+        for index in range(walleds):
+            drop, place = walled[index], places[walled[index]]
+            flow, piece = flows[np.uint32(place.piece)], pieces[np.uint32(place.piece)]
+            pressure = _pressure_at(flow, place)
+            pressures[drop] = max(pressure, least) * pascals
+            motion = _motion(
+                drops, drop, tick.number, flow, within_piece(piece, place), _middle(piece)
+            )
+            at = (
+                (drops.x[drop] - grid.left) * grid.scale,
+                (drops.y[drop] - grid.bottom) * grid.scale,
+            )
+            walls = entries, segments, faces
+            motion = beside_walls(tick, walls, ports, piece, flow, at, pressure, motion)
+            _set_motion(drops, drop, motion)

@@ -55,6 +55,7 @@ def _place_segments(
         segment.end_u, segment.end_v = vx - omega * by, vy + omega * bx
         # Coulomb friction in the wall layer would slow the water and give the body nothing.
         segment.friction, segment.mover, segment.plane = 0.0, index, False
+        segment.solid = outlines.solid[index] != 0 and scale == 1
 
 
 class Immersion:
@@ -105,6 +106,7 @@ class Immersion:
                 cut.pieces, cut.faces, cut.links, rows, fall, ground, couplings, places, inflow
             )
             equations = Equations(scratch.part("films"), Graph(ground, couplings[:pairs], places))
+            equations.build()
             equations.solve(inflow, potential, _FILM_ERROR)
             fastest = _FILM_SPEED * math.sqrt(field.gravity / self._grid.scale)
             films.add_flow(cut.links, rows, potential, fastest)

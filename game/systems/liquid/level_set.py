@@ -37,11 +37,9 @@ _STEPS = 4  # of the midpoint rule along a face
 SHARE = record(left=("f4", 4), whole=("f4", 4), right=("f4", 4))
 _BELOW, _ALL, _ABOVE = range(3)
 
-Thirds = tuple[Any, Any, Any]
-
 
 @inline
-def _add(share: Any, across: Thirds, rows: Lanes) -> None:
+def _add(share: Any, across: Any, rows: Lanes) -> None:
     store(share.left, load(share.left) + rows * across[0])
     store(share.whole, load(share.whole) + rows * across[1])
     store(share.right, load(share.right) + rows * across[2])
@@ -56,7 +54,7 @@ def _set(share: Any, rows: Lanes) -> None:
 
 
 @inline
-def _weights(x: Any) -> Thirds:
+def _weights(x: Any) -> tuple[Any, Any, Any]:
     off, zero = x - np.float32(0.5), np.float32(0)
     return max(zero, -off), np.float32(1), max(zero, off)
 
@@ -83,10 +81,9 @@ def place_droplets(
         if found == NONE or drops.state[drop] & NEWBORN:
             place.piece = NONE
             continue
-        cell = cells[np.uint32(found)]
-        x = (drops.x[drop] - grid.left) * grid.scale - cell.column
-        y = (drops.y[drop] - grid.bottom) * grid.scale - cell.row
-        place.piece, place.x, place.y = piece_at(cell, pieces, faces, x, y), x, y
+        x, y = (drops.x[drop] - grid.left) * grid.scale, (drops.y[drop] - grid.bottom) * grid.scale
+        x, y = x - np.floor(x), y - np.floor(y)
+        place.piece, place.x, place.y = piece_at(cells[np.uint32(found)], pieces, faces, x, y), x, y
     for share in shares:
         _set(share, lanes(0, 0, 0, 0))
     for place in places:
@@ -97,24 +94,18 @@ def place_droplets(
 
 
 @inline
-def _integrals(x: float) -> Thirds:
+def _integrals(x: float) -> Lanes:
     """Of `_weights`, from 0 to x."""
-    before, after = max(0.5 - x, 0.0), max(x - 0.5, 0.0)
-    return 0.125 - before * before / 2, x, after * after / 2
+    before, _, after = _weights(np.float32(x))
+    tails = lanes(before, 0, after, 0)
+    return lanes(0.125, x, 0, 0) + tails * tails * lanes(-0.5, 0, 0.5, 0)
 
 
-@inline
-def _share_strip(share: Any, x: float, start: float, stop: float) -> None:
-    """Add the capacity of the strip from the cell's left edge to x, between two heights."""
-    low, high = _integrals(start), _integrals(stop)
-    _add(share, _integrals(x), lanes(high[0] - low[0], high[1] - low[1], high[2] - low[2], 0))
-
-
-@inline
-def _share_capacity(
+@kernel
+def share_capacity(
     cells: Records, arcs: Records, pieces: Records, faces: Records, shares: Records
 ) -> None:
-    """A cut piece's is by Green's theorem."""
+    """A cut piece's is by Green's theorem: a sum of strips from the cell's left edge."""
     for cell in cells:
         if not cell.first_arc:
             _set(shares[np.uint32(cell.first)], lanes(0.125, 1, 0.125, 0))
@@ -123,13 +114,18 @@ def _share_capacity(
             _set(shares[index], lanes(0, 0, 0, 0))
         for arc in arcs[cell.first_arc : cell.stop_arc]:
             if arc.side == RIGHT:
-                _share_strip(shares[np.uint32(cell.first + arc.piece)], 1.0, arc.start, arc.stop)
+                rows = _integrals(arc.stop) - _integrals(arc.start)
+                _add(shares[np.uint32(cell.first + arc.piece)], _integrals(1.0), rows)
     for face in faces:
-        steps = 0 if face.dy == 0 else 1 if face.dx == 0 else _STEPS
+        if face.dy == 0:
+            continue
+        share, low = shares[np.uint32(face.piece)], _integrals(face.y)
+        steps = 1 if face.dx == 0 else _STEPS
         dx, dy = (face.dx / _STEPS, face.dy / _STEPS) if steps > 1 else (0.0, face.dy)
         for step in range(steps):
-            x, y = face.x + dx * (step + 0.5), face.y + dy * step
-            _share_strip(shares[np.uint32(face.piece)], x, y, y + dy)
+            high = _integrals(face.y + dy * (step + 1))
+            _add(share, _integrals(face.x + dx * (step + 0.5)), high - low)
+            low = high
 
 
 @inline
@@ -246,16 +242,13 @@ def depth_of(piece: Any) -> Any:
 
 @kernel
 def measure_fill(
-    cells: Records,
-    arcs: Records,
     pieces: Records,
     faces: Records,
     links: Records,
     water: Records,
     room: Records,
 ) -> None:
-    """`water` is as `place_droplets` left it, and `room` is work space of the same kind."""
-    _share_capacity(cells, arcs, pieces, faces, room)
+    """From the shares that `place_droplets` and `share_capacity` left."""
     _spread(pieces, links, water, room)
     for index in range(len(pieces)):
         piece = pieces[index]

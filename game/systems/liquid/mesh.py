@@ -67,6 +67,7 @@ SEGMENT = record(
     friction="f8",
     mover="i4",  # its index among the moving segments, or NONE
     plane="?",
+    solid="?",  # no liquid can be on its left
 )
 
 # One entry of a cell's list of nearby segments.

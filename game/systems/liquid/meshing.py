@@ -25,6 +25,7 @@ from game.systems.liquid.scratch import Scratch
 _HEADROOM = 0.25  # of the world's size on each side, for water that gravity will bring back
 # Cells by which the grid is shifted, so that no wall a person draws runs along an edge.
 _SHIFT = (math.sqrt(2) * 1e-4, math.sqrt(7) * 1e-4)
+_NO_LINKS = np.zeros(0, mesh.LINK)
 
 
 def grid_for(bounds: Box, spacing: float) -> LiquidGrid:
@@ -47,7 +48,7 @@ class Mesher:
     def round_water(
         self, x: Floats, y: Floats, segments: Records, ports: Records, traps: bool
     ) -> Iterator[Mesh | None]:
-        """The mesh for droplets at (x, y), or None if they are all thin spray.
+        """The unlinked mesh for droplets at (x, y), or None if they are all thin spray.
 
         If the air `traps`, it takes in every wall, drain and outlet too.
         """
@@ -77,15 +78,17 @@ class Mesher:
             lambda out: chart_cells(grid, keys, segments, chart, cells, out),
         )
         pieces, arcs, faces = self._pieces(cells, entries, segments)
-
-        def link(out: Records) -> int:
-            return link_pieces(grid, chart, cells, segments, arcs, faces, pieces, out)
-
-        # Each link but a gate's ends an arc, and a gate's face has one for each axis at most.
-        links = scratch.built("links", mesh.LINK, 2 * len(cells) + len(arcs) + len(faces), link)
         return Mesh(
-            grid, chart, homes, cells, entries, segments, pieces, arcs, faces, links, links[:0]
+            grid, chart, homes, cells, entries, segments, pieces, arcs, faces, _NO_LINKS, _NO_LINKS
         )
+
+    def link(self, cut: Mesh) -> Mesh:
+        """The mesh with its links. Droplets can be placed in its pieces meanwhile."""
+        parts = cut.grid, cut.chart, cut.cells, cut.segments, cut.arcs, cut.faces, cut.pieces
+        # Each link but a gate's ends an arc, and a gate's face has one for each axis at most.
+        most = 2 * len(cut.cells) + len(cut.arcs) + len(cut.faces)
+        links = self._scratch.built("links", mesh.LINK, most, lambda out: link_pieces(*parts, out))
+        return cut._replace(links=links)
 
     def _pieces(self, cells: Records, entries: Records, segments: Records) -> list[Records]:
         scratch, most = self._scratch, CUTS_PER_SEGMENT * len(segments) + 1
@@ -97,6 +100,16 @@ class Mesher:
             arcs = scratch.at_least("arcs", mesh.ARC, 2 * spare)
             faces = scratch.at_least("faces", mesh.FACE, spare)
             made = pieces, arcs, faces
-            if cut_cells(cells, entries, segments, cuts, crossings, *made, self._counts):
+            if cut_cells(
+                self._grid,
+                self._chart,
+                cells,
+                entries,
+                segments,
+                cuts,
+                crossings,
+                *made,
+                self._counts,
+            ):
                 return [each[:count] for each, count in zip(made, self._counts.item(), strict=True)]
             spare *= 2

@@ -1,11 +1,13 @@
 """The solves of one tick: pressure, viscosity and the density correction."""
 
 import math
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from game.components import Floats, Records
+from game.numerics import threads
 from game.systems.liquid import density_correction, mesh, pressure, velocity, viscosity
 from game.systems.liquid.conjugate_gradients import Equations, Graph
 from game.systems.liquid.mesh import Mesh
@@ -22,6 +24,7 @@ _STILL_ERROR, _ROUGH_ERROR = 2e-3, 0.03
 _FINEST_ERROR = 1e-6  # of the pressure: about what single precision holds
 _VISCOSITY_ERROR = 1e-3  # of the change
 _CORRECTION_ERROR = 0.25  # of the drift and of the swell
+_UNKNOWN_WORK = 8  # in rows of free flight: to judge whether threads will pay
 _CAVITATION_ROUNDS = 4  # the rest is left to later ticks
 
 
@@ -50,22 +53,31 @@ class Projection:
         )
         self._graph = Graph(ground, couplings[:count], places)
         self._equations = Equations(scratch.part("pressure"), self._graph)
-        volumes = scratch.take("volumes", float, len(cut.pieces))
-        opens = scratch.take("opens", np.bool_, size)
-        sealed = pressure.find_sealed(
-            cut.pieces, cut.links, *self._graph[:2], waters, opens, volumes
-        )
-        self._sealed = volumes if sealed else None
-        if bodies:
-            bodies.join(self._equations, self._sealed)
         self.pressures = scratch.zeros("pressures", float, size)
         self.pressures[waters:] = pockets["pressure"]
         self.flows = scratch.take("flows", mesh.FLOW, len(cut.pieces))
+        self._sealed: Floats | None = None
 
     def run(self) -> None:
+        threads.both(_UNKNOWN_WORK * self._waters, self._survey, self._equations.build)
+        if self._bodies:
+            self._bodies.join(self._equations, self._sealed)
         self._project()
         self._diffuse()
         self._correct_density()
+
+    def _survey(self) -> None:
+        """What needs no equations."""
+        cut, scratch, (ground, couplings, _) = self._mesh, self._scratch, self._graph
+        np.frombuffer(self.flows, np.uint8).fill(0)
+        volumes = scratch.take("volumes", float, len(cut.pieces))
+        opens = scratch.take("opens", np.bool_, len(ground))
+        if pressure.find_sealed(
+            cut.pieces, cut.links, ground, couplings, self._waters, opens, volumes
+        ):
+            self._sealed = volumes
+        if self._bodies:
+            self._bodies.meet(cut, self._sums, self._waters, self._tick)
 
     def _project(self) -> None:
         cut, pressures, bodies = self._mesh, self.pressures, self._bodies
@@ -75,7 +87,6 @@ class Projection:
         if bodies:
             bodies.press(pressures)
         pressure.let_air_in(cut.pieces, cut.shore, self._waters, pressures)
-        np.frombuffer(self.flows, np.uint8).fill(0)
         velocity.apply_pressure(cut.pieces, cut.faces, cut.links, self._sums, pressures, self.flows)
         if bodies:
             bodies.close_slits(self.flows)
@@ -91,17 +102,21 @@ class Projection:
         slack = self._kick + squeeze  # about one cell's head
         rough = squeeze * squeeze / slack if squeeze else 0.0
         enough = (_STILL_ERROR * self._kick + _ROUGH_ERROR * rough) * math.sqrt(self._waters)
+        lack = inflow
+        if pressures.any():
+            lack = equations.residual(inflow, pressures)
         for last in reversed(range(_CAVITATION_ROUNDS + 1)):
-            solve = equations.improve if pressures.any() else equations.solve
-            solve(inflow, pressures, _FINEST_ERROR, enough)
+            equations.solve(lack, pressures, _FINEST_ERROR, enough)
             if self._sealed is not None:
                 pressure.set_gauge(cut.pieces, self._sealed, self._per_piece(), pressures)
-            if not last or (pressures.min() > -slack and not equations.pinned.any()):
+            pins = equations.pinned.any()
+            if not last or not (pins or pressures.min() <= -slack):
                 break
-            surplus = equations.residual(inflow, pressures)
+            surplus = equations.residual(inflow, pressures) if pins else inflow
             if not pressure.cavitate(cut.pieces, tick, slack, surplus, equations.pinned, pressures):
                 break
-            equations.rebuild()
+            lack = equations.residual(inflow, pressures)
+            equations.build()
         np.maximum(pressures, -tick.atmosphere, out=pressures)
 
     def _diffuse(self) -> None:
@@ -123,12 +138,14 @@ class Projection:
         if thick:
             graph = Graph(layers["mass"].astype(float), couplings[:count], self._graph.places)
             equations = Equations(scratch.part("viscosity"), graph, masses=True)
+            equations.build()
             for force, change in zip(layers["sums"].T.astype(float, "C"), changes, strict=False):
                 equations.improve(force, change, _VISCOSITY_ERROR)
         if self._bodies:
             self._bodies.shear(self.flows, changes)
         if thick:
             viscosity.slow_links(cut.links, changes)
+            np.frombuffer(self.flows, np.uint8).fill(0)
             self._project()
         else:
             viscosity.slow_pieces(cut.pieces, changes, self.flows)
@@ -143,12 +160,14 @@ class Projection:
         self._balance(excess)
         self._balance(growth)
         enough = _STILL_ERROR * self._kick * math.sqrt(self._waters)
-        equations.solve(growth, swell, _CORRECTION_ERROR, enough)
+        threads.both(
+            _UNKNOWN_WORK * self._waters,
+            partial(equations.solve, growth, swell, _CORRECTION_ERROR, enough),
+            partial(equations.solve_untied, excess, drift, _CORRECTION_ERROR),  # it moves no body
+        )
         self.pressures += swell
         if self._bodies:
             self._bodies.press(self.pressures)
-            equations.untie()  # the drift moves no body
-        equations.solve(excess, drift, _CORRECTION_ERROR)
         density_correction.apply_corrections(cut.pieces, cut.faces, cut.links, drift, swell, flows)
 
     def _balance(self, inflow: Floats) -> None:

@@ -1,5 +1,6 @@
 """One tick of the liquid, stage by stage. docs/liquid.md gives the method."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,7 +29,7 @@ from game.systems.liquid.tick import Tick, tick_of
 if TYPE_CHECKING:
     from game.systems.liquid.immersion import Immersion
 
-_SCATTER_WORK = 3  # for a droplet, in rows of free flight: to judge whether threads will pay
+_DROPLET_WORK = 3  # for a droplet, in rows of free flight: to judge whether threads will pay
 
 
 class LiquidSolver:
@@ -56,11 +57,11 @@ class LiquidSolver:
         markers, air.markers = air.markers, None
         with self._mesher.round_water(
             drops.x, drops.y, segments, ports, tick.atmosphere > 0
-        ) as cut:
-            if cut is None:
+        ) as unlinked:
+            if unlinked is None:
                 table.dry()
                 return
-            places = self._measure(cut, drops, ports)
+            cut, places = self._measure(unlinked, drops, ports)
             regions = self._scratch.take("regions", REGION, len(cut.pieces))
             waters, trapped, links, inner = find_regions(
                 cut.grid,
@@ -87,8 +88,6 @@ class LiquidSolver:
             if trapped:
                 self._inherit(cut, regions, sums, markers, tick, pockets)
 
-        if bodies:
-            bodies.meet(cut, sums, waters, tick)
         projection = Projection(self._scratch, cut, sums, waters, pockets, tick, kick, bodies)
         projection.run()
         if bodies:
@@ -99,7 +98,7 @@ class LiquidSolver:
         walls = cut.entries, cut.segments, cut.faces, ports
         threads.share(
             scatter,
-            _SCATTER_WORK * len(places),
+            _DROPLET_WORK * len(places),
             drops,
             pressures,
             cut.grid,
@@ -122,15 +121,24 @@ class LiquidSolver:
             )
             air.markers = markers[:count].copy()
 
-    def _measure(self, cut: Mesh, drops: Columns, ports: Records) -> Records:
-        """Find how full each piece is. Returns where each droplet is."""
+    def _measure(self, cut: Mesh, drops: Columns, ports: Records) -> tuple[Mesh, Records]:
+        """Link the pieces, and find how full each is. Returns where each droplet is, too."""
         places = self._scratch.take("places", mesh.PLACE, len(drops.x))
         water, room = self._scratch.rows("shares", 2, len(cut.pieces), level_set.SHARE)
-        level_set.place_droplets(*cut.atlas, drops, cut.homes, places, water)
-        level_set.measure_fill(cut.cells, cut.arcs, cut.pieces, cut.faces, cut.links, water, room)
+
+        def survey() -> Mesh:
+            level_set.share_capacity(cut.cells, cut.arcs, cut.pieces, cut.faces, room)
+            return self._mesher.link(cut)
+
+        cut, _ = threads.both(
+            _DROPLET_WORK * len(places),
+            survey,
+            partial(level_set.place_droplets, *cut.atlas, drops, cut.homes, places, water),
+        )
+        level_set.measure_fill(cut.pieces, cut.faces, cut.links, water, room)
         if len(ports):
             place_ports(*cut.atlas, ports)
-        return places
+        return cut, places
 
     def _sorting(self, cut: Mesh) -> Sorting:
         room, pieces = self._scratch.at_least, len(cut.pieces)

@@ -19,7 +19,9 @@ def _grid(columns, rows):
 def _equations(pairs, weights, ground, places):
     couplings = np.zeros(len(pairs), COUPLING)
     couplings["low"], couplings["high"], couplings["weight"] = *pairs.T, weights
-    return Equations(Scratch(), Graph(ground, couplings, places))
+    equations = Equations(Scratch(), Graph(ground, couplings, places))
+    equations.build()
+    return equations
 
 
 @given(st.integers(1, 9), st.integers(1, 9), st.integers(0, 3), st.integers(0, 1000))
@@ -46,7 +48,7 @@ def test_it_agrees_with_a_dense_solver(columns, rows, bodies, seed):
     equations.pinned[:] = pinned = random.random(size) < 0.1
     matrix[pinned] = np.eye(size)[pinned]
     expected = np.linalg.solve(matrix, np.where(pinned, values, wanted))
-    equations.rebuild()
+    equations.build()
     for _ in range(2):  # each gains what single precision holds
         assert equations.improve(wanted, values, 1e-6) < 30
     np.testing.assert_allclose(values, expected, atol=1e-5)
