@@ -20,8 +20,6 @@ _FURTHEST = 1.0  # radii that the liquid may move a body, with its added mass, i
 
 
 class Responses:
-    """`records` comes from a trial under the water's force of the last tick."""
-
     def __init__(self, static: StaticColliders, walls: KinematicWalls) -> None:
         packing.make_room_for_walls(len(walls.records))
         packed, joints = packing.packed_bodies(), packing.packed_joints().records
@@ -33,10 +31,13 @@ class Responses:
         last = singleton(Contacts)
         same = (last.names, last.rows) == (packed.names, len(rows))
         self.records = np.zeros(packed.ground, RESPONSE)
-        contacts = last.records if same else last.records[:0]
-        copies = [np.empty(len(each), each.dtype) for each in (rows, contacts, joints)]
-        trial = Constraints(copies[0], packed.ground, copies[1], copies[2], self.field.dt)
-        _try(rows, contacts, joints, trial, self.field, self.records)
+        self._system = rows, last.records if same else last.records[:0], joints
+
+    def try_out(self) -> None:
+        """Fill in `records`, from a trial under the water's force of the last tick."""
+        bodies, contacts, joints = (np.empty(len(each), each.dtype) for each in self._system)
+        trial = Constraints(bodies, len(self.bodies), contacts, joints, self.field.dt)
+        _try(*self._system, trial, self.field, self.records)
 
     def load(self, impulses: Floats, velocities: Floats, added_masses: Floats) -> None:
         """Hand the pressure solve's result to the bodies' own solver."""
@@ -68,6 +69,9 @@ def _try(
         impulse[2] = body.torque * field.dt
     system = Constraints(trial.bodies, trial.ground, trial.contacts[:count], trial.joints, trial.h)
     try_impulses(system, field, responses)
+    for row in range(len(responses)):  # a new body has not had its gravity found yet
+        bodies[row].gravity_x = trial.bodies[row].gravity_x
+        bodies[row].gravity_y = trial.bodies[row].gravity_y
 
 
 @kernel

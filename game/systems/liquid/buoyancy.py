@@ -16,22 +16,11 @@ from game.numerics.jit import inline, kernel
 from game.numerics.lanes import lanes, store
 from game.scene.params import Vec
 from game.systems.liquid.level_set import depth_of
-from game.systems.liquid.mesh import NONE, LiquidGrid, record, row_of
+from game.systems.liquid.mesh import BOTTOM, LEFT, NONE, RIGHT, TOP, LiquidGrid, row_of
 from game.systems.liquid.tick import Tick
 from game.systems.liquid.viscosity import mean_velocity, wall_grip
 
 _LEAST_COLUMN = 1e-4  # of U; a smaller one is what rounding leaves of a body that cannot move
-
-# A face of a body.
-PATCH = record(
-    face="u4",
-    body="u4",
-    row="i4",  # the unknown that presses on it, or NONE
-    x="f8",  # m, from the body's centre to its middle
-    y="f8",
-    push=("f8", 3),  # its entries of J
-    leads="?",  # it is its piece's first
-)
 
 
 class Outlines(NamedTuple):
@@ -78,19 +67,42 @@ def _above_zero(start: float, end: float) -> tuple[Vec, Vec]:
 
 
 @inline
-def _add_weight(impulse: Floats, patch: Any, face: Any, piece: Any, fall: Vec, cell: float) -> Vec:
+def _depth_beside(pieces: Records, face: Any, fall: Vec) -> float:
+    """That of a face's piece. In air an upright face reads it a cell away, clear of any corner.
+
+    A corner biases the fill, and the push on a wetted side would set a light box skating.
+    """
+    piece, upright = pieces[np.uint32(face.piece)], abs(face.dy) > abs(face.dx)
+    side = (LEFT if face.dy > 0 else RIGHT) if upright else (TOP if face.dx > 0 else BOTTOM)
+    if (
+        piece.unknown == NONE
+        and piece.beyond[side] != NONE
+        and upright == (abs(fall[1]) > abs(fall[0]))
+    ):
+        other = pieces[np.uint32(piece.beyond[side])]
+        if other.shore and other.area == 1:
+            level = fall[0 if upright else 1] / math.sqrt(fall[0] * fall[0] + fall[1] * fall[1])
+            return float(depth_of(other) + (-level if side & 1 else level))
+    return float(depth_of(piece))
+
+
+@inline
+def _add_weight(
+    impulse: Floats, patch: Any, face: Any, pieces: Records, fall: Vec, cell: float
+) -> Vec:
     """What the pressure on a face has beyond that at its cell's centre. Returns its wetted span.
 
     Without this the upthrust would grow in steps of a cell.
     """
     start = fall[0] * (face.x - 0.5) + fall[1] * (face.y - 0.5)
     end = start + fall[0] * face.dx + fall[1] * face.dy
+    piece = pieces[np.uint32(face.piece)]
     along, water = (face.dx * cell, face.dy * cell), piece.unknown != NONE
     if water:
         _add_linear(impulse, patch, along, (-0.5, 0.5), (start, end))
     if not piece.shore:
         return (-0.5, 0.5) if water else (0.0, 0.0)
-    centre = depth_of(piece) * math.sqrt(fall[0] * fall[0] + fall[1] * fall[1])
+    centre = _depth_beside(pieces, face, fall) * math.sqrt(fall[0] * fall[0] + fall[1] * fall[1])
     wetted, pressures = _above_zero(centre + start, centre + end)
     if water:  # above the surface the air presses, and nothing sucks
         dry, lacking = _above_zero(-centre - start, -centre - end)
@@ -143,7 +155,7 @@ def find_patches(
         fall = body.gravity_x * tick.dt, body.gravity_y * tick.dt
         if total.count > 0:
             fall = np.float64(total.kick[0] / total.count), np.float64(total.kick[1] / total.count)
-        low, high = _add_weight(known[patch.body], patch, face, piece, fall, size)
+        low, high = _add_weight(known[patch.body], patch, face, pieces, fall, size)
         # The skin between the inset face and the true one displaces water too.
         length = math.sqrt(push[0] * push[0] + push[1] * push[1]) * (high - low)
         skin = length * outlines.insets[edge] * outlines.scales[patch.body] * grid.scale

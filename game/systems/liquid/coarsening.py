@@ -127,27 +127,11 @@ def _merge(grids: Hierarchy, drafts: Records, couplings: Records, merged: Record
     return count
 
 
-@inline
-def _without_pins(
-    couplings: Records, pinned: NDArray[np.bool_], ground: NDArray[np.float32], left: Records
-) -> int:
-    """A pinned node is ground to the others."""
-    count = 0
-    for pair in couplings:
-        if pinned[pair.low] | pinned[pair.high]:
-            ground[pair.low] += pair.weight
-            ground[pair.high] += pair.weight
-        else:
-            left[np.uint32(count)], count = pair, count + 1
-    return count
-
-
 @kernel
 def coarsen(
     ground: Floats,
     couplings: Records,
     places: NDArray[np.uint32],
-    pinned: NDArray[np.bool_],
     grounding: float,
     drafts: Records,
     left: Records,
@@ -157,12 +141,8 @@ def coarsen(
 
     An aggregate has `grounding` times its nodes' ground.
     """
-    pins = False
     for node in range(len(ground)):
         grids.ground[node], drafts[node].place = ground[node], places[node]
-        pins |= pinned[node]
-    if pins:
-        couplings = left[: _without_pins(couplings, pinned, grids.ground, left)]
     drafts[-1].group = len(drafts) - 1
     levels, depth = grids.levels, 0
     levels[0].node, levels[0].spill, levels[1].node = 0, 0, len(ground)
@@ -191,16 +171,14 @@ def _add_tie(bodies: Coupled, count: int, node: Any, source: Any) -> int:
 
 
 @kernel
-def tie_bodies(
-    given: Records, pinned: NDArray[np.bool_], depths: int, grids: Hierarchy, bodies: Coupled
-) -> None:
+def tie_bodies(given: Records, depths: int, grids: Hierarchy, bodies: Coupled) -> None:
     """Put U on every level."""
     levels, inverse = grids.levels, bodies.inverse
     for node in range(levels[depths].node):
         bodies.heads[node], inverse[node] = NONE, np.float32(1) / grids.inverse[node]
     count = levels[0].tie = 0
     for tie in given:
-        if not pinned[tie.node]:
+        if grids.inverse[tie.node] > 0:  # or it is pinned
             count = _add_tie(bodies, count, tie.node, tie)
     for depth in range(depths):
         levels[depth + 1].tie = count
@@ -211,3 +189,22 @@ def tie_bodies(
                 count = _add_tie(bodies, count, grids.parents[tie.node], tie)
     for node in range(levels[depths].node):
         inverse[node] = np.float32(1) / inverse[node]
+
+
+@kernel
+def pin_nodes(pinned: NDArray[np.bool_], free: Hierarchy, grids: Hierarchy) -> None:
+    """Make `grids` from `free`: a pinned node stays 0, and is ground to the aggregates it was in.
+
+    The two share all but their parents and inverses.
+    """
+    nowhere = len(free.parents) - 1
+    for node in range(nowhere):
+        grids.parents[node], grids.inverse[node] = free.parents[node], free.inverse[node]
+    for node in range(len(pinned)):
+        if pinned[node]:
+            ground, above = 1 / free.inverse[node], free.parents[node]
+            grids.parents[node], grids.inverse[node] = nowhere, 0.0
+            while above != nowhere:
+                ground *= SOFTER
+                grids.inverse[above] = 1 / (1 / grids.inverse[above] + ground)
+                above = free.parents[above]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from game.components import Floats, Records
 from game.numerics.jit import inline, kernel
 from game.numerics.lanes import Lanes, lanes
-from game.systems.liquid.coarsening import DRAFT, SOFTER, coarsen, tie_bodies
+from game.systems.liquid.coarsening import DRAFT, SOFTER, coarsen, pin_nodes, tie_bodies
 from game.systems.liquid.multigrid import (
     COUPLING,
     LEVEL,
@@ -45,7 +45,7 @@ class Equations:
         size, nodes = len(graph.ground), 2 * len(graph.ground) + 2
         self.pinned = scratch.zeros("pins", np.bool_, size)  # these keep their guesses
         self._scratch, self._graph, self._nodes = scratch, graph, nodes
-        self._grids = Hierarchy(
+        self._grids = self._free = Hierarchy(
             scratch.take("levels", LEVEL, nodes.bit_length() + 2),
             scratch.take("stencils", STENCIL, nodes),
             scratch.take("spills", COUPLING, 2 * len(graph.couplings)),
@@ -58,7 +58,7 @@ class Equations:
             scratch.take("drafts", DRAFT, nodes),
             scratch.take("left", COUPLING, len(graph.couplings)),
         )
-        self._work = scratch.rows("work", 10, nodes, np.float32)
+        self._work = scratch.rows("work", 5, nodes, np.float32)
         self._ties: Records = _NO_TIES
         self._bodies: Coupled | None = None
         self._depths = 0
@@ -75,13 +75,24 @@ class Equations:
                 take("motions", MOTION, bodies),
             ),
         )
-        tie_bodies(ties, self.pinned, self._depths, self._grids, self._bodies)
+        tie_bodies(ties, self._depths, self._grids, self._bodies)
 
     def build(self) -> None:
-        """Call it first, and again after changing `pinned`."""
-        self._depths = coarsen(*self._graph, self.pinned, *self._building, self._grids)
+        """Call it first."""
+        self._depths = coarsen(*self._graph, *self._building, self._grids)
+
+    def pin(self) -> None:
+        """Call it after changing `pinned`."""
+        take = self._scratch.take
+        self._grids = Hierarchy(
+            *self._free[:3],
+            take("pinned parents", np.uint32, self._nodes),
+            self._free.ground,
+            take("pinned inverse", np.float32, self._nodes),
+        )
+        pin_nodes(self.pinned, self._free, self._grids)
         if self._bodies:
-            tie_bodies(self._ties, self.pinned, self._depths, self._grids, self._bodies)
+            tie_bodies(self._ties, self._depths, self._grids, self._bodies)
 
     def residual(self, wanted: Floats, values: Floats) -> Floats:
         """`wanted` less the matrix times `values`. It lasts until the next call."""
@@ -96,12 +107,12 @@ class Equations:
         It stops when the error's energy norm is about `enough`, or `share` of what it was.
         """
         matrix = self._grids, self._bodies, self._depths, self.pinned
-        return iterate(*matrix, self._work[:5], wanted, values, share, enough)
+        return iterate(*matrix, self._work, wanted, values, share, enough)
 
     def solve_untied(self, wanted: Floats, values: Floats, share: float) -> int:
-        """The same, as if no body could move. It may run beside `solve`."""
+        """The same, as if no body could move."""
         matrix = self._grids, None, self._depths, self.pinned
-        return iterate(*matrix, self._work[5:], wanted, values, share, 0.0)
+        return iterate(*matrix, self._work, wanted, values, share, 0.0)
 
     def improve(self, wanted: Floats, values: Floats, share: float, enough: float = 0.0) -> int:
         """Solve, from the guess in `values`."""

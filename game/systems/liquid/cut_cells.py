@@ -105,7 +105,7 @@ def _start_piece(piece: Any, index: int, cell: Any, face: int) -> None:
     """As a whole cell."""
     piece.cell, piece.entry, piece.first_face, piece.stop_face = index, cell.entry, face, face
     piece.place = place_of(cell.column, cell.row)
-    piece.low[0] = piece.low[1] = piece.source = piece.drain = 0.0
+    piece.low[0] = piece.low[1] = piece.source = piece.drain = piece.suction = 0.0
     piece.size[0] = piece.size[1] = piece.area = 1.0
     piece.gate, piece.ported = NONE, False
     piece.port, piece.rim, piece.gated, piece.vented = NONE, 0, False, False

@@ -66,10 +66,10 @@ def find_excess(
     tick: Tick,
     kick: float,
     flows: Records,
-    excess: Floats,
-    swell: Floats,
+    wanted: Floats,
 ) -> None:
     """The flows that the drift and the swell are to carry out of each unknown."""
+    excess, swell = wanted[0], wanted[1]
     most, haste = _MOST_ERROR / tick.pace, 1 / tick.pace
     for index in range(len(pieces)):
         piece, flow = pieces[index], flows[index]
@@ -94,7 +94,7 @@ def find_excess(
         excess[row], swell[row] = _POCKET_RELAX * error * stiffness * haste, 0.0
 
 
-@kernel
+@routine
 def apply_corrections(
     pieces: Records, faces: Records, links: Records, drift: Floats, swell: Floats, flows: Records
 ) -> None:
@@ -116,7 +116,7 @@ def apply_corrections(
             own = faces[piece.first_face : piece.first_face if piece.gated else piece.stop_face]
             for values in (flow.drift, flow.swell):
                 average_sides(values, piece.open)
-                follow_walls(values, piece.open, own, 0.0)
+                follow_walls(values, piece.open, own, False)
         flow.pressure += swell[np.uint32(piece.unknown)]
         own, weight, one = load(flow.swell), flow.weight, np.float32(1)
         store(flow.velocity, load(flow.velocity) + own)

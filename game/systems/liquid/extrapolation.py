@@ -3,7 +3,7 @@
 from typing import Any
 
 from game.components import Records
-from game.numerics.jit import inline, kernel, routine
+from game.numerics.jit import inline, routine
 from game.systems.liquid.mesh import LOW, NONE
 from game.systems.liquid.velocity import average_sides
 
@@ -36,7 +36,7 @@ def _extend(pieces: Records, piece: Any, flow: Any, side: int, source: Any, shar
     flow.strain += share  # air has no strain, so this holds the sum of the shares
 
 
-@kernel
+@routine
 def extrapolate(pieces: Records, shore: Records, flows: Records) -> None:
     for link in shore:
         up = link.wet == LOW

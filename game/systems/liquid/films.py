@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from game.components import Floats, Records
 from game.numerics.intrinsics import on_stack
-from game.numerics.jit import inline, kernel
+from game.numerics.jit import inline, kernel, routine
 from game.scene.params import Vec
 from game.systems.liquid.mesh import NONE
 from game.systems.liquid.velocity import follow_walls
@@ -108,7 +108,7 @@ def add_flow(links: Records, rows: Rows, potential: Floats, fastest: float) -> N
         link.flow += min(max(flow, -fastest), fastest)
 
 
-@kernel
+@routine
 def close_slits(patches: Records, pieces: Records, faces: Records, flows: Records) -> None:
     """Beside a body, a side that is nearly all wall moves its droplets nearly as the wall does.
 
@@ -130,7 +130,7 @@ def close_slits(patches: Records, pieces: Records, faces: Records, flows: Record
             closed[side] = flow.velocity[
                 side if opening[side] or not opening[side ^ 1] else side ^ 1
             ]
-        follow_walls(closed, opening, faces[piece.first_face : piece.stop_face], 1.0)
+        follow_walls(closed, opening, faces[piece.first_face : piece.stop_face], True)
         for side in range(4):
             if piece.open[side] and not opening[side]:
                 shut = 1 - piece.open[side] / (_SLIT * piece.size[1 - (side >> 1)])

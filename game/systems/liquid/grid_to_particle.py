@@ -14,7 +14,7 @@ from game.base import limits
 from game.components import Columns, Records
 from game.numerics.blocks import share_of
 from game.numerics.intrinsics import on_stack, prefetch
-from game.numerics.jit import inline, kernel
+from game.numerics.jit import inline, kernel, routine
 from game.numerics.lanes import Lanes, lanes, load, pair_sums
 from game.numerics.rng import mix
 from game.scene.params import Vec
@@ -56,7 +56,7 @@ def _find_bias(piece: Any, total: Any, share: float, flow: Any) -> None:
         flow.bias[axis] = off * (flow.shear[2 * axis] + flow.shear[2 * axis + 1]) / 2
 
 
-@kernel
+@routine
 def find_blend(pieces: Records, sums: Records, tick: Tick, flows: Records) -> None:
     """Motion within a cell dies at the rate of the quickest that the mesh itself holds.
 

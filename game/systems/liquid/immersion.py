@@ -16,9 +16,9 @@ from game.systems.bodies.shapes import turned
 from game.systems.collision.kinematic_walls import KinematicWalls
 from game.systems.collision.static_colliders import StaticColliders
 from game.systems.liquid import buoyancy, films
-from game.systems.liquid.buoyancy import PATCH, Outlines
+from game.systems.liquid.buoyancy import Outlines
 from game.systems.liquid.conjugate_gradients import Equations, Graph
-from game.systems.liquid.mesh import NONE, SEGMENT, LiquidGrid, Mesh
+from game.systems.liquid.mesh import NONE, PATCH, SEGMENT, LiquidGrid, Mesh
 from game.systems.liquid.multigrid import COUPLING, TIE
 from game.systems.liquid.scratch import Scratch
 from game.systems.liquid.tick import Tick
@@ -82,19 +82,23 @@ class Immersion:
         self._place()
         return self._segments
 
+    def foresee(self) -> None:
+        """Find how the bodies will answer a pressure. It needs no mesh."""
+        self._responses.try_out()
+
     def meet(self, cut: Mesh, sums: Records, waters: int, tick: Tick) -> None:
         self._mesh, self._tick, self._waters = cut, tick, waters
         patches = self._scratch.take("patches", PATCH, len(cut.faces))
         parts = cut.grid, cut.segments, cut.pieces, cut.faces, sums, waters, tick
         count = buoyancy.find_patches(*parts, self._outlines, self._known, patches)
-        self._patches = patches[:count]
+        self.patches = patches[:count]
         self._carry_films(sums)
 
     def _carry_films(self, sums: Records) -> None:
         cut, scratch = self._mesh, self._scratch
         rows = scratch.take("film rows", np.int64, len(cut.pieces))
         count = films.number_films(
-            self._patches, cut.pieces, cut.faces, cut.links, sums, self._responses.bodies, rows
+            self.patches, cut.pieces, cut.faces, cut.links, sums, self._responses.bodies, rows
         )
         if count:
             ground, inflow, potential = np.zeros((3, count))
@@ -114,11 +118,11 @@ class Immersion:
     def join(self, equations: Equations, sealed: Floats | None) -> None:
         """Make the bodies part of the pressure equations."""
         ties, roots = (
-            self._scratch.take("ties", TIE, len(self._patches)),
+            self._scratch.take("ties", TIE, len(self.patches)),
             np.empty((len(self._known), 9)),
         )
         count = buoyancy.find_ties(
-            self._patches, self._responses.records, self._outlines, roots, ties
+            self.patches, self._responses.records, self._outlines, roots, ties
         )
         ties = ties[:count]
         if sealed is not None:
@@ -129,21 +133,20 @@ class Immersion:
 
     def press(self, pressures: Floats = _NO_PRESSURES) -> None:
         """Move the faces as the bodies would under these pressures, and what else is known."""
-        given = self._patches, self._responses.records, self._known, pressures
+        given = self.patches, self._responses.records, self._known, pressures
         buoyancy.move_faces(*given, self._impulses, self._velocities, self._mesh.faces)
-
-    def close_slits(self, flows: Records) -> None:
-        films.close_slits(self._patches, self._mesh.pieces, self._mesh.faces, flows)
 
     def shear(self, flows: Records, changes: Floats) -> None:
         cut = self._mesh
-        parts = self._patches, cut.pieces, cut.faces, flows, changes, self._tick, self._outlines
+        parts = self.patches, cut.pieces, cut.faces, flows, changes, self._tick, self._outlines
         buoyancy.add_shear(*parts, np.zeros((len(self._known), 4)), self._known)
 
-    def finish(self) -> None:
+    def finish(self, pressures: Floats) -> None:
+        """Hand the bodies their loads, and move their segments as they then will."""
+        self.press(pressures)
         added = np.zeros(len(self._known))
         buoyancy.estimate_added_mass(
-            self._patches, self._mesh.pieces, self._mesh.faces, self._outlines, self._grid, added
+            self.patches, self._mesh.pieces, self._mesh.faces, self._outlines, self._grid, added
         )
         self._responses.load(self._impulses, self._velocities, added)
         self._place()

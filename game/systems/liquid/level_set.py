@@ -240,7 +240,7 @@ def depth_of(piece: Any) -> Any:
     return distance if piece.fill > SURFACE else -distance
 
 
-@kernel
+@routine
 def measure_fill(
     pieces: Records,
     faces: Records,

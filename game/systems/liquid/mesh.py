@@ -116,6 +116,7 @@ PIECE = record(
     water="f4",  # the droplets' area, weighted by the kernel round the cell's centre
     capacity="f4",  # what `water` would be if it were full
     fill="f4",  # their ratio
+    suction="f4",  # how far its pressure at rest lies below the air's; see overhangs.py
     unknown="i4",  # its row of the pressure equations, or NONE if it is air
     pocket="i4",  # the pocket that it is in, if it is trapped air; or NONE
     parent="u4",  # towards the first piece of the same region of air, or body of water
@@ -142,6 +143,17 @@ LINK = record(
     before="i4",  # the unknown that is `low`'s pressure, or NONE for the air outside
     after="i4",
     reach="f4",  # the distance from one known pressure to the other
+)
+
+# A face of a rigid body; see buoyancy.py.
+PATCH = record(
+    face="u4",
+    body="u4",
+    row="i4",  # the unknown that presses on it, or NONE
+    x="f8",  # m, from the body's centre to its middle
+    y="f8",
+    push=("f8", 3),  # its entries of J
+    leads="?",  # it is its piece's first
 )
 
 # Where a droplet is: its piece, and its place in the cell from 0 to 1.

@@ -88,7 +88,7 @@ class Mesher:
         # Each link but a gate's ends an arc, and a gate's face has one for each axis at most.
         most = 2 * len(cut.cells) + len(cut.arcs) + len(cut.faces)
         links = self._scratch.built("links", mesh.LINK, most, lambda out: link_pieces(*parts, out))
-        return cut._replace(links=links)
+        return Mesh(*cut[:-2], links, _NO_LINKS)
 
     def _pieces(self, cells: Records, entries: Records, segments: Records) -> list[Records]:
         scratch, most = self._scratch, CUTS_PER_SEGMENT * len(segments) + 1

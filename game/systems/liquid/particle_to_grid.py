@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from game.components import ASLEEP, WET, Columns, Records
 from game.numerics.integrators import step_of
 from game.numerics.intrinsics import prefetch
-from game.numerics.jit import inline, kernel, routine
+from game.numerics.jit import inline, routine
 from game.numerics.lanes import lanes, load, store
 from game.systems.force.field import ForceField, pull_on
 from game.systems.liquid.mesh import HIGH, LOW, NONE, ahead, side_weights, within_piece
@@ -29,7 +29,7 @@ def _is_held(pieces: Records, piece: Any, place: Any) -> bool:
     return bool(piece.shore and fill > _HELD_FROM)
 
 
-@kernel
+@routine
 def gather(
     drops: Columns,
     pressures: NDArray[np.float32],
@@ -110,7 +110,7 @@ def _shorten(link: Any, low: Any, high: Any, kick: float) -> None:
     link.borne = -kick * (1 - (low.cell != high.cell) / link.reach)
 
 
-@kernel
+@routine
 def carry_to_links(pieces: Records, links: Records, sums: Records) -> float:
     """Give the links their flow. Returns the root mean square of the kicks."""
     count = kicks = all_x = all_y = 0.0

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from game.components import Records
-from game.numerics.jit import inline, kernel, routine
+from game.numerics.jit import inline, routine
 from game.systems.liquid.cells import key_of
 from game.systems.liquid.cut_cells import piece_at
 from game.systems.liquid.mesh import NONE, Indices, LiquidGrid, record
@@ -54,7 +54,7 @@ def _is_walled_off(port: Any, cell: Any, pieces: Records, faces: Records) -> boo
     return bool(piece_at(cell, pieces, faces, x - cell.column, y - cell.row) != port.piece)
 
 
-@kernel
+@routine
 def place_ports(
     grid: LiquidGrid,
     chart: Indices,
@@ -82,7 +82,7 @@ def _has_air_behind(port: Any, pieces: Records) -> bool:
     return bool(behind != NONE and pieces[behind].unknown == NONE)
 
 
-@kernel
+@routine
 def add_sources(pieces: Records, ports: Records) -> None:
     """A nozzle is a source where water or a wall lies behind it. A pump's intake is a sink.
 

@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Floats, Records
-from game.numerics.jit import inline, kernel
+from game.numerics.jit import inline, kernel, routine
 from game.systems.liquid.air_pockets import compliance
 from game.systems.liquid.level_set import depth_of
 from game.systems.liquid.mesh import HIGH, LOW, NONE, join_groups, row_of
+from game.systems.liquid.overhangs import lower_surface
 from game.systems.liquid.ports import drain_speed
 from game.systems.liquid.tick import Tick
 
@@ -38,6 +39,7 @@ def _drain_conductance(piece: Any, total: Any, tick: Tick) -> float:
 def assemble(
     pieces: Records,
     links: Records,
+    shore: Records,
     sums: Records,
     pockets: Records,
     tick: Tick,
@@ -45,27 +47,34 @@ def assemble(
     ground: Floats,
     couplings: Records,
     places: NDArray[np.uint32],
+    guess: Floats,
 ) -> int:
-    """Fill in the matrix. Returns the number of couplings."""
+    """Fill in the matrix, and a guess at the pressures. Returns the number of couplings."""
     waters = len(ground) - len(pockets)
     for index in range(len(pieces)):
         piece = pieces[index]
         if piece.unknown != NONE:
             row = np.uint32(piece.unknown)
-            ground[row], places[row] = _SEALED, piece.place
+            ground[row], places[row], guess[row] = _SEALED, piece.place, 0.0
             if piece.drain:
                 ground[row] += _drain_conductance(piece, sums[index], tick)
     for index in range(len(pockets)):
         ground[waters + index], places[waters + index] = compliance(pockets[index], tick), _NOWHERE
+        guess[waters + index] = pockets[index].pressure
     # Where a tick's fall nears a cell, the shortest waves would outrun the tick. This slows them.
     lag = kick * tick.pace * kick * tick.pace
+    lower_surface(pieces, shore, sums)
     count = 0
     for link in links:
         if link.wet != LOW + HIGH:
             up = link.wet == LOW
-            below = depth_of(pieces[link.low if up else link.high])
-            above = depth_of(pieces[link.high if up else link.low])
+            water, air = (
+                pieces[link.low if up else link.high],
+                pieces[link.high if up else link.low],
+            )
+            below, above = depth_of(water), depth_of(air)
             link.reach = max(below / (below - above) if below > 0 else 0.0, _LEAST_REACH) + lag
+            link.borne += (water.suction if up else -water.suction) / link.reach
             row, weight = max(link.before, link.after), link.aperture / link.reach
             if row < waters:
                 ground[row] += weight
@@ -216,7 +225,7 @@ def _backs_on_wall(pieces: Records, piece: Any, side: int) -> bool:
     return bool(beyond.area < 0.5 and beyond.open[side] < 0.5)
 
 
-@kernel
+@routine
 def let_air_in(pieces: Records, shore: Records, waters: int, pressures: Floats) -> None:
     """A film one cell thick cannot pull on its wall, since air would get in behind it.
 
@@ -227,7 +236,11 @@ def let_air_in(pieces: Records, shore: Records, waters: int, pressures: Floats) 
         water, air = pieces[link.low if up else link.high], pieces[link.high if up else link.low]
         least = 0.0 if air.pocket == NONE else pressures[waters + air.pocket]
         back = 2 * link.axis + (not up)
-        if pressures[water.unknown] < least and _backs_on_wall(pieces, water, back):
+        if (
+            water.suction == 0
+            and pressures[water.unknown] < least
+            and _backs_on_wall(pieces, water, back)
+        ):
             pressures[water.unknown] = least
             for beyond in water.beyond:
                 if beyond != NONE and pieces[beyond].unknown != NONE and pieces[beyond].area < 0.5:

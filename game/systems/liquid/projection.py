@@ -8,7 +8,7 @@ import numpy as np
 
 from game.components import Floats, Records
 from game.numerics import threads
-from game.systems.liquid import density_correction, mesh, pressure, velocity, viscosity
+from game.systems.liquid import density_correction, mesh, pressure, stages, viscosity
 from game.systems.liquid.conjugate_gradients import Equations, Graph
 from game.systems.liquid.mesh import Mesh
 from game.systems.liquid.multigrid import COUPLING
@@ -23,9 +23,10 @@ if TYPE_CHECKING:
 _STILL_ERROR, _ROUGH_ERROR = 2e-3, 0.03
 _FINEST_ERROR = 1e-6  # of the pressure: about what single precision holds
 _VISCOSITY_ERROR = 1e-3  # of the change
-_CORRECTION_ERROR = 0.25  # of the drift and of the swell
+_SWELL_ERROR, _DRIFT_ERROR = 0.25, 0.1  # of each
 _UNKNOWN_WORK = 8  # in rows of free flight: to judge whether threads will pay
 _CAVITATION_ROUNDS = 4  # the rest is left to later ticks
+_NO_PATCHES = np.zeros(0, mesh.PATCH)
 
 
 class Projection:
@@ -48,26 +49,44 @@ class Projection:
         size = waters + len(pockets)
         ground, places = scratch.take("ground", float, size), scratch.take("at", np.uint32, size)
         couplings = scratch.take("couplings", COUPLING, len(cut.links))
-        count = pressure.assemble(
-            cut.pieces, cut.links, sums, pockets, tick, kick, ground, couplings, places
-        )
+        self.pressures = scratch.take("pressures", float, size)
+        given = cut.pieces, cut.links, cut.shore, sums, pockets, tick, kick
+        count = pressure.assemble(*given, ground, couplings, places, self.pressures)
         self._graph = Graph(ground, couplings[:count], places)
         self._equations = Equations(scratch.part("pressure"), self._graph)
-        self.pressures = scratch.zeros("pressures", float, size)
-        self.pressures[waters:] = pockets["pressure"]
         self.flows = scratch.take("flows", mesh.FLOW, len(cut.pieces))
+        self._slip = scratch.rows("slip", 2, waters)  # what viscosity adds to each velocity
         self._sealed: Floats | None = None
+        self._has_pins = False
 
     def run(self) -> None:
-        threads.both(_UNKNOWN_WORK * self._waters, self._survey, self._equations.build)
-        if self._bodies:
-            self._bodies.join(self._equations, self._sealed)
-        self._project()
-        self._diffuse()
-        self._correct_density()
+        cut, bodies, work = self._mesh, self._bodies, _UNKNOWN_WORK * self._waters
+        if bodies:
+            meet = partial(bodies.meet, cut, self._sums, self._waters, self._tick)
+            threads.both(work, meet, lambda: (self._equations.build(), self._survey()))
+            bodies.join(self._equations, self._sealed)
+        else:
+            threads.both(work, self._survey, self._equations.build)
+        self._project(guessed=len(self._pockets) > 0)
+        if self._tick.diffusion > viscosity.THICK:
+            self._diffuse_thick()
+            corrections = self._find_corrections(self._find_excess())
+        else:
+            wanted = self._find_excess()
+            corrections = threads.both(
+                work, self._diffuse_thin, partial(self._find_corrections, wanted)
+            )[1]
+        self.pressures += corrections[1]
+        finish = partial(
+            stages.finish_flows, cut, self._sums, self._tick, self._slip, corrections, self.flows
+        )
+        if bodies:
+            threads.both(work, partial(bodies.finish, self.pressures), finish)
+        else:
+            finish()
 
     def _survey(self) -> None:
-        """What needs no equations."""
+        """What needs neither the equations nor the bodies."""
         cut, scratch, (ground, couplings, _) = self._mesh, self._scratch, self._graph
         np.frombuffer(self.flows, np.uint8).fill(0)
         volumes = scratch.take("volumes", float, len(cut.pieces))
@@ -76,23 +95,18 @@ class Projection:
             cut.pieces, cut.links, ground, couplings, self._waters, opens, volumes
         ):
             self._sealed = volumes
-        if self._bodies:
-            self._bodies.meet(cut, self._sums, self._waters, self._tick)
 
-    def _project(self) -> None:
-        cut, pressures, bodies = self._mesh, self.pressures, self._bodies
+    def _project(self, *, guessed: bool) -> None:
+        pressures, bodies = self.pressures, self._bodies
         if bodies:
             bodies.press()
-        self._solve()
+        self._solve(guessed)
         if bodies:
             bodies.press(pressures)
-        pressure.let_air_in(cut.pieces, cut.shore, self._waters, pressures)
-        velocity.apply_pressure(cut.pieces, cut.faces, cut.links, self._sums, pressures, self.flows)
-        if bodies:
-            bodies.close_slits(self.flows)
-        velocity.differentiate(cut.pieces, viscosity.least_area(self._tick), self.flows)
+        given = self._mesh, self._sums, bodies.patches if bodies else _NO_PATCHES, self._waters
+        stages.find_flows(*given, self._tick, pressures, self.flows)
 
-    def _solve(self) -> None:
+    def _solve(self, guessed: bool) -> None:
         cut, tick, equations, pressures = self._mesh, self._tick, self._equations, self.pressures
         inflow = self._scratch.take("inflow", float, len(pressures))
         squeeze = pressure.find_inflow(
@@ -102,73 +116,66 @@ class Projection:
         slack = self._kick + squeeze  # about one cell's head
         rough = squeeze * squeeze / slack if squeeze else 0.0
         enough = (_STILL_ERROR * self._kick + _ROUGH_ERROR * rough) * math.sqrt(self._waters)
-        lack = inflow
-        if pressures.any():
-            lack = equations.residual(inflow, pressures)
+        lack = equations.residual(inflow, pressures) if guessed else inflow
         for last in reversed(range(_CAVITATION_ROUNDS + 1)):
             equations.solve(lack, pressures, _FINEST_ERROR, enough)
             if self._sealed is not None:
                 pressure.set_gauge(cut.pieces, self._sealed, self._per_piece(), pressures)
-            pins = equations.pinned.any()
-            if not last or not (pins or pressures.min() <= -slack):
+            least = pressures[pressures.argmin()]
+            if not last or not (self._has_pins or least <= -slack):
                 break
-            surplus = equations.residual(inflow, pressures) if pins else inflow
+            surplus = equations.residual(inflow, pressures) if self._has_pins else inflow
             if not pressure.cavitate(cut.pieces, tick, slack, surplus, equations.pinned, pressures):
                 break
-            lack = equations.residual(inflow, pressures)
-            equations.build()
-        np.maximum(pressures, -tick.atmosphere, out=pressures)
+            lack, self._has_pins = equations.residual(inflow, pressures), True
+            equations.pin()
+        if least < -tick.atmosphere:
+            np.maximum(pressures, -tick.atmosphere, out=pressures)
 
-    def _diffuse(self) -> None:
+    def _assemble_viscosity(self) -> tuple[Records, Records]:
         """After a projection, so that the walls do not grip the fall which the pressure undoes."""
-        cut, scratch, size = self._mesh, self._scratch, self._waters
-        layers, changes = (
-            scratch.take("layers", viscosity.LAYER, size),
-            scratch.rows("slip", 2, size),
-        )
-        couplings, thick = (
-            scratch.take("frictions", COUPLING, len(cut.links)),
-            self._tick.diffusion > viscosity.THICK,
-        )
+        cut = self._mesh
+        layers = self._scratch.take("layers", viscosity.LAYER, self._waters)
+        couplings = self._scratch.take("frictions", COUPLING, len(cut.links))
         inner = cut.links[: len(cut.links) - len(cut.shore)]
         count = viscosity.assemble_viscosity(
-            cut.pieces, cut.faces, inner, self.flows, self._tick, layers, couplings
+            cut.pieces, cut.faces, inner, self.flows, self._tick, layers, couplings, self._slip
         )
-        viscosity.first_guess(layers, changes)
-        if thick:
-            graph = Graph(layers["mass"].astype(float), couplings[:count], self._graph.places)
-            equations = Equations(scratch.part("viscosity"), graph, masses=True)
-            equations.build()
-            for force, change in zip(layers["sums"].T.astype(float, "C"), changes, strict=False):
-                equations.improve(force, change, _VISCOSITY_ERROR)
-        if self._bodies:
-            self._bodies.shear(self.flows, changes)
-        if thick:
-            viscosity.slow_links(cut.links, changes)
-            np.frombuffer(self.flows, np.uint8).fill(0)
-            self._project()
-        else:
-            viscosity.slow_pieces(cut.pieces, changes, self.flows)
+        return layers, couplings[:count]
 
-    def _correct_density(self) -> None:
-        cut, equations, flows = self._mesh, self._equations, self.flows
-        rows = self._scratch.rows("corrections", 4, len(self.pressures))
-        rows.fill(0)
-        excess, growth, drift, swell = rows
-        state = self._pockets, equations.pinned, self._tick, self._kick
-        density_correction.find_excess(cut.pieces, *state, flows, excess, growth)
-        self._balance(excess)
-        self._balance(growth)
-        enough = _STILL_ERROR * self._kick * math.sqrt(self._waters)
-        threads.both(
-            _UNKNOWN_WORK * self._waters,
-            partial(equations.solve, growth, swell, _CORRECTION_ERROR, enough),
-            partial(equations.solve_untied, excess, drift, _CORRECTION_ERROR),  # it moves no body
-        )
-        self.pressures += swell
+    def _diffuse_thin(self) -> None:
+        self._assemble_viscosity()
         if self._bodies:
-            self._bodies.press(self.pressures)
-        density_correction.apply_corrections(cut.pieces, cut.faces, cut.links, drift, swell, flows)
+            self._bodies.shear(self.flows, self._slip)
+
+    def _diffuse_thick(self) -> None:
+        layers, couplings = self._assemble_viscosity()
+        graph = Graph(layers["mass"].astype(float), couplings, self._graph.places)
+        equations = Equations(self._scratch.part("viscosity"), graph, masses=True)
+        equations.build()
+        for axis, change in enumerate(self._slip):
+            equations.improve(layers["sums"][:, axis].astype(float), change, _VISCOSITY_ERROR)
+        if self._bodies:
+            self._bodies.shear(self.flows, self._slip)
+        viscosity.slow_links(self._mesh.links, self._slip)
+        np.frombuffer(self.flows, np.uint8).fill(0)
+        self._project(guessed=True)
+
+    def _find_excess(self) -> Floats:
+        wanted = self._scratch.rows("excess", 2, len(self.pressures))
+        state = self._pockets, self._equations.pinned, self._tick, self._kick
+        density_correction.find_excess(self._mesh.pieces, *state, self.flows, wanted)
+        for each in wanted if self._sealed is not None else ():
+            self._balance(each)
+        return wanted
+
+    def _find_corrections(self, wanted: Floats) -> Floats:
+        """The potentials of the drift and of the swell."""
+        corrections = np.zeros(wanted.shape)
+        enough = _STILL_ERROR * self._kick * math.sqrt(self._waters)
+        self._equations.solve_untied(wanted[0], corrections[0], _DRIFT_ERROR)  # it moves no body
+        self._equations.solve(wanted[1], corrections[1], _SWELL_ERROR, enough)
+        return corrections
 
     def _balance(self, inflow: Floats) -> None:
         if self._sealed is not None:

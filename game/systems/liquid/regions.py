@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from game.components import Records
 from game.numerics.intrinsics import plain
-from game.numerics.jit import inline, kernel, routine
+from game.numerics.jit import inline, routine
 from game.systems.liquid.cells import BORDER
 from game.systems.liquid.level_set import SURFACE
 from game.systems.liquid.mesh import (
@@ -207,7 +207,7 @@ def _keep_wet_links(pieces: Records, links: Records, work: Sorting) -> tuple[int
     return inner, inner + shore
 
 
-@kernel
+@routine
 def find_regions(
     grid: LiquidGrid,
     cells: Records,

@@ -1,6 +1,5 @@
 """One tick of the liquid, stage by stage. docs/liquid.md gives the method."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,17 +10,16 @@ from game.scene.params import Box
 from game.scene.settings import Liquid
 from game.storage.droplets import DropletTable
 from game.systems.force.field import ForceField
-from game.systems.liquid import air_pockets, level_set, mesh, particle_to_grid
+from game.systems.liquid import air_pockets, level_set, mesh, stages
 from game.systems.liquid.air_pockets import MARKER, POCKET
 from game.systems.liquid.boundary import Boundary, nozzle_ports
 from game.systems.liquid.bowls import bowls_among, spare
-from game.systems.liquid.extrapolation import extrapolate
-from game.systems.liquid.grid_to_particle import find_blend, scatter
+from game.systems.liquid.grid_to_particle import scatter
 from game.systems.liquid.mesh import Mesh
 from game.systems.liquid.meshing import Mesher, grid_for
-from game.systems.liquid.ports import PORT, add_sources, place_ports
+from game.systems.liquid.ports import PORT
 from game.systems.liquid.projection import Projection
-from game.systems.liquid.regions import REGION, Sorting, find_regions
+from game.systems.liquid.regions import REGION, Sorting
 from game.systems.liquid.scratch import Scratch
 from game.systems.liquid.system import TrappedAir
 from game.systems.liquid.tick import Tick, tick_of
@@ -54,91 +52,58 @@ class LiquidSolver:
     ) -> None:
         """Leave each wet droplet's velocity in `vx, vy`, and its drift in `step_x, step_y`."""
         drops, tick = table.live(), tick_of(liquid, table.clock.elapsed, field.dt)
-        markers, air.markers = air.markers, None
-        with self._mesher.round_water(
-            drops.x, drops.y, segments, ports, tick.atmosphere > 0
-        ) as unlinked:
+        markers, air.markers, traps = air.markers, None, tick.atmosphere > 0
+        scratch, pressures = self._scratch, drops.contact.view(np.float32)
+        with self._mesher.round_water(drops.x, drops.y, segments, ports, traps) as unlinked:
             if unlinked is None:
                 table.dry()
                 return
-            cut, places = self._measure(unlinked, drops, ports)
-            regions = self._scratch.take("regions", REGION, len(cut.pieces))
-            waters, trapped, links, inner = find_regions(
-                cut.grid,
-                cut.cells,
-                cut.pieces,
-                cut.links,
-                ports,
-                tick.atmosphere > 0,
-                regions,
-                self._sorting(cut),
+            cut, places, shares = self._share_out(unlinked, drops, bodies)
+            regions = scratch.take("regions", REGION, len(cut.pieces))
+            waters, trapped, links, inner = stages.find_water(
+                cut, shares, ports, traps, regions, self._sorting(cut)
             )
             if not waters:
                 table.dry()
                 return
-            cut = cut._replace(links=cut.links[:links], shore=cut.links[inner:links])
-            pressures = drops.contact.view(np.float32)
-            sums = self._scratch.take("sums", mesh.SUMS, len(cut.pieces))
-            simple = self._scratch.take("simple", np.bool_, len(cut.pieces))
-            particle_to_grid.gather(drops, pressures, field, cut.pieces, places, simple, sums)
-            kick = particle_to_grid.carry_to_links(cut.pieces, cut.links, sums)
-            if len(ports):
-                add_sources(cut.pieces, ports)
-            pockets = self._scratch.zeros("pockets", POCKET, trapped)
+            cut = Mesh(*cut[:-2], cut.links[:links], cut.links[inner:links])
+            sums = scratch.take("sums", mesh.SUMS, len(cut.pieces))
+            simple = scratch.take("simple", np.bool_, len(cut.pieces))
+            kick = stages.to_grid(
+                drops, pressures, field, places, cut.pieces, cut.links, ports, simple, sums
+            )
+            pockets = np.zeros(trapped, POCKET)
             if trapped:
                 self._inherit(cut, regions, sums, markers, tick, pockets)
 
-        projection = Projection(self._scratch, cut, sums, waters, pockets, tick, kick, bodies)
+        projection = Projection(scratch, cut, sums, waters, pockets, tick, kick, bodies)
         projection.run()
-        if bodies:
-            bodies.finish()
-        flows = projection.flows
-        find_blend(cut.pieces, sums, tick, flows)
-        extrapolate(cut.pieces, cut.shore, flows)
         walls = cut.entries, cut.segments, cut.faces, ports
-        threads.share(
-            scatter,
-            _DROPLET_WORK * len(places),
-            drops,
-            pressures,
-            cut.grid,
-            tick,
-            *walls,
-            cut.pieces,
-            flows,
-            places,
-        )
+        given = drops, pressures, cut.grid, tick, *walls, cut.pieces, projection.flows, places
+        threads.share(scatter, _DROPLET_WORK * len(places), *given)
         if trapped:
-            markers = self._scratch.take("markers", MARKER, len(cut.pieces))
-            count = air_pockets.leave_markers(
-                cut.grid,
-                cut.cells,
-                cut.pieces,
-                pockets,
-                projection.pressures[waters:],
-                tick,
-                markers,
-            )
+            markers = scratch.take("markers", MARKER, len(cut.pieces))
+            state = pockets, projection.pressures[waters:], tick
+            count = air_pockets.leave_markers(cut.grid, cut.cells, cut.pieces, *state, markers)
             air.markers = markers[:count].copy()
 
-    def _measure(self, cut: Mesh, drops: Columns, ports: Records) -> tuple[Mesh, Records]:
-        """Link the pieces, and find how full each is. Returns where each droplet is, too."""
+    def _share_out(
+        self, cut: Mesh, drops: Columns, bodies: "Immersion | None"
+    ) -> tuple[Mesh, Records, Records]:
+        """The linked mesh, where each droplet is, and the shares of water and of capacity."""
         places = self._scratch.take("places", mesh.PLACE, len(drops.x))
-        water, room = self._scratch.rows("shares", 2, len(cut.pieces), level_set.SHARE)
+        shares = self._scratch.rows("shares", 2, len(cut.pieces), level_set.SHARE)
+
+        def place() -> None:
+            level_set.place_droplets(*cut.atlas, drops, cut.homes, places, shares[0])
+            if bodies:
+                bodies.foresee()
 
         def survey() -> Mesh:
-            level_set.share_capacity(cut.cells, cut.arcs, cut.pieces, cut.faces, room)
+            level_set.share_capacity(cut.cells, cut.arcs, cut.pieces, cut.faces, shares[1])
             return self._mesher.link(cut)
 
-        cut, _ = threads.both(
-            _DROPLET_WORK * len(places),
-            survey,
-            partial(level_set.place_droplets, *cut.atlas, drops, cut.homes, places, water),
-        )
-        level_set.measure_fill(cut.pieces, cut.faces, cut.links, water, room)
-        if len(ports):
-            place_ports(*cut.atlas, ports)
-        return cut, places
+        return threads.both(_DROPLET_WORK * len(places), place, survey)[1], places, shares
 
     def _sorting(self, cut: Mesh) -> Sorting:
         room, pieces = self._scratch.at_least, len(cut.pieces)
@@ -174,7 +139,7 @@ def rehearse() -> None:
     ends = np.array([(0, 0, 2, 0), (0, 1, 2, 0), (0, 0, 0, 1), (1, 0, 0, 1), (2, 0, 0, 1)], float)
     ends = (ends - (grid.left, grid.bottom, 0, 0)) * grid.scale
     segments["x"], segments["y"], segments["dx"], segments["dy"] = ends.T
-    ports = np.zeros(1, PORT)
+    ports = np.zeros(0, PORT)
     nozzle_ports(
         grid,
         np.zeros(0, Emitter.dtype),

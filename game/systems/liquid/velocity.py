@@ -7,7 +7,7 @@ import numpy as np
 
 from game.components import Floats, Records
 from game.numerics.intrinsics import plain
-from game.numerics.jit import inline, kernel, routine
+from game.numerics.jit import inline, routine
 from game.numerics.lanes import Lanes, lanes, load, pair_sums, store
 from game.systems.liquid.mesh import BOTTOM, HIGH, LEFT, LOW, NONE, RIGHT, TOP, side_weights
 
@@ -33,7 +33,7 @@ def average_sides(values: Any, opening: Any) -> None:
 
 
 @inline
-def follow_walls(values: Any, opening: Any, faces: Records, moving: float) -> None:
+def follow_walls(values: Any, opening: Any, faces: Records, moving: bool) -> None:
     """Set the sides that have no link so that no flow crosses a wall: one sweep of Kaczmarz's."""
     shut = lanes(opening[0] == 0, opening[1] == 0, opening[2] == 0, opening[3] == 0)
     now = load(values)
@@ -41,7 +41,7 @@ def follow_walls(values: Any, opening: Any, faces: Records, moving: float) -> No
         weights = side_weights(face.x + face.dx / 2, face.y + face.dy / 2)
         levers = weights * lanes(face.dy, face.dy, -face.dx, -face.dx)
         sums = pair_sums(levers * now, levers * levers * shut)
-        error = moving * (face.u * face.dy - face.v * face.dx) - (sums[0] + sums[1])
+        error = (face.u * face.dy - face.v * face.dx if moving else 0.0) - (sums[0] + sums[1])
         total = _LEAST_LEVER * (face.dx * face.dx + face.dy * face.dy) + (sums[2] + sums[3])
         now = now + levers * shut * (error / total)
     store(values, now)
@@ -108,10 +108,10 @@ def _close_sides(piece: Any, faces: Records, total: Any, flow: Any) -> None:
         if piece.open[2 * axis] + piece.open[2 * axis + 1] == 0:
             _in_a_channel(flow, total, faces[0], axis)
     if not piece.gated:
-        follow_walls(flow.velocity, piece.open, faces, 1.0)
+        follow_walls(flow.velocity, piece.open, faces, True)
 
 
-@kernel
+@routine
 def apply_pressure(
     pieces: Records,
     faces: Records,
@@ -163,7 +163,7 @@ def gradient(flow: Any) -> tuple[Any, Any, Any, Any]:
     )
 
 
-@kernel
+@routine
 def differentiate(pieces: Records, least: float, flows: Records) -> None:
     """Find the shear along each side of the water, and from it the rate of strain.
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from game.components import WET, Columns, Floats, Records
-from game.numerics.jit import inline, kernel, portable
+from game.numerics.jit import inline, kernel, portable, routine
 from game.numerics.lanes import lanes, load, pair_sums, store
 from game.systems.liquid.mesh import DROPLET_AREA, HIGH, LOW, NONE, record
 from game.systems.liquid.tick import Tick, shortest_wave
@@ -64,6 +64,15 @@ def wall_grip(piece: Any, face: Any, tick: Tick) -> float:
     return tick.diffusion * length / distance
 
 
+@inline
+def _first_guess(layers: Records, changes: Floats) -> None:
+    """One step of Jacobi's method, which is enough for a thin liquid."""
+    for row in range(len(layers)):
+        sums = layers[row].sums
+        share = np.float32(1) / (layers[row].mass + sums[2])
+        changes[0, row], changes[1, row] = sums[0] * share, sums[1] * share
+
+
 @kernel
 def assemble_viscosity(
     pieces: Records,
@@ -73,8 +82,12 @@ def assemble_viscosity(
     tick: Tick,
     layers: Records,
     couplings: Records,
+    changes: Floats,
 ) -> int:
-    """The equations for each velocity's change, along x and y. Returns the couplings' count."""
+    """The equations for each velocity's change along x and y, and a first guess at those.
+
+    `links` are those within the water. Returns the couplings' count.
+    """
     half, least = np.float32(0.5), np.float32(least_area(tick))
     own, eddy = (
         np.float32(tick.diffusion / 2),
@@ -113,16 +126,8 @@ def assemble_viscosity(
             slip = lanes(face.u, face.v, 0, 0) - load(layer.velocity)
             store(layer.sums, load(layer.sums) + slip * weight)
             layer.mass += weight
+    _first_guess(layers, changes)
     return count
-
-
-@kernel
-def first_guess(layers: Records, changes: Floats) -> None:
-    """One step of Jacobi's method, which is enough for a thin liquid."""
-    for row in range(len(layers)):
-        sums = layers[row].sums
-        share = np.float32(1) / (layers[row].mass + sums[2])
-        changes[0, row], changes[1, row] = sums[0] * share, sums[1] * share
 
 
 @kernel
@@ -134,7 +139,7 @@ def slow_links(links: Records, changes: Floats) -> None:
         link.borne += (changes[link.axis, low] + changes[link.axis, high]) / 2
 
 
-@kernel
+@routine
 def slow_pieces(pieces: Records, changes: Floats, flows: Records) -> None:
     """For a thin liquid. The next tick's pressure takes out the little that this squeezes it."""
     for index in range(len(pieces)):

@@ -18,6 +18,8 @@ def rms_speed(sim):
     ("ratio", "depth", "values"),
     [
         (0.02, 0.6, {}),
+        (0.02, 0.6125, {}),  # these leave a sliver of a cell under it
+        (0.02, 0.6375, {}),
         (0.02, 0.65, {"tick_rate": 60}),
         (0.02, 0.65, {"atmosphere": 0}),
         (0.3, 0.65, {"density": 1400}),
@@ -33,12 +35,12 @@ def test_a_box_floats_at_archimedes_draught_without_trembling(ratio, depth, valu
     assert max(vy.std(), omega.std() / 2) < 0.015
 
 
-@pytest.mark.xfail(reason="after a flat slam it bobs at 0.7 m/s, and rides high", strict=True)
-def test_a_light_box_that_is_dropped_in_comes_to_its_draught():
-    sim = tank(2.6, 0.6, box(1.3, 1.5, 1, 0.4, 10, density=20))
+@pytest.mark.parametrize("depth", [0.6, 0.625, 0.6875])
+def test_a_light_box_that_is_dropped_in_comes_to_its_draught(depth):
+    sim = tank(2.6, depth, box(1.3, 1.5, 1, 0.4, 10, density=20))
     y, vy = history(sim, 480, "y", "vy")
     assert vy.max() < 0.5
-    assert y[240:].mean() - 0.2 == pytest.approx(0.6 - 0.008, abs=SPACING / 3)
+    assert y[240:].mean() - 0.2 == pytest.approx(depth - 0.008, abs=SPACING / 3)
 
 
 def test_a_box_of_the_liquids_density_stays_where_it_is():

@@ -48,7 +48,7 @@ def test_it_agrees_with_a_dense_solver(columns, rows, bodies, seed):
     equations.pinned[:] = pinned = random.random(size) < 0.1
     matrix[pinned] = np.eye(size)[pinned]
     expected = np.linalg.solve(matrix, np.where(pinned, values, wanted))
-    equations.build()
+    equations.pin()
     for _ in range(2):  # each gains what single precision holds
         assert equations.improve(wanted, values, 1e-6) < 30
     np.testing.assert_allclose(values, expected, atol=1e-5)
@@ -56,8 +56,8 @@ def test_it_agrees_with_a_dense_solver(columns, rows, bodies, seed):
 
 @pytest.mark.parametrize("side", [16, 256])
 @pytest.mark.parametrize("walled", [False, True])
-def test_a_tank_of_any_size_takes_few_iterations(side, walled):
-    """Still water under a surface at its top. Thin walls with a gap at the foot change nothing."""
+def test_the_iterations_grow_only_as_the_levels_do(side, walled):
+    """Still water under a surface at its top. Thin walls, open at the foot, part it in lanes."""
     pairs, places = _grid(side, side)
     row, column = np.divmod(np.arange(side * side), side)
     if walled:
@@ -65,5 +65,5 @@ def test_a_tank_of_any_size_takes_few_iterations(side, walled):
         pairs = pairs[~cut | (row[pairs[:, 0]] < 2)]
     equations = _equations(pairs, 1.0, np.where(row == side - 1, 2.0, 0.0), places)
     pressures = np.zeros(side * side)
-    assert equations.solve(np.where(row == 0, 1.0, 0.0), pressures, 1e-4) <= 12
+    assert equations.solve(np.where(row == 0, 1.0, 0.0), pressures, 1e-4) <= 2 * np.log2(side)
     np.testing.assert_allclose(pressures, side - 0.5 - row, atol=1e-3 * side)
