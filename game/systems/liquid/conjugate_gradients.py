@@ -194,7 +194,7 @@ def iterate(
         step = np.float32(error / curvature)
         for i in range(size):
             values[i] += step * search[i]
-        if error * max(kept, _BEST_GAIN) <= goal:
+        if error * max(error / last, _BEST_GAIN) <= goal:
             return iterations + 1
         for i in range(size):
             residual[i] -= step * product[i]

@@ -17,7 +17,6 @@ from game.numerics.intrinsics import on_stack, prefetch
 from game.numerics.jit import inline, kernel, routine
 from game.numerics.lanes import Lanes, lanes, load, pair_sums
 from game.numerics.rng import mix
-from game.scene.params import Vec
 from game.systems.liquid.mesh import (
     BOTTOM,
     LEFT,
@@ -107,7 +106,7 @@ def _pressure_at(flow: Any, place: Any) -> Any:
 
 
 @inline
-def _motion(drops: Columns, drop: Any, number: int, flow: Any, at: Vec, middle: Vec) -> Motion:
+def _motion(drops: Columns, drop: Any, number: int, flow: Any, at: Any, middle: Any) -> Motion:
     weights = side_weights(at[0], at[1])
     sides = _velocity(flow, weights, at[0] - middle[0], at[1] - middle[1])
     change, vx, vy = weights * load(flow.change), drops.vx[drop], drops.vy[drop]

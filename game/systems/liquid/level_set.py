@@ -257,11 +257,11 @@ def measure_fill(
         # Water needs a neighbour on every open side.
         piece.fill = min(fill, np.float32(SURFACE)) if piece.rim else fill
     for at in range(len(faces)):
-        index = np.uint32(faces[at].piece)
-        piece, result = pieces[index], room[index].whole
+        own = np.uint32(faces[at].piece)
+        piece, result = pieces[own], room[own].whole
         if piece.first_face == at:
             near = _is_at_surface(pieces, piece)
-            result[_ALL] = _fill_at_centre(pieces, plain(index)) if near else piece.fill
+            result[_ALL] = _fill_at_centre(pieces, plain(own)) if near else piece.fill
     for face in faces:
         piece, fill = pieces[np.uint32(face.piece)], room[np.uint32(face.piece)].whole[_ALL]
         piece.fill = min(fill, np.float32(SURFACE)) if piece.rim else fill

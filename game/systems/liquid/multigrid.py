@@ -163,12 +163,12 @@ def _ascend(
     if bodies is not None:
         _find_motions(bodies.ties[level.tie : end.tie], bodies.motions, values)
     for step in range(first, stop):
-        node = np.uint32(first + stop - 1 - step)
-        lack = spare[node] + _pull(stencils[node], 0, values) + _pull(stencils[node], 2, values)
-        if bodies is not None and bodies.heads[node] != NONE:
-            values[node] += _relax_tied(bodies, node, lack - values[node] / inverse[node])
+        at = np.uint32(first + stop - 1 - step)
+        lack = spare[at] + _pull(stencils[at], 0, values) + _pull(stencils[at], 2, values)
+        if bodies is not None and bodies.heads[at] != NONE:
+            values[at] += _relax_tied(bodies, at, lack - values[at] / inverse[at])
         else:
-            values[node] = inverse[node] * lack
+            values[at] = inverse[at] * lack
 
 
 @inline

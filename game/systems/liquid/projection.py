@@ -63,7 +63,7 @@ class Projection:
         cut, bodies, work = self._mesh, self._bodies, _UNKNOWN_WORK * self._waters
         if bodies:
             meet = partial(bodies.meet, cut, self._sums, self._waters, self._tick)
-            threads.both(work, meet, lambda: (self._equations.build(), self._survey()))
+            threads.both(work, meet, self._build_and_survey)
             bodies.join(self._equations, self._sealed)
         else:
             threads.both(work, self._survey, self._equations.build)
@@ -84,6 +84,10 @@ class Projection:
             threads.both(work, partial(bodies.finish, self.pressures), finish)
         else:
             finish()
+
+    def _build_and_survey(self) -> None:
+        self._equations.build()
+        self._survey()
 
     def _survey(self) -> None:
         """What needs neither the equations nor the bodies."""

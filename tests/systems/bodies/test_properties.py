@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import game
+from game.systems.bodies import bypass
 from tests.systems.bodies.rigs import placed, read
 from tests.worlds import inside
 
@@ -91,6 +92,27 @@ def check(seed, liquid):
 
 
 @pytest.mark.parametrize("liquid", [False, True], ids=["spray", "liquid"])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(8))
 def test_nothing_leaks_passes_a_wall_or_stops_being_finite(seed, liquid):
     check(seed, liquid)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_liquid_that_is_spared_the_sweep_ends_where_the_sweep_would_put_it(seed, monkeypatch):
+    sim, move, spared = shaken_vessel(seed, liquid=True)[0], bypass.move_clear_liquid, []
+
+    def watched(drops, *others):
+        before = drops.state.copy()
+        move(drops, *others)
+        spared.append(drops.state != before)
+
+    for _ in range(8):
+        sim.step(3)
+        start, ends = sim.snapshot(), []
+        for stand_in in (lambda *_: None, watched):
+            sim.restore(start)
+            monkeypatch.setattr(bypass, "move_clear_liquid", stand_in)
+            sim.step()
+            ends.append(sim.droplets().position)
+        assert spared[-1].sum() > 100
+        np.testing.assert_allclose(ends[1][spared[-1]], ends[0][spared[-1]], rtol=0, atol=1e-12)

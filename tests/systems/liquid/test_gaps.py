@@ -38,10 +38,10 @@ def discharge(gap, middle, degrees):
 
 @pytest.mark.parametrize(
     ("spacings", "each", "mean"),
-    [(0.5, 0.75, 0.2), (1, 0.5, 0.2), (2, 0.35, 0.2), (4, 0.3, 0.15)],
+    [(0.5, 0.75, 0.2), (1, 0.35, 0.15), (2, 0.35, 0.15), (4, 0.3, 0.15)],
 )
 def test_a_gap_pours_like_a_sharp_slot_wherever_it_lies_on_the_grid(spacings, each, mean):
-    places = [(1.013, 0.04), (1.078, 0.067)]
+    places = [(1.05, 0.0), (1.013, 0.04), (1.078, 0.067)]
     shares = [
         discharge(spacings * SPACING, np.array(middle), degrees)
         for middle in places
@@ -77,7 +77,7 @@ def test_so_does_one_between_two_corners_or_between_walls_drawn_twice(gap, form)
 @pytest.mark.parametrize("floor", [0.0, 0.04], ids=["along an edge", "inside a cell"])
 def test_droplets_find_a_gap_of_a_quarter_spacing(floor):
     """It is far finer than the mesh. docs/liquid.md lists the limit."""
-    assert 0.3 * SLOT < poured(0.0125, floor) < 2.5 * SLOT
+    assert 0.65 * SLOT < poured(0.0125, floor) < 2.5 * SLOT
 
 
 def test_a_slit_along_the_floor_lower_than_a_spacing_levels_two_tanks():

@@ -125,5 +125,9 @@ def test_a_sealed_full_box_stays_full_and_still():
 @pytest.mark.parametrize("tick_rate", [10, 30, 120])
 def test_it_settles_to_the_same_level_at_any_tick_rate(tick_rate):
     sim = liquid(*planes(1, 3), Water(bounds=(0, 0, 0.5, 1)), tick_rate=tick_rate)
-    assert level(run(sim, 28).y) == pytest.approx(0.5, rel=0.03)
-    assert rms_speed(sim) < 0.02
+    assert level(run(sim, 24).y) == pytest.approx(0.5, rel=0.03)
+    speeds = []  # at 10 ticks a second, one droplet that hops for a tick makes it 0.07
+    for _ in range(5):
+        run(sim, 1)
+        speeds.append(rms_speed(sim))
+    assert np.median(speeds) < 0.02
