@@ -63,7 +63,8 @@ def _probes() -> None:
 
 def _bodies(scene: Scene | None = None) -> None:
     sim = Simulation(scene or Scene())
-    for item in (*_WALLS, _DROPLET, Body(polygons=[[(-1, 1), (0, 0), (1, 1), (0, 0.9)]])):
+    boat = Body(polygons=[[(-1, 1), (0, 0), (1, 1), (0, 0.9)]])
+    for item in (*_WALLS, _DROPLET, boat, Body(lines=[[(3, 1), (4, 1)]])):
         sim.add(item)
     sim.step(2)
 

@@ -153,4 +153,5 @@ def test_warming_up_compiles_each_kernel_just_as_a_real_scene_calls_it(pool):
         and not value.targetoptions.get("no_cpython_wrapper")
     ]
     assert len(kernels) > 20
-    assert [kernel.__name__ for kernel in kernels if len(kernel.signatures) != 1] == []
+    counts = {each.__name__: len(each.signatures) for each in kernels if len(each.signatures) != 1}
+    assert counts == {"iterate": 2}  # with bodies, and without
