@@ -66,7 +66,7 @@ def _spray(ticks: int, rounds: int) -> Iterator[Row]:
     turns.sort(key=lambda turn: (turn[2] or 1) / turn[0])
     ours, rows, theirs = turns[rounds // 2]
     yield from rows
-    yield from _beside("spray", "pymunk", theirs, ours, 25)
+    yield from _beside("spray", "pymunk", theirs, ours, 40)
 
 
 def _leaks(ticks: int) -> Iterator[Row]:
@@ -97,7 +97,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     steps = bench.in_numpy_steps(lambda: seconds_each(workloads.flight().step, ticks))
     yield at_least("flight: our speed against numpy", 1 / steps, "×", 2.5)
     steps = bench.in_numpy_steps(lambda: seconds_each(_watched(workloads.flight()).step, ticks))
-    yield Row("flight: the same, keeping each step for drawing", 1 / steps, "×")
+    yield at_least("flight: the same, keeping each step for drawing", 1 / steps, "×", 2.5)
     yield from _beside("flight", "esper objects", _peer(peers.esper_flight, _FEW, ticks), flight)
     yield from _beside("flight", "Warp", _peer(peers.warp_flight, MILLION, ticks), flight)
 
