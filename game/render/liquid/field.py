@@ -13,15 +13,15 @@ from numpy.typing import NDArray
 
 from game.components import WET, Columns, Floats
 from game.numerics.intrinsics import on_stack
-from game.numerics.jit import inline, kernel, routine
+from game.numerics.jit import inline, kernel
 from game.numerics.rng import uniform
+from game.render.liquid.barriers import Tiles, find_nearby, hide_shadows, mirrors
 from game.render.shader import LANES, Lanes, lanewise
 
 # Each but the first is weighted by the density. Velocities are in units of `Brush.brisk`.
 DENSITY, RED, GREEN, BLUE, VX, VY, SPEED_SQUARED, GLINT = range(8)
 CHANNELS = LANES  # so that a node is one vector
 SURFACE = 0.46  # the density at the water's edge
-MOST_NEARBY = 24  # walls that one droplet takes account of
 MOST_STRETCH = 2.0  # of a fast droplet along its path
 _BAND = 32  # rows of nodes that one thread takes at a time
 STRIP = LANES  # columns of nodes that are stamped at a time
@@ -38,112 +38,11 @@ class Brush(NamedTuple):
     brisk: float  # m/s at which a droplet is stretched most
 
 
-class Tiles(NamedTuple):
-    """For each square of nodes, a list of the walls that a droplet in it can reach."""
-
-    ends: Floats  # of each wall: ax, ay, bx, by
-    size: float  # not less than a droplet's reach; the first lies just outside the picture
-    heads: Indices  # [row, column]: an entry, or −1
-    entries: Indices  # the wall, and the next entry
-
-
 class _Ink(NamedTuple):
     """What a droplet adds to each channel: over its whole kernel, and over the kernel's cube."""
 
     soft: NDArray[np.float32]
     sharp: NDArray[np.float32]
-
-
-@inline
-def _foot(ends: Floats, wall: int, x: float, y: float) -> tuple[float, float, bool]:
-    """From a point to the nearest point of a wall, and whether that is on its face."""
-    ax, ay = ends[wall, 0] - x, ends[wall, 1] - y
-    dx, dy = ends[wall, 2] - ends[wall, 0], ends[wall, 3] - ends[wall, 1]
-    along = -(ax * dx + ay * dy) / (dx * dx + dy * dy + 1e-300)
-    clamped = min(max(along, 0.0), 1.0)
-    return ax + clamped * dx, ay + clamped * dy, abs(along - clamped) < 0.5
-
-
-@kernel
-def list_walls(tiles: Tiles, radius: float) -> int:
-    """Returns the entries needed: with too few, the lists are not whole."""
-    ends, size, count = tiles.ends, tiles.size, 0
-    rows, columns = tiles.heads.shape
-    reach = radius + 0.71 * size
-    for wall in range(len(ends)):
-        left, right = min(ends[wall, 0], ends[wall, 2]), max(ends[wall, 0], ends[wall, 2])
-        top, bottom = min(ends[wall, 1], ends[wall, 3]), max(ends[wall, 1], ends[wall, 3])
-        for row in range(int(max(top / size, 0.0)), int(min(bottom / size + 3, rows))):
-            for column in range(int(max(left / size, 0.0)), int(min(right / size + 3, columns))):
-                dx, dy, _ = _foot(ends, wall, (column - 0.5) * size, (row - 0.5) * size)
-                if dx * dx + dy * dy < reach * reach:
-                    if count < len(tiles.entries):
-                        tiles.entries[count, 0] = wall
-                        tiles.entries[count, 1] = tiles.heads[row, column]
-                        tiles.heads[row, column] = count
-                    count += 1
-    return count
-
-
-@routine
-def _find_nearby(tiles: Tiles, entry: int, x: float, y: float, radius: float, near: Floats) -> int:
-    """Fill `near` with the walls in reach, nearest first: both ends, then the foot, from (x, y)."""
-    count = 0
-    while entry >= 0:
-        wall, entry = tiles.entries[entry, 0], tiles.entries[entry, 1]
-        dx, dy, face = _foot(tiles.ends, wall, x, y)
-        squared = dx * dx + dy * dy
-        if squared >= radius * radius:
-            continue
-        at = count
-        while at > 0 and near[at - 1, 6] > squared:
-            for field in range(8):
-                near[at, field] = near[at - 1, field]
-            at -= 1
-        count = min(count + 1, MOST_NEARBY)
-        for end in range(2):
-            near[at, 2 * end] = tiles.ends[wall, 2 * end] - x
-            near[at, 2 * end + 1] = tiles.ends[wall, 2 * end + 1] - y
-        near[at, 4], near[at, 5], near[at, 6], near[at, 7] = dx, dy, squared, face
-    return count
-
-
-@inline
-def _mirrors(near: Floats, count: int, far: float) -> tuple[float, float, float, float]:
-    """Mirror particles: a droplet's images in the nearest wall, and the nearest across that.
-
-    They make up for the water that cannot lie beyond a wall, so the surface meets it squarely.
-    """
-    first_x = first_y = second_x = second_y = far
-    for at in range(count):
-        x, y = 2 * near[at, 4], 2 * near[at, 5]
-        if not near[at, 7]:
-            continue
-        if first_x == far:
-            first_x, first_y = x, y
-        elif x * first_x + y * first_y < 0.5 * abs(x * first_y - y * first_x):
-            second_x, second_y = x, y
-            break
-    return first_x, first_y, second_x, second_y
-
-
-@inline
-def _where_positive(low: float, high: float, slope: float, offset: float) -> tuple[float, float]:
-    """The part of low <= x <= high in which slope · x + offset is not negative."""
-    if slope == 0:
-        return (low, high) if offset >= 0 else (math.inf, high)
-    return (max(low, -offset / slope), high) if slope > 0 else (low, min(high, -offset / slope))
-
-
-@inline
-def _shadow(near: Floats, at: int, y: float) -> tuple[float, float]:
-    """The stretch of a row that a wall hides from the droplet: between its ends, and beyond it."""
-    ax, ay, bx, by = near[at, 0], near[at, 1], near[at, 2], near[at, 3]
-    turn = ax * by - ay * bx
-    way = math.copysign(1.0, turn)
-    low, high = _where_positive(-math.inf if turn else math.inf, math.inf, -way * ay, way * ax * y)
-    low, high = _where_positive(low, high, way * by, -way * bx * y)
-    return _where_positive(low, high, way * (by - ay), way * (ax - bx) * y - abs(turn))
 
 
 @inline
@@ -223,11 +122,6 @@ def _set_mirrored(
 
 
 @lanewise
-def _hide(lane: Lanes, old: Lanes, first: Lanes, last: Lanes) -> Lanes:
-    return old * (first - lane).at_least(lane - last).saturated()
-
-
-@lanewise
 def _set_cube(lane: Lanes, old: Lanes, value: Lanes) -> Lanes:
     return value * value * value
 
@@ -246,14 +140,6 @@ def _ellipse(drops: Columns, row: int, brush: Brush, stretch: float) -> tuple[fl
     excess = (long - 1 / long) / squared
     tall = 1 / long + excess * y * y  # the covariance's yy, for a radius of 1
     return brush.radius / math.sqrt(tall), excess * x * y / tall, brush.radius * math.sqrt(tall)
-
-
-@inline
-def _hide_shadows(weights: Nodes, x: float, dy: float, near: Floats, count: int) -> None:
-    """Clear the nodes that the droplet cannot see. `x` is its place along the strip."""
-    for at in range(count):
-        low, high = _shadow(near, at, dy)
-        _hide(weights, 0, (np.ceil(low + x), np.floor(high + x)))
 
 
 @kernel
@@ -288,11 +174,11 @@ def spread(
             continue
         stretch = 1 + (MOST_STRETCH - 1) * _ink(drops, row, colors, brush, ink)
         entry = tiles.heads[int(y / tiles.size + 1), int(x / tiles.size + 1)]
-        count = _find_nearby(tiles, entry, x, y, radius * stretch, near) if entry >= 0 else 0
+        count = find_nearby(tiles, entry, x, y, radius * stretch, near) if entry >= 0 else 0
         if count:  # it stretches no further than to the nearest wall
             stretch = max(math.sqrt(near[0, 6]) / radius, 1.0)
             count *= stretch == 1
-        images = _mirrors(near, count, 4 * radius)
+        images = mirrors(near, count, 4 * radius)
         wide, shear, tall = _ellipse(drops, row, brush, stretch)
         per_wide, per_tall = 1 / (wide * wide), 1 / (tall * tall)
         for j in range(max(math.ceil(y - tall), 0), min(math.floor(y + tall) + 1, rows)):
@@ -306,7 +192,7 @@ def spread(
             for i in range(left, right, STRIP):
                 _set_bump(soft, 0, (middle - i, rest, per_wide))
                 if count:
-                    _hide_shadows(soft, x - i, j - y, near, count)
+                    hide_shadows(soft, x - i, j - y, near, count)
                 _set_cube(sharp, 0, (soft,))
                 if count:
                     _set_mirrored(soft, 0, (soft, x - i, j - y, images, per_wide))

@@ -11,7 +11,7 @@ from game.components import Clock, Columns, Floats
 from game.numerics import threads
 from game.render.camera import Camera
 from game.render.context import DrawContext
-from game.render.liquid import bubbles, field, painting
+from game.render.liquid import barriers, bubbles, field, painting, shading
 from game.render.palette import DARK, Rgb
 from game.render.pixels import Pixels, new_surface, pixels_of
 from game.render.stencil import cut_segments
@@ -35,12 +35,12 @@ class Ink(NamedTuple):
     shaded: bool = True  # by depth and foam, which would falsify colours that stand for values
 
 
-def _style(context: DrawContext, step: int, murk: float) -> painting.LiquidStyle:
+def _style(context: DrawContext, step: int, murk: float) -> shading.LiquidStyle:
     if context.palette.dark:
-        return painting.LiquidStyle(
+        return shading.LiquidStyle(
             step, murk, 0.04, 0.27, (0.0, 6.0, 46.0), 236, 0xEAFAFF, 1.7 * context.scale
         )
-    return painting.LiquidStyle(
+    return shading.LiquidStyle(
         step, murk, 0.42, 0.45, (0.0, 14.0, 62.0), 232, 0x0B4F8A, 1.5 * context.scale
     )
 
@@ -62,8 +62,8 @@ class _Lattice:
         self.tones = np.zeros(shape, np.uint32)
         self.bubbles = np.zeros(shape, np.uint32)
         self.runs = np.empty(shape[0] * (shape[1] // 2 + 2), bubbles.RUN)
-        self.depths = np.zeros((2, shape[1] + 2 * painting.BLUR), np.float32)
-        self.nearby = np.zeros((threads.MOST_THREADS, field.MOST_NEARBY + 1, 8))
+        self.depths = np.zeros((2, shape[1] + 2 * shading.BLUR), np.float32)
+        self.nearby = np.zeros((threads.MOST_THREADS, barriers.MOST_NEARBY + 1, 8))
         self._entries = np.zeros((1024, 2), np.int32)
 
     def wall_cover(self, ends: Floats) -> NDArray[np.uint8]:
@@ -72,12 +72,12 @@ class _Lattice:
         grid = Pixels(self.tones.reshape(-1), columns, 0, 0, columns, rows)
         return cut_segments(grid, ends + 0.5, 1.1).dense(rows * columns)
 
-    def tiles(self, ends: Floats, radius: float) -> field.Tiles:
+    def tiles(self, ends: Floats, radius: float) -> barriers.Tiles:
         size = float(max(radius, _LEAST_TILE))
         while True:
             heads = np.full([int(side / size) + 3 for side in self.shape], -1, np.int32)
-            tiles = field.Tiles(ends, size, heads, self._entries)
-            needed = field.list_walls(tiles, radius)
+            tiles = barriers.Tiles(ends, size, heads, self._entries)
+            needed = barriers.list_walls(tiles, radius)
             if needed <= len(self._entries):
                 return tiles
             self._entries = np.zeros((2 * needed, 2), np.int32)
@@ -132,7 +132,7 @@ class LiquidLayer:
         try:
             threads.share(field.spread, load, drops, *setting, nodes, flat, spans, lattice.nearby)
             field.cover(drops, brush, nodes, covered)
-            painting.shade(nodes, flat, spans, style, lattice.depths, tones)
+            shading.shade(nodes, flat, spans, style, lattice.depths, tones)
             bubbles.find_bubbles(nodes, spans, solid, largest, lattice.runs, air)
             with pixels_of(context.surface) as pixels:
                 threads.share(painting.paint, load, pixels, nodes, spans, tones, air, style, lines)
