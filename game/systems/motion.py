@@ -10,7 +10,7 @@ import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from game.components import ASLEEP, CANDIDATE, WET, Columns, Floats
+from game.components import ASLEEP, WET, Columns, Floats
 from game.numerics import threads
 from game.numerics.blocks import BLOCK, Block, BlockSteps, any_flag, share_of
 from game.numerics.integrators import (
@@ -127,9 +127,10 @@ def _move_each(
 def _with_drift(block: Block, vx: Floats, vy: Floats) -> Block:
     """The block with the velocities that carry its droplets: liquid leaves a drift in `step`."""
     for row in range(len(block.x)):
-        wet = block.state[row] & WET != 0
-        vx[row] = block.vx[row] + (block.step_x[row] if wet else 0.0)
-        vy[row] = block.vy[row] + (block.step_y[row] if wet else 0.0)
+        wet, dry = block.state[row] & WET != 0, np.float32(0)
+        step_x, step_y = block.step_x[row], block.step_y[row]
+        vx[row] = block.vx[row] + (step_x if wet else dry)
+        vy[row] = block.vy[row] + (step_y if wet else dry)
     return Block(block.x, block.y, vx, vy, block.step_x, block.step_y, block.state)
 
 
@@ -139,11 +140,13 @@ def _move_wet(margin: Floats, carried: Block, box: OpenBox, dt: float) -> None:
     for row in range(len(carried.x)):
         x, y, dx, dy = carried.x[row], carried.y[row], carried.vx[row] * dt, carried.vy[row] * dt
         clear = (margin[row] > 1e-9) & _within(x, 0.0, dx, box.left, box.right, dt)
-        if (carried.state[row] == WET) & clear & _within(y, 0.0, dy, box.bottom, box.top, dt):
-            carried.x[row], carried.y[row] = x + dx, y + dy
+        wet = carried.state[row] == WET
+        goes = wet & clear & _within(y, 0.0, dy, box.bottom, box.top, dt)
+        # Each store is made for every droplet, in a form that the compiler cannot make conditional.
+        carried.x[row], carried.y[row] = x + (dx if goes else -0.0), y + (dy if goes else -0.0)
+        carried.state[row] |= np.uint8(wet & (not goes))  # which is CANDIDATE
+        if goes:
             carried.step_x[row], carried.step_y[row] = dx, dy
-        elif carried.state[row] == WET:
-            carried.state[row] = WET | CANDIDATE
 
 
 @inline

@@ -52,6 +52,10 @@ def on_edge(x: float, y: float) -> bool:
 def _clip(cell: Any, wall: Any, cut: Any) -> bool:
     """Liang and Barsky's method. Returns whether anything is left."""
     x, y = wall.x - cell.column, wall.y - cell.row
+    if max(min(x, x + wall.dx), min(y, y + wall.dy)) > 1 + _TOUCH:
+        return False
+    if min(max(x, x + wall.dx), max(y, y + wall.dy)) < -_TOUCH:
+        return False
     (enter_x, leave_x), (enter_y, leave_y) = _inside(x, wall.dx), _inside(y, wall.dy)
     enters, leaves = max(max(enter_x, enter_y), 0.0), min(min(leave_x, leave_y), 1.0)
     cut.x, cut.y = x + enters * wall.dx, y + enters * wall.dy

@@ -25,6 +25,7 @@ from game.systems.liquid.velocity import (
     average_sides,
     difference,
     faces_air,
+    fetch_ahead,
     follow_walls,
     gradient,
 )
@@ -100,6 +101,7 @@ def apply_corrections(
 ) -> None:
     """Give each side of the water its drift, and the swell's flow, from their two potentials."""
     for link in links:
+        fetch_ahead(flows, link)
         weight = link.aperture / link.reach
         move, flux = weight * difference(link, drift), weight * difference(link, swell)
         if link.wet & LOW:

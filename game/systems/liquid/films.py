@@ -50,7 +50,7 @@ def number_films(
         return 0
     for link in links:  # a sliver that lies broadside on to water is carried by that water
         for index, other in ((link.low, link.high), (link.high, link.low)):
-            if link.aperture > _SLIT and not _is_empty(pieces, sums, other):
+            if rows[index] != NONE and link.aperture > _SLIT and not _is_empty(pieces, sums, other):
                 rows[index] = NONE
     for link in links:
         if min(rows[link.low], rows[link.high]) == _ON_BODY:

@@ -6,11 +6,14 @@ import numpy as np
 
 from game.components import Floats, Records
 from game.numerics.jit import kernel
-from game.scene.settings import Liquid
+from game.scene.scene import Scene
+from game.storage.bodies import RigidBody
 from game.storage.droplets import DropletTable
-from game.storage.world import singleton
+from game.storage.packing import packed
+from game.storage.world import singleton, the
 from game.systems.bodies.edges import Edges, packed_edges
 from game.systems.bodies.eviction import evict
+from game.systems.bodies.packing import packed_bodies
 from game.systems.bodies.responses import Responses
 from game.systems.bodies.shapes import turned
 from game.systems.collision.kinematic_walls import KinematicWalls
@@ -36,10 +39,19 @@ _NO_PRESSURES = np.zeros(0)
 
 @kernel
 def _place_segments(
-    grid: LiquidGrid, edges: Edges, outlines: Outlines, velocities: Floats, segments: Records
+    grid: LiquidGrid,
+    walls: Records,
+    edges: Edges,
+    outlines: Outlines,
+    velocities: Floats,
+    segments: Records,
 ) -> None:
-    for index in range(len(segments)):
-        owner, segment, inset = edges.segments[index].body, segments[index], outlines.insets[index]
+    """The walls', and then the bodies'."""
+    for index in range(len(walls)):
+        segments[index] = walls[index]
+    for index in range(len(outlines.owners)):
+        segment = segments[len(walls) + index]
+        owner, inset = outlines.owners[index], outlines.insets[index]
         body, ends, mitres = outlines.bodies[owner], edges.ends[index], edges.mitres[index]
         ax, ay = ends[0] + inset * mitres[0], ends[1] + inset * mitres[1]
         bx, by = ends[2] + inset * mitres[2], ends[3] + inset * mitres[3]
@@ -58,27 +70,31 @@ def _place_segments(
         segment.solid = outlines.solid[index] != 0 and scale == 1
 
 
+@packed(RigidBody, Scene)
+def _outlines() -> Outlines:
+    scene, edges, solver = the(Scene), packed_edges(), packed_bodies()
+    assert scene.liquid is not None
+    scale, bodies = 1 / (2 * scene.liquid.spacing), solver.records[: solver.ground]
+    return Outlines(
+        edges.segments["body"].copy(),
+        edges.segments["solid"].copy(),
+        np.minimum(edges.deepest, _INSET / scale),
+        np.maximum(_LEAST_RADIUS / scale / bodies["radius"], 1.0),
+        bodies,
+        scene.liquid.density / (scale * scale),
+    )
+
+
 class Immersion:
-    def __init__(
-        self, grid: LiquidGrid, liquid: Liquid, scratch: Scratch, responses: Responses
-    ) -> None:
+    def __init__(self, grid: LiquidGrid, scratch: Scratch, responses: Responses) -> None:
         self._grid, self._scratch, self._responses = grid, scratch, responses
-        self._edges = edges = packed_edges()
-        self._outlines = Outlines(
-            edges.segments["body"],
-            edges.segments["solid"],
-            np.minimum(edges.deepest, _INSET / grid.scale),
-            np.maximum(_LEAST_RADIUS / grid.scale / responses.bodies["radius"], 1.0),
-            responses.bodies,
-            liquid.density / (grid.scale * grid.scale),
-        )
+        self._edges, self._outlines = packed_edges(), _outlines()
         self._known, self._impulses, self._velocities = np.zeros((3, len(responses.bodies), 3))
 
     def with_edges(self, walls: Records) -> Records:
         """The walls' segments, and then the bodies'."""
         count = len(walls) + len(self._outlines.owners)
-        self._segments = self._scratch.take("segments", SEGMENT, count)
-        np.frombuffer(self._segments, np.uint8)[: walls.nbytes] = np.frombuffer(walls, np.uint8)
+        self._walls, self._segments = walls, self._scratch.take("segments", SEGMENT, count)
         self._place()
         return self._segments
 
@@ -152,17 +168,16 @@ class Immersion:
         self._place()
 
     def _place(self) -> None:
-        outlines, own = self._outlines, self._segments[-len(self._outlines.owners) :]
-        _place_segments(self._grid, self._edges, outlines, self._velocities, own)
+        bodies = self._edges, self._outlines, self._velocities
+        _place_segments(self._grid, self._walls, *bodies, self._segments)
 
 
 def immerse(
     table: DropletTable,
     grid: LiquidGrid,
-    liquid: Liquid,
     static: StaticColliders,
     walls: KinematicWalls,
 ) -> Immersion:
     responses = Responses(static, walls)
     evict(table.live(), static, walls)
-    return Immersion(grid, liquid, singleton(Scratch), responses)
+    return Immersion(grid, singleton(Scratch), responses)

@@ -92,13 +92,16 @@ class Projection:
     def _survey(self) -> None:
         """What needs neither the equations nor the bodies."""
         cut, scratch, (ground, couplings, _) = self._mesh, self._scratch, self._graph
-        np.frombuffer(self.flows, np.uint8).fill(0)
+        self._clear_flows()
         volumes = scratch.take("volumes", float, len(cut.pieces))
         opens = scratch.take("opens", np.bool_, len(ground))
         if pressure.find_sealed(
             cut.pieces, cut.links, ground, couplings, self._waters, opens, volumes
         ):
             self._sealed = volumes
+
+    def _clear_flows(self) -> None:
+        self._scratch.zeros("flows", mesh.FLOW, len(self.flows))
 
     def _project(self, *, guessed: bool) -> None:
         pressures, bodies = self.pressures, self._bodies
@@ -162,7 +165,7 @@ class Projection:
         if self._bodies:
             self._bodies.shear(self.flows, self._slip)
         viscosity.slow_links(self._mesh.links, self._slip)
-        np.frombuffer(self.flows, np.uint8).fill(0)
+        self._clear_flows()
         self._project(guessed=True)
 
     def _find_excess(self) -> Floats:

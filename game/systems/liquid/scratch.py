@@ -14,6 +14,7 @@ class Scratch:
 
     def __init__(self) -> None:
         self._arrays: dict[str, NDArray[Any]] = {}
+        self._bytes: dict[str, NDArray[np.uint8]] = {}
         self._parts: dict[str, Scratch] = {}
 
     def take(self, name: str, dtype: Any, length: int) -> NDArray[Any]:
@@ -25,7 +26,7 @@ class Scratch:
 
     def zeros(self, name: str, dtype: Any, length: int) -> NDArray[Any]:
         array = self.take(name, dtype, length)
-        np.frombuffer(array, np.uint8).fill(0)  # far quicker than field by field
+        self._bytes[name][: array.nbytes].fill(0)  # far quicker than field by field
         return array
 
     def rows(self, name: str, rows: int, length: int, dtype: Any = float) -> NDArray[Any]:
@@ -49,4 +50,5 @@ class Scratch:
         array = self._arrays.get(name)
         if array is None or len(array) < length:
             array = self._arrays[name] = np.zeros(length + length // 2 + 16, dtype)
+            self._bytes[name] = array.view(np.uint8)
         return array

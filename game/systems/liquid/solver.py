@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from game.systems.liquid.immersion import Immersion
 
 _DROPLET_WORK = 3  # for a droplet, in rows of free flight: to judge whether threads will pay
+_NO_MARKERS = np.zeros(0, MARKER)
 
 
 class LiquidSolver:
@@ -82,10 +83,10 @@ class LiquidSolver:
         given = drops, pressures, cut.grid, tick, *walls, cut.pieces, projection.flows, places
         threads.share(scatter, _DROPLET_WORK * len(places), *given)
         if trapped:
-            markers = scratch.take("markers", MARKER, len(cut.pieces))
+            markers = np.empty(len(cut.pieces), MARKER)
             state = pockets, projection.pressures[waters:], tick
             count = air_pockets.leave_markers(cut.grid, cut.cells, cut.pieces, *state, markers)
-            air.markers = markers[:count].copy()
+            air.markers = markers[:count]
 
     def _share_out(
         self, cut: Mesh, drops: Columns, bodies: "Immersion | None"
@@ -124,7 +125,7 @@ class LiquidSolver:
         tick: Tick,
         pockets: Records,
     ) -> None:
-        markers = np.zeros(0, MARKER) if markers is None else markers
+        markers = _NO_MARKERS if markers is None else markers
         heirs = self._scratch.take("heirs", np.int32, markers["pocket"].max(initial=0) + 1)
         air_pockets.inherit(*cut.atlas, cut.shore, regions, sums, markers, tick, heirs, pockets)
 

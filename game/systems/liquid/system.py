@@ -55,7 +55,7 @@ class LiquidSystem(esper.Processor):
         if the(Scene).has(Body):
             from game.systems.liquid.immersion import immerse
 
-            bodies = immerse(table, solver.grid, liquid, static, singleton(PosedWalls).walls)
+            bodies = immerse(table, solver.grid, static, singleton(PosedWalls).walls)
             segments = bodies.with_edges(segments)
         emitters, rotors, _ = emitter_arrays()
         drawn = sinks(drops, emitters)

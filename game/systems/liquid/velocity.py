@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from game.components import Floats, Records
-from game.numerics.intrinsics import plain
+from game.numerics.intrinsics import plain, prefetch
 from game.numerics.jit import inline, routine
 from game.numerics.lanes import Lanes, lanes, load, pair_sums, store
 from game.systems.liquid.mesh import BOTTOM, HIGH, LEFT, LOW, NONE, RIGHT, TOP, side_weights
 
+_AHEAD = 16  # pieces
 _SHUT = 1e-30  # stands for an opening of 0, through which the sum is 0 too
 _LEAST_LEVER = 0.01  # keeps a side that has almost no say at a wall from being set wildly
 
@@ -21,6 +22,15 @@ def difference(link: Any, values: Floats) -> Any:
     before = 0.0 if link.before == NONE else values[np.uint32(link.before)]
     after = 0.0 if link.after == NONE else values[np.uint32(link.after)]
     return np.float32(before - after)
+
+
+@inline
+def fetch_ahead(flows: Records, link: Any) -> None:
+    """Links reach new pieces in their order, faster than the processor foresees."""
+    later = flows[np.uint32(min(link.high + _AHEAD, len(flows) - 1))]
+    prefetch(later.velocity, 0)
+    prefetch(later.slope, 0)
+    prefetch(later.weight, 0)
 
 
 @inline
@@ -122,6 +132,7 @@ def apply_pressure(
 ) -> None:
     """Give each side of the water its velocity. `flows` starts as zeros."""
     for link in links:
+        fetch_ahead(flows, link)
         fall = difference(link, pressures) / link.reach
         change, side = link.borne + fall, 2 * link.axis
         flux = lanes(link.flow + change, change, link.reach * fall, link.reach) * link.aperture
