@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import math
-import time
 from collections.abc import Callable, Iterator
 
 from game.engine.simulation import Simulation
@@ -12,7 +11,7 @@ from game.scene.params import Vec
 from game.scene.scene import Scene
 from game.scene.settings import World
 from tests.data.dam_break import TICK_RATE, dam
-from tools.benchmarks.report import Bench, Row, at_most
+from tools.benchmarks.report import Bench, Row, at_most, in_turns
 
 _BIN = [(0.0, 12.0), (0.0, 0.0), (8.0, 0.0), (8.0, 12.0)]
 _SIDE = 0.2  # m
@@ -68,29 +67,19 @@ def flotsam() -> Simulation:
     return sim
 
 
-def _in_turns(steps: list[Callable[[], None]], seconds: int) -> list[float]:
-    """The seconds that each takes for one simulated. Short turns cancel a machine's drift."""
-    costs = [0.0] * len(steps)
-    for _ in range(seconds * TICK_RATE // 20):
-        for index, step in enumerate(steps):
-            start = time.perf_counter()
-            for _ in range(20):
-                step()
-            costs[index] += (time.perf_counter() - start) / seconds
-    return costs
-
-
 def measure(bench: Bench) -> Iterator[Row]:
-    for workload in (pile, flotsam):  # compiles what they need
-        workload().step(30)
+    for workload in (pile, flotsam):  # loads what they need
+        workload().step(2 * TICK_RATE)
     steps: list[Callable[[], None]] = [pile().step]
     with contextlib.suppress(ImportError):
         steps.append(_pymunk_pile())
-    ours, *theirs = _in_turns(steps, 2 if bench.quick else 5)
+    ours, *theirs = in_turns(steps, 2 if bench.quick else 5, TICK_RATE)
     yield Row("pile, a simulated second", ours / bench.numpy_step, "numpy flight steps")
     for cost in theirs:
         yield at_most("pile, against pymunk", ours / cost, "× its time", 1.5)
 
-    afloat, plain = _in_turns([flotsam().step, dam(_DAM_SPACING).step], 1 if bench.quick else 3)
+    afloat, plain = in_turns(
+        [flotsam().step, dam(_DAM_SPACING).step], 1 if bench.quick else 3, TICK_RATE
+    )
     yield Row("flotsam, a simulated second", afloat / bench.numpy_step, "numpy flight steps")
     yield at_most("flotsam, against dam", afloat / plain, "× its time", 2)

@@ -14,7 +14,7 @@ from game.scene.reading import load_scene
 from game.scene.settings import Liquid
 from tests.data.dam_break import TICK_RATE, dam
 from tools.benchmarks.drawing import FRAME, SIZE
-from tools.benchmarks.report import Bench, Row, at_most, seconds_each
+from tools.benchmarks.report import Bench, Row, at_most, in_turns, seconds_each
 
 VOLUME = 2.0  # m²
 
@@ -49,14 +49,18 @@ def _flooded_frame(name: str) -> float:
 
 def measure(bench: Bench) -> Iterator[Row]:
     seconds = 1 if bench.quick else 3
+    _cost(_column(20_000), seconds)  # loads every kernel that it needs
     sim = _column(20_000)
     cost = _cost(sim, seconds)
     steps = bench.in_numpy_steps(lambda: _cost(_column(20_000), seconds))
-    yield at_most("dam, a simulated second", steps, "numpy flight steps", 90)
+    yield at_most("dam, a simulated second", steps, "numpy flight steps", 55)
     yield at_most("dam, a simulated second", cost, "s", 1)
     yield at_most(
         "dam of 50,000 droplets, a simulated second", _cost(_column(50_000), seconds), "s", 1
     )
+
+    large, small = in_turns([_column(200_000).step, _column(20_000).step], seconds, TICK_RATE)
+    yield at_most("dam of ten times the droplets", large / small, "× the cost", 13)
 
     vast = _column(20_000)
     vast.set("world", bounds=(0, 0, 80, 80))

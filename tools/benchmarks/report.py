@@ -67,3 +67,15 @@ class Bench:
     def numpy_step(self) -> float:
         """Seconds for plain numpy to step a million droplets of *flight*: the unit of cost."""
         return statistics.median(seconds_each(self._numpy, self.ticks // 3) for _ in range(3))
+
+
+def in_turns(steps: list[Callable[[], None]], seconds: int, tick_rate: int) -> list[float]:
+    """The seconds that each takes for one simulated. Short turns cancel a machine's drift."""
+    costs = [0.0] * len(steps)
+    for _ in range(seconds * tick_rate // 20):
+        for index, step in enumerate(steps):
+            start = time.perf_counter()
+            for _ in range(20):
+                step()
+            costs[index] += (time.perf_counter() - start) / seconds
+    return costs
