@@ -14,9 +14,8 @@ from game.components import Floats, Records
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel
 from game.numerics.lanes import lanes, store
-from game.scene.params import Vec
-from game.systems.liquid.level_set import depth_of
-from game.systems.liquid.mesh import BOTTOM, LEFT, NONE, RIGHT, TOP, LiquidGrid, row_of
+from game.systems.liquid.hydrostatics import add_push, add_weight
+from game.systems.liquid.mesh import NONE, LiquidGrid, row_of
 from game.systems.liquid.tick import Tick
 from game.systems.liquid.viscosity import mean_velocity, wall_grip
 
@@ -38,78 +37,6 @@ class Outlines(NamedTuple):
 def _cell_mass(outlines: Outlines, body: Any) -> float:
     """That of a cell of liquid, to a body that may be enlarged."""
     return float(outlines.cell_mass / (outlines.scales[body] * outlines.scales[body]))
-
-
-@inline
-def _add_push(impulse: Floats, x: float, y: float, push: Vec) -> None:
-    impulse[0] += push[0]
-    impulse[1] += push[1]
-    impulse[2] += x * push[1] - y * push[0]
-
-
-@inline
-def _add_linear(impulse: Floats, patch: Any, along: Vec, span: Vec, pressures: Vec) -> None:
-    """A pressure that is linear over part of a face, which runs from −½ to ½ of `along`."""
-    for near, far in ((0, 1), (1, 0)):  # as two triangles
-        at, size = (2 * span[near] + span[far]) / 3, pressures[near] * (span[1] - span[0]) / 2
-        push = size * patch.push[0], size * patch.push[1]
-        _add_push(impulse, patch.x + at * along[0], patch.y + at * along[1], push)
-
-
-@inline
-def _above_zero(start: float, end: float) -> tuple[Vec, Vec]:
-    """The span of a face over which a linear value is above zero, and its values at the ends."""
-    if start <= 0 and end <= 0:
-        return (0.0, 0.0), (0.0, 0.0)
-    cross = start / (start - end) - 0.5 if start * end < 0 else 0.0
-    span = cross if start < 0 else -0.5, cross if end < 0 else 0.5
-    return span, (max(start, 0.0), max(end, 0.0))
-
-
-@inline
-def _depth_beside(pieces: Records, face: Any, fall: Vec) -> float:
-    """That of a face's piece. In air an upright face reads it a cell away, clear of any corner.
-
-    A corner biases the fill, and the push on a wetted side would set a light box skating.
-    """
-    piece, upright = pieces[np.uint32(face.piece)], abs(face.dy) > abs(face.dx)
-    side = (LEFT if face.dy > 0 else RIGHT) if upright else (TOP if face.dx > 0 else BOTTOM)
-    if (
-        piece.unknown == NONE
-        and piece.beyond[side] != NONE
-        and upright == (abs(fall[1]) > abs(fall[0]))
-    ):
-        other = pieces[np.uint32(piece.beyond[side])]
-        if other.shore and other.area == 1:
-            level = fall[0 if upright else 1] / math.sqrt(fall[0] * fall[0] + fall[1] * fall[1])
-            return float(depth_of(other) + (-level if side & 1 else level))
-    return float(depth_of(piece))
-
-
-@inline
-def _add_weight(
-    impulse: Floats, patch: Any, face: Any, pieces: Records, fall: Vec, cell: float
-) -> Vec:
-    """What the pressure on a face has beyond that at its cell's centre. Returns its wetted span.
-
-    Without this the upthrust would grow in steps of a cell.
-    """
-    start = fall[0] * (face.x - 0.5) + fall[1] * (face.y - 0.5)
-    end = start + fall[0] * face.dx + fall[1] * face.dy
-    piece = pieces[np.uint32(face.piece)]
-    along, water = (face.dx * cell, face.dy * cell), piece.unknown != NONE
-    if water:
-        _add_linear(impulse, patch, along, (-0.5, 0.5), (start, end))
-    if not piece.shore:
-        return (-0.5, 0.5) if water else (0.0, 0.0)
-    centre = _depth_beside(pieces, face, fall) * math.sqrt(fall[0] * fall[0] + fall[1] * fall[1])
-    wetted, pressures = _above_zero(centre + start, centre + end)
-    if water:  # above the surface the air presses, and nothing sucks
-        dry, lacking = _above_zero(-centre - start, -centre - end)
-        _add_linear(impulse, patch, along, dry, lacking)
-    else:
-        _add_linear(impulse, patch, along, wetted, pressures)
-    return wetted
 
 
 @kernel
@@ -151,15 +78,15 @@ def find_patches(
         patch.push[0] = patch.push[1] = patch.push[2] = 0.0
         mass = _cell_mass(outlines, patch.body)
         push = mass * face.dy, -mass * face.dx
-        _add_push(patch.push, patch.x, patch.y, push)
+        add_push(patch.push, patch.x, patch.y, push)
         fall = body.gravity_x * tick.dt, body.gravity_y * tick.dt
         if total.count > 0:
             fall = np.float64(total.kick[0] / total.count), np.float64(total.kick[1] / total.count)
-        low, high = _add_weight(known[patch.body], patch, face, pieces, fall, size)
+        low, high = add_weight(known[patch.body], patch, face, pieces, fall, size)
         # The skin between the inset face and the true one displaces water too.
         length = math.sqrt(push[0] * push[0] + push[1] * push[1]) * (high - low)
         skin = length * outlines.insets[edge] * outlines.scales[patch.body] * grid.scale
-        _add_push(known[patch.body], patch.x, patch.y, (-skin * fall[0], -skin * fall[1]))
+        add_push(known[patch.body], patch.x, patch.y, (-skin * fall[0], -skin * fall[1]))
     return count
 
 
@@ -275,7 +202,7 @@ def add_shear(
             slip_x = mean_velocity(flow, plain(0)) + changes[0, row] - face.u
             slip_y = mean_velocity(flow, plain(1)) + changes[1, row] - face.v
             mass = _cell_mass(outlines, patch.body)
-            _add_push(
+            add_push(
                 sums[patch.body], patch.x, patch.y, (mass * grip * slip_x, mass * grip * slip_y)
             )
             ease = max(body.inv_mass, body.inv_inertia * (patch.x * patch.x + patch.y * patch.y))

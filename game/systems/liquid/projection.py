@@ -72,10 +72,8 @@ class Projection:
             self._diffuse_thick()
             corrections = self._find_corrections(self._find_excess())
         else:
-            wanted = self._find_excess()
-            corrections = threads.both(
-                work, self._diffuse_thin, partial(self._find_corrections, wanted)
-            )[1]
+            correct = partial(self._find_corrections, self._find_excess())
+            _, corrections = threads.both(work, self._diffuse_thin, correct)
         self.pressures += corrections[1]
         finish = partial(
             stages.finish_flows, cut, self._sums, self._tick, self._slip, corrections, self.flows
