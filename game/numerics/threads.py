@@ -47,20 +47,6 @@ def share(kernel: Callable[..., Any], rows: int, *args: Any) -> list[Any]:
     parts = min(available(), rows // ROWS_PER_THREAD)
     if parts <= 1:
         return [kernel(*args, 0, 1)]
-    return _in_parts(kernel, args, parts)
-
-
-def both(rows: int, one: Callable[[], Any], other: Callable[[], Any]) -> list[Any]:
-    """The results of two calls that do not depend on each other, made at once if that will pay.
-
-    `other` may run on another thread, and should be a kernel with little Python round it.
-    """
-    if min(available(), rows // ROWS_PER_THREAD) <= 1:
-        return [one(), other()]
-    return _in_parts(lambda calls, part, parts: calls[part](), ((one, other),), 2)
-
-
-def _in_parts(kernel: Callable[..., Any], args: tuple[Any, ...], parts: int) -> list[Any]:
     # A job may wait in the queue after we return, and pixels that are still referred to keep their
     # surface locked. So jobs only borrow the arguments.
     lent, unclaimed = list(args), list(reversed(range(parts)))

@@ -24,9 +24,8 @@ from game.numerics.integrators import (
 )
 from game.numerics.intrinsics import on_stack
 from game.numerics.jit import inline, kernel
-from game.scene.scene import Scene
 from game.storage.droplets import moving_droplets
-from game.storage.world import singleton, the
+from game.storage.world import singleton
 from game.systems.collision.broad_phase import find_margins
 from game.systems.collision.colliders import static_colliders
 from game.systems.collision.grid import Grid
@@ -34,8 +33,6 @@ from game.systems.collision.static_colliders import OpenBox, StaticColliders
 from game.systems.force.field import ForceField, Pulls, Subjects, sum_forces, uniform_pull
 from game.systems.force.system import tick_forces
 from game.systems.kinematics import PosedWalls
-
-_WET_WORK = 3  # for a droplet of liquid, in rows of free flight: to judge whether threads will pay
 
 
 class MotionSystem(esper.Processor):
@@ -46,8 +43,7 @@ class MotionSystem(esper.Processor):
                 table.disturbed |= len(kinematic.records) > 0
                 table.wake()
                 colliders = (static_colliders(), kinematic.grid)
-                work = rows * (_WET_WORK if the(Scene).liquid else 1)
-                threads.share(fly, work, drops, rows, table.notes_steps, field, *colliders)
+                threads.share(fly, rows, drops, rows, table.notes_steps, field, *colliders)
 
 
 @inline

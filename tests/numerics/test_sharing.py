@@ -31,10 +31,3 @@ def test_a_worker_that_never_begins_holds_up_nothing_and_keeps_no_argument(monke
 def test_an_error_in_any_part_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         threads.share(lambda part, parts: 1 / (part - 2), MANY)
-
-
-def test_both_calls_run_at_once_when_there_is_work_enough():
-    started = SimpleQueue()
-    waits, starts = lambda: started.get(timeout=30), lambda: started.put("one")
-    assert threads.both(MANY, waits, starts) == ["one", None]
-    assert threads.both(1, starts, waits) == [None, "one"]

@@ -26,8 +26,6 @@ from game.systems.collision.static_colliders import (
 )
 from game.systems.collision.time_of_impact import SKIN
 
-_WORK = 3  # for a droplet, in rows of free flight: to judge whether threads will pay
-
 # A segment whose ends go straight from their first poses to their last.
 PASSAGE = np.dtype(
     [
@@ -44,7 +42,7 @@ def move_clear_liquid(
 ) -> None:
     passages = np.empty(len(walls.records), PASSAGE)
     _find_passages(walls.poses, passages)
-    threads.share(_move, _WORK * len(drops.x), drops, dt, static, walls.grid, passages)
+    threads.share(_move, len(drops.x), drops, dt, static, walls.grid, passages)
 
 
 @kernel

@@ -4,20 +4,16 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.components import ASLEEP, Columns, Floats
-from game.numerics import threads
-from game.numerics.blocks import BLOCK, share_of
 from game.numerics.functions import sin_cos_degrees
-from game.numerics.intrinsics import on_stack, plain
+from game.numerics.intrinsics import lowest_bit, plain
 from game.numerics.jit import inline, kernel, routine
 from game.scene.params import Vec
-from game.scene.scene import Scene
-from game.storage.world import the
 from game.systems.bodies.edges import with_bodies
 from game.systems.bodies.packing import packed_bodies, surroundings
 from game.systems.bodies.shapes import Shapes, place_shapes
-from game.systems.collision.grid import Grid, build_grid, cell_at
 from game.systems.collision.kinematic_walls import KinematicWalls, Leg, first_kinematic_hit
 from game.systems.collision.static_colliders import Path, StaticColliders, first_hit_outlined
 
@@ -27,14 +23,40 @@ _CLEAR = 1e-6  # m beyond the surface
 _CIRCLE_INSIDE, _CIRCLE_CLEAR = 0.998, 1.002  # of its radius: its edges lie between these
 _MOST_SHAPES = 32  # that a way out may cross
 _MOST_EDGES = 64
-_CELLS = 4_096
-_WORK = 2  # for a droplet, in rows of free flight: to judge whether threads will pay
+_STRIPS = 256  # along each axis
 
 
 class Solids(NamedTuple):
+    """The solid shapes, with a bit for each in every upright and level strip that its box meets."""
+
     shapes: Shapes
-    indices: Any  # of the shapes that are not lines
-    grid: Grid  # of those
+    masks: NDArray[np.uint64]  # by axis, strip and word
+    frame: Floats  # for each axis, where its strips start and how many there are to a metre
+
+
+@inline
+def _strip(frame: Floats, axis: int, at: float) -> np.uint32:
+    place = (at - frame[axis, 0]) * frame[axis, 1]
+    return np.uint32(np.int32(min(place, _STRIPS - 1.0) if place > 0 else 0.0))
+
+
+@inline
+def _chart(solids: Solids) -> None:
+    """The first and last strips of each axis stand for all beyond, and stay empty."""
+    boxes, frame = solids.shapes.boxes, solids.frame
+    for axis in range(2):
+        low, high = math.inf, -math.inf
+        for box in boxes:
+            low, high = min(low, box[axis]), max(high, box[axis + 2])
+        frame[axis, 1] = (_STRIPS - 4) / (high - low)
+        frame[axis, 0] = low - 2 / frame[axis, 1]
+        for index in range(len(boxes)):
+            first, last = (
+                _strip(frame, axis, boxes[index, axis]),
+                _strip(frame, axis, boxes[index, axis + 2]),
+            )
+            for strip in range(first, 0 if solids.shapes.records[index].thin else last + 1):
+                solids.masks[axis, strip, index >> 6] |= np.uint64(1) << np.uint64(index & 63)
 
 
 @inline
@@ -55,14 +77,14 @@ def _depth(shapes: Shapes, shape: Any, x: float, y: float) -> tuple[float, float
 @inline
 def _shape_at(solids: Solids, x: float, y: float) -> int:
     """The first solid shape that holds a point, or −1."""
-    grid = solids.grid
-    cell = cell_at(grid, x, y)
-    for entry in range(np.uint32(grid.starts[cell]), np.uint32(grid.starts[cell + 1])):
-        index = np.uint32(solids.indices[np.uint32(grid.entries[entry])])
-        box, shape = solids.shapes.boxes[index], solids.shapes.records[index]
-        outside = max(max(box[0] - x, x - box[2]), max(box[1] - y, y - box[3]))
-        if outside <= 0 and _depth(solids.shapes, shape, x, y)[0] > 0:
-            return int(index)
+    column, row = _strip(solids.frame, 0, x), _strip(solids.frame, 1, y)
+    for word in range(solids.masks.shape[2]):
+        bits = solids.masks[0, column, word] & solids.masks[1, row, word]
+        while bits:
+            index = 64 * word + lowest_bit(bits)
+            if _depth(solids.shapes, solids.shapes.records[index], x, y)[0] > 0:
+                return int(index)
+            bits &= bits - np.uint64(1)
     return -1
 
 
@@ -139,65 +161,31 @@ def _new_place(
 
 
 @kernel
-def _find_squares(shapes: Shapes, indices: Any, squares: Floats) -> int:
-    """For each solid shape a capsule of no length, which the grid takes as a square round it."""
-    count = 0
-    for index in range(len(shapes.boxes)):
-        if not shapes.records[index].thin:
-            box, square = shapes.boxes[index], squares[count]
-            square[0] = square[2] = (box[0] + box[2]) / 2
-            square[1] = square[3] = (box[1] + box[3]) / 2
-            square[4] = max(box[2] - box[0], box[3] - box[1]) / 2
-            indices[count], count = index, count + 1
-    return count
-
-
-@kernel
-def _any_inside(drops: Columns, solids: Solids) -> bool:
+def _first_inside(drops: Columns, solids: Solids) -> int:
+    """It charts the solids first."""
+    _chart(solids)
     for row in range(len(drops.x)):
-        x, y = drops.x[row], drops.y[row]
-        if not solids.grid.gaps[cell_at(solids.grid, x, y)] and _shape_at(solids, x, y) >= 0:
-            return True
-    return False
-
-
-@inline
-def _evict_one(
-    drops: Columns,
-    row: Any,
-    solids: Solids,
-    static: StaticColliders,
-    edges: KinematicWalls,
-    down: Vec,
-) -> None:
-    at = drops.x[row], drops.y[row]
-    index = _shape_at(solids, at[0], at[1])
-    if index >= 0:
-        out = _depth(solids.shapes, solids.shapes.records[index], at[0], at[1])[1:]
-        drops.x[row], drops.y[row] = _new_place(solids, static, edges, at, out, down)
-        drops.state[row] &= ~ASLEEP
+        if _shape_at(solids, drops.x[row], drops.y[row]) >= 0:
+            return row
+    return len(drops.x)
 
 
 @kernel
 def _evict(
     drops: Columns,
+    first: int,
     solids: Solids,
     static: StaticColliders,
     edges: KinematicWalls,
     down: Vec,
-    part: int,
-    parts: int,
 ) -> None:
-    grid, cells, rows = solids.grid, on_stack(BLOCK, np.uint32), on_stack(BLOCK, np.uint32)
-    first, last = share_of(len(drops.x), part, parts)
-    for start in range(first, last, BLOCK):
-        xs, ys, count = drops.x[start:last][:BLOCK], drops.y[start:last][:BLOCK], 0
-        for at in range(len(xs)):
-            cells[at] = cell_at(grid, xs[at], ys[at])
-        for at in range(len(xs)):
-            rows[np.uint32(count)], count = start + at, count + (grid.gaps[cells[at]] == 0)
-        for row in rows[:count]:
-            _evict_one(drops, row, solids, static, edges, down)
+    for row in range(np.uint32(first), np.uint32(len(drops.x))):
+        at = drops.x[row], drops.y[row]
+        index = _shape_at(solids, at[0], at[1])
+        if index >= 0:
+            out = _depth(solids.shapes, solids.shapes.records[index], at[0], at[1])[1:]
+            drops.x[row], drops.y[row] = _new_place(solids, static, edges, at, out, down)
+            drops.state[row] &= ~ASLEEP
 
 
 def evict(drops: Columns, static: StaticColliders, walls: KinematicWalls) -> None:
@@ -205,15 +193,11 @@ def evict(drops: Columns, static: StaticColliders, walls: KinematicWalls) -> Non
     bodies, field = packed_bodies(), surroundings()[0]
     shapes = bodies.shapes
     place_shapes(shapes, bodies.records[: bodies.ground], 0.0)
-    indices, squares = np.empty(len(shapes.boxes), np.int64), np.empty((len(shapes.boxes), 5))
-    count = _find_squares(shapes, indices, squares)
-    if not count:
-        return
-    solids = Solids(shapes, indices, build_grid(squares[:count], the(Scene).world.bounds, _CELLS))
-    if count < len(shapes.boxes):  # there are lines, which cost more to pose than to look first
-        if not _any_inside(drops, solids):
-            return
-        walls = with_bodies(walls, bodies.records, moving=False)
-    gravity = field.gravity or 1.0
-    down = field.gravity_x / gravity, field.gravity_y / gravity
-    threads.share(_evict, _WORK * len(drops.x), drops, solids, static, walls, down)
+    masks = np.zeros((2, _STRIPS, len(shapes.boxes) // 64 + 1), np.uint64)
+    solids = Solids(shapes, masks, np.empty((2, 2)))
+    if (first := _first_inside(drops, solids)) < len(drops.x):
+        if shapes.records["thin"][:-1].any():  # no other edge bars a way out
+            walls = with_bodies(walls, bodies.records, moving=False)
+        gravity = field.gravity or 1.0
+        down = field.gravity_x / gravity, field.gravity_y / gravity
+        _evict(drops, first, solids, static, walls, down)

@@ -20,6 +20,8 @@ _FURTHEST = 1.0  # radii that the liquid may move a body, with its added mass, i
 
 
 class Responses:
+    """`records` comes from a trial under the water's force of the last tick."""
+
     def __init__(self, static: StaticColliders, walls: KinematicWalls) -> None:
         packing.make_room_for_walls(len(walls.records))
         packed, joints = packing.packed_bodies(), packing.packed_joints().records
@@ -31,13 +33,10 @@ class Responses:
         last = singleton(Contacts)
         same = (last.names, last.rows) == (packed.names, len(rows))
         self.records = np.zeros(packed.ground, RESPONSE)
-        self._system = rows, last.records if same else last.records[:0], joints
-
-    def try_out(self) -> None:
-        """Fill in `records`, from a trial under the water's force of the last tick."""
-        bodies, contacts, joints = (np.empty(len(each), each.dtype) for each in self._system)
-        trial = Constraints(bodies, len(self.bodies), contacts, joints, self.field.dt)
-        _try(*self._system, trial, self.field, self.records)
+        given = rows, last.records if same else last.records[:0], joints
+        copies = [np.empty(len(each), each.dtype) for each in given]
+        trial = Constraints(copies[0], packed.ground, copies[1], copies[2], self.field.dt)
+        _try(*given, trial, self.field, self.records)
 
     def load(self, impulses: Floats, velocities: Floats, added_masses: Floats) -> None:
         """Hand the pressure solve's result to the bodies' own solver."""

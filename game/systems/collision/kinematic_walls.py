@@ -185,6 +185,23 @@ def _time_of_impact(swept: SweptSegment, leg: Leg) -> tuple[float, float]:
     return (NEVER, 0.0) if shrunk else (s, side)
 
 
+@inline
+def _gap_along(offset: float, change: float, extent: float, growth: float) -> float:
+    """How far a droplet stays outside a segment's span, on one axis and seen from its first end."""
+    end, later = offset + change, extent + growth
+    before = min(min(-offset, -end), min(extent - offset, later - end))
+    return max(before, min(min(offset, end), min(offset - extent, end - later)))
+
+
+@inline
+def _is_apart(swept: SweptSegment, leg: Leg) -> bool:
+    """A quick test for a rigid edge. A wall that shrinks reaches further than its span."""
+    across = _gap_along(leg.x - swept.x, leg.dx - swept.dx, swept.ex, swept.dex)
+    return (
+        max(across, _gap_along(leg.y - swept.y, leg.dy - swept.dy, swept.ey, swept.dey)) > 10 * SKIN
+    )
+
+
 @routine
 def first_kinematic_hit(kinematic: KinematicWalls, leg: Leg, crusher: int, skip: int) -> Hit:
     """The earliest hit on a moving segment, but for `skip` and those of the wall `crusher`."""
@@ -201,9 +218,10 @@ def first_kinematic_hit(kinematic: KinematicWalls, leg: Leg, crusher: int, skip:
             if (index == previous) | (index == skip) | (kinematic.records[index].wall == crusher):
                 continue
             previous = index
-            s, side = _time_of_impact(
-                swept_segment(kinematic.poses, index, leg.stage, leg.done), leg
-            )
+            swept = swept_segment(kinematic.poses, index, leg.stage, leg.done)
+            if kinematic.records[index].body >= 0 and _is_apart(swept, leg):
+                continue
+            s, side = _time_of_impact(swept, leg)
             leaving = side * kinematic.records[index].solid > 0
             if (s < hit.s or (s == hit.s and index < hit.surface)) and not leaving:
                 hit = Hit(s, index, side)

@@ -7,7 +7,7 @@ import numpy as np
 
 from game.components import Records
 from game.numerics.intrinsics import plain
-from game.numerics.jit import inline, kernel, routine
+from game.numerics.jit import inline, routine
 from game.systems.liquid.clipping import TINY, on_edge
 from game.systems.liquid.mesh import DROPLET_AREA, NONE, Indices, LiquidGrid, key_at
 
@@ -103,7 +103,7 @@ def _link_gates(
     return count
 
 
-@kernel
+@routine
 def link_pieces(
     grid: LiquidGrid,
     chart: Indices,

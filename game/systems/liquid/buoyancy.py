@@ -12,7 +12,7 @@ import numpy as np
 
 from game.components import Floats, Records
 from game.numerics.intrinsics import plain
-from game.numerics.jit import inline, kernel
+from game.numerics.jit import inline, kernel, routine
 from game.numerics.lanes import lanes, store
 from game.systems.liquid.hydrostatics import add_push, add_weight
 from game.systems.liquid.mesh import NONE, LiquidGrid, row_of
@@ -39,7 +39,7 @@ def _cell_mass(outlines: Outlines, body: Any) -> float:
     return float(outlines.cell_mass / (outlines.scales[body] * outlines.scales[body]))
 
 
-@kernel
+@routine
 def find_patches(
     grid: LiquidGrid,
     segments: Records,

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from game.components import Floats, Records
-from game.numerics.jit import inline, kernel
+from game.numerics.jit import inline, kernel, routine
 from game.systems.liquid.mesh import NONE, Indices, LiquidGrid, key_at
 
 NEAR = 0.5  # cells; a cell lists the segments that come this close to it
@@ -117,7 +117,7 @@ def list_dry_cells(
     return count
 
 
-@kernel
+@routine
 def chart_cells(
     grid: LiquidGrid,
     keys: Indices,

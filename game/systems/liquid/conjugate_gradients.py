@@ -53,15 +53,12 @@ class Equations:
             scratch.take("ground", np.float32, nodes),
             scratch.take("inverse", np.float32, nodes),
         )
-        self._building = (
-            1.0 if masses else SOFTER,
-            scratch.take("drafts", DRAFT, nodes),
-            scratch.take("left", COUPLING, len(graph.couplings)),
-        )
+        drafts = scratch.take("drafts", DRAFT, nodes)
+        left = scratch.take("left", COUPLING, len(graph.couplings))
+        self._depths = coarsen(*graph, 1.0 if masses else SOFTER, drafts, left, self._grids)
         self._work = scratch.rows("work", 5, nodes, np.float32)
         self._ties: Records = _NO_TIES
         self._bodies: Coupled | None = None
-        self._depths = 0
 
     def tie(self, ties: Records, bodies: int) -> None:
         """Add the bodies' U Uᵀ."""
@@ -76,10 +73,6 @@ class Equations:
             ),
         )
         tie_bodies(ties, self._depths, self._grids, self._bodies)
-
-    def build(self) -> None:
-        """Call it first."""
-        self._depths = coarsen(*self._graph, *self._building, self._grids)
 
     def pin(self) -> None:
         """Call it after changing `pinned`."""

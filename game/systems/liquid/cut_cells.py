@@ -13,7 +13,7 @@ import numpy as np
 
 from game.components import Records
 from game.numerics.intrinsics import plain
-from game.numerics.jit import inline, kernel, routine
+from game.numerics.jit import inline, routine
 from game.systems.liquid.clipping import TINY, find_cuts, on_edge
 from game.systems.liquid.mesh import (
     BOTTOM,
@@ -180,7 +180,7 @@ def _starts_in_solid(crossing: Any, cuts: Records, segments: Records) -> bool:
     return bool(segment >= 0 and crossing.end == 1 and segments[np.uint32(segment)].solid)
 
 
-@kernel
+@routine
 def cut_cells(
     grid: LiquidGrid,
     chart: Indices,

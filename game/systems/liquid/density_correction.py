@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Floats, Records
+from game.numerics.intrinsics import prefetch
 from game.numerics.jit import inline, kernel, routine
 from game.numerics.lanes import lanes, load, store
 from game.systems.liquid.air_pockets import compliance
@@ -25,11 +26,11 @@ from game.systems.liquid.velocity import (
     average_sides,
     difference,
     faces_air,
-    fetch_ahead,
     follow_walls,
     gradient,
 )
 
+_AHEAD = 16  # pieces
 _SLACK = 0.02  # cells; an error that is left alone, so that a pool can come to rest
 _MOST_ERROR = 0.5  # of the fill, corrected at once, so that overlapping water does not burst
 _LEAST_STEP = math.sqrt(0.5)  # of depth, from a cell to the next along the steeper axis
@@ -101,7 +102,10 @@ def apply_corrections(
 ) -> None:
     """Give each side of the water its drift, and the swell's flow, from their two potentials."""
     for link in links:
-        fetch_ahead(flows, link)
+        # Links reach new pieces faster than the processor foresees.
+        later = flows[np.uint32(min(link.high + _AHEAD, len(flows) - 1))]
+        prefetch(later.drift, 0)
+        prefetch(later.swell, 0)
         weight = link.aperture / link.reach
         move, flux = weight * difference(link, drift), weight * difference(link, swell)
         if link.wet & LOW:

@@ -29,7 +29,7 @@ def _is_empty(pieces: Records, sums: Records, index: int) -> bool:
     return bool(cut and piece.unknown != NONE and not piece.shore and sums[index].count == 0)
 
 
-@kernel
+@routine
 def number_films(
     patches: Records,
     pieces: Records,
@@ -64,7 +64,7 @@ def number_films(
     return count
 
 
-@kernel
+@routine
 def assemble(
     pieces: Records,
     faces: Records,
@@ -77,6 +77,8 @@ def assemble(
     inflow: Floats,
 ) -> int:
     """The pressure equations of the films alone, less this tick's `fall`. Returns the couplings."""
+    for row in range(len(ground)):
+        ground[row] = inflow[row] = 0.0
     count = 0
     for link in links:
         low, high = rows[link.low], rows[link.high]

@@ -6,6 +6,7 @@ import numpy as np
 
 from game.components import Floats, Records
 from game.numerics.jit import kernel
+from game.scene.params import Vec
 from game.scene.scene import Scene
 from game.storage.bodies import RigidBody
 from game.storage.droplets import DropletTable
@@ -70,6 +71,34 @@ def _place_segments(
         segment.solid = outlines.solid[index] != 0 and scale == 1
 
 
+@kernel
+def _meet(
+    cut: Mesh,
+    sums: Records,
+    waters: int,
+    tick: Tick,
+    fall: Vec,
+    outlines: Outlines,
+    known: Floats,
+    patches: Records,
+    rows: films.Rows,
+    room: Graph,
+    inflow: Floats,
+) -> tuple[int, int, int]:
+    """Returns how many patches there are, and how many unknowns and couplings the films have."""
+    pieces, faces, links = cut.pieces, cut.faces, cut.links
+    found = buoyancy.find_patches(
+        cut.grid, cut.segments, pieces, faces, sums, waters, tick, outlines, known, patches
+    )
+    count = films.number_films(patches[:found], pieces, faces, links, sums, outlines.bodies, rows)
+    if not count:
+        return found, 0, 0
+    pairs = films.assemble(
+        pieces, faces, links, rows, fall, room.ground[:count], room.couplings, room.places, inflow
+    )
+    return found, count, pairs
+
+
 @packed(RigidBody, Scene)
 def _outlines() -> Outlines:
     scene, edges, solver = the(Scene), packed_edges(), packed_bodies()
@@ -98,36 +127,25 @@ class Immersion:
         self._place()
         return self._segments
 
-    def foresee(self) -> None:
-        """Find how the bodies will answer a pressure. It needs no mesh."""
-        self._responses.try_out()
-
     def meet(self, cut: Mesh, sums: Records, waters: int, tick: Tick) -> None:
-        self._mesh, self._tick, self._waters = cut, tick, waters
-        patches = self._scratch.take("patches", PATCH, len(cut.faces))
-        parts = cut.grid, cut.segments, cut.pieces, cut.faces, sums, waters, tick
-        count = buoyancy.find_patches(*parts, self._outlines, self._known, patches)
-        self.patches = patches[:count]
-        self._carry_films(sums)
-
-    def _carry_films(self, sums: Records) -> None:
-        cut, scratch = self._mesh, self._scratch
+        """Find the bodies' faces, and give the films beside them their flow."""
+        self._mesh, self._tick, scratch, field = cut, tick, self._scratch, self._responses.field
+        patches = scratch.take("patches", PATCH, len(cut.faces))
         rows = scratch.take("film rows", np.int64, len(cut.pieces))
-        count = films.number_films(
-            self.patches, cut.pieces, cut.faces, cut.links, sums, self._responses.bodies, rows
+        room = Graph(
+            scratch.at_least("film ground", float, len(cut.faces)),
+            scratch.at_least("film couplings", COUPLING, len(cut.links)),
+            scratch.at_least("film places", np.uint32, len(cut.faces)),
         )
+        inflow = scratch.at_least("film inflow", float, len(cut.faces))
+        fall = field.gravity_x * field.dt, field.gravity_y * field.dt
+        given = cut, sums, waters, tick, fall, self._outlines
+        found, count, pairs = _meet(*given, self._known, patches, rows, room, inflow)
+        self.patches = patches[:found]
         if count:
-            ground, inflow, potential = np.zeros((3, count))
-            couplings = scratch.take("film couplings", COUPLING, len(cut.links))
-            field = self._responses.field
-            fall = field.gravity_x * field.dt, field.gravity_y * field.dt
-            places = scratch.take("film places", np.uint32, count)
-            pairs = films.assemble(
-                cut.pieces, cut.faces, cut.links, rows, fall, ground, couplings, places, inflow
-            )
-            equations = Equations(scratch.part("films"), Graph(ground, couplings[:pairs], places))
-            equations.build()
-            equations.solve(inflow, potential, _FILM_ERROR)
+            graph = Graph(room.ground[:count], room.couplings[:pairs], room.places[:count])
+            potential = np.zeros(count)
+            Equations(scratch.part("films"), graph).solve(inflow, potential, _FILM_ERROR)
             fastest = _FILM_SPEED * math.sqrt(field.gravity / self._grid.scale)
             films.add_flow(cut.links, rows, potential, fastest)
 

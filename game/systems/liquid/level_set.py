@@ -12,7 +12,7 @@ import numpy as np
 
 from game.components import NEWBORN, Columns, Records
 from game.numerics.intrinsics import plain
-from game.numerics.jit import inline, kernel, routine
+from game.numerics.jit import inline, routine
 from game.numerics.lanes import Lanes, lanes, load, store
 from game.systems.liquid.cut_cells import piece_at
 from game.systems.liquid.mesh import (
@@ -59,7 +59,7 @@ def _weights(x: Any) -> tuple[Any, Any, Any]:
     return max(zero, -off), np.float32(1), max(zero, off)
 
 
-@kernel
+@routine
 def place_droplets(
     grid: LiquidGrid,
     chart: Indices,
@@ -101,7 +101,7 @@ def _integrals(x: float) -> Lanes:
     return lanes(0.125, x, 0, 0) + tails * tails * lanes(-0.5, 0, 0.5, 0)
 
 
-@kernel
+@routine
 def share_capacity(
     cells: Records, arcs: Records, pieces: Records, faces: Records, shares: Records
 ) -> None:

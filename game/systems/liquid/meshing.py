@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from game.components import Floats, Records
+from game.numerics.jit import kernel
 from game.scene.params import Box
 from game.systems.liquid import mesh
 from game.systems.liquid.apertures import link_pieces
@@ -19,7 +20,7 @@ from game.systems.liquid.cells import (
 )
 from game.systems.liquid.clipping import CUT, CUTS_PER_SEGMENT
 from game.systems.liquid.cut_cells import COUNTS, CROSSING, cut_cells
-from game.systems.liquid.mesh import Indices, LiquidGrid, Mesh
+from game.systems.liquid.mesh import NONE, Indices, LiquidGrid, Mesh
 from game.systems.liquid.scratch import Scratch
 
 _HEADROOM = 0.25  # of the world's size on each side, for water that gravity will bring back
@@ -43,12 +44,13 @@ class Mesher:
         self._grid, self._scratch = grid, Scratch()
         self._chart = np.zeros((grid.columns + grid.rows) * grid.rows, np.int32)
         self._counts = np.zeros(1, COUNTS)
+        self._spare = 64  # room for what walls add; it grows as needed
 
     @contextmanager
     def round_water(
         self, x: Floats, y: Floats, segments: Records, ports: Records, traps: bool
     ) -> Iterator[Mesh | None]:
-        """The unlinked mesh for droplets at (x, y), or None if they are all thin spray.
+        """The mesh for droplets at (x, y), or None if they are all thin spray.
 
         If the air `traps`, it takes in every wall, drain and outlet too.
         """
@@ -69,47 +71,36 @@ class Mesher:
             chart[keys[:count]] = 0
 
     def _cut(self, keys: Indices, homes: Indices, segments: Records) -> Mesh:
-        grid, chart, scratch = self._grid, self._chart, self._scratch
-        cells = scratch.take("cells", mesh.CELL, len(keys))
-        entries = scratch.built(
-            "entries",
-            mesh.ENTRY,
-            0,
-            lambda out: chart_cells(grid, keys, segments, chart, cells, out),
-        )
-        pieces, arcs, faces = self._pieces(cells, entries, segments)
-        return Mesh(
-            grid, chart, homes, cells, entries, segments, pieces, arcs, faces, _NO_LINKS, _NO_LINKS
-        )
-
-    def link(self, cut: Mesh) -> Mesh:
-        """The mesh with its links. Droplets can be placed in its pieces meanwhile."""
-        parts = cut.grid, cut.chart, cut.cells, cut.segments, cut.arcs, cut.faces, cut.pieces
-        # Each link but a gate's ends an arc, and a gate's face has one for each axis at most.
-        most = 2 * len(cut.cells) + len(cut.arcs) + len(cut.faces)
-        links = self._scratch.built("links", mesh.LINK, most, lambda out: link_pieces(*parts, out))
-        return Mesh(*cut[:-2], links, _NO_LINKS)
-
-    def _pieces(self, cells: Records, entries: Records, segments: Records) -> list[Records]:
         scratch, most = self._scratch, CUTS_PER_SEGMENT * len(segments) + 1
-        cuts = scratch.take("cuts", CUT, most)
-        crossings = scratch.take("crossings", CROSSING, 2 * most)
-        spare = 2 * len(entries) + 8
+        cuts = scratch.take("cuts", CUT, most), scratch.take("crossings", CROSSING, 2 * most)
+        given = self._grid, self._chart, homes, scratch.take("cells", mesh.CELL, len(keys))
         while True:
-            pieces = scratch.at_least("pieces", mesh.PIECE, len(cells) + spare)
-            arcs = scratch.at_least("arcs", mesh.ARC, 2 * spare)
-            faces = scratch.at_least("faces", mesh.FACE, spare)
-            made = pieces, arcs, faces
-            if cut_cells(
-                self._grid,
-                self._chart,
-                cells,
-                entries,
-                segments,
-                cuts,
-                crossings,
-                *made,
-                self._counts,
-            ):
-                return [each[:count] for each, count in zip(made, self._counts.item(), strict=True)]
-            spare *= 2
+            entries = scratch.at_least("entries", mesh.ENTRY, self._spare)
+            pieces = scratch.at_least("pieces", mesh.PIECE, len(keys) + self._spare)
+            arcs = scratch.at_least("arcs", mesh.ARC, 4 * self._spare)
+            faces = scratch.at_least("faces", mesh.FACE, 2 * self._spare)
+            links = scratch.at_least("links", mesh.LINK, 2 * (len(keys) + self._spare))
+            room = Mesh(*given, entries, segments, pieces, arcs, faces, links, _NO_LINKS)
+            count = _build(keys, room, *cuts, self._counts)
+            if count != NONE:
+                stops = self._counts.item()
+                made = pieces[: stops[0]], arcs[: stops[1]], faces[: stops[2]], links[:count]
+                return Mesh(*given, entries, segments, *made, _NO_LINKS)
+            self._spare *= 2
+
+
+@kernel
+def _build(keys: Indices, room: Mesh, cuts: Records, crossings: Records, tally: Records) -> int:
+    """Returns how many links there are, or NONE if any array was too short."""
+    grid, chart, cells, segments = room.grid, room.chart, room.cells, room.segments
+    if chart_cells(grid, keys, segments, chart, cells, room.entries) > len(room.entries):
+        return NONE
+    pieces, arcs, faces = room.pieces, room.arcs, room.faces
+    if not cut_cells(
+        grid, chart, cells, room.entries, segments, cuts, crossings, pieces, arcs, faces, tally
+    ):
+        return NONE
+    count = link_pieces(
+        grid, chart, cells, segments, arcs, faces[: tally[0].faces], pieces, room.links
+    )
+    return count if count <= len(room.links) else NONE

@@ -1,13 +1,11 @@
 """The solves of one tick: pressure, viscosity and the density correction."""
 
 import math
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from game.components import Floats, Records
-from game.numerics import threads
 from game.systems.liquid import density_correction, mesh, pressure, stages, viscosity
 from game.systems.liquid.conjugate_gradients import Equations, Graph
 from game.systems.liquid.mesh import Mesh
@@ -24,7 +22,6 @@ _STILL_ERROR, _ROUGH_ERROR = 2e-3, 0.03
 _FINEST_ERROR = 1e-6  # of the pressure: about what single precision holds
 _VISCOSITY_ERROR = 1e-3  # of the change
 _SWELL_ERROR, _DRIFT_ERROR = 0.25, 0.1  # of each
-_UNKNOWN_WORK = 8  # in rows of free flight: to judge whether threads will pay
 _CAVITATION_ROUNDS = 4  # the rest is left to later ticks
 _NO_PATCHES = np.zeros(0, mesh.PATCH)
 
@@ -56,50 +53,25 @@ class Projection:
         self._equations = Equations(scratch.part("pressure"), self._graph)
         self.flows = scratch.take("flows", mesh.FLOW, len(cut.pieces))
         self._slip = scratch.rows("slip", 2, waters)  # what viscosity adds to each velocity
-        self._sealed: Floats | None = None
-        self._has_pins = False
+        volumes = scratch.take("volumes", float, len(cut.pieces))
+        opens = scratch.take("opens", np.bool_, size)
+        sealed = pressure.find_sealed(
+            cut.pieces, cut.links, *self._graph[:2], waters, opens, volumes
+        )
+        self._sealed, self._has_pins = volumes if sealed else None, False
 
     def run(self) -> None:
-        cut, bodies, work = self._mesh, self._bodies, _UNKNOWN_WORK * self._waters
+        cut, bodies = self._mesh, self._bodies
         if bodies:
-            meet = partial(bodies.meet, cut, self._sums, self._waters, self._tick)
-            threads.both(work, meet, self._build_and_survey)
+            bodies.meet(cut, self._sums, self._waters, self._tick)
             bodies.join(self._equations, self._sealed)
-        else:
-            threads.both(work, self._survey, self._equations.build)
         self._project(guessed=len(self._pockets) > 0)
-        if self._tick.diffusion > viscosity.THICK:
-            self._diffuse_thick()
-            corrections = self._find_corrections(self._find_excess())
-        else:
-            correct = partial(self._find_corrections, self._find_excess())
-            _, corrections = threads.both(work, self._diffuse_thin, correct)
+        self._diffuse()
+        corrections = self._find_corrections()
         self.pressures += corrections[1]
-        finish = partial(
-            stages.finish_flows, cut, self._sums, self._tick, self._slip, corrections, self.flows
-        )
+        stages.finish_flows(cut, self._sums, self._tick, self._slip, corrections, self.flows)
         if bodies:
-            threads.both(work, partial(bodies.finish, self.pressures), finish)
-        else:
-            finish()
-
-    def _build_and_survey(self) -> None:
-        self._equations.build()
-        self._survey()
-
-    def _survey(self) -> None:
-        """What needs neither the equations nor the bodies."""
-        cut, scratch, (ground, couplings, _) = self._mesh, self._scratch, self._graph
-        self._clear_flows()
-        volumes = scratch.take("volumes", float, len(cut.pieces))
-        opens = scratch.take("opens", np.bool_, len(ground))
-        if pressure.find_sealed(
-            cut.pieces, cut.links, ground, couplings, self._waters, opens, volumes
-        ):
-            self._sealed = volumes
-
-    def _clear_flows(self) -> None:
-        self._scratch.zeros("flows", mesh.FLOW, len(self.flows))
+            bodies.finish(self.pressures)
 
     def _project(self, *, guessed: bool) -> None:
         pressures, bodies = self.pressures, self._bodies
@@ -137,49 +109,37 @@ class Projection:
         if least < -tick.atmosphere:
             np.maximum(pressures, -tick.atmosphere, out=pressures)
 
-    def _assemble_viscosity(self) -> tuple[Records, Records]:
+    def _diffuse(self) -> None:
         """After a projection, so that the walls do not grip the fall which the pressure undoes."""
-        cut = self._mesh
-        layers = self._scratch.take("layers", viscosity.LAYER, self._waters)
-        couplings = self._scratch.take("frictions", COUPLING, len(cut.links))
+        cut, scratch, thick = self._mesh, self._scratch, self._tick.diffusion > viscosity.THICK
+        layers = scratch.take("layers", viscosity.LAYER, self._waters)
+        couplings = scratch.take("frictions", COUPLING, len(cut.links))
         inner = cut.links[: len(cut.links) - len(cut.shore)]
         count = viscosity.assemble_viscosity(
             cut.pieces, cut.faces, inner, self.flows, self._tick, layers, couplings, self._slip
         )
-        return layers, couplings[:count]
-
-    def _diffuse_thin(self) -> None:
-        self._assemble_viscosity()
+        if thick:
+            graph = Graph(layers["mass"].astype(float), couplings[:count], self._graph.places)
+            equations = Equations(scratch.part("viscosity"), graph, masses=True)
+            for axis, change in enumerate(self._slip):
+                equations.improve(layers["sums"][:, axis].astype(float), change, _VISCOSITY_ERROR)
         if self._bodies:
             self._bodies.shear(self.flows, self._slip)
+        if thick:
+            viscosity.slow_links(cut.links, self._slip)
+            self._project(guessed=True)
 
-    def _diffuse_thick(self) -> None:
-        layers, couplings = self._assemble_viscosity()
-        graph = Graph(layers["mass"].astype(float), couplings, self._graph.places)
-        equations = Equations(self._scratch.part("viscosity"), graph, masses=True)
-        equations.build()
-        for axis, change in enumerate(self._slip):
-            equations.improve(layers["sums"][:, axis].astype(float), change, _VISCOSITY_ERROR)
-        if self._bodies:
-            self._bodies.shear(self.flows, self._slip)
-        viscosity.slow_links(self._mesh.links, self._slip)
-        self._clear_flows()
-        self._project(guessed=True)
-
-    def _find_excess(self) -> Floats:
-        wanted = self._scratch.rows("excess", 2, len(self.pressures))
-        state = self._pockets, self._equations.pinned, self._tick, self._kick
-        density_correction.find_excess(self._mesh.pieces, *state, self.flows, wanted)
-        for each in wanted if self._sealed is not None else ():
-            self._balance(each)
-        return wanted
-
-    def _find_corrections(self, wanted: Floats) -> Floats:
+    def _find_corrections(self) -> Floats:
         """The potentials of the drift and of the swell."""
-        corrections = np.zeros(wanted.shape)
+        equations, wanted = self._equations, self._scratch.rows("excess", 2, len(self.pressures))
+        state = self._pockets, equations.pinned, self._tick, self._kick
+        density_correction.find_excess(self._mesh.pieces, *state, self.flows, wanted)
+        excess, growth, corrections = wanted[0], wanted[1], np.zeros(wanted.shape)
+        self._balance(excess)
+        self._balance(growth)
         enough = _STILL_ERROR * self._kick * math.sqrt(self._waters)
-        self._equations.solve_untied(wanted[0], corrections[0], _DRIFT_ERROR)  # it moves no body
-        self._equations.solve(wanted[1], corrections[1], _SWELL_ERROR, enough)
+        equations.solve_untied(excess, corrections[0], _DRIFT_ERROR)  # it moves no body
+        equations.solve(growth, corrections[1], _SWELL_ERROR, enough)
         return corrections
 
     def _balance(self, inflow: Floats) -> None:

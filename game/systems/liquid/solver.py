@@ -4,17 +4,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from game.components import Clock, Columns, Emitter, Records, Rotor
+from game.components import Clock, Emitter, Records, Rotor
 from game.numerics import threads
 from game.scene.params import Box
 from game.scene.settings import Liquid
 from game.storage.droplets import DropletTable
 from game.systems.force.field import ForceField
-from game.systems.liquid import air_pockets, level_set, mesh, stages
+from game.systems.liquid import air_pockets, mesh, stages
 from game.systems.liquid.air_pockets import MARKER, POCKET
 from game.systems.liquid.boundary import Boundary, nozzle_ports
 from game.systems.liquid.bowls import bowls_among, spare
 from game.systems.liquid.grid_to_particle import scatter
+from game.systems.liquid.level_set import SHARE
 from game.systems.liquid.mesh import Mesh
 from game.systems.liquid.meshing import Mesher, grid_for
 from game.systems.liquid.ports import PORT
@@ -27,7 +28,6 @@ from game.systems.liquid.tick import Tick, tick_of
 if TYPE_CHECKING:
     from game.systems.liquid.immersion import Immersion
 
-_DROPLET_WORK = 3  # for a droplet, in rows of free flight: to judge whether threads will pay
 _NO_MARKERS = np.zeros(0, MARKER)
 
 
@@ -55,14 +55,15 @@ class LiquidSolver:
         drops, tick = table.live(), tick_of(liquid, table.clock.elapsed, field.dt)
         markers, air.markers, traps = air.markers, None, tick.atmosphere > 0
         scratch, pressures = self._scratch, drops.contact.view(np.float32)
-        with self._mesher.round_water(drops.x, drops.y, segments, ports, traps) as unlinked:
-            if unlinked is None:
+        with self._mesher.round_water(drops.x, drops.y, segments, ports, traps) as cut:
+            if cut is None:
                 table.dry()
                 return
-            cut, places, shares = self._share_out(unlinked, drops, bodies)
+            places = scratch.take("places", mesh.PLACE, len(drops.x))
+            shares = scratch.rows("shares", 2, len(cut.pieces), SHARE)
             regions = scratch.take("regions", REGION, len(cut.pieces))
             waters, trapped, links, inner = stages.find_water(
-                cut, shares, ports, traps, regions, self._sorting(cut)
+                cut, drops, ports, traps, places, shares, regions, self._sorting(cut)
             )
             if not waters:
                 table.dry()
@@ -81,30 +82,12 @@ class LiquidSolver:
         projection.run()
         walls = cut.entries, cut.segments, cut.faces, ports
         given = drops, pressures, cut.grid, tick, *walls, cut.pieces, projection.flows, places
-        threads.share(scatter, _DROPLET_WORK * len(places), *given)
+        threads.share(scatter, len(places), *given)
         if trapped:
             markers = np.empty(len(cut.pieces), MARKER)
             state = pockets, projection.pressures[waters:], tick
             count = air_pockets.leave_markers(cut.grid, cut.cells, cut.pieces, *state, markers)
             air.markers = markers[:count]
-
-    def _share_out(
-        self, cut: Mesh, drops: Columns, bodies: "Immersion | None"
-    ) -> tuple[Mesh, Records, Records]:
-        """The linked mesh, where each droplet is, and the shares of water and of capacity."""
-        places = self._scratch.take("places", mesh.PLACE, len(drops.x))
-        shares = self._scratch.rows("shares", 2, len(cut.pieces), level_set.SHARE)
-
-        def place() -> None:
-            level_set.place_droplets(*cut.atlas, drops, cut.homes, places, shares[0])
-            if bodies:
-                bodies.foresee()
-
-        def survey() -> Mesh:
-            level_set.share_capacity(cut.cells, cut.arcs, cut.pieces, cut.faces, shares[1])
-            return self._mesher.link(cut)
-
-        return threads.both(_DROPLET_WORK * len(places), place, survey)[1], places, shares
 
     def _sorting(self, cut: Mesh) -> Sorting:
         room, pieces = self._scratch.at_least, len(cut.pieces)

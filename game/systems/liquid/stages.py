@@ -13,7 +13,7 @@ from game.systems.liquid import density_correction, particle_to_grid, velocity, 
 from game.systems.liquid.extrapolation import extrapolate
 from game.systems.liquid.films import close_slits
 from game.systems.liquid.grid_to_particle import find_blend
-from game.systems.liquid.level_set import measure_fill
+from game.systems.liquid.level_set import measure_fill, place_droplets, share_capacity
 from game.systems.liquid.mesh import Mesh
 from game.systems.liquid.ports import add_sources, place_ports
 from game.systems.liquid.pressure import let_air_in
@@ -23,9 +23,20 @@ from game.systems.liquid.tick import Tick
 
 @kernel
 def find_water(
-    cut: Mesh, shares: Records, ports: Records, traps: bool, regions: Records, work: Sorting
+    cut: Mesh,
+    drops: Columns,
+    ports: Records,
+    traps: bool,
+    places: Records,
+    shares: Records,
+    regions: Records,
+    work: Sorting,
 ) -> tuple[int, int, int, int]:
     """Returns what `find_regions` does."""
+    place_droplets(
+        cut.grid, cut.chart, cut.cells, cut.pieces, cut.faces, drops, cut.homes, places, shares[0]
+    )
+    share_capacity(cut.cells, cut.arcs, cut.pieces, cut.faces, shares[1])
     measure_fill(cut.pieces, cut.faces, cut.links, shares[0], shares[1])
     place_ports(cut.grid, cut.chart, cut.cells, cut.pieces, cut.faces, ports)
     return find_regions(cut.grid, cut.cells, cut.pieces, cut.links, ports, traps, regions, work)
@@ -59,7 +70,7 @@ def find_flows(
     pressures: Floats,
     flows: Records,
 ) -> None:
-    """From the pressures. `flows` starts as zeros, and `patches` are the bodies'."""
+    """From the pressures. `patches` are the bodies'."""
     let_air_in(cut.pieces, cut.shore, waters, pressures)
     velocity.apply_pressure(cut.pieces, cut.faces, cut.links, sums, pressures, flows)
     close_slits(patches, cut.pieces, cut.faces, flows)

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from game.components import Floats, Records
-from game.numerics.intrinsics import plain, prefetch
+from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, routine
 from game.numerics.lanes import Lanes, lanes, load, pair_sums, store
 from game.systems.liquid.mesh import BOTTOM, HIGH, LEFT, LOW, NONE, RIGHT, TOP, side_weights
 
-_AHEAD = 16  # pieces
+_RUN = 64  # pieces
 _SHUT = 1e-30  # stands for an opening of 0, through which the sum is 0 too
 _LEAST_LEVER = 0.01  # keeps a side that has almost no say at a wall from being set wildly
 
@@ -22,15 +22,6 @@ def difference(link: Any, values: Floats) -> Any:
     before = 0.0 if link.before == NONE else values[np.uint32(link.before)]
     after = 0.0 if link.after == NONE else values[np.uint32(link.after)]
     return np.float32(before - after)
-
-
-@inline
-def fetch_ahead(flows: Records, link: Any) -> None:
-    """Links reach new pieces in their order, faster than the processor foresees."""
-    later = flows[np.uint32(min(link.high + _AHEAD, len(flows) - 1))]
-    prefetch(later.velocity, 0)
-    prefetch(later.slope, 0)
-    prefetch(later.weight, 0)
 
 
 @inline
@@ -55,6 +46,17 @@ def follow_walls(values: Any, opening: Any, faces: Records, moving: bool) -> Non
         total = _LEAST_LEVER * (face.dx * face.dx + face.dy * face.dy) + (sums[2] + sums[3])
         now = now + levers * shut * (error / total)
     store(values, now)
+
+
+@inline
+def _clear(flows: Records, first: int, stop: int) -> int:
+    zeros = lanes(0, 0, 0, 0)
+    for flow in flows[first:stop]:
+        for sides in (flow.velocity, flow.shear, flow.change, flow.drift, flow.swell, flow.weight):
+            store(sides, zeros)
+        flow.pressure = flow.slope[0] = flow.slope[1] = flow.blend = flow.bias[0] = 0.0
+        flow.bias[1] = flow.crowd = flow.strain = flow.relax = 0.0
+    return stop
 
 
 @inline
@@ -130,9 +132,11 @@ def apply_pressure(
     pressures: Floats,
     flows: Records,
 ) -> None:
-    """Give each side of the water its velocity. `flows` starts as zeros."""
+    """Give each side of the water its velocity."""
+    cleared = 0
     for link in links:
-        fetch_ahead(flows, link)
+        if max(link.low, link.high) >= cleared:  # a run at a time, while it stays in the cache
+            cleared = _clear(flows, cleared, max(link.low, link.high) + _RUN)
         fall = difference(link, pressures) / link.reach
         change, side = link.borne + fall, 2 * link.axis
         flux = lanes(link.flow + change, change, link.reach * fall, link.reach) * link.aperture
@@ -140,6 +144,7 @@ def apply_pressure(
             _add(flows[link.low], side + 1, flux)
         if link.wet & HIGH:
             _add(flows[link.high], side, flux)
+    _clear(flows, cleared, len(flows))
     for index in range(len(pieces)):
         piece, flow = pieces[index], flows[index]
         if piece.unknown == NONE:

@@ -19,9 +19,7 @@ def _grid(columns, rows):
 def _equations(pairs, weights, ground, places):
     couplings = np.zeros(len(pairs), COUPLING)
     couplings["low"], couplings["high"], couplings["weight"] = *pairs.T, weights
-    equations = Equations(Scratch(), Graph(ground, couplings, places))
-    equations.build()
-    return equations
+    return Equations(Scratch(), Graph(ground, couplings, places))
 
 
 @given(st.integers(1, 9), st.integers(1, 9), st.integers(0, 3), st.integers(0, 1000))
