@@ -6,6 +6,7 @@ import esper
 import numpy as np
 
 from game.components import Anchor, Emitter, KinematicMove, Position, Records, WallOutline
+from game.numerics.jit import kernel
 from game.scene.scene import Scene
 from game.storage.bodies import Grip, grab
 from game.storage.emitters import emitter_arrays
@@ -67,12 +68,21 @@ def _advance_grips() -> None:
             grab(entity, None, None)
 
 
+@kernel
+def _furthest_turn(rotors: Records) -> float:
+    """Of a wall or a body in this tick, in degrees."""
+    turn = 0.0
+    for rotor in rotors:
+        turn = max(turn, abs(rotor.turn) if rotor.emitter < 0 else 0.0)
+    return turn
+
+
 def posed(segments: Records, rotors: Records) -> KinematicWalls:
     """The segments through the tick that the rotors have just made."""
     if not len(segments):
         return NO_KINEMATIC_WALLS
     world = the(Scene).world
-    turn = float(np.abs(rotors["turn"][rotors["emitter"] < 0]).max(initial=0))
+    turn = _furthest_turn(rotors)
     stages = min(math.ceil(turn / _STAGE_DEGREES), _MOST_POSES // len(segments))
     stages = max(stages, math.ceil(turn / _LONGEST_STAGE_DEGREES), 1)
     poses, capsules = np.empty((stages + 1, len(segments), 4)), np.empty((len(segments), 5))

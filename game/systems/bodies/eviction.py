@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import ASLEEP, Columns, Floats
+from game.numerics.blocks import BLOCK
 from game.numerics.functions import sin_cos_degrees
-from game.numerics.intrinsics import lowest_bit, plain
+from game.numerics.intrinsics import lowest_bit, on_stack, plain
 from game.numerics.jit import inline, kernel, routine
 from game.scene.params import Vec
 from game.systems.bodies.edges import with_bodies
@@ -68,16 +69,15 @@ def _depth(shapes: Shapes, shape: Any, x: float, y: float) -> tuple[float, float
         nx, ny = (dx / distance, dy / distance) if distance > 0 else (1.0, 0.0)
         return _CIRCLE_INSIDE * shape.radius - distance, nx, ny
     least, nx, ny = math.inf, 0.0, 0.0
-    for face in shapes.placed[shape.first : shape.first + shape.count]:
+    for at in range(np.uint32(shape.first), np.uint32(shape.first + shape.count)):
+        face = shapes.placed[at]
         depth = (face.x - x) * face.nx + (face.y - y) * face.ny
         least, nx, ny = (depth, face.nx, face.ny) if depth < least else (least, nx, ny)
     return least, nx, ny
 
 
 @inline
-def _shape_at(solids: Solids, x: float, y: float) -> int:
-    """The first solid shape that holds a point, or −1."""
-    column, row = _strip(solids.frame, 0, x), _strip(solids.frame, 1, y)
+def _shape_in(solids: Solids, column: Any, row: Any, x: float, y: float) -> int:
     for word in range(solids.masks.shape[2]):
         bits = solids.masks[0, column, word] & solids.masks[1, row, word]
         while bits:
@@ -86,6 +86,12 @@ def _shape_at(solids: Solids, x: float, y: float) -> int:
                 return int(index)
             bits &= bits - np.uint64(1)
     return -1
+
+
+@inline
+def _shape_at(solids: Solids, x: float, y: float) -> int:
+    """The first solid shape that holds a point, or −1."""
+    return _shape_in(solids, _strip(solids.frame, 0, x), _strip(solids.frame, 1, y), x, y)
 
 
 @inline
@@ -164,9 +170,14 @@ def _new_place(
 def _first_inside(drops: Columns, solids: Solids) -> int:
     """It charts the solids first."""
     _chart(solids)
-    for row in range(len(drops.x)):
-        if _shape_at(solids, drops.x[row], drops.y[row]) >= 0:
-            return row
+    columns, rows = on_stack(BLOCK, np.uint32), on_stack(BLOCK, np.uint32)
+    for start in range(0, len(drops.x), BLOCK):
+        xs, ys = drops.x[start : start + BLOCK], drops.y[start : start + BLOCK]
+        for at in range(len(xs)):
+            columns[at], rows[at] = _strip(solids.frame, 0, xs[at]), _strip(solids.frame, 1, ys[at])
+        for at in range(len(xs)):
+            if _shape_in(solids, columns[at], rows[at], xs[at], ys[at]) >= 0:
+                return start + at
     return len(drops.x)
 
 

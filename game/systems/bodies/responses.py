@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from game.components import Floats, Records
-from game.numerics.jit import kernel
+from game.numerics.jit import kernel, routine
 from game.storage.bodies import Contacts
 from game.storage.world import singleton
 from game.systems.bodies import packing
@@ -38,10 +38,6 @@ class Responses:
         trial = Constraints(copies[0], packed.ground, copies[1], copies[2], self.field.dt)
         _try(*given, trial, self.field, self.records)
 
-    def load(self, impulses: Floats, velocities: Floats, added_masses: Floats) -> None:
-        """Hand the pressure solve's result to the bodies' own solver."""
-        _load(self.records, impulses, velocities, added_masses, self.field.dt, self.bodies)
-
 
 @kernel
 def _try(
@@ -73,8 +69,8 @@ def _try(
         bodies[row].gravity_y = trial.bodies[row].gravity_y
 
 
-@kernel
-def _load(
+@routine
+def load_bodies(
     responses: Records,
     impulses: Floats,
     velocities: Floats,
@@ -82,7 +78,10 @@ def _load(
     dt: float,
     bodies: Records,
 ) -> None:
-    """It bounds them: water that is trapped between jammed bodies can ask for any pressure."""
+    """Hand the pressure solve's result to the bodies' own solver.
+
+    It is bounded, since water that is trapped between jammed bodies can ask for any pressure.
+    """
     for row in range(len(bodies)):
         body, response = bodies[row], responses[row]
         body.added_mass = added[row] + response.borrowed * (added[row] > 0)

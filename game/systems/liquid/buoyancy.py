@@ -105,7 +105,7 @@ def _cholesky(matrix: Floats, lower: Floats) -> None:
             lower[3 * row + column] = math.sqrt(rest) if row == column else rest / lower[4 * column]
 
 
-@kernel
+@routine
 def find_ties(
     patches: Records, responses: Records, outlines: Outlines, roots: Floats, ties: Records
 ) -> int:
@@ -127,7 +127,7 @@ def find_ties(
     return count
 
 
-@kernel
+@routine
 def move_faces(
     patches: Records,
     responses: Records,
@@ -159,7 +159,7 @@ def move_faces(
         face.u, face.v = velocity[0] - velocity[2] * patch.y, velocity[1] + velocity[2] * patch.x
 
 
-@kernel
+@routine
 def estimate_added_mass(
     patches: Records,
     pieces: Records,

@@ -5,109 +5,111 @@ in every tick, it would hold a body down as glue does. So it is given the flow t
 present velocities need, and only a change in them costs pressure.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Floats, Records
 from game.numerics.intrinsics import on_stack
-from game.numerics.jit import inline, kernel, routine
+from game.numerics.jit import routine
 from game.scene.params import Vec
-from game.systems.liquid.mesh import NONE
+from game.systems.liquid.mesh import NONE, Indices, Mesh
 from game.systems.liquid.velocity import follow_walls
 
 _SLIT = 0.5  # of a piece's side; a narrower opening counts in proportion
 _SEEP = 1e-5  # of a link within a film, so that a film with no mouth has a solution too
-_BESIDE, _ON_BODY = -2, -3  # marks for a film's pieces before they are numbered
+# Marks for the cut pieces of water that hold no droplet, before those of the films are numbered.
+_EMPTY, _BESIDE, _ON_BODY = -2, -3, -4
 
-Rows = NDArray[np.int64]
 
+class Films(NamedTuple):
+    """Work space."""
 
-@inline
-def _is_empty(pieces: Records, sums: Records, index: int) -> bool:
-    piece = pieces[index]
-    cut = piece.stop_face > piece.first_face
-    return bool(cut and piece.unknown != NONE and not piece.shore and sums[index].count == 0)
+    rows: Indices  # each piece's unknown, or NONE
+    near: Indices  # the links of the empty pieces
+    ground: Floats
+    couplings: Records
+    places: NDArray[np.uint32]
+    inflow: Floats
+    potential: Floats
 
 
 @routine
 def number_films(
-    patches: Records,
-    pieces: Records,
-    faces: Records,
-    links: Records,
-    sums: Records,
-    bodies: Records,
-    rows: Rows,
-) -> int:
-    """Number the empty pieces on or beside a body, and give its faces its present velocity."""
-    rows[:], found = NONE, False
+    cut: Mesh, patches: Records, sums: Records, bodies: Records, films: Films
+) -> tuple[int, int]:
+    """Number the empty pieces on or beside a body, and give its faces its present velocity.
+
+    Returns how many there are, and how many links are near.
+    """
+    rows, count, listed = films.rows, 0, 0
+    for index in range(len(cut.pieces)):
+        rows[index] = NONE
+    for face in cut.faces:
+        own = np.uint32(face.piece)
+        empty = (cut.pieces[own].unknown != NONE) & (not cut.pieces[own].shore)
+        rows[own] = _EMPTY if empty & (sums[own].count == 0) else NONE
     for patch in patches:
-        face, body = faces[patch.face], bodies[patch.body]
+        face, body = cut.faces[patch.face], bodies[patch.body]
         face.u, face.v = body.vx - body.omega * patch.y, body.vy + body.omega * patch.x
-        if patch.row != NONE and _is_empty(pieces, sums, face.piece):
-            rows[face.piece], found = _ON_BODY, True
-    if not found:
-        return 0
-    for link in links:  # a sliver that lies broadside on to water is carried by that water
-        for index, other in ((link.low, link.high), (link.high, link.low)):
-            if rows[index] != NONE and link.aperture > _SLIT and not _is_empty(pieces, sums, other):
-                rows[index] = NONE
-    for link in links:
-        if min(rows[link.low], rows[link.high]) == _ON_BODY:
-            for index in (link.low, link.high):
-                if rows[index] == NONE and _is_empty(pieces, sums, index):
-                    rows[index] = _BESIDE
-    count = 0
-    for index in range(len(rows)):
-        if rows[index] != NONE:
-            rows[index], count = count, count + 1
-    return count
+        if patch.row != NONE and rows[np.uint32(face.piece)] != NONE:
+            rows[np.uint32(face.piece)] = _ON_BODY
+    for at in range(len(cut.links)):
+        link, films.near[np.uint32(listed)] = cut.links[at], at
+        listed += min(rows[link.low], rows[link.high]) != NONE
+    for at in films.near[:listed]:  # a sliver that lies broadside on to water is carried by that
+        link = cut.links[at]
+        if link.aperture > _SLIT and max(rows[link.low], rows[link.high]) == NONE:
+            rows[link.low if rows[link.low] != NONE else link.high] = _EMPTY
+    for at in films.near[:listed]:
+        low, high = cut.links[at].low, cut.links[at].high
+        if min(rows[low], rows[high]) == _ON_BODY and max(rows[low], rows[high]) == _EMPTY:
+            rows[low if rows[low] == _EMPTY else high] = _BESIDE
+    for face in cut.faces:
+        own = np.uint32(face.piece)
+        if rows[own] < _EMPTY:
+            rows[own], count = count, count + 1
+        elif rows[own] == _EMPTY:
+            rows[own] = NONE
+    return count, listed
 
 
 @routine
-def assemble(
-    pieces: Records,
-    faces: Records,
-    links: Records,
-    rows: Rows,
-    fall: Vec,
-    ground: Floats,
-    couplings: Records,
-    places: NDArray[np.uint32],
-    inflow: Floats,
-) -> int:
+def assemble(cut: Mesh, films: Films, size: int, listed: int, fall: Vec) -> int:
     """The pressure equations of the films alone, less this tick's `fall`. Returns the couplings."""
-    for row in range(len(ground)):
-        ground[row] = inflow[row] = 0.0
-    count = 0
-    for link in links:
+    rows, ground, inflow, count = films.rows, films.ground, films.inflow, 0
+    for row in range(size):
+        ground[row] = inflow[row] = films.potential[row] = 0.0
+    for at in films.near[:listed]:
+        link = cut.links[at]
         low, high = rows[link.low], rows[link.high]
-        if low == NONE and high == NONE:
-            continue
         flux = link.aperture * (link.flow - fall[link.axis])
         for row, sign in ((low, -1.0), (high, 1.0)):
             if row != NONE:
                 ground[row] += link.aperture * (_SEEP if min(low, high) != NONE else 1.0)
                 inflow[row] += sign * flux
         if low != NONE and high != NONE:
-            pair, count = couplings[count], count + 1
+            pair, count = films.couplings[count], count + 1
             pair.low, pair.high, pair.weight = min(low, high), max(low, high), link.aperture
-    for face in faces:
-        if rows[face.piece] != NONE:
-            inflow[rows[face.piece]] -= face.u * face.dy - face.v * face.dx
-            places[rows[face.piece]] = pieces[face.piece].place
-    for row in range(len(ground)):
+    for face in cut.faces:
+        row = rows[np.uint32(face.piece)]
+        if row != NONE:
+            inflow[row] -= face.u * face.dy - face.v * face.dx
+            films.places[row] = cut.pieces[face.piece].place
+    for row in range(size):
         ground[row] += 1e-9
     return count
 
 
-@kernel
-def add_flow(links: Records, rows: Rows, potential: Floats, fastest: float) -> None:
+@routine
+def add_flow(links: Records, films: Films, listed: int, fastest: float) -> None:
     """This flow costs no energy, so what is past `fastest` is left to the pressure."""
-    for link in links:
-        low, high = rows[link.low], rows[link.high]
+    potential = films.potential
+    for at in films.near[:listed]:
+        low, high = films.rows[links[at].low], films.rows[links[at].high]
         flow = (potential[low] if low != NONE else 0.0) - (potential[high] if high != NONE else 0.0)
-        link.flow += min(max(flow, -fastest), fastest)
+        links[at].flow += min(max(flow, -fastest), fastest)
 
 
 @routine

@@ -48,14 +48,19 @@ def assemble(
     couplings: Records,
     places: NDArray[np.uint32],
     guess: Floats,
+    vented: NDArray[np.bool_],
 ) -> int:
-    """Fill in the matrix, and a guess at the pressures. Returns the number of couplings."""
+    """Fill in the matrix, a guess at the pressures, and which water is `vented`.
+
+    Returns the number of couplings.
+    """
     waters = len(ground) - len(pockets)
     for index in range(len(pieces)):
         piece = pieces[index]
         if piece.unknown != NONE:
             row = np.uint32(piece.unknown)
             ground[row], places[row], guess[row] = _SEALED, piece.place, 0.0
+            vented[row] = piece.vented
             if piece.drain:
                 ground[row] += _drain_conductance(piece, sums[index], tick)
     for index in range(len(pockets)):
@@ -191,7 +196,7 @@ def set_gauge(pieces: Records, volumes: Floats, least: Floats, pressures: Floats
 
 @kernel
 def cavitate(
-    pieces: Records,
+    vented: NDArray[np.bool_],
     tick: Tick,
     slack: float,
     surplus: Floats,
@@ -205,14 +210,11 @@ def cavitate(
     the net flow into it, shows that it would be squeezed.
     """
     changed = 0
-    for piece in pieces:
-        if piece.unknown != NONE:
-            row, least = np.uint32(piece.unknown), 0.0 if piece.vented else -tick.atmosphere
-            pin = surplus[row] <= 0 if pinned[row] else pressures[row] < least - slack
-            changed += pin != pinned[row]
-            pinned[row] = pin
-            if pin:
-                pressures[row] = least
+    for row in range(len(vented)):
+        least = 0.0 if vented[row] else -tick.atmosphere
+        pin = surplus[row] <= 0 if pinned[row] else pressures[row] < least - slack
+        changed += pin != pinned[row]
+        pinned[row], pressures[row] = pin, least if pin else pressures[row]
     return changed
 
 

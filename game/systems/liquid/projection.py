@@ -47,8 +47,9 @@ class Projection:
         ground, places = scratch.take("ground", float, size), scratch.take("at", np.uint32, size)
         couplings = scratch.take("couplings", COUPLING, len(cut.links))
         self.pressures = scratch.take("pressures", float, size)
+        self._vented = scratch.take("vented", np.bool_, waters)
         given = cut.pieces, cut.links, cut.shore, sums, pockets, tick, kick
-        count = pressure.assemble(*given, ground, couplings, places, self.pressures)
+        count = pressure.assemble(*given, ground, couplings, places, self.pressures, self._vented)
         self._graph = Graph(ground, couplings[:count], places)
         self._equations = Equations(scratch.part("pressure"), self._graph)
         self.flows = scratch.take("flows", mesh.FLOW, len(cut.pieces))
@@ -63,8 +64,7 @@ class Projection:
     def run(self) -> None:
         cut, bodies = self._mesh, self._bodies
         if bodies:
-            bodies.meet(cut, self._sums, self._waters, self._tick)
-            bodies.join(self._equations, self._sealed)
+            bodies.join(cut, self._sums, self._waters, self._tick, self._equations, self._sealed)
         self._project(guessed=len(self._pockets) > 0)
         self._diffuse()
         corrections = self._find_corrections()
@@ -75,8 +75,6 @@ class Projection:
 
     def _project(self, *, guessed: bool) -> None:
         pressures, bodies = self.pressures, self._bodies
-        if bodies:
-            bodies.press()
         self._solve(guessed)
         if bodies:
             bodies.press(pressures)
@@ -102,7 +100,9 @@ class Projection:
             if not last or not (self._has_pins or least <= -slack):
                 break
             surplus = equations.residual(inflow, pressures) if self._has_pins else inflow
-            if not pressure.cavitate(cut.pieces, tick, slack, surplus, equations.pinned, pressures):
+            if not pressure.cavitate(
+                self._vented, tick, slack, surplus, equations.pinned, pressures
+            ):
                 break
             lack, self._has_pins = equations.residual(inflow, pressures), True
             equations.pin()
@@ -127,6 +127,8 @@ class Projection:
             self._bodies.shear(self.flows, self._slip)
         if thick:
             viscosity.slow_links(cut.links, self._slip)
+            if self._bodies:
+                self._bodies.press()
             self._project(guessed=True)
 
     def _find_corrections(self) -> Floats:
