@@ -15,6 +15,7 @@ from game.numerics import threads
 from game.numerics.blocks import RUN, list_flagged, share_of
 from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline, kernel
+from game.numerics.lanes import lanes, load
 from game.systems.collision.grid import Grid, clearance, column_at, entries_between, row_at
 from game.systems.collision.kinematic_walls import KinematicWalls
 from game.systems.collision.static_colliders import (
@@ -29,7 +30,11 @@ from game.systems.collision.time_of_impact import SKIN
 # A segment whose ends go straight from their first poses to their last.
 PASSAGE = np.dtype(
     [
-        ("box", float, 4),  # left, bottom, right and top of all its poses
+        (
+            "box",
+            np.float32,
+            4,
+        ),  # left, bottom, right and top of all its poses; rounding keeps order
         ("before", float, 4),  # its first end, and its extent
         ("after", float, 4),
         ("margin", float),  # how far the true one strays from it, times its length
@@ -94,15 +99,19 @@ def _passes(passage: Any, x: float, y: float, end_x: float, end_y: float) -> boo
 @inline
 def _passes_all(grid: Grid, passages: Records, x: float, y: float, dx: float, dy: float) -> bool:
     left, right, bottom, top = min(x, x + dx), max(x, x + dx), min(y, y + dy), max(y, y + dy)
+    path, near = lanes(right, top, left, bottom), on_stack(RUN, np.uint32)
     first, last = column_at(grid, left), column_at(grid, right)
     for row in range(row_at(grid, bottom), row_at(grid, top) + 1):
         start, stop = entries_between(grid, row, first, last)
-        for entry in range(np.uint32(start), np.uint32(stop)):
-            passage = passages[np.uint32(grid.entries[entry])]
-            box = passage.box
-            gap = max(max(box[0] - right, left - box[2]), max(box[1] - top, bottom - box[3]))
-            if gap <= 0 and not _passes(passage, x, y, x + dx, y + dy):
-                return False
+        for block in range(start, stop, RUN):
+            count = 0
+            for entry in range(np.uint32(block), np.uint32(min(block + RUN, stop))):
+                index = near[np.uint32(count)] = np.uint32(grid.entries[entry])
+                gaps = (load(passages[index].box) - path) * lanes(1, 1, -1, -1)
+                count += max(max(gaps[0], gaps[1]), max(gaps[2], gaps[3])) <= 0
+            for index in near[:count]:
+                if not _passes(passages[index], x, y, x + dx, y + dy):
+                    return False
     return True
 
 

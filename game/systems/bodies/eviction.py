@@ -77,7 +77,9 @@ def _depth(shapes: Shapes, shape: Any, x: float, y: float) -> tuple[float, float
 
 
 @inline
-def _shape_in(solids: Solids, column: Any, row: Any, x: float, y: float) -> int:
+def _shape_at(solids: Solids, x: float, y: float) -> int:
+    """The first solid shape that holds a point, or −1."""
+    column, row = _strip(solids.frame, 0, x), _strip(solids.frame, 1, y)
     for word in range(solids.masks.shape[2]):
         bits = solids.masks[0, column, word] & solids.masks[1, row, word]
         while bits:
@@ -86,12 +88,6 @@ def _shape_in(solids: Solids, column: Any, row: Any, x: float, y: float) -> int:
                 return int(index)
             bits &= bits - np.uint64(1)
     return -1
-
-
-@inline
-def _shape_at(solids: Solids, x: float, y: float) -> int:
-    """The first solid shape that holds a point, or −1."""
-    return _shape_in(solids, _strip(solids.frame, 0, x), _strip(solids.frame, 1, y), x, y)
 
 
 @inline
@@ -171,13 +167,20 @@ def _first_inside(drops: Columns, solids: Solids) -> int:
     """It charts the solids first."""
     _chart(solids)
     columns, rows = on_stack(BLOCK, np.uint32), on_stack(BLOCK, np.uint32)
+    boxed = on_stack(BLOCK, np.uint32)
     for start in range(0, len(drops.x), BLOCK):
         xs, ys = drops.x[start : start + BLOCK], drops.y[start : start + BLOCK]
         for at in range(len(xs)):
             columns[at], rows[at] = _strip(solids.frame, 0, xs[at]), _strip(solids.frame, 1, ys[at])
-        for at in range(len(xs)):
-            if _shape_in(solids, columns[at], rows[at], xs[at], ys[at]) >= 0:
-                return start + at
+        count, masks = 0, solids.masks
+        for at in range(len(xs)):  # with no branch, which would be a guess
+            bits = np.uint64(0)
+            for word in range(masks.shape[2]):
+                bits |= masks[0, columns[at], word] & masks[1, rows[at], word]
+            boxed[np.uint32(count)], count = at, count + (bits != 0)
+        for at in boxed[:count]:
+            if _shape_at(solids, xs[at], ys[at]) >= 0:
+                return start + int(at)
     return len(drops.x)
 
 

@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 
 from game.components import CANDIDATE, Columns
+from game.numerics.blocks import RUN, list_flagged
+from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline, kernel
 from game.systems.bodies.settling import close_reserves, open_reserves, settle
 from game.systems.bodies.soft_step import Constraints
@@ -56,15 +58,18 @@ def sweep_near_bodies(
     fewest = (len(system.contacts) + 4 * len(system.joints)) // _CONSTRAINTS_A_DROPLET
     recoil.given[0], settled = 0.0, 0.0
     open_reserves(system)
-    for row in range(rows):
-        if not drops.state[row] & CANDIDATE:
-            continue
-        mass = liquid_mass or drops.mass[row]
-        if sweep_along_chords(drops, np.uint64(row), elapsed, field, static, kinematic, mass):
-            left, swept = left | drops.state[row], swept + 1
-            if recoil.given[0] - settled > _RECOIL and swept > fewest:
-                settle(system, field.dt)
-                swept, settled = 0, recoil.given[0]
+    listed = on_stack(RUN, np.int64)
+    for start in range(0, rows, RUN):
+        count = list_flagged(
+            drops.state, start, min(start + RUN, rows), CANDIDATE, listed, plain(0)
+        )
+        for row in listed[:count]:
+            mass = liquid_mass or drops.mass[row]
+            if sweep_along_chords(drops, np.uint64(row), elapsed, field, static, kinematic, mass):
+                left, swept = left | drops.state[row], swept + 1
+                if recoil.given[0] - settled > _RECOIL and swept > fewest:
+                    settle(system, field.dt)
+                    swept, settled = 0, recoil.given[0]
     _add_swirl(system)
     for _ in range(max(_LAST_PASSES[0], _LAST_PASSES[1] - fewest) if recoil.given[0] else 0):
         settle(system, field.dt)

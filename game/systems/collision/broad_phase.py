@@ -14,7 +14,7 @@ from game.numerics.blocks import BLOCK, RUN, Block, BlockSteps, list_flagged
 from game.numerics.integrators import longest_path
 from game.numerics.intrinsics import on_stack, plain, prefetch
 from game.numerics.jit import inline
-from game.systems.collision.grid import NEAR_CELLS, Grid, cell_at, clearance
+from game.systems.collision.grid import NEAR_CELLS, Grid, cell_at
 from game.systems.collision.static_colliders import StaticColliders, distance_along, height_above
 from game.systems.collision.time_of_impact import SKIN
 
@@ -129,9 +129,16 @@ def _test_kinematic_walls(
     margin: Floats, steps: BlockSteps, block: Block, grid: Grid, dt: float
 ) -> None:
     """Holds every droplet that CollisionSystem would find within a moving wall's reach."""
-    for row in range(len(block.x) if len(grid.entries) else 0):
+    if len(grid.entries) == 0:
+        return
+    cells, gaps = on_stack(BLOCK, np.uint32), on_stack(BLOCK, np.uint8)
+    for row in range(len(block.x)):  # in three loops, of which two vectorise
+        cells[row] = cell_at(grid, block.x[row], block.y[row])
+    for row in range(len(block.x)):
+        gaps[row] = grid.gaps[cells[row]]
+    for row in range(len(block.x)):
         reach = longest_path(block.vx[row], block.vy[row], steps.ax[row], steps.ay[row], dt)
-        margin[row] = min(margin[row], clearance(grid, block.x[row], block.y[row]) - reach)
+        margin[row] = min(margin[row], (float(gaps[row]) - 1.0) * (1 / grid.per_metre) - reach)
 
 
 @inline

@@ -10,7 +10,7 @@ from game.systems.bodies.responses import load_bodies
 from game.systems.bodies.shapes import turned
 from game.systems.liquid import buoyancy
 from game.systems.liquid.buoyancy import Outlines
-from game.systems.liquid.films import Films, add_flow, assemble, number_films
+from game.systems.liquid.films import Films, carry_films
 from game.systems.liquid.mesh import LiquidGrid, Mesh
 from game.systems.liquid.tick import Tick
 
@@ -75,51 +75,28 @@ def begin(
 
 
 @kernel
-def meet(
+def join(
     cut: Mesh,
     sums: Records,
     waters: int,
     tick: Tick,
     fall: Vec,
-    outlines: Outlines,
-    loads: Loads,
-    patches: Records,
-    films: Films,
-) -> tuple[int, int, int, int]:
-    """Returns how many patches there are, and the films' unknowns, near links and couplings."""
-    found = buoyancy.find_patches(
-        cut.grid,
-        cut.segments,
-        cut.pieces,
-        cut.faces,
-        sums,
-        waters,
-        tick,
-        outlines,
-        loads.sums[KNOWN],
-        patches,
-    )
-    size, listed = number_films(cut, patches[:found], sums, outlines.bodies, films)
-    return found, size, listed, assemble(cut, films, size, listed, fall) if size else 0
-
-
-@kernel
-def tie(
-    links: Records,
-    faces: Records,
-    patches: Records,
-    films: Films,
-    listed: int,
     fastest: float,
     outlines: Outlines,
     loads: Loads,
+    films: Films,
     roots: Floats,
+    patches: Records,
     ties: Records,
-) -> int:
-    """Once the films are solved. The faces move as under no pressure. Returns the ties' count."""
-    add_flow(links, films, listed, fastest)
-    _press(patches, films.potential[:0], loads, faces)
-    return buoyancy.find_ties(patches, loads.responses, outlines, roots, ties)
+) -> tuple[int, int]:
+    """Returns how many patches and ties there are. The faces then move as under no pressure."""
+    known = loads.sums[KNOWN]
+    found = buoyancy.find_patches(
+        cut.grid, cut.segments, cut.pieces, cut.faces, sums, waters, tick, outlines, known, patches
+    )
+    carry_films(cut, patches[:found], sums, outlines.bodies, fall, fastest, films)
+    _press(patches[:found], films.vectors[0][:0], loads, cut.faces)
+    return found, buoyancy.find_ties(patches[:found], loads.responses, outlines, roots, ties)
 
 
 @kernel

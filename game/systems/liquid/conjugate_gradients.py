@@ -69,7 +69,7 @@ class Equations:
                 take("ties", TIE, len(ties) * nodes.bit_length()),
                 take("tie heads", np.int32, nodes),
                 take("tied inverse", np.float32, nodes),
-                take("motions", MOTION, bodies),
+                self._scratch.rows("motions", self._depths + 1, bodies, MOTION),
             ),
         )
         tie_bodies(ties, self._depths, self._grids, self._bodies)
@@ -89,7 +89,7 @@ class Equations:
 
     def residual(self, wanted: Floats, values: Floats) -> Floats:
         """`wanted` less the matrix times `values`. It lasts until the next call."""
-        motions = np.zeros((len(self._bodies.motions) if self._bodies else 0, 3))
+        motions = np.zeros((self._bodies.motions.shape[1] if self._bodies else 0, 3))
         residual = self._scratch.take("residual", float, len(values))
         find_residual(*self._graph[:2], self._ties, motions, wanted, values, residual)
         return residual

@@ -8,19 +8,21 @@ present velocities need, and only a change in them costs pressure.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from game.components import Floats, Records
 from game.numerics.intrinsics import on_stack
-from game.numerics.jit import routine
+from game.numerics.jit import inline, routine
 from game.scene.params import Vec
 from game.systems.liquid.mesh import NONE, Indices, Mesh
 from game.systems.liquid.velocity import follow_walls
 
 _SLIT = 0.5  # of a piece's side; a narrower opening counts in proportion
-_SEEP = 1e-5  # of a link within a film, so that a film with no mouth has a solution too
+_SEEP = 1e-5  # of each link, so that a film with no mouth has a solution too
 # Marks for the cut pieces of water that hold no droplet, before those of the films are numbered.
 _EMPTY, _BESIDE, _ON_BODY = -2, -3, -4
+_DIAGONAL, _INFLOW, _POTENTIAL, _SEARCH, _PRODUCT = range(5)  # the vectors
+_ERROR = 1e-3
+_MOST_ITERATIONS = 500
 
 
 class Films(NamedTuple):
@@ -28,15 +30,12 @@ class Films(NamedTuple):
 
     rows: Indices  # each piece's unknown, or NONE
     near: Indices  # the links of the empty pieces
-    ground: Floats
     couplings: Records
-    places: NDArray[np.uint32]
-    inflow: Floats
-    potential: Floats
+    vectors: Floats
 
 
-@routine
-def number_films(
+@inline
+def _number(
     cut: Mesh, patches: Records, sums: Records, bodies: Records, films: Films
 ) -> tuple[int, int]:
     """Number the empty pieces on or beside a body, and give its faces its present velocity.
@@ -75,19 +74,19 @@ def number_films(
     return count, listed
 
 
-@routine
-def assemble(cut: Mesh, films: Films, size: int, listed: int, fall: Vec) -> int:
+@inline
+def _assemble(cut: Mesh, films: Films, size: int, listed: int, fall: Vec) -> int:
     """The pressure equations of the films alone, less this tick's `fall`. Returns the couplings."""
-    rows, ground, inflow, count = films.rows, films.ground, films.inflow, 0
+    rows, diagonal, inflow, count = films.rows, films.vectors[_DIAGONAL], films.vectors[_INFLOW], 0
     for row in range(size):
-        ground[row] = inflow[row] = films.potential[row] = 0.0
+        diagonal[row], inflow[row] = 1e-9, 0.0
     for at in films.near[:listed]:
         link = cut.links[at]
         low, high = rows[link.low], rows[link.high]
         flux = link.aperture * (link.flow - fall[link.axis])
         for row, sign in ((low, -1.0), (high, 1.0)):
             if row != NONE:
-                ground[row] += link.aperture * (_SEEP if min(low, high) != NONE else 1.0)
+                diagonal[row] += link.aperture * (1 + _SEEP)
                 inflow[row] += sign * flux
         if low != NONE and high != NONE:
             pair, count = films.couplings[count], count + 1
@@ -96,20 +95,58 @@ def assemble(cut: Mesh, films: Films, size: int, listed: int, fall: Vec) -> int:
         row = rows[np.uint32(face.piece)]
         if row != NONE:
             inflow[row] -= face.u * face.dy - face.v * face.dx
-            films.places[row] = cut.pieces[face.piece].place
-    for row in range(size):
-        ground[row] += 1e-9
     return count
 
 
+@inline
+def _solve(couplings: Records, vectors: Floats, size: int) -> None:
+    """Conjugate gradients, scaled by the diagonal: films are too small to repay a multigrid."""
+    diagonal, residual, potential = vectors[_DIAGONAL], vectors[_INFLOW], vectors[_POTENTIAL]
+    search, product, goal, last = vectors[_SEARCH], vectors[_PRODUCT], 0.0, np.inf
+    for row in range(size):
+        potential[row] = search[row] = 0.0
+    for _ in range(_MOST_ITERATIONS):
+        error = curvature = 0.0
+        for row in range(size):
+            error += residual[row] * residual[row] / diagonal[row]
+        goal = goal or _ERROR * _ERROR * error
+        if not error > goal:
+            return
+        for row in range(size):
+            search[row] = residual[row] / diagonal[row] + error / last * search[row]
+            product[row] = diagonal[row] * search[row]
+        for pair in couplings:
+            product[pair.low] -= pair.weight * search[pair.high]
+            product[pair.high] -= pair.weight * search[pair.low]
+        for row in range(size):
+            curvature += search[row] * product[row]
+        for row in range(size):
+            potential[row] += error / curvature * search[row]
+            residual[row] -= error / curvature * product[row]
+        last = error
+
+
 @routine
-def add_flow(links: Records, films: Films, listed: int, fastest: float) -> None:
+def carry_films(
+    cut: Mesh,
+    patches: Records,
+    sums: Records,
+    bodies: Records,
+    fall: Vec,
+    fastest: float,
+    films: Films,
+) -> None:
     """This flow costs no energy, so what is past `fastest` is left to the pressure."""
-    potential = films.potential
+    size, listed = _number(cut, patches, sums, bodies, films)
+    if not size:
+        return
+    _solve(films.couplings[: _assemble(cut, films, size, listed, fall)], films.vectors, size)
+    potential = films.vectors[_POTENTIAL]
     for at in films.near[:listed]:
-        low, high = films.rows[links[at].low], films.rows[links[at].high]
+        link = cut.links[at]
+        low, high = films.rows[link.low], films.rows[link.high]
         flow = (potential[low] if low != NONE else 0.0) - (potential[high] if high != NONE else 0.0)
-        links[at].flow += min(max(flow, -fastest), fastest)
+        link.flow += min(max(flow, -fastest), fastest)
 
 
 @routine

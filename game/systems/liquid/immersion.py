@@ -19,7 +19,7 @@ from game.systems.collision.static_colliders import StaticColliders
 from game.systems.liquid import body_stages, buoyancy
 from game.systems.liquid.body_stages import Loads
 from game.systems.liquid.buoyancy import Outlines
-from game.systems.liquid.conjugate_gradients import Equations, Graph
+from game.systems.liquid.conjugate_gradients import Equations
 from game.systems.liquid.films import Films
 from game.systems.liquid.mesh import NONE, PATCH, SEGMENT, LiquidGrid, Mesh
 from game.systems.liquid.multigrid import COUPLING, TIE
@@ -29,7 +29,6 @@ from game.systems.liquid.tick import Tick
 # Cells by which a solid's edges are moved in. That leaves a film between it and what it rests on,
 # so that a sunken crate has its upthrust, and rising water lifts a stranded one.
 _INSET = 0.04
-_FILM_ERROR = 1e-3
 _FILM_SPEED = 4.0  # times √(g · cell)
 # Cells. An outline within one cell cuts nothing, so a smaller body is shown to the liquid at this
 # radius, and takes its own share of the forces.
@@ -75,22 +74,19 @@ class Immersion:
     ) -> None:
         """Give the films their flow, and make the bodies part of the pressure equations."""
         self._mesh, self._tick, scratch, field = cut, tick, self._scratch, self._field
-        patches, films = scratch.at_least("patches", PATCH, len(cut.faces)), self._room_for_films()
-        fall = field.gravity_x * field.dt, field.gravity_y * field.dt
-        bodies = self._outlines, self._loads
-        found, size, listed, pairs = body_stages.meet(
-            cut, sums, waters, tick, fall, *bodies, patches, films
+        count, room = len(self._loads.responses), scratch.at_least
+        films = Films(
+            room("film rows", np.int32, len(cut.pieces)),
+            room("film links", np.int32, len(cut.links)),
+            room("film couplings", COUPLING, len(cut.links)),
+            scratch.rows("film vectors", 5, len(cut.faces)),
         )
-        self.patches = patches[:found]
-        if size:
-            graph = Graph(films.ground[:size], films.couplings[:pairs], films.places[:size])
-            Equations(scratch.part("films"), graph).solve(
-                films.inflow, films.potential[:size], _FILM_ERROR
-            )
+        patches, ties = room("patches", PATCH, len(cut.faces)), room("ties", TIE, len(cut.faces))
+        fall = field.gravity_x * field.dt, field.gravity_y * field.dt
         fastest = _FILM_SPEED * math.sqrt(field.gravity / self._grid.scale)
-        ties, count = scratch.at_least("ties", TIE, found), len(self._loads.responses)
-        given = cut.links, cut.faces, self.patches, films, listed if size else 0, fastest
-        ties = ties[: body_stages.tie(*given, *bodies, np.empty((count, 9)), ties)]
+        given = cut, sums, waters, tick, fall, fastest, self._outlines, self._loads
+        found, tied = body_stages.join(*given, films, np.empty((count, 9)), patches, ties)
+        self.patches, ties = patches[:found], ties[:tied]
         if sealed is not None:
             groups = cut.pieces["parent"][cut.pieces["unknown"] != NONE]
             in_order = ties.take(ties["body"].argsort(kind="stable"))
@@ -110,18 +106,6 @@ class Immersion:
         """Hand the bodies their loads, and move their segments as they then will."""
         bodies = self._edges, self._outlines, self._loads, np.zeros(len(self._loads.responses))
         body_stages.finish(self._mesh, self.patches, pressures, self._tick.dt, *bodies)
-
-    def _room_for_films(self) -> Films:
-        room, cut = self._scratch.at_least, self._mesh
-        return Films(
-            room("film rows", np.int32, len(cut.pieces)),
-            room("film links", np.int32, len(cut.links)),
-            room("film ground", float, len(cut.faces)),
-            room("film couplings", COUPLING, len(cut.links)),
-            room("film places", np.uint32, len(cut.faces)),
-            room("film inflow", float, len(cut.faces)),
-            room("film potential", float, len(cut.faces)),
-        )
 
 
 def immerse(

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Records
-from game.numerics.jit import inline, routine
+from game.numerics.jit import inline
 from game.numerics.lanes import lanes, load, store
 from game.systems.liquid.mesh import NONE, Indices, record
 
@@ -48,7 +48,7 @@ class Coupled(NamedTuple):
     ties: Records
     heads: Indices  # each node's list of them
     inverse: Singles  # of the diagonal, with them
-    motions: Records  # work space
+    motions: Records  # work space: a row for each level, and one more
 
 
 @inline
@@ -69,18 +69,16 @@ def _move(tie: Any, motions: Records, value: Any) -> None:
     store(motion, load(motion) + load(tie.push) * value)
 
 
-@routine
-def _find_motions(ties: Records, motions: Records, values: Singles) -> None:
+@inline
+def _stop(motions: Records) -> None:
     for motion in motions:
         store(motion.value, lanes(0, 0, 0, 0))
-    for tie in ties:
-        _move(tie, motions, values[tie.node])
 
 
 @inline
-def _relax_tied(bodies: Coupled, node: Any, lack: Any) -> Any:
+def _relax_tied(bodies: Coupled, depth: int, node: Any, lack: Any) -> Any:
     """A node's change. The motions follow it, so the sweep is exact for the bodies too."""
-    ties, motions, at = bodies.ties, bodies.motions, bodies.heads[node]
+    ties, motions, at = bodies.ties, bodies.motions[depth], bodies.heads[node]
     while at != NONE:
         tie = ties[np.uint32(at)]
         lack, at = lack - _displaced(tie, motions), tie.next
@@ -107,9 +105,12 @@ def multiply(grids: Hierarchy, bodies: Coupled | None, values: Singles, product:
         product[pair.low] += flow
         product[pair.high] -= flow
     if bodies is not None:
-        _find_motions(bodies.ties[: end.tie], bodies.motions, values)
-        for tie in bodies.ties[: end.tie]:
-            product[tie.node] += _displaced(tie, bodies.motions)
+        ties, motions = bodies.ties[: end.tie], bodies.motions[0]
+        _stop(motions)
+        for tie in ties:
+            _move(tie, motions, values[tie.node])
+        for tie in ties:
+            product[tie.node] += _displaced(tie, motions)
 
 
 @inline
@@ -122,11 +123,12 @@ def _descend(
     for node in range(end.node, grids.levels[depth + 2].node):
         wanted[node] = 0.0
     if bodies is not None:
-        _find_motions(bodies.ties[:0], bodies.motions, values)
+        _stop(bodies.motions[depth])
+        _stop(bodies.motions[depth + 1])
     for node in range(level.node, end.node):
         lack = wanted[node] + _pull(stencils[node], 0, values)
         if bodies is not None and bodies.heads[node] != NONE:
-            values[node] = _relax_tied(bodies, node, lack)
+            values[node] = _relax_tied(bodies, depth, node, lack)
             wanted[parents[node]] += lack - values[node] / inverse[node]
         else:
             values[node] = inverse[node] * lack
@@ -137,7 +139,7 @@ def _descend(
         wanted[parents[pair.high]] += pair.weight * values[pair.low]
     if bodies is not None:
         for tie in bodies.ties[level.tie : end.tie]:
-            wanted[parents[tie.node]] -= _displaced(tie, bodies.motions)
+            wanted[parents[tie.node]] -= _displaced(tie, bodies.motions[depth])
 
 
 @inline
@@ -161,12 +163,14 @@ def _ascend(
         spare[pair.low] += pair.weight * values[pair.high]
         spare[pair.high] += pair.weight * values[pair.low]
     if bodies is not None:
-        _find_motions(bodies.ties[level.tie : end.tie], bodies.motions, values)
+        own, coarse = bodies.motions[depth], bodies.motions[depth + 1]
+        for body in range(len(own)):
+            store(own[body].value, load(own[body].value) + load(coarse[body].value))
     for step in range(first, stop):
         at = np.uint32(first + stop - 1 - step)
         lack = spare[at] + _pull(stencils[at], 0, values) + _pull(stencils[at], 2, values)
         if bodies is not None and bodies.heads[at] != NONE:
-            values[at] += _relax_tied(bodies, at, lack - values[at] / inverse[at])
+            values[at] += _relax_tied(bodies, depth, at, lack - values[at] / inverse[at])
         else:
             values[at] = inverse[at] * lack
 
