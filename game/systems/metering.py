@@ -59,7 +59,9 @@ def sinks(drops: Columns, emitters: Records) -> Floats:
     even when it is dry, since air can reach it.
     """
     rows, meters = [np.zeros((0, 3))], meter_records()
-    for pump in meters[meters["drain"] >= 0] if len(meters) else ():
+    if not len(meters):
+        return rows[0]
+    for pump in meters[meters["drain"] >= 0]:
         left, bottom, right, top = drain_arrays().every[pump["drain"]].item()[:4]
         inside = (left <= drops.x) & (drops.x <= right) & (bottom <= drops.y) & (drops.y <= top)
         wet, emitter = np.flatnonzero(inside & (drops.state & WET != 0)), emitters[pump["emitter"]]

@@ -16,6 +16,8 @@ from game.numerics.blocks import RUN, list_flagged, share_of
 from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline, kernel
 from game.numerics.lanes import lanes, load
+from game.numerics.scratch import Scratch
+from game.storage.world import singleton
 from game.systems.collision.grid import Grid, clearance, column_at, entries_between, row_at
 from game.systems.collision.kinematic_walls import KinematicWalls
 from game.systems.collision.static_colliders import (
@@ -45,7 +47,7 @@ PASSAGE = np.dtype(
 def move_clear_liquid(
     drops: Columns, dt: float, static: StaticColliders, walls: KinematicWalls
 ) -> None:
-    passages = np.empty(len(walls.records), PASSAGE)
+    passages = singleton(Scratch).take("passages", PASSAGE, len(walls.records))
     _find_passages(walls.poses, passages)
     threads.share(_move, len(drops.x), drops, dt, static, walls.grid, passages)
 

@@ -12,6 +12,8 @@ from game.numerics.functions import sin_cos_degrees
 from game.numerics.intrinsics import lowest_bit, on_stack, plain
 from game.numerics.jit import inline, kernel, routine
 from game.scene.params import Vec
+from game.storage.bodies import RigidBody
+from game.storage.packing import packed
 from game.systems.bodies.edges import with_bodies
 from game.systems.bodies.packing import packed_bodies, surroundings
 from game.systems.bodies.shapes import Shapes, place_shapes
@@ -202,6 +204,11 @@ def _evict(
             drops.state[row] &= ~ASLEEP
 
 
+@packed(RigidBody)
+def _has_lines() -> bool:
+    return bool(packed_bodies().shapes.records["thin"][:-1].any())
+
+
 def evict(drops: Columns, static: StaticColliders, walls: KinematicWalls) -> None:
     """Before the bodies move in a tick. `drops` are the live rows."""
     bodies, field = packed_bodies(), surroundings()[0]
@@ -210,7 +217,7 @@ def evict(drops: Columns, static: StaticColliders, walls: KinematicWalls) -> Non
     masks = np.zeros((2, _STRIPS, len(shapes.boxes) // 64 + 1), np.uint64)
     solids = Solids(shapes, masks, np.empty((2, 2)))
     if (first := _first_inside(drops, solids)) < len(drops.x):
-        if shapes.records["thin"][:-1].any():  # no other edge bars a way out
+        if _has_lines():  # no other edge bars a way out
             walls = with_bodies(walls, bodies.records, moving=False)
         gravity = field.gravity or 1.0
         down = field.gravity_x / gravity, field.gravity_y / gravity

@@ -2,10 +2,9 @@
 
 import math
 
-import numpy as np
-
 from game.components import Floats, Records
 from game.numerics.jit import kernel, routine
+from game.numerics.scratch import Scratch
 from game.storage.bodies import Contacts
 from game.storage.world import singleton
 from game.systems.bodies import packing
@@ -22,7 +21,7 @@ _FURTHEST = 1.0  # radii that the liquid may move a body, with its added mass, i
 class Responses:
     """`records` comes from a trial under the water's force of the last tick."""
 
-    def __init__(self, static: StaticColliders, walls: KinematicWalls) -> None:
+    def __init__(self, static: StaticColliders, walls: KinematicWalls, scratch: Scratch) -> None:
         packing.make_room_for_walls(len(walls.records))
         packed, joints = packing.packed_bodies(), packing.packed_joints().records
         self.field = packing.surroundings()[0]
@@ -32,11 +31,16 @@ class Responses:
             drive_walls(Walls(static, walls, packed.ground), rows, 0.0, 1.0, self.field.dt)
         last = singleton(Contacts)
         same = (last.names, last.rows) == (packed.names, len(rows))
-        self.records = np.zeros(packed.ground, RESPONSE)
-        given = rows, last.records if same else last.records[:0], joints
-        copies = [np.empty(len(each), each.dtype) for each in given]
-        trial = Constraints(copies[0], packed.ground, copies[1], copies[2], self.field.dt)
-        _try(*given, trial, self.field, self.records)
+        self.records = scratch.zeros("responses", RESPONSE, packed.ground)
+        contacts = last.records if same else last.records[:0]
+        trial = Constraints(
+            scratch.take("trial bodies", rows.dtype, len(rows)),
+            packed.ground,
+            scratch.take("trial contacts", contacts.dtype, len(contacts)),
+            scratch.take("trial joints", joints.dtype, len(joints)),
+            self.field.dt,
+        )
+        _try(rows, contacts, joints, trial, self.field, self.records)
 
 
 @kernel

@@ -7,6 +7,7 @@ import numpy as np
 from game.components import Floats, Records
 from game.numerics.functions import sin_cos_degrees
 from game.numerics.jit import kernel
+from game.numerics.scratch import Scratch
 from game.storage.emitters import duties
 from game.systems.collision.kinematic_walls import KinematicWalls
 from game.systems.collision.static_colliders import StaticColliders
@@ -15,7 +16,6 @@ from game.systems.liquid.bowls import Bowls, bowls_among
 from game.systems.liquid.mesh import DROPLET_AREA, NONE, SEGMENT, LiquidGrid
 from game.systems.liquid.ports import ASIDE, PORT
 from game.systems.liquid.runs import gathered
-from game.systems.liquid.scratch import Scratch
 
 _SET_BACK = 1e-5  # cells; a droplet that rounding puts behind a plane is still in front of this
 _PORTS_PER_CELL = 4

@@ -1,7 +1,7 @@
 """Lists the cells of the mesh, and the wall segments near each.
 
-`chart` has an entry for every cell of the grid. It is all zeros between ticks, and is cleared by
-list, so a tick's cost follows the water and the walls, and not the area of the world.
+`chart` has an entry for every cell of the grid. It is cleared by the last tick's list, so a
+tick's cost follows the water and the walls, and not the area of the world.
 """
 
 import math
@@ -52,9 +52,17 @@ def _widen(chart: Indices, keys: Indices, sources: int, count: int, stride: int)
 
 @kernel
 def list_wet_cells(
-    grid: LiquidGrid, x: Floats, y: Floats, chart: Indices, homes: Indices, keys: Indices
+    grid: LiquidGrid,
+    x: Floats,
+    y: Floats,
+    stale: Indices,
+    chart: Indices,
+    homes: Indices,
+    keys: Indices,
 ) -> int:
     """List in `keys` the cells within two of any that holds two droplets. Thin spray has none."""
+    for key in stale:
+        chart[np.uint32(key)] = 0
     for drop in range(len(homes)):
         column, row = (x[drop] - grid.left) * grid.scale, (y[drop] - grid.bottom) * grid.scale
         homes[drop] = key_of(grid, column, row)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from game.components import Floats, Records
 from game.numerics.jit import inline, kernel
 from game.numerics.lanes import Lanes, lanes
+from game.numerics.scratch import Scratch
 from game.systems.liquid.coarsening import DRAFT, SOFTER, coarsen, pin_nodes, tie_bodies
 from game.systems.liquid.multigrid import (
     COUPLING,
@@ -24,7 +25,6 @@ from game.systems.liquid.multigrid import (
     cycle,
     multiply,
 )
-from game.systems.liquid.scratch import Scratch
 
 _BEST_GAIN = 1 / 16  # an iteration is not expected to leave less than this of the error's energy
 _MOST_ITERATIONS = 100

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from game.components import Floats, Records
+from game.numerics.scratch import Scratch
 from game.scene.scene import Scene
 from game.storage.bodies import RigidBody
 from game.storage.droplets import DropletTable
@@ -23,7 +24,6 @@ from game.systems.liquid.conjugate_gradients import Equations
 from game.systems.liquid.films import Films
 from game.systems.liquid.mesh import NONE, PATCH, SEGMENT, LiquidGrid, Mesh
 from game.systems.liquid.multigrid import COUPLING, TIE
-from game.systems.liquid.scratch import Scratch
 from game.systems.liquid.tick import Tick
 
 # Cells by which a solid's edges are moved in. That leaves a film between it and what it rests on,
@@ -114,6 +114,7 @@ def immerse(
     static: StaticColliders,
     walls: KinematicWalls,
 ) -> Immersion:
-    responses = Responses(static, walls)
+    scratch = singleton(Scratch)
+    responses = Responses(static, walls, scratch)
     evict(table.live(), static, walls)
-    return Immersion(grid, singleton(Scratch), responses)
+    return Immersion(grid, scratch, responses)

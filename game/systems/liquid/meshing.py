@@ -1,13 +1,12 @@
 """Builds a tick's mesh: the cells, their pieces, and the links between those."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import numpy as np
 
 from game.components import Floats, Records
 from game.numerics.jit import kernel
+from game.numerics.scratch import Scratch
 from game.scene.params import Box
 from game.systems.liquid import mesh
 from game.systems.liquid.apertures import link_pieces
@@ -21,7 +20,6 @@ from game.systems.liquid.cells import (
 from game.systems.liquid.clipping import CUT, CUTS_PER_SEGMENT
 from game.systems.liquid.cut_cells import COUNTS, CROSSING, cut_cells
 from game.systems.liquid.mesh import NONE, Indices, LiquidGrid, Mesh
-from game.systems.liquid.scratch import Scratch
 
 _HEADROOM = 0.25  # of the world's size on each side, for water that gravity will bring back
 # Cells by which the grid is shifted, so that no wall a person draws runs along an edge.
@@ -44,31 +42,31 @@ class Mesher:
         self._grid, self._scratch = grid, Scratch()
         self._chart = np.zeros((grid.columns + grid.rows) * grid.rows, np.int32)
         self._counts = np.zeros(1, COUNTS)
+        self._listed: Indices = np.zeros(0, np.int32)  # the keys that the chart holds
         self._spare = 64  # room for what walls add; it grows as needed
 
-    @contextmanager
     def round_water(
         self, x: Floats, y: Floats, segments: Records, ports: Records, traps: bool
-    ) -> Iterator[Mesh | None]:
+    ) -> Mesh | None:
         """The mesh for droplets at (x, y), or None if they are all thin spray.
 
-        If the air `traps`, it takes in every wall, drain and outlet too.
+        If the air `traps`, it takes in every wall, drain and outlet too. It lasts until the next.
         """
         grid, chart, scratch = self._grid, self._chart, self._scratch
         homes = scratch.take("homes", np.int32, len(x))
         keys = scratch.at_least("keys", np.int32, min(MOST_PER_DROPLET * len(x), len(chart)) + 1)
-        count = list_wet_cells(grid, x, y, chart, homes, keys)
-        try:
-            while count and traps:
-                count = list_dry_cells(grid, segments, ports, chart, keys, count)
-                if count < len(keys):
-                    break
-                listed, keys = keys, scratch.at_least("keys", np.int32, 2 * count)
-                keys[:count] = listed
-            keys[:count].sort()
-            yield self._cut(keys[:count], homes, segments) if count else None
-        finally:
-            chart[keys[:count]] = 0
+        # Until the count is known all the keys are stale, in case of an interrupt.
+        stale, self._listed = self._listed, keys
+        count = list_wet_cells(grid, x, y, stale, chart, homes, keys)
+        while count and traps:
+            count = list_dry_cells(grid, segments, ports, chart, keys, count)
+            if count < len(keys):
+                break
+            listed, keys = keys, scratch.at_least("keys", np.int32, 2 * count)
+            keys[:count], self._listed = listed, keys
+        self._listed = keys[:count]
+        self._listed.sort()
+        return self._cut(self._listed, homes, segments) if count else None
 
     def _cut(self, keys: Indices, homes: Indices, segments: Records) -> Mesh:
         scratch, most = self._scratch, CUTS_PER_SEGMENT * len(segments) + 1

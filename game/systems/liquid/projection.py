@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from game.components import Floats, Records
+from game.numerics.scratch import Scratch
 from game.systems.liquid import density_correction, mesh, pressure, stages, viscosity
 from game.systems.liquid.conjugate_gradients import Equations, Graph
 from game.systems.liquid.mesh import Mesh
 from game.systems.liquid.multigrid import COUPLING
-from game.systems.liquid.scratch import Scratch
 from game.systems.liquid.tick import Tick
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ import numpy as np
 
 from game.components import Clock, Emitter, Records, Rotor
 from game.numerics import threads
+from game.numerics.scratch import Scratch
 from game.scene.params import Box
 from game.scene.settings import Liquid
 from game.storage.droplets import DropletTable
@@ -21,7 +22,6 @@ from game.systems.liquid.meshing import Mesher, grid_for
 from game.systems.liquid.ports import PORT
 from game.systems.liquid.projection import Projection
 from game.systems.liquid.regions import REGION, Sorting
-from game.systems.liquid.scratch import Scratch
 from game.systems.liquid.system import TrappedAir
 from game.systems.liquid.tick import Tick, tick_of
 
@@ -55,28 +55,28 @@ class LiquidSolver:
         drops, tick = table.live(), tick_of(liquid, table.clock.elapsed, field.dt)
         markers, air.markers, traps = air.markers, None, tick.atmosphere > 0
         scratch, pressures = self._scratch, drops.contact.view(np.float32)
-        with self._mesher.round_water(drops.x, drops.y, segments, ports, traps) as cut:
-            if cut is None:
-                table.dry()
-                return
-            places = scratch.take("places", mesh.PLACE, len(drops.x))
-            shares = scratch.rows("shares", 2, len(cut.pieces), SHARE)
-            regions = scratch.take("regions", REGION, len(cut.pieces))
-            waters, trapped, links, inner = stages.find_water(
-                cut, drops, ports, traps, places, shares, regions, self._sorting(cut)
-            )
-            if not waters:
-                table.dry()
-                return
-            cut = Mesh(*cut[:-2], cut.links[:links], cut.links[inner:links])
-            sums = scratch.take("sums", mesh.SUMS, len(cut.pieces))
-            simple = scratch.take("simple", np.bool_, len(cut.pieces))
-            kick = stages.to_grid(
-                drops, pressures, field, places, cut.pieces, cut.links, ports, simple, sums
-            )
-            pockets = np.zeros(trapped, POCKET)
-            if trapped:
-                self._inherit(cut, regions, sums, markers, tick, pockets)
+        cut = self._mesher.round_water(drops.x, drops.y, segments, ports, traps)
+        if cut is None:
+            table.dry()
+            return
+        places = scratch.take("places", mesh.PLACE, len(drops.x))
+        shares = scratch.rows("shares", 2, len(cut.pieces), SHARE)
+        regions = scratch.take("regions", REGION, len(cut.pieces))
+        waters, trapped, links, inner = stages.find_water(
+            cut, drops, ports, traps, places, shares, regions, self._sorting(cut)
+        )
+        if not waters:
+            table.dry()
+            return
+        cut = Mesh(*cut[:-2], cut.links[:links], cut.links[inner:links])
+        sums = scratch.take("sums", mesh.SUMS, len(cut.pieces))
+        simple = scratch.take("simple", np.bool_, len(cut.pieces))
+        kick = stages.to_grid(
+            drops, pressures, field, places, cut.pieces, cut.links, ports, simple, sums
+        )
+        pockets = scratch.zeros("pockets", POCKET, trapped)
+        if trapped:
+            self._inherit(cut, regions, sums, markers, tick, pockets)
 
         projection = Projection(scratch, cut, sums, waters, pockets, tick, kick, bodies)
         projection.run()

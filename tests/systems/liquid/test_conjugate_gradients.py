@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from game.numerics.scratch import Scratch
 from game.systems.liquid.conjugate_gradients import Equations, Graph
 from game.systems.liquid.multigrid import COUPLING, TIE
-from game.systems.liquid.scratch import Scratch
 
 
 def _grid(columns, rows):

@@ -23,8 +23,7 @@ def mesh_among(*walls):
     segments["x"], segments["y"] = ends[:, :2].T
     segments["dx"], segments["dy"] = (ends[:, 2:] - ends[:, :2]).T
     x, y = lattice(0, 0, 0.6, 0.6).T.copy()
-    with Mesher(grid).round_water(x, y, segments, np.zeros(0, PORT), traps=True) as mesh:
-        return mesh
+    return Mesher(grid).round_water(x, y, segments, np.zeros(0, PORT), traps=True)
 
 
 @settings(max_examples=150)

@@ -10,7 +10,10 @@ from game.components import Records
 
 
 class Scratch:
-    """Named arrays that grow as needed and are reused. Their contents never outlive a tick."""
+    """Named arrays that grow as needed and are reused. Their contents never outlive a tick.
+
+    numpy is slow to make an array of records, since it looks at every field.
+    """
 
     def __init__(self) -> None:
         self._arrays: dict[str, NDArray[Any]] = {}
