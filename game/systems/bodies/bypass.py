@@ -32,11 +32,7 @@ from game.systems.collision.time_of_impact import SKIN
 # A segment whose ends go straight from their first poses to their last.
 PASSAGE = np.dtype(
     [
-        (
-            "box",
-            np.float32,
-            4,
-        ),  # left, bottom, right and top of all its poses; rounding keeps order
+        ("box", np.float32, 4),  # left, bottom, right and top; rounding keeps their order
         ("before", float, 4),  # its first end, and its extent
         ("after", float, 4),
         ("margin", float),  # how far the true one strays from it, times its length
