@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from game.components import Floats, Records
 from game.numerics.intrinsics import plain
-from game.numerics.jit import inline, kernel, routine
+from game.numerics.jit import inline, routine
 from game.systems.bodies.shapes import Shapes
 from game.systems.collision.grid import Grid, column_at, entries_between, row_at
 from game.systems.collision.kinematic_walls import KinematicWalls
@@ -117,7 +117,7 @@ def _reaches_plane(plane: Any, box: Floats) -> bool:
     return height_above(plane, x, y) <= 0
 
 
-@kernel
+@routine
 def find_pairs(
     shapes: Shapes,
     bodies: Records,
@@ -141,9 +141,32 @@ def find_pairs(
     return _shape_pairs(shapes, bodies, links, sweep, pairs, count)
 
 
-def sweep_of(boxes: Floats) -> Sweep:
-    """Along the axis in which the shapes are more spread out."""
-    sample = boxes[:: len(boxes) // 16 + 1, :2].T.tolist()
-    axis = int(max(sample[1]) - min(sample[1]) > 2 * (max(sample[0]) - min(sample[0])))
-    order = boxes[:, axis].argsort(kind="stable")
-    return Sweep(axis, order, boxes.take(order, axis=0))
+@inline
+def _widest_axis(boxes: Floats) -> int:
+    low_x, low_y, high_x, high_y = np.inf, np.inf, -np.inf, -np.inf
+    for index in range(len(boxes)):
+        low_x, high_x = min(low_x, boxes[index, 0]), max(high_x, boxes[index, 0])
+        low_y, high_y = min(low_y, boxes[index, 1]), max(high_y, boxes[index, 1])
+    return int(high_y - low_y > 2 * (high_x - low_x))
+
+
+@routine
+def sort_boxes(boxes: Floats, order: Integers, in_order: Floats) -> int:
+    """Along the axis in which they are more spread out, which it returns.
+
+    By Shell's method from the last step's `order`, which is nearly right.
+    """
+    axis, gap = _widest_axis(boxes), 1
+    while 9 * gap < len(order):
+        gap = 3 * gap + 1
+    while gap:
+        for place in range(gap, len(order)):
+            index, at = order[place], place
+            while at >= gap and boxes[order[at - gap], axis] > boxes[index, axis]:
+                order[at], at = order[at - gap], at - gap
+            order[at] = index
+        gap //= 3
+    for at in range(len(order)):
+        for side in range(4):
+            in_order[at, side] = boxes[order[at], side]
+    return axis

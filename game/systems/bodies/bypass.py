@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 
 from game.components import CANDIDATE, WET, Columns, Floats, Records
-from game.numerics import threads
-from game.numerics.blocks import RUN, list_flagged, share_of
-from game.numerics.intrinsics import on_stack, plain
+from game.numerics.blocks import RUN, list_flagged
+from game.numerics.intrinsics import lowest_bit, on_stack, plain
 from game.numerics.jit import inline, kernel
 from game.numerics.lanes import lanes, load
 from game.numerics.scratch import Scratch
 from game.storage.world import singleton
-from game.systems.collision.grid import Grid, clearance, column_at, entries_between, row_at
+from game.systems.bodies.strips import Strips, chart, meeting, strip_at, strips_for
+from game.systems.collision.grid import clearance
 from game.systems.collision.kinematic_walls import KinematicWalls
 from game.systems.collision.static_colliders import (
     NOT_CAUGHT,
@@ -28,6 +28,8 @@ from game.systems.collision.static_colliders import (
     first_hit_outlined,
 )
 from game.systems.collision.time_of_impact import SKIN
+
+_GROUP = 4  # segments that follow one another, and are looked for together
 
 # A segment whose ends go straight from their first poses to their last.
 PASSAGE = np.dtype(
@@ -43,26 +45,29 @@ PASSAGE = np.dtype(
 def move_clear_liquid(
     drops: Columns, dt: float, static: StaticColliders, walls: KinematicWalls
 ) -> None:
-    passages = singleton(Scratch).take("passages", PASSAGE, len(walls.records))
-    _find_passages(walls.poses, passages)
-    threads.share(_move, len(drops.x), drops, dt, static, walls.grid, passages)
+    groups = -(-len(walls.records) // _GROUP)
+    passages = singleton(Scratch).take("passages", PASSAGE, groups * _GROUP)
+    _move(drops, dt, static, walls.poses, passages, np.empty((groups, 4)), strips_for(groups))
 
 
-@kernel
-def _find_passages(poses: Floats, passages: Records) -> None:
+@inline
+def _find_passages(poses: Floats, passages: Records, boxes: Floats) -> None:
+    """And each group's box. The last segment fills up the last group."""
     stages = len(poses) - 1
-    for index in range(len(passages)):
-        passage, first, last = passages[index], poses[0, index], poses[stages, index]
-        stray = 0.0
+    for at in range(len(passages)):
+        index, passage, box = min(at, poses.shape[1] - 1), passages[at], boxes[at // _GROUP]
+        first, last, stray = poses[0, index], poses[stages, index], 0.0
         for stage in range(1, stages):
-            for at in range(4):
-                straight = first[at] + (last[at] - first[at]) * (stage / stages)
-                stray = max(stray, abs(poses[stage, index, at] - straight))
+            for part in range(4):
+                straight = first[part] + (last[part] - first[part]) * (stage / stages)
+                stray = max(stray, abs(poses[stage, index, part] - straight))
         stray = math.sqrt(2) * stray + 10 * SKIN
         for axis in range(2):
             ends = first[axis], first[axis + 2], last[axis], last[axis + 2]
-            passage.box[axis] = min(ends[0], ends[1], ends[2], ends[3]) - stray
-            passage.box[axis + 2] = max(ends[0], ends[1], ends[2], ends[3]) + stray
+            low = passage.box[axis] = min(ends[0], ends[1], ends[2], ends[3]) - stray
+            high = passage.box[axis + 2] = max(ends[0], ends[1], ends[2], ends[3]) + stray
+            box[axis] = min(box[axis], low) if at % _GROUP else low
+            box[axis + 2] = max(box[axis + 2], high) if at % _GROUP else high
             passage.before[axis], passage.before[axis + 2] = ends[0], ends[1] - ends[0]
             passage.after[axis], passage.after[axis + 2] = ends[2], ends[3] - ends[2]
         old, new = passage.before, passage.after
@@ -95,21 +100,27 @@ def _passes(passage: Any, x: float, y: float, end_x: float, end_y: float) -> boo
 
 
 @inline
-def _passes_all(grid: Grid, passages: Records, x: float, y: float, dx: float, dy: float) -> bool:
+def _passes_all(
+    strips: Strips, passages: Records, x: float, y: float, dx: float, dy: float
+) -> bool:
     left, right, bottom, top = min(x, x + dx), max(x, x + dx), min(y, y + dy), max(y, y + dy)
-    path, near = lanes(right, top, left, bottom), on_stack(RUN, np.uint32)
-    first, last = column_at(grid, left), column_at(grid, right)
-    for row in range(row_at(grid, bottom), row_at(grid, top) + 1):
-        start, stop = entries_between(grid, row, first, last)
-        for block in range(start, stop, RUN):
-            count = 0
-            for entry in range(np.uint32(block), np.uint32(min(block + RUN, stop))):
-                index = near[np.uint32(count)] = np.uint32(grid.entries[entry])
-                gaps = (load(passages[index].box) - path) * lanes(1, 1, -1, -1)
-                count += max(max(gaps[0], gaps[1]), max(gaps[2], gaps[3])) <= 0
-            for index in near[:count]:
-                if not _passes(passages[index], x, y, x + dx, y + dy):
+    first, last = strip_at(strips, 0, left), strip_at(strips, 0, right)
+    low, high = strip_at(strips, 1, bottom), strip_at(strips, 1, top)
+    path = lanes(right, top, left, bottom)
+    for word in range(strips.masks.shape[3]):
+        groups = meeting(strips, word, first, low, last, high)
+        while groups:
+            start, near = _GROUP * (64 * word + lowest_bit(groups)), np.uint64(0)
+            for at in range(_GROUP):
+                gaps = (load(passages[np.uint32(start + at)].box) - path) * lanes(1, 1, -1, -1)
+                near |= np.uint64(
+                    max(max(gaps[0], gaps[1]), max(gaps[2], gaps[3])) <= 0
+                ) << np.uint64(at)
+            while near:
+                if not _passes(passages[np.uint32(start + lowest_bit(near))], x, y, x + dx, y + dy):
                     return False
+                near &= near - np.uint64(1)
+            groups &= groups - np.uint64(1)
     return True
 
 
@@ -137,14 +148,15 @@ def _move(
     drops: Columns,
     dt: float,
     static: StaticColliders,
-    grid: Grid,
+    poses: Floats,
     passages: Records,
-    part: int,
-    parts: int,
+    boxes: Floats,
+    strips: Strips,
 ) -> None:
-    rows = on_stack(RUN, np.int64)
-    first, last = share_of(len(drops.x), part, parts)
-    for start in range(first, last, RUN):
+    _find_passages(poses, passages, boxes)
+    chart(strips, boxes)
+    rows, last = on_stack(RUN, np.int64), len(drops.x)
+    for start in range(0, last, RUN):
         count = list_flagged(drops.state, start, min(start + RUN, last), CANDIDATE, rows, plain(0))
         for index in range(count):
             row = np.uint64(rows[index])
@@ -153,7 +165,7 @@ def _move(
             dy = (drops.vy[row] + drops.step_y[row]) * dt
             if (
                 drops.state[row] == WET | CANDIDATE
-                and _passes_all(grid, passages, x, y, dx, dy)
+                and _passes_all(strips, passages, x, y, dx, dy)
                 and _meets_nothing_fixed(static, x, y, dx, dy)
             ):
                 drops.x[row], drops.y[row], drops.state[row] = x + dx, y + dy, WET

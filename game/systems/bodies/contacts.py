@@ -153,7 +153,7 @@ def _drop_hidden_corners(contacts: Records, first: int, last: int) -> int:
     return last
 
 
-@kernel
+@routine
 def make_contacts(
     shapes: Shapes,
     bodies: Records,

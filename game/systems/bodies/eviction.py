@@ -4,9 +4,8 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from game.components import ASLEEP, Columns, Floats
+from game.components import ASLEEP, Columns, Floats, Records
 from game.numerics.blocks import BLOCK
 from game.numerics.functions import sin_cos_degrees
 from game.numerics.intrinsics import lowest_bit, on_stack, plain
@@ -17,6 +16,7 @@ from game.storage.packing import packed
 from game.systems.bodies.edges import with_bodies
 from game.systems.bodies.packing import packed_bodies, surroundings
 from game.systems.bodies.shapes import Shapes, place_shapes
+from game.systems.bodies.strips import Strips, chart, meeting, strip_at, strips_for
 from game.systems.collision.kinematic_walls import KinematicWalls, Leg, first_kinematic_hit
 from game.systems.collision.static_colliders import Path, StaticColliders, first_hit_outlined
 
@@ -26,40 +26,11 @@ _CLEAR = 1e-6  # m beyond the surface
 _CIRCLE_INSIDE, _CIRCLE_CLEAR = 0.998, 1.002  # of its radius: its edges lie between these
 _MOST_SHAPES = 32  # that a way out may cross
 _MOST_EDGES = 64
-_STRIPS = 256  # along each axis
 
 
 class Solids(NamedTuple):
-    """The solid shapes, with a bit for each in every upright and level strip that its box meets."""
-
     shapes: Shapes
-    masks: NDArray[np.uint64]  # by axis, strip and word
-    frame: Floats  # for each axis, where its strips start and how many there are to a metre
-
-
-@inline
-def _strip(frame: Floats, axis: int, at: float) -> np.uint32:
-    place = (at - frame[axis, 0]) * frame[axis, 1]
-    return np.uint32(np.int32(min(place, _STRIPS - 1.0) if place > 0 else 0.0))
-
-
-@inline
-def _chart(solids: Solids) -> None:
-    """The first and last strips of each axis stand for all beyond, and stay empty."""
-    boxes, frame = solids.shapes.boxes, solids.frame
-    for axis in range(2):
-        low, high = math.inf, -math.inf
-        for box in boxes:
-            low, high = min(low, box[axis]), max(high, box[axis + 2])
-        frame[axis, 1] = (_STRIPS - 4) / (high - low)
-        frame[axis, 0] = low - 2 / frame[axis, 1]
-        for index in range(len(boxes)):
-            first, last = (
-                _strip(frame, axis, boxes[index, axis]),
-                _strip(frame, axis, boxes[index, axis + 2]),
-            )
-            for strip in range(first, 0 if solids.shapes.records[index].thin else last + 1):
-                solids.masks[axis, strip, index >> 6] |= np.uint64(1) << np.uint64(index & 63)
+    strips: Strips  # of their boxes
 
 
 @inline
@@ -81,12 +52,14 @@ def _depth(shapes: Shapes, shape: Any, x: float, y: float) -> tuple[float, float
 @inline
 def _shape_at(solids: Solids, x: float, y: float) -> int:
     """The first solid shape that holds a point, or −1."""
-    column, row = _strip(solids.frame, 0, x), _strip(solids.frame, 1, y)
-    for word in range(solids.masks.shape[2]):
-        bits = solids.masks[0, column, word] & solids.masks[1, row, word]
+    shapes, strips = solids.shapes, solids.strips
+    column, row = strip_at(strips, 0, x), strip_at(strips, 1, y)
+    for word in range(strips.masks.shape[3]):
+        bits = meeting(strips, word, column, row, column, row)
         while bits:
             index = 64 * word + lowest_bit(bits)
-            if _depth(solids.shapes, solids.shapes.records[index], x, y)[0] > 0:
+            shape = shapes.records[np.uint32(index)]
+            if not shape.thin and _depth(shapes, shape, x, y)[0] > 0:
                 return int(index)
             bits &= bits - np.uint64(1)
     return -1
@@ -165,25 +138,27 @@ def _new_place(
 
 
 @kernel
-def _first_inside(drops: Columns, solids: Solids) -> int:
-    """It charts the solids first."""
-    _chart(solids)
+def _first_inside(x: Floats, y: Floats, bodies: Records, solids: Solids) -> int:
+    """It places and charts the shapes first."""
+    strips, boxed = solids.strips, on_stack(BLOCK, np.uint32)
+    place_shapes(solids.shapes, bodies, 0.0)
+    chart(strips, solids.shapes.boxes)
     columns, rows = on_stack(BLOCK, np.uint32), on_stack(BLOCK, np.uint32)
-    boxed = on_stack(BLOCK, np.uint32)
-    for start in range(0, len(drops.x), BLOCK):
-        xs, ys = drops.x[start : start + BLOCK], drops.y[start : start + BLOCK]
+    for start in range(0, len(x), BLOCK):
+        xs, ys, count = x[start : start + BLOCK], y[start : start + BLOCK], 0
         for at in range(len(xs)):
-            columns[at], rows[at] = _strip(solids.frame, 0, xs[at]), _strip(solids.frame, 1, ys[at])
-        count, masks = 0, solids.masks
+            columns[at], rows[at] = strip_at(strips, 0, xs[at]), strip_at(strips, 1, ys[at])
+        for word in range(strips.masks.shape[3]):
+            for at in range(len(xs)):
+                column, row = columns[at], rows[at]
+                bits = meeting(strips, word, column, row, column, row)
+                boxed[at] = (boxed[at] if word else 0) | (bits != 0)
         for at in range(len(xs)):  # with no branch, which would be a guess
-            bits = np.uint64(0)
-            for word in range(masks.shape[2]):
-                bits |= masks[0, columns[at], word] & masks[1, rows[at], word]
-            boxed[np.uint32(count)], count = at, count + (bits != 0)
-        for at in boxed[:count]:
+            columns[np.uint32(count)], count = at, count + boxed[at]
+        for at in columns[:count]:
             if _shape_at(solids, xs[at], ys[at]) >= 0:
                 return start + int(at)
-    return len(drops.x)
+    return len(x)
 
 
 @kernel
@@ -212,11 +187,9 @@ def _has_lines() -> bool:
 def evict(drops: Columns, static: StaticColliders, walls: KinematicWalls) -> None:
     """Before the bodies move in a tick. `drops` are the live rows."""
     bodies, field = packed_bodies(), surroundings()[0]
-    shapes = bodies.shapes
-    place_shapes(shapes, bodies.records[: bodies.ground], 0.0)
-    masks = np.zeros((2, _STRIPS, len(shapes.boxes) // 64 + 1), np.uint64)
-    solids = Solids(shapes, masks, np.empty((2, 2)))
-    if (first := _first_inside(drops, solids)) < len(drops.x):
+    solids = Solids(bodies.shapes, strips_for(len(bodies.shapes.boxes)))
+    first = _first_inside(drops.x, drops.y, bodies.records[: bodies.ground], solids)
+    if first < len(drops.x):
         if _has_lines():  # no other edge bars a way out
             walls = with_bodies(walls, bodies.records, moving=False)
         gravity = field.gravity or 1.0

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from game.components import Floats, Records
-from game.numerics.jit import inline, kernel
+from game.numerics.jit import inline, routine
 from game.scene.items import Body
 from game.scene.params import Vec
 from game.systems.bodies.decomposition import convex_pieces
@@ -183,7 +183,7 @@ def _place(shapes: Shapes, index: int, body: Any, step: float, fastest: float) -
     box[2], box[3] = right + max(shape.move_x, 0.0) + pad, top + max(shape.move_y, 0.0) + pad
 
 
-@kernel
+@routine
 def place_shapes(shapes: Shapes, bodies: Records, step: float) -> None:
     """Put the shapes where their bodies are, and box all that they may reach in `step` seconds."""
     fastest = 0.0

@@ -13,7 +13,7 @@ from game.base import limits
 from game.components import Records
 from game.numerics.functions import DEGREES, sin_cos_degrees
 from game.numerics.intrinsics import plain
-from game.numerics.jit import inline, kernel, routine
+from game.numerics.jit import inline, routine
 from game.systems.bodies import contact_solver, joint_solver
 from game.systems.bodies.contact_solver import RIGID, Softness, softness
 from game.systems.bodies.continuous import keep_inside, note_start
@@ -138,7 +138,7 @@ def _tally(system: Constraints) -> None:
             contact.total[at] += contact.impulse[at]
 
 
-@kernel
+@routine
 def advance(
     system: Constraints, field: ForceField, shapes: Shapes, static: StaticColliders, last_h: float
 ) -> None:

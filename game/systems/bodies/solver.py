@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from game.components import Records
+from game.components import Floats, Records
 from game.numerics.jit import inline, kernel
 from game.scene.params import Box
 from game.storage.bodies import CONTACT, Contacts
 from game.systems.bodies import contact_solver, joint_solver
-from game.systems.bodies.broad_phase import Integers, find_pairs, sweep_of
+from game.systems.bodies.broad_phase import Integers, Sweep, find_pairs, sort_boxes
 from game.systems.bodies.contacts import Previous, Walls, drive_walls, make_contacts
 from game.systems.bodies.packing import PackedBodies, PackedJoints
-from game.systems.bodies.shapes import SLOP, place_shapes
+from game.systems.bodies.shapes import SLOP, Shapes, place_shapes
 from game.systems.bodies.soft_step import SUB_STEPS, Constraints, accelerate, advance
 from game.systems.force.field import ForceField
 
@@ -131,11 +131,46 @@ def _end_tick(system: Constraints, box: Box, staying: Integers) -> None:
             body.vx = body.vy = body.omega = 0.0
 
 
+@kernel
+def _find_pairs(
+    shapes: Shapes,
+    bodies: Records,
+    links: Integers,
+    walls: Walls,
+    step: float,
+    order: Integers,
+    boxes: Floats,
+    pairs: Integers,
+) -> int:
+    place_shapes(shapes, bodies, step)
+    sweep = Sweep(sort_boxes(shapes.boxes, order, boxes), order, boxes)
+    return find_pairs(shapes, bodies, links, sweep, walls.static, walls.kinematic, pairs)
+
+
+@kernel
+def _step(
+    room: Constraints,
+    shapes: Shapes,
+    walls: Walls,
+    pairs: Integers,
+    previous: Previous,
+    field: ForceField,
+    step: float,
+    last_h: float,
+) -> int:
+    """`room` has a contact for each pair. Returns how many of them were made."""
+    count = make_contacts(shapes, room.bodies, walls, pairs, previous, step, room.contacts)
+    system = Constraints(room.bodies, room.ground, room.contacts[:count], room.joints, room.h)
+    advance(system, field, shapes, walls.static, last_h)
+    return count
+
+
 class BodySolver:
     """Holds only room to work in. What a run builds up is in the components."""
 
     def __init__(self) -> None:
         self._pairs = np.empty(256, np.int64)
+        self._order, self._boxes = np.arange(0), np.empty((0, 4))
         self._buffers = [np.empty(0, CONTACT), np.empty(0, CONTACT)]
 
     def tick(
@@ -157,27 +192,35 @@ class BodySolver:
         for number in range(steps):
             if len(walls.kinematic.records):
                 drive_walls(walls, rows, number / steps, (number + 1) / steps, step)
-            place_shapes(bodies.shapes, rows, step)
-            pairs = self._find_pairs(bodies, joints, walls)
+            pairs = self._sorted_pairs(bodies.shapes, rows, joints.links, walls, step)
             size = 1 << (2 * len(contacts.records)).bit_length()
             previous = Previous(contacts.records, np.empty(size, np.int64), number > 0)
-            made = self._room_for(len(pairs))
-            count = make_contacts(bodies.shapes, rows, walls, pairs, previous, step, made)
+            made, h = self._room_for(len(pairs)), step / SUB_STEPS
+            room = Constraints(rows, bodies.ground, made, joints.records, h)
+            count = _step(room, bodies.shapes, walls, pairs, previous, field, step, contacts.h or h)
             contacts.records, contacts.names, contacts.rows = made[:count], bodies.names, len(rows)
-            system = Constraints(
-                rows, bodies.ground, made[:count], joints.records, step / SUB_STEPS
-            )
-            advance(system, field, bodies.shapes, walls.static, contacts.h or system.h)
-            contacts.h = system.h
+            system = Constraints(rows, bodies.ground, contacts.records, joints.records, h)
+            contacts.h = h
         _end_tick(system, box, np.empty(bodies.ground + 1, np.int64))
         return system
 
-    def _find_pairs(self, bodies: PackedBodies, joints: PackedJoints, walls: Walls) -> Integers:
-        searched = (bodies.shapes, bodies.records, joints.links, sweep_of(bodies.shapes.boxes))
+    def _sorted_pairs(
+        self, shapes: Shapes, bodies: Records, links: Integers, walls: Walls, step: float
+    ) -> Integers:
+        if len(self._order) != len(shapes.boxes):
+            self._order, self._boxes = np.arange(len(shapes.boxes)), np.empty_like(shapes.boxes)
         while True:
-            count = find_pairs(*searched, walls.static, walls.kinematic, self._pairs)
+            count = _find_pairs(
+                shapes, bodies, links, walls, step, self._order, self._boxes, self._pairs
+            )
+            if count > len(self._pairs) == _MOST_PAIRS:  # which are kept must not hang on the past
+                self._order = np.arange(len(shapes.boxes))
+                _find_pairs(
+                    shapes, bodies, links, walls, step, self._order, self._boxes, self._pairs
+                )
             if count <= len(self._pairs) or len(self._pairs) == _MOST_PAIRS:
-                return np.sort(self._pairs[:count])
+                self._pairs[:count].sort()
+                return self._pairs[:count]
             self._pairs = np.empty(min(2 * count, _MOST_PAIRS), np.int64)
 
     def _room_for(self, pairs: int) -> Records:

@@ -136,6 +136,8 @@ def _measure(piece: Any, cell: Any, arcs: Records, faces: Records, segments: Rec
             continue
         wall = segments[face.segment]
         piece.vented |= wall.plane
+        if not (wall.u or wall.v or wall.end_u or wall.end_v):
+            continue
         along = (cell.column + x - wall.x) * wall.dx + (cell.row + y - wall.y) * wall.dy
         along /= wall.dx * wall.dx + wall.dy * wall.dy
         face.u, face.v = (
