@@ -20,7 +20,7 @@ from game.systems.collision.kinematic_walls import NO_KINEMATIC_WALLS, Kinematic
 _STAGE_DEGREES = 6.0  # the most a wall turns in a stage; its chords then sag by 0.14% of the radius
 _MOST_POSES = 2_000_000  # past this many segments × stages, stages grow to the next size
 _LONGEST_STAGE_DEGREES = 45.0
-_CELLS = 4_096  # their grid is built every tick
+_CELLS = 2_048  # their grid is built every tick
 
 
 class PosedWalls:

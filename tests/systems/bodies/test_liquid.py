@@ -166,3 +166,11 @@ def test_a_pile_at_rest_and_a_boat_afloat_go_on_from_a_snapshot_at_any_thread_co
     monkeypatch.setattr(threads, "available", lambda: 3)
     sim.step(60)
     assert sim.summary() == straight
+
+
+def test_a_held_box_feels_a_change_of_the_liquids_density():
+    sim = tank(1.5, 1, box(0.75, 0.5, 0.4, density=20), game.Slider(body="it", speed=0))
+    sim.step(30)
+    sim.set("liquid", density=1400)
+    sim.step(30)
+    assert read(sim)["force_y"] == pytest.approx(1400 * 0.4 * 0.4 * G, rel=0.01)
