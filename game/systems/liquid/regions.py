@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from game.components import Records
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, routine
+from game.numerics.union_find import find_root
 from game.systems.liquid.cells import BORDER
 from game.systems.liquid.level_set import SURFACE
 from game.systems.liquid.mesh import (
@@ -34,7 +35,7 @@ REGION = record(
     volume="f8",  # cells of air; infinite for the outside
     shore="f4",  # the apertures of its links to water
     pocket="i4",
-    vessel="i4",  # towards the first piece that no wall parts from this one
+    parent="i4",  # towards the first piece that no wall parts from this one
     largest="i4",  # a vessel's largest region of air, or NONE
     fed="?",  # a vessel holds a drain or an outlet
     vented="?",
@@ -134,27 +135,19 @@ def _measure(pieces: Records, airs: Indices, shore: Records, regions: Records) -
         water.shore = True
 
 
-@inline
-def _vessel_of(regions: Records, index: int) -> int:
-    while regions[index].vessel != index:
-        regions[index].vessel = regions[regions[index].vessel].vessel
-        index = regions[index].vessel
-    return index
-
-
 @routine
 def _vent_vessels(pieces: Records, links: Records, regions: Records) -> None:
     """A closed vessel with a drain or an outlet under water breathes through its largest air."""
     for index in range(len(pieces)):
         region = regions[index]
-        region.vessel, region.largest, region.fed = pieces[index].parent, NONE, False
+        region.parent, region.largest, region.fed = pieces[index].parent, NONE, False
         if pieces[index].fill > SURFACE:
             region.volume = 0.0
     for link in links:
-        one, other = _vessel_of(regions, plain(link.low)), _vessel_of(regions, plain(link.high))
-        regions[max(one, other)].vessel = min(one, other)
+        one, other = find_root(regions, plain(link.low)), find_root(regions, plain(link.high))
+        regions[max(one, other)].parent = min(one, other)
     for index in range(len(pieces)):
-        vessel = regions[_vessel_of(regions, index)]
+        vessel = regions[find_root(regions, index)]
         vessel.fed |= pieces[index].ported
         most = 0.0 if vessel.largest == NONE else regions[vessel.largest].volume
         if regions[index].volume > most:
