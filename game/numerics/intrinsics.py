@@ -11,7 +11,7 @@ from numba.core import cgutils
 def _on_stack(context: Any, count: Any, dtype: Any) -> Any:
     if not isinstance(count, numba.types.IntegerLiteral):
         return None
-    kind = numba.types.Array(dtype.instance_type, 1, "C")
+    kind = numba.types.Array(dtype.dtype, 1, "C")
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         element = context.get_data_type(kind.dtype)

@@ -1,8 +1,8 @@
 """Four single-precision numbers that a kernel works on at once, as one SIMD value.
 
-numba vectorises loops, but not the four sides of one record. `+`, `−` and `×` act lane by lane,
-with another such value or with a number, and `value[2]` reads a lane. Each lane is rounded as a
-lone float32 would be, so the bits are the same on any CPU.
+numba vectorises loops, but not the four sides of one record. `+`, `−`, `×` and `/` act lane by
+lane, with another such value or with a number, and `value[2]` reads a lane. Each lane is rounded as
+a lone float32 would be, so the bits are the same on any CPU.
 """
 
 import operator
@@ -58,6 +58,7 @@ def _define(function: Any, instruction: str) -> None:
 _define(operator.add, "fadd")
 _define(operator.sub, "fsub")
 _define(operator.mul, "fmul")
+_define(operator.truediv, "fdiv")
 
 
 @extending.type_callable(operator.getitem)  # type: ignore[untyped-decorator]
@@ -110,6 +111,31 @@ def _pair_sums(context: Any, one: Any, other: Any) -> Any:
     return _LANES(_LANES, _LANES), generate
 
 
+def _extremum(beats: str) -> Any:
+    def typed(context: Any, one: Any, other: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return builder.select(builder.fcmp_ordered(beats, args[1], args[0]), args[1], args[0])
+
+        return _LANES(_LANES, _LANES), generate
+
+    return typed
+
+
+def _where(context: Any, test: Any, one: Any, other: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", args[0], _VECTOR(None)), *args[1:])
+
+    return _LANES(_LANES, _LANES, _LANES), generate
+
+
+def _positives(context: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered(">", args[0], _VECTOR(None)), ir.IntType(4))
+        return builder.zext(bits, ir.IntType(64))
+
+    return numba.int64(_LANES), generate
+
+
 # lanes(a, b, c, d): of four numbers.
 lanes: Any = extending.intrinsic(_lanes)
 
@@ -119,3 +145,13 @@ store: Any = extending.intrinsic(_store)
 
 # pair_sums(a, b): a[0] + a[1], a[2] + a[3], b[0] + b[1] and b[2] + b[3].
 pair_sums: Any = extending.intrinsic(_pair_sums)
+
+# lesser(a, b) and greater(a, b): lane by lane, as `min` and `max` are.
+lesser: Any = extending.intrinsic(_extremum("<"))
+greater: Any = extending.intrinsic(_extremum(">"))
+
+# where(test, a, b): `a` in the lanes where `test` is above zero, and `b` in the rest.
+where: Any = extending.intrinsic(_where)
+
+# positives(a): a bit for each lane that is above zero.
+positives: Any = extending.intrinsic(_positives)
