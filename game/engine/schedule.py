@@ -100,11 +100,13 @@ class Plan:
         self.during, self.after = calls[:end], calls[end:]  # the tick; those that see its end
 
 
-def run(calls: Sequence[tuple[esper.Processor, bool]], dt: float) -> dict[str, float]:
+def run(
+    calls: Sequence[tuple[esper.Processor, bool]], dt: float, customised: bool
+) -> dict[str, float]:
     """Run processors in the current world, some with `dt`. Returns the seconds that each took."""
     timings = {}
     for processor, takes_dt in calls:
-        if (needed := _NEEDED.get(type(processor))) and not needed(the(Scene)):
+        if customised and (needed := _NEEDED.get(type(processor))) and not needed(the(Scene)):
             continue  # a user's processor took away its work earlier in this tick
         start = time.perf_counter()
         if takes_dt:

@@ -166,11 +166,11 @@ class Simulation:
         esper.clear_dead_entities()
         self.entities.acceleration.clear()
         dt = 1 / self.scene.world.tick_rate
-        self.timings = schedule.run(plan.during, dt)
+        self.timings = schedule.run(plan.during, dt, plan.customised)
         self.entities.table.clock.elapsed += 1
         self._tick += 1
         self.entities.drop_ended_droplets()
-        self.timings |= schedule.run(plan.after, dt)
+        self.timings |= schedule.run(plan.after, dt, plan.customised)
 
     def add(self, item: Table) -> str:
         """Add an item, or a table such as Air, and return its name."""

@@ -21,7 +21,7 @@ class Rehearsal(NamedTuple):
 
 _SPRINKLER = Sprinkler(position=(0, 1), rate=500, lifetime=1)
 _WALLS = [Wall(points=[(1, 1), (2, 1)], omega=omega) for omega in (0, 1)]
-_CUP = [(0, 1), (0, 2), (1, 2), (1, 1)]
+_POOL = Water(bounds=(-1, 0, 1, 0.5))
 _DROPLET = Droplet(name="drop", position=(0, 1))
 
 
@@ -70,16 +70,12 @@ def _bodies(scene: Scene | None = None) -> None:
 
 
 def _floating() -> None:
-    _bodies(Scene(liquid=Liquid(), items=[Water(bounds=(-1, 0, 1, 0.5))]))
-    full = [Wall(points=_CUP, closed=True), Water(bounds=(0, 1, 1, 2))]
-    Simulation(Scene(liquid=Liquid(), items=[*full, Body(circles=[(0.5, 1.5, 0.2)])])).step()
+    _bodies(Scene(liquid=Liquid(), items=[_POOL]))
 
 
 def _pooling() -> None:
-    """With no air to hold it up, the water in an upturned cup cavitates."""
     liquid.warm_up()
-    upturned = [Wall(points=_CUP), Water(bounds=(0, 1, 1, 2))]
-    Simulation(Scene(liquid=Liquid(atmosphere=0), items=upturned)).step(2)
+    Simulation(Scene(liquid=Liquid(), items=[*_WALLS, _POOL])).step(2)
 
 
 def has_liquid(scene: Scene) -> bool:
@@ -96,10 +92,10 @@ REHEARSALS = (
     Rehearsal("Teaching water to fly", _flight, 4),
     Rehearsal("Opening the taps", _births, 2),
     Rehearsal("Turning the paddles", _chords, 5),
-    Rehearsal("Teaching water to pool", _pooling, 20, has_liquid),
-    Rehearsal("Weighing the crates", _bodies, 20, lambda scene: scene.has(Body)),
+    Rehearsal("Teaching water to pool", _pooling, 18, has_liquid),
+    Rehearsal("Weighing the crates", _bodies, 17, lambda scene: scene.has(Body)),
     Rehearsal(
-        "Launching the boats", _floating, 10, lambda scene: has_liquid(scene) and scene.has(Body)
+        "Launching the boats", _floating, 13, lambda scene: has_liquid(scene) and scene.has(Body)
     ),
     Rehearsal("Setting the probes", _probes, 1, lambda scene: scene.has(Probe)),
     Rehearsal("Priming the pumps", _pumps, 1, _is_metered),

@@ -217,3 +217,11 @@ class PartCompiler(_Compiler):
         entry = f"{{only kernels can call {id(result)}}}".format
         result.target_context.insert_user_function(entry, result.fndesc, [result.library])
         return result._replace(entry_point=entry)
+
+
+class StageCompiler(PartCompiler):
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        result = super().compile_extra(function)
+        own = result.library._final_module.get_function(result.fndesc.llvm_func_name)
+        own.add_function_attribute("noinline")
+        return result

@@ -23,7 +23,7 @@ import platformdirs
 from numba import extending
 from numba.core import caching
 
-from game.numerics.compiler import KernelCompiler, PartCompiler
+from game.numerics.compiler import KernelCompiler, PartCompiler, StageCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -63,6 +63,12 @@ def inline(function: Function) -> Function:
 def routine(function: Function) -> Function:
     """Compile a large or seldom-run function that only kernels call."""
     return cast(Function, numba.njit(**_PART_OPTIONS)(function))
+
+
+def stage(function: Function) -> Function:
+    """A routine that is never inlined: a kernel of many is slow to optimise as one function."""
+    options = _PART_OPTIONS | {"pipeline_class": StageCompiler, "forceinline": False}
+    return cast(Function, numba.njit(**options)(function))
 
 
 def portable(function: Function) -> Function:

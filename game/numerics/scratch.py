@@ -1,4 +1,4 @@
-"""Work space for kernels, which cannot allocate."""
+"""The arrays that Python hands to kernels, which cannot allocate."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Records
+
+LINE = 64  # bytes in a line of the cache
 
 
 class Scratch:
@@ -18,7 +20,6 @@ class Scratch:
     def __init__(self) -> None:
         self._arrays: dict[str, NDArray[Any]] = {}
         self._bytes: dict[str, NDArray[np.uint8]] = {}
-        self._parts: dict[str, Scratch] = {}
 
     def take(self, name: str, dtype: Any, length: int) -> NDArray[Any]:
         """An array of exactly this length."""
@@ -32,15 +33,6 @@ class Scratch:
         self._bytes[name][: array.nbytes].fill(0)  # far quicker than field by field
         return array
 
-    def rows(self, name: str, rows: int, length: int, dtype: Any = float) -> NDArray[Any]:
-        return self.take(name, dtype, rows * length).reshape(rows, length)
-
-    def part(self, name: str) -> "Scratch":
-        """One whose names are its own."""
-        if name not in self._parts:
-            self._parts[name] = Scratch()
-        return self._parts[name]
-
     def built(self, name: str, dtype: Any, guess: int, build: Callable[[Records], int]) -> Records:
         """Run a kernel that returns how many records it needs: again, if it had too few."""
         while True:
@@ -52,6 +44,8 @@ class Scratch:
     def at_least(self, name: str, dtype: Any, length: int) -> NDArray[Any]:
         array = self._arrays.get(name)
         if array is None or len(array) < length:
-            array = self._arrays[name] = np.zeros(length + length // 2 + 16, dtype)
-            self._bytes[name] = array.view(np.uint8)
+            size = (length + length // 2 + 16) * np.dtype(dtype).itemsize
+            memory = np.zeros(size + LINE, np.uint8)
+            self._bytes[name] = memory[-memory.ctypes.data % LINE :][:size]
+            array = self._arrays[name] = self._bytes[name].view(dtype)
         return array

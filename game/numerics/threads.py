@@ -44,8 +44,7 @@ def share(kernel: Callable[..., Any], rows: int, *args: Any) -> list[Any]:
 
     What the kernel computes must not depend on `parts`.
     """
-    parts = min(available(), rows // ROWS_PER_THREAD)
-    if parts <= 1:
+    if rows < 2 * ROWS_PER_THREAD or (parts := min(available(), rows // ROWS_PER_THREAD)) == 1:
         return [kernel(*args, 0, 1)]
     # A job may wait in the queue after we return, and pixels that are still referred to keep their
     # surface locked. So jobs only borrow the arguments.

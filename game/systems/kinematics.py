@@ -15,7 +15,7 @@ from game.storage.walls import WallIndex
 from game.storage.world import singleton, the
 from game.systems.collision.colliders import kinematic_segments
 from game.systems.collision.grid import build_grid
-from game.systems.collision.kinematic_walls import NO_KINEMATIC_WALLS, KinematicWalls, pose
+from game.systems.collision.kinematic_walls import CAPSULE, NO_KINEMATIC_WALLS, KinematicWalls, pose
 
 _STAGE_DEGREES = 6.0  # the most a wall turns in a stage; its chords then sag by 0.14% of the radius
 _MOST_POSES = 2_000_000  # past this many segments × stages, stages grow to the next size
@@ -85,7 +85,7 @@ def posed(segments: Records, rotors: Records) -> KinematicWalls:
     turn = _furthest_turn(rotors)
     stages = min(math.ceil(turn / _STAGE_DEGREES), _MOST_POSES // len(segments))
     stages = max(stages, math.ceil(turn / _LONGEST_STAGE_DEGREES), 1)
-    poses, capsules = np.empty((stages + 1, len(segments), 4)), np.empty((len(segments), 5))
+    poses, capsules = np.empty((stages + 1, len(segments), 4)), np.empty((len(segments), CAPSULE))
     pose(segments, rotors, 1 / world.tick_rate, poses, capsules)
     grid = build_grid(capsules, world.bounds, max(_CELLS, 4 * len(segments)))
     return KinematicWalls(segments, poses, capsules, grid)

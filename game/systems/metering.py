@@ -28,6 +28,8 @@ from game.systems.recycle import remove_flagged
 # Spray arrives at random and does not wait, so a pump keeps this many droplets ahead of its need.
 RESERVE = 8
 
+_NO_SINKS = np.zeros((0, 3))
+
 
 class MeteringTick(NamedTuple):
     elapsed: int  # ticks since the restart
@@ -58,9 +60,9 @@ def sinks(drops: Columns, emitters: Records) -> Floats:
     Each pump's steady flow is shared among the liquid in its drain. The drain's middle is listed
     even when it is dry, since air can reach it.
     """
-    rows, meters = [np.zeros((0, 3))], meter_records()
+    rows, meters = [_NO_SINKS], meter_records()
     if not len(meters):
-        return rows[0]
+        return _NO_SINKS
     for pump in meters[meters["drain"] >= 0]:
         left, bottom, right, top = drain_arrays().every[pump["drain"]].item()[:4]
         inside = (left <= drops.x) & (drops.x <= right) & (bottom <= drops.y) & (drops.y <= top)

@@ -34,6 +34,8 @@ from game.systems.force.field import ForceField, Pulls, Subjects, sum_forces, un
 from game.systems.force.system import tick_forces
 from game.systems.kinematics import PosedWalls
 
+_MOSTLY = 0.9  # of a block; with so much liquid, it is quicker to pick out the spray
+
 
 class MotionSystem(esper.Processor):
     def process(self) -> None:
@@ -108,15 +110,23 @@ def _move(
 
 
 @inline
-def _move_each(
-    margin: Floats, steps: BlockSteps, block: Block, box: OpenBox, coast: float, dt: float
+def _move_own(
+    margin: Floats, steps: BlockSteps, block: Block, row: int, box: OpenBox, coast: float, dt: float
 ) -> None:
-    for row in range(len(block.x)):
-        step = Step(steps.keep[row], steps.gain[row], steps.glide[row], steps.fall[row], coast)
-        dx, dy = _move(block, row, margin[row], steps.ax[row], steps.ay[row], step, box, dt)
-        wet, own_x, own_y = block.state[row] & WET != 0, block.step_x[row], block.step_y[row]
-        block.step_x[row] = own_x if wet else np.float32(dx)  # liquid keeps its own step
-        block.step_y[row] = own_y if wet else np.float32(dy)
+    """By a step of its own."""
+    step = Step(steps.keep[row], steps.gain[row], steps.glide[row], steps.fall[row], coast)
+    dx, dy = _move(block, row, margin[row], steps.ax[row], steps.ay[row], step, box, dt)
+    wet, own_x, own_y = block.state[row] & WET != 0, block.step_x[row], block.step_y[row]
+    block.step_x[row] = own_x if wet else np.float32(dx)  # liquid keeps its own step
+    block.step_y[row] = own_y if wet else np.float32(dy)
+
+
+@inline
+def _count_wet(state: NDArray[np.uint8]) -> int:
+    count = np.uint16(0)
+    for row in range(len(state)):
+        count = np.uint16(count + (state[row] & WET != 0))
+    return int(count)
 
 
 @inline
@@ -203,14 +213,19 @@ def fly(
             _find_steps(
                 steps, Subjects(block.x, block.y, block.vx, block.vy, mass, diameter, start), field
             )
-        wet = any_flag(block.state, WET)
+        wet = _count_wet(block.state) if any_flag(block.state, WET) else 0
         carried = _with_drift(block, carried_x, carried_y) if wet else block
         if obstacles:
             find_margins(margin, steps, carried, static, kinematic, dt)
         if wet:
             _move_wet(margin, carried, box, dt)
-        if wet or field.euler or not uniform:
-            _move_each(margin, steps, block, box, step.coast, dt)
+        if wet > _MOSTLY * len(block.x):
+            for row in range(len(block.x) if wet < len(block.x) else 0):
+                if not block.state[row] & WET:
+                    _move_own(margin, steps, block, row, box, step.coast, dt)
+        elif wet or field.euler or not uniform:
+            for row in range(len(block.x)):
+                _move_own(margin, steps, block, row, box, step.coast, dt)
         elif notes_steps:
             for row in range(len(block.x)):
                 dx, dy = _move(block, row, margin[row], ax, ay, exact, box, dt)

@@ -152,6 +152,5 @@ def test_warming_up_compiles_each_kernel_just_as_a_real_scene_calls_it(pool):
         and value.__module__ == module.__name__
         and not value.targetoptions.get("no_cpython_wrapper")
     ]
-    assert len(kernels) > 20
-    counts = {each.__name__: len(each.signatures) for each in kernels if len(each.signatures) != 1}
-    assert counts == {"iterate": 2}  # with bodies, and without
+    assert {"find_flow", "find_flow_round_bodies", "scatter"} < {each.__name__ for each in kernels}
+    assert [each.__name__ for each in kernels if len(each.signatures) != 1] == []

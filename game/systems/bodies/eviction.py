@@ -4,19 +4,32 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.components import ASLEEP, Columns, Floats, Records
+from game.numerics.arena import Arena, arena_in, take, zeros
 from game.numerics.blocks import BLOCK
 from game.numerics.functions import sin_cos_degrees
 from game.numerics.intrinsics import lowest_bit, on_stack, plain
 from game.numerics.jit import inline, kernel, routine
+from game.numerics.scratch import Scratch
 from game.scene.params import Vec
 from game.storage.bodies import RigidBody
 from game.storage.packing import packed
+from game.storage.world import singleton
 from game.systems.bodies.edges import with_bodies
 from game.systems.bodies.packing import packed_bodies, surroundings
 from game.systems.bodies.shapes import Shapes, place_shapes
-from game.systems.bodies.strips import Strips, chart, meeting, strip_at, strips_for
+from game.systems.bodies.strips import (
+    COVER,
+    Strips,
+    chart,
+    cover,
+    is_covered,
+    meeting,
+    room_for_strips,
+    strip_at,
+)
 from game.systems.collision.kinematic_walls import KinematicWalls, Leg, first_kinematic_hit
 from game.systems.collision.static_colliders import Path, StaticColliders, first_hit_outlined
 
@@ -137,46 +150,48 @@ def _new_place(
     return x + best_x, y + best_y
 
 
-@kernel
-def _first_inside(x: Floats, y: Floats, bodies: Records, solids: Solids) -> int:
-    """It places and charts the shapes first."""
-    strips, boxed = solids.strips, on_stack(BLOCK, np.uint32)
-    place_shapes(solids.shapes, bodies, 0.0)
-    chart(strips, solids.shapes.boxes)
+@inline
+def _list_inside(
+    arena: Arena, x: Floats, y: Floats, solids: Solids, inside: NDArray[np.uint32]
+) -> int:
+    strips, bits, found = solids.strips, zeros(arena, np.uint8, COVER), 0
+    cover(strips, solids.shapes.boxes, bits)
     columns, rows = on_stack(BLOCK, np.uint32), on_stack(BLOCK, np.uint32)
     for start in range(0, len(x), BLOCK):
         xs, ys, count = x[start : start + BLOCK], y[start : start + BLOCK], 0
         for at in range(len(xs)):
             columns[at], rows[at] = strip_at(strips, 0, xs[at]), strip_at(strips, 1, ys[at])
-        for word in range(strips.masks.shape[3]):
-            for at in range(len(xs)):
-                column, row = columns[at], rows[at]
-                bits = meeting(strips, word, column, row, column, row)
-                boxed[at] = (boxed[at] if word else 0) | (bits != 0)
         for at in range(len(xs)):  # with no branch, which would be a guess
-            columns[np.uint32(count)], count = at, count + boxed[at]
+            columns[np.uint32(count)], count = at, count + is_covered(bits, columns[at], rows[at])
         for at in columns[:count]:
             if _shape_at(solids, xs[at], ys[at]) >= 0:
-                return start + int(at)
-    return len(x)
+                inside[found], found = start + at, found + 1
+    return found
 
 
 @kernel
 def _evict(
+    arena: Arena,
     drops: Columns,
-    first: int,
-    solids: Solids,
+    bodies: Records,
+    shapes: Shapes,
     static: StaticColliders,
     edges: KinematicWalls,
     down: Vec,
-) -> None:
-    for row in range(np.uint32(first), np.uint32(len(drops.x))):
+    only_looks: bool,
+) -> bool:
+    """Returns whether any droplet was inside."""
+    place_shapes(shapes, bodies, 0.0)
+    solids = Solids(shapes, chart(arena, shapes.boxes))
+    inside = take(arena, np.uint32, len(drops.x))
+    count = _list_inside(arena, drops.x, drops.y, solids, inside)
+    for row in inside[: 0 if only_looks else count]:
         at = drops.x[row], drops.y[row]
-        index = _shape_at(solids, at[0], at[1])
-        if index >= 0:
-            out = _depth(solids.shapes, solids.shapes.records[index], at[0], at[1])[1:]
-            drops.x[row], drops.y[row] = _new_place(solids, static, edges, at, out, down)
-            drops.state[row] &= ~ASLEEP
+        shape = shapes.records[_shape_at(solids, at[0], at[1])]
+        out = _depth(shapes, shape, at[0], at[1])[1:]
+        drops.x[row], drops.y[row] = _new_place(solids, static, edges, at, out, down)
+        drops.state[row] &= ~ASLEEP
+    return count > 0
 
 
 @packed(RigidBody)
@@ -187,11 +202,11 @@ def _has_lines() -> bool:
 def evict(drops: Columns, static: StaticColliders, walls: KinematicWalls) -> None:
     """Before the bodies move in a tick. `drops` are the live rows."""
     bodies, field = packed_bodies(), surroundings()[0]
-    solids = Solids(bodies.shapes, strips_for(len(bodies.shapes.boxes)))
-    first = _first_inside(drops.x, drops.y, bodies.records[: bodies.ground], solids)
-    if first < len(drops.x):
-        if _has_lines():  # no other edge bars a way out
-            walls = with_bodies(walls, bodies.records, moving=False)
-        gravity = field.gravity or 1.0
-        down = field.gravity_x / gravity, field.gravity_y / gravity
-        _evict(drops, first, solids, static, walls, down)
+    gravity = field.gravity or 1.0
+    room = room_for_strips(len(bodies.shapes.boxes)) + 4 * len(drops.x)
+    arena, lines = arena_in(singleton(Scratch), 2 * room), _has_lines()
+    given = arena, drops, bodies.records[: bodies.ground], bodies.shapes, static
+    down = field.gravity_x / gravity, field.gravity_y / gravity
+    # Of the bodies' edges only lines bar a way out, and it costs much to pose them.
+    if _evict(*given, walls, down, lines) and lines:
+        _evict(*given, with_bodies(walls, bodies.records, moving=False), down, False)

@@ -10,9 +10,11 @@ from typing import Any
 import numpy as np
 
 from game.components import CANDIDATE, Columns
+from game.numerics.arena import Arena
 from game.numerics.blocks import RUN, list_flagged
 from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline, kernel
+from game.systems.bodies.bypass import move_clear_liquid
 from game.systems.bodies.settling import close_reserves, open_reserves, settle
 from game.systems.bodies.soft_step import Constraints
 from game.systems.collision.kinematic_walls import KinematicWalls
@@ -40,8 +42,8 @@ def _add_swirl(system: Constraints) -> None:
 
 @kernel
 def sweep_near_bodies(
+    arena: Arena,
     drops: Columns,
-    rows: int,
     elapsed: int,
     field: ForceField,
     static: StaticColliders,
@@ -54,7 +56,9 @@ def sweep_near_bodies(
     `liquid_mass` is that of every droplet in a scene with liquid, and otherwise 0.
     """
     recoil: Any = kinematic.recoil
-    left, swept = 0, 0
+    if liquid_mass:
+        move_clear_liquid(arena, drops, field.dt, static, kinematic.poses)
+    left, swept, rows = 0, 0, len(drops.x)
     fewest = (len(system.contacts) + 4 * len(system.joints)) // _CONSTRAINTS_A_DROPLET
     recoil.given[0], settled = 0.0, 0.0
     open_reserves(system)

@@ -3,13 +3,14 @@
 import math
 
 from game.components import Floats, Records
-from game.numerics.jit import kernel, routine
-from game.numerics.scratch import Scratch
+from game.numerics.arena import Arena, take
+from game.numerics.jit import routine, stage
+from game.numerics.scratch import LINE
 from game.storage.bodies import Contacts
 from game.storage.world import singleton
 from game.systems.bodies import packing
 from game.systems.bodies.contacts import Walls, drive_walls
-from game.systems.bodies.mobility import RESPONSE, try_impulses
+from game.systems.bodies.mobility import try_impulses
 from game.systems.bodies.soft_step import Constraints
 from game.systems.collision.kinematic_walls import KinematicWalls
 from game.systems.collision.static_colliders import StaticColliders
@@ -18,41 +19,34 @@ from game.systems.force.field import ForceField
 _FURTHEST = 1.0  # radii that the liquid may move a body, with its added mass, in one tick
 
 
-class Responses:
-    """`records` comes from a trial under the water's force of the last tick."""
-
-    def __init__(self, static: StaticColliders, walls: KinematicWalls, scratch: Scratch) -> None:
-        packing.make_room_for_walls(len(walls.records))
-        packed, joints = packing.packed_bodies(), packing.packed_joints().records
-        self.field = packing.surroundings()[0]
-        rows = packed.records[: packed.ground + 1 + len(walls.records)]
-        self.bodies = packed.records[: packed.ground]
-        if len(walls.records):
-            drive_walls(Walls(static, walls, packed.ground), rows, 0.0, 1.0, self.field.dt)
-        last = singleton(Contacts)
-        same = (last.names, last.rows) == (packed.names, len(rows))
-        self.records = scratch.zeros("responses", RESPONSE, packed.ground)
-        contacts = last.records if same else last.records[:0]
-        trial = Constraints(
-            scratch.take("trial bodies", rows.dtype, len(rows)),
-            packed.ground,
-            scratch.take("trial contacts", contacts.dtype, len(contacts)),
-            scratch.take("trial joints", joints.dtype, len(joints)),
-            self.field.dt,
-        )
-        _try(rows, contacts, joints, trial, self.field, self.records)
+def system_for_trial(static: StaticColliders, walls: KinematicWalls, dt: float) -> Constraints:
+    """As the last tick left it, with the kinematic walls driven through this one."""
+    packing.make_room_for_walls(len(walls.records))
+    packed, joints = packing.packed_bodies(), packing.packed_joints().records
+    rows = packed.records[: packed.ground + 1 + len(walls.records)]
+    if len(walls.records):
+        drive_walls(Walls(static, walls, packed.ground), rows, 0.0, 1.0, dt)
+    last = singleton(Contacts)
+    same = (last.names, last.rows) == (packed.names, len(rows))
+    return Constraints(rows, packed.ground, last.records if same else last.records[:0], joints, dt)
 
 
-@kernel
-def _try(
-    bodies: Records,
-    contacts: Records,
-    joints: Records,
-    trial: Constraints,
-    field: ForceField,
-    responses: Records,
-) -> None:
-    """`trial` has room for copies of the first three."""
+def room_for_trial(system: Constraints) -> int:
+    """Bytes of an arena."""
+    return system.bodies.nbytes + system.contacts.nbytes + system.joints.nbytes + 3 * LINE
+
+
+@stage
+def find_responses(arena: Arena, given: Constraints, field: ForceField, responses: Records) -> None:
+    """By a trial on a copy, under the water's force of the last tick. They start as zeros."""
+    bodies, contacts, joints = given.bodies, given.contacts, given.joints
+    trial = Constraints(
+        take(arena, bodies.dtype, len(bodies)),
+        given.ground,
+        take(arena, contacts.dtype, len(contacts)),
+        take(arena, joints.dtype, len(joints)),
+        given.h,
+    )
     for row in range(len(bodies)):
         trial.bodies[row] = bodies[row]
     for row in range(len(joints)):

@@ -1,12 +1,13 @@
 """Takes the bodies through a tick: in one step, or in several if they are fast or small."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from game.components import Floats, Records
 from game.numerics.jit import inline, kernel
+from game.numerics.sorting import radix_sort
 from game.scene.params import Box
 from game.storage.bodies import CONTACT, Contacts
 from game.systems.bodies import contact_solver, joint_solver
@@ -131,47 +132,64 @@ def _end_tick(system: Constraints, box: Box, staying: Integers) -> None:
             body.vx = body.vy = body.omega = 0.0
 
 
-@kernel
+class _Search(NamedTuple):
+    """The broad phase's work space."""
+
+    order: Integers  # of the shapes, which the last step left nearly right
+    boxes: Floats
+    pairs: Integers
+    spare: Integers
+
+
+@inline
 def _find_pairs(
-    shapes: Shapes,
-    bodies: Records,
-    links: Integers,
-    walls: Walls,
-    step: float,
-    order: Integers,
-    boxes: Floats,
-    pairs: Integers,
+    shapes: Shapes, bodies: Records, links: Integers, walls: Walls, work: _Search
 ) -> int:
-    place_shapes(shapes, bodies, step)
-    sweep = Sweep(sort_boxes(shapes.boxes, order, boxes), order, boxes)
-    return find_pairs(shapes, bodies, links, sweep, walls.static, walls.kinematic, pairs)
+    for _ in range(2):
+        sweep = Sweep(sort_boxes(shapes.boxes, work.order, work.boxes), work.order, work.boxes)
+        count = find_pairs(shapes, bodies, links, sweep, walls.static, walls.kinematic, work.pairs)
+        if not count > len(work.pairs) == _MOST_PAIRS:
+            return count
+        for at in range(len(work.order)):  # which are kept must not hang on the past
+            work.order[at] = at
+    return _MOST_PAIRS
 
 
 @kernel
 def _step(
     room: Constraints,
     shapes: Shapes,
+    links: Integers,
     walls: Walls,
-    pairs: Integers,
+    work: _Search,
     previous: Previous,
     field: ForceField,
     step: float,
     last_h: float,
-) -> int:
-    """`room` has a contact for each pair. Returns how many of them were made."""
+) -> tuple[int, int]:
+    """Returns how many pairs and contacts there are. With too little room, nothing has moved."""
+    place_shapes(shapes, room.bodies, step)
+    found = _find_pairs(shapes, room.bodies, links, walls, work)
+    if found > len(work.pairs):
+        return found, 0
+    pairs = work.pairs[:found]
+    radix_sort(pairs, work.spare)
     count = make_contacts(shapes, room.bodies, walls, pairs, previous, step, room.contacts)
     system = Constraints(room.bodies, room.ground, room.contacts[:count], room.joints, room.h)
     advance(system, field, shapes, walls.static, last_h)
-    return count
+    return found, count
 
 
 class BodySolver:
     """Holds only room to work in. What a run builds up is in the components."""
 
     def __init__(self) -> None:
-        self._pairs = np.empty(256, np.int64)
-        self._order, self._boxes = np.arange(0), np.empty((0, 4))
-        self._buffers = [np.empty(0, CONTACT), np.empty(0, CONTACT)]
+        self._make_room(0, 256)
+
+    def _make_room(self, shapes: int, pairs: int) -> None:
+        lists = np.empty(pairs, np.int64), np.empty(pairs, np.int64)
+        self._search = _Search(np.arange(shapes), np.empty((shapes, 4)), *lists)
+        self._buffers = [np.zeros(pairs, CONTACT), np.zeros(pairs, CONTACT)]
 
     def tick(
         self,
@@ -189,43 +207,24 @@ class BodySolver:
         needed = max(*_begin_tick(system, field), len(walls.kinematic.poses) - 1, fewest)
         steps = math.ceil(min(needed, _MOST_STEPS * fewest))
         step = field.dt / steps
+        if len(self._search.order) != len(bodies.shapes.boxes):
+            self._make_room(len(bodies.shapes.boxes), len(self._search.pairs))
         for number in range(steps):
             if len(walls.kinematic.records):
                 drive_walls(walls, rows, number / steps, (number + 1) / steps, step)
-            pairs = self._sorted_pairs(bodies.shapes, rows, joints.links, walls, step)
-            size = 1 << (2 * len(contacts.records)).bit_length()
+            size, h = 1 << (2 * len(contacts.records)).bit_length(), step / SUB_STEPS
             previous = Previous(contacts.records, np.empty(size, np.int64), number > 0)
-            made, h = self._room_for(len(pairs)), step / SUB_STEPS
-            room = Constraints(rows, bodies.ground, made, joints.records, h)
-            count = _step(room, bodies.shapes, walls, pairs, previous, field, step, contacts.h or h)
+            self._buffers.reverse()  # the other holds the last step's contacts
+            while True:
+                made, search = self._buffers[0], self._search
+                room = Constraints(rows, bodies.ground, made, joints.records, h)
+                given = bodies.shapes, joints.links, walls, search, previous, field, step
+                pairs, count = _step(room, *given, contacts.h or h)
+                if pairs <= len(search.pairs):
+                    break
+                self._make_room(len(search.order), min(2 * pairs, _MOST_PAIRS))
             contacts.records, contacts.names, contacts.rows = made[:count], bodies.names, len(rows)
             system = Constraints(rows, bodies.ground, contacts.records, joints.records, h)
             contacts.h = h
         _end_tick(system, box, np.empty(bodies.ground + 1, np.int64))
         return system
-
-    def _sorted_pairs(
-        self, shapes: Shapes, bodies: Records, links: Integers, walls: Walls, step: float
-    ) -> Integers:
-        if len(self._order) != len(shapes.boxes):
-            self._order, self._boxes = np.arange(len(shapes.boxes)), np.empty_like(shapes.boxes)
-        while True:
-            count = _find_pairs(
-                shapes, bodies, links, walls, step, self._order, self._boxes, self._pairs
-            )
-            if count > len(self._pairs) == _MOST_PAIRS:  # which are kept must not hang on the past
-                self._order = np.arange(len(shapes.boxes))
-                _find_pairs(
-                    shapes, bodies, links, walls, step, self._order, self._boxes, self._pairs
-                )
-            if count <= len(self._pairs) or len(self._pairs) == _MOST_PAIRS:
-                self._pairs[:count].sort()
-                return self._pairs[:count]
-            self._pairs = np.empty(min(2 * count, _MOST_PAIRS), np.int64)
-
-    def _room_for(self, pairs: int) -> Records:
-        """The buffer that does not hold the last step's contacts."""
-        self._buffers.reverse()
-        if len(self._buffers[0]) < pairs:
-            self._buffers[0] = np.zeros(pairs + pairs // 2, CONTACT)
-        return self._buffers[0]

@@ -10,10 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Floats
+from game.numerics.arena import Arena, take, zeros
+from game.numerics.intrinsics import plain
 from game.numerics.jit import inline
 
 _COUNT = 256  # along each axis
 _BEGUN, _UNENDED = range(2)
+COVER = _COUNT * _COUNT // 8  # bytes
 
 
 class Strips(NamedTuple):
@@ -22,8 +25,9 @@ class Strips(NamedTuple):
     frame: Floats  # for each axis, where its strips start and how many there are to a metre
 
 
-def strips_for(boxes: int) -> Strips:
-    return Strips(np.zeros((2, 2, _COUNT, boxes // 64 + 1), np.uint64), np.empty((2, 2)))
+def room_for_strips(boxes: int) -> int:
+    """Bytes of an arena."""
+    return 32 * _COUNT * (boxes // 64 + 3)
 
 
 @inline
@@ -33,9 +37,11 @@ def strip_at(strips: Strips, axis: int, at: float) -> np.uint32:
 
 
 @inline
-def chart(strips: Strips, boxes: Floats) -> None:
+def chart(arena: Arena, boxes: Floats) -> Strips:
     """Each is a row of left, bottom, right and top. The outermost strips stand for all beyond."""
-    masks, frame = strips.masks, strips.frame
+    masks = zeros(arena, np.uint64, (2, 2, _COUNT, len(boxes) // 64 + 1))
+    frame = take(arena, np.float64, (2, 2))
+    strips = Strips(masks, frame)
     for axis in range(2):
         low, high = math.inf, -math.inf
         for index in range(len(boxes)):
@@ -53,6 +59,25 @@ def chart(strips: Strips, boxes: Floats) -> None:
                 rising = begun[strip, word] = rising | begun[strip, word]
                 back = _COUNT - 1 - strip
                 falling = unended[back, word] = falling | unended[back, word]
+    return strips
+
+
+@inline
+def cover(strips: Strips, boxes: Floats, bits: NDArray[np.uint8]) -> None:
+    """Set the bit of each row and column that a box reaches. `is_covered` reads them."""
+    for index in range(len(boxes)):
+        left = plain(strip_at(strips, 0, boxes[index, 0]))
+        right = plain(strip_at(strips, 0, boxes[index, 2]))
+        bottom, top = strip_at(strips, 1, boxes[index, 1]), strip_at(strips, 1, boxes[index, 3])
+        for byte in range(left >> 3, (right >> 3) + 1):
+            own = 0xFF << max(left - 8 * byte, 0) & 0xFF >> max(8 * byte + 7 - right, 0)
+            for row in range(bottom, top + 1):
+                bits[np.uint32(row * (_COUNT // 8) + byte)] |= own
+
+
+@inline
+def is_covered(bits: NDArray[np.uint8], column: Any, row: Any) -> int:
+    return int(bits[np.uint32(row * (_COUNT // 8) + (column >> 3))] >> (column & 7) & 1)
 
 
 @inline

@@ -6,16 +6,22 @@ import esper
 class BodySystem(esper.Processor):
     """Moves the bodies, and adds their edges to the kinematic walls that droplets meet."""
 
-    def process(self) -> None:
+    def __init__(self) -> None:
         from game.systems.bodies.tick import move_bodies
 
-        move_bodies()
+        self._tick = move_bodies
+
+    def process(self) -> None:
+        self._tick()
 
 
 class ImpactSystem(esper.Processor):
     """Sweeps the droplets that are near a body, and gives the body each hit's impulse."""
 
-    def process(self) -> None:
+    def __init__(self) -> None:
         from game.systems.bodies.tick import take_hits
 
-        take_hits()
+        self._tick = take_hits
+
+    def process(self) -> None:
+        self._tick()

@@ -1,11 +1,14 @@
 """What the two systems do in a tick. It is imported only once a scene has a body."""
 
 from game.components import DRAINED, ESCAPED
+from game.numerics.arena import arena_in
+from game.numerics.scratch import Scratch
 from game.scene.scene import Scene
 from game.storage.bodies import Contacts
 from game.storage.droplets import moving_droplets
 from game.storage.world import singleton, the
-from game.systems.bodies import bypass, edges, eviction, packing
+from game.systems.bodies import edges, eviction, packing
+from game.systems.bodies.bypass import room_for_bypass
 from game.systems.bodies.contacts import Walls
 from game.systems.bodies.impacts import sweep_near_bodies
 from game.systems.bodies.soft_step import Constraints
@@ -42,10 +45,9 @@ def take_hits() -> None:
     system, liquid = singleton(_TickConstraints).system, the(Scene).liquid
     mass = liquid.density * liquid.spacing * liquid.spacing if liquid else 0.0
     for table, drops in moving_droplets():
-        if rows := len(drops.x):
+        if len(drops.x):
             walls = KinematicWalls(*singleton(PosedWalls).walls[:-1], Recoil.of(system.bodies))
             field, static = tick_forces(table), static_colliders()
-            if liquid:
-                bypass.move_clear_liquid(drops, field.dt, static, walls)
+            arena = arena_in(singleton(Scratch), room_for_bypass(len(walls.records)))
             args = table.clock.elapsed, field, static, walls, system, mass
-            table.ending |= bool(sweep_near_bodies(drops, rows, *args) & (DRAINED | ESCAPED))
+            table.ending |= bool(sweep_near_bodies(arena, drops, *args) & (DRAINED | ESCAPED))

@@ -80,11 +80,12 @@ def _rows_crossed(grid: Grid, capsule: Floats, pad: float) -> tuple[int, int]:
 def _columns_crossed(grid: Grid, capsule: Floats, pad: float, row: int) -> tuple[int, int]:
     ax, ay, bx, by = capsule[0], capsule[1], capsule[2], capsule[3]
     enter, leave = 0.0, 1.0
-    if ay != by:
-        low = grid.bottom + row / grid.per_metre - pad if row > 0 else -math.inf
-        high = grid.bottom + (row + 1) / grid.per_metre + pad if row < grid.rows - 1 else math.inf
-        enter = min(max((low - ay) / (by - ay), 0.0), 1.0)
-        leave = min(max((high - ay) / (by - ay), 0.0), 1.0)
+    if abs(by - ay) > 1e-100:
+        size, per_rise = 1 / grid.per_metre, 1 / (by - ay)  # the same for all its rows
+        low = grid.bottom + row * size - pad if row > 0 else -math.inf
+        high = grid.bottom + (row + 1) * size + pad if row < grid.rows - 1 else math.inf
+        enter = min(max((low - ay) * per_rise, 0.0), 1.0)
+        leave = min(max((high - ay) * per_rise, 0.0), 1.0)
     one, other = ax + enter * (bx - ax), ax + leave * (bx - ax)
     return column_at(grid, min(one, other) - pad), column_at(grid, max(one, other) + pad)
 

@@ -9,10 +9,11 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.components import Floats, Records
 from game.numerics.functions import RADIANS, sin_cos_degrees
-from game.numerics.intrinsics import plain
+from game.numerics.intrinsics import on_stack, plain
 from game.numerics.jit import inline, kernel, routine
 from game.systems.collision.grid import EMPTY, Grid, clearance, column_at, entries_between, row_at
 from game.systems.collision.recoil import Recoil
@@ -27,6 +28,9 @@ from game.systems.collision.time_of_impact import (
 )
 
 _COLLAPSED = 1e-4  # of its length; a segment dragged shorter than this stops nothing
+CAPSULE = 9  # numbers
+_BOX = 5
+_BATCH = 32  # segments that are listed at a time
 
 KINEMATIC_SEGMENT = np.dtype(
     [
@@ -47,13 +51,13 @@ KINEMATIC_SEGMENT = np.dtype(
 class KinematicWalls(NamedTuple):
     records: Records
     poses: Floats  # [stage boundary, segment] holds ax, ay, bx, by
-    capsules: Floats  # [segment] holds its first pose and how far it may get from it
+    capsules: Floats  # [segment] holds its first pose and how far it may get from it, then its box
     grid: Grid  # of the capsules
     recoil: Recoil | None = None  # given while droplets are swept past bodies
 
 
 NO_KINEMATIC_WALLS = KinematicWalls(
-    np.zeros(0, KINEMATIC_SEGMENT), np.zeros((2, 0, 4)), np.zeros((0, 5)), EMPTY
+    np.zeros(0, KINEMATIC_SEGMENT), np.zeros((2, 0, 4)), np.zeros((0, CAPSULE)), EMPTY
 )
 
 
@@ -87,31 +91,46 @@ def _unturned(segment: Any, at: int, share: float) -> tuple[float, float]:
     return x + (segment.after[at] - x) * share, y + (segment.after[at + 1] - y) * share
 
 
+@inline
+def _bound(poses: Floats, index: int, rigid: bool, capsule: Floats) -> None:
+    """Only a rigid edge gets a box. A wall that shrinks reaches further than its span."""
+    travel, left, bottom, right, top = 0.0, math.inf, math.inf, -math.inf, -math.inf
+    for stage in range(len(poses)):
+        for end in range(0, 4, 2):
+            x, y = poses[stage, index, end], poses[stage, index, end + 1]
+            dx, dy = x - poses[0, index, end], y - poses[0, index, end + 1]
+            travel = max(travel, dx * dx + dy * dy)
+            left, bottom, right, top = min(left, x), min(bottom, y), max(right, x), max(top, y)
+    for part in range(4):
+        capsule[part] = poses[0, index, part]
+    capsule[4], pad = math.sqrt(travel) + 10 * SKIN, 10 * SKIN if rigid else math.inf
+    capsule[_BOX], capsule[_BOX + 1] = left - pad, bottom - pad
+    capsule[_BOX + 2], capsule[_BOX + 3] = right + pad, top + pad
+
+
 @kernel
 def pose(records: Records, rotors: Records, dt: float, poses: Floats, capsules: Floats) -> None:
     """Place every segment at each stage boundary of the tick that the rotors have just made."""
     stages = len(poses) - 1
-    for index in range(len(records)):
-        segment = records[index]
-        start, turn = 0.0, 0.0
-        if segment.rotor >= 0:
-            start, turn = rotors[segment.rotor].start, rotors[segment.rotor].turn
-        segment.omega = turn * RADIANS / dt
-        travel = 0.0
-        for stage in range(stages + 1):
-            sine, cosine = sin_cos_degrees(start + turn * (stage / stages))
+    for stage in range(stages + 1):
+        rotor, turn, sine, cosine = -2, 0.0, 0.0, 1.0
+        for index in range(len(records)):
+            segment = records[index]
+            if segment.rotor != rotor:
+                rotor = segment.rotor
+                start, turn = (
+                    (rotors[rotor].start, rotors[rotor].turn) if rotor >= 0 else (0.0, 0.0)
+                )
+                sine, cosine = sin_cos_degrees(start + turn * (stage / stages))
+            segment.omega = turn * RADIANS / dt
             pivot_x, pivot_y = _unturned(segment, plain(4), stage / stages)
             for end in range(0, 4, 2):
                 x, y = _unturned(segment, end, stage / stages)
                 x, y = x - pivot_x, y - pivot_y
                 poses[stage, index, end] = pivot_x + cosine * x - sine * y
                 poses[stage, index, end + 1] = pivot_y + sine * x + cosine * y
-                dx = poses[stage, index, end] - poses[0, index, end]
-                dy = poses[stage, index, end + 1] - poses[0, index, end + 1]
-                travel = max(travel, dx * dx + dy * dy)
-        for part in range(4):
-            capsules[index, part] = poses[0, index, part]
-        capsules[index, 4] = math.sqrt(travel) + 10 * SKIN
+    for index in range(len(records)):
+        _bound(poses, index, records[index].body >= 0, capsules[index])
 
 
 @routine
@@ -135,7 +154,7 @@ def within_reach(kinematic: KinematicWalls, x: float, y: float, reach: float) ->
 
 
 @inline
-def swept_segment(poses: Floats, index: int, stage: int, done: float) -> SweptSegment:
+def swept_segment(poses: Floats, index: Any, stage: int, done: float) -> SweptSegment:
     old, new = poses[stage, index], poses[stage + 1, index]
     dx, dy = new[0] - old[0], new[1] - old[1]
     ex, ey = old[2] - old[0], old[3] - old[1]
@@ -195,37 +214,54 @@ def _gap_along(offset: float, change: float, extent: float, growth: float) -> fl
 
 @inline
 def _is_apart(swept: SweptSegment, leg: Leg) -> bool:
-    """A quick test for a rigid edge. A wall that shrinks reaches further than its span."""
+    """A quick test for a rigid edge."""
     across = _gap_along(leg.x - swept.x, leg.dx - swept.dx, swept.ex, swept.dex)
-    return (
-        max(across, _gap_along(leg.y - swept.y, leg.dy - swept.dy, swept.ey, swept.dey)) > 10 * SKIN
-    )
+    up = _gap_along(leg.y - swept.y, leg.dy - swept.dy, swept.ey, swept.dey)
+    first, slope, curve = _products(swept, leg, -swept.ey, swept.ex, -swept.dey, swept.dex)
+    middle, last = first + 0.5 * slope, first + slope + curve
+    aside = max(min(first, middle, last), -max(first, middle, last))  # times its length
+    length = abs(swept.ex) + abs(swept.ey) + abs(swept.dex) + abs(swept.dey)
+    return max(max(across, up) * length, aside) > 10 * SKIN * length
+
+
+@inline
+def _earliest(
+    kinematic: KinematicWalls, leg: Leg, crusher: int, listed: NDArray[np.uint32], hit: Hit
+) -> Hit:
+    """Of `hit` and those on the segments listed."""
+    records, count = kinematic.records, 0
+    for index in listed:
+        apart = _is_apart(swept_segment(kinematic.poses, index, leg.stage, leg.done), leg)
+        listed[np.uint32(count)] = index
+        count += (records[index].wall != crusher) & ((records[index].body < 0) | (not apart))
+    for index in listed[:count]:
+        s, side = _time_of_impact(swept_segment(kinematic.poses, index, leg.stage, leg.done), leg)
+        leaving = side * records[index].solid > 0
+        if (s < hit.s or (s == hit.s and plain(index) < hit.surface)) and not leaving:
+            hit = Hit(s, plain(index), side)
+    return hit
 
 
 @routine
 def first_kinematic_hit(kinematic: KinematicWalls, leg: Leg, crusher: int, skip: int) -> Hit:
     """The earliest hit on a moving segment, but for `skip` and those of the wall `crusher`."""
-    hit = Hit(NEVER, -1, 0.0)
-    grid = kinematic.grid
-    first = column_at(grid, leg.x + min(leg.dx, 0.0))
-    last = column_at(grid, leg.x + max(leg.dx, 0.0))
-    low, high = row_at(grid, leg.y + min(leg.dy, 0.0)), row_at(grid, leg.y + max(leg.dy, 0.0))
-    previous = -1
-    for row in range(low, high + 1):
+    hit, grid, count = Hit(NEVER, -1, 0.0), kinematic.grid, 0
+    left, right = leg.x + min(leg.dx, 0.0), leg.x + max(leg.dx, 0.0)
+    bottom, top = leg.y + min(leg.dy, 0.0), leg.y + max(leg.dy, 0.0)
+    first, last = column_at(grid, left), column_at(grid, right)
+    listed, seen = on_stack(_BATCH, np.uint32), on_stack(_BATCH, np.int32)
+    for at in range(_BATCH):  # a segment lies in several cells, and this spares most repeats
+        seen[at] = -1
+    for row in range(row_at(grid, bottom), row_at(grid, top) + 1):
         start, stop = entries_between(grid, row, first, last)
-        for entry in range(start, stop):
-            index = plain(grid.entries[entry])
-            if (index == previous) | (index == skip) | (kinematic.records[index].wall == crusher):
-                continue
-            previous = index
-            swept = swept_segment(kinematic.poses, index, leg.stage, leg.done)
-            if kinematic.records[index].body >= 0 and _is_apart(swept, leg):
-                continue
-            s, side = _time_of_impact(swept, leg)
-            leaving = side * kinematic.records[index].solid > 0
-            if (s < hit.s or (s == hit.s and index < hit.surface)) and not leaving:
-                hit = Hit(s, index, side)
-    return hit
+        for index in grid.entries[start:stop]:
+            listed[np.uint32(count)], slot = index, np.uint32(index & _BATCH - 1)
+            box = kinematic.capsules[np.uint32(index), _BOX:]
+            near = (box[0] <= right) & (box[1] <= top) & (box[2] >= left) & (box[3] >= bottom)
+            count, seen[slot] = count + (near & (seen[slot] != index) & (index != skip)), index
+            if count == _BATCH:
+                hit, count = _earliest(kinematic, leg, crusher, listed, hit), 0
+    return _earliest(kinematic, leg, crusher, listed[:count], hit)
 
 
 @inline

@@ -108,7 +108,7 @@ def _noise(surface: Any, path: Path) -> float:
 
 
 @inline
-def _clear_of_planes(box: OpenBox, left: float, bottom: float, right: float, top: float) -> bool:
+def clear_of_planes(box: OpenBox, left: float, bottom: float, right: float, top: float) -> bool:
     upright = (left >= box.left) & (right <= box.right)
     return upright & (bottom >= box.bottom) & (top <= box.top) & (not box.slopes)
 
@@ -121,7 +121,7 @@ def first_hit(static: StaticColliders, path: Path, planes: int, skip: int) -> Hi
     middle_y, end_y = 0.5 * path.uy, path.uy + path.wy
     left, right = path.x + min(0.0, min(middle_x, end_x)), path.x + max(0.0, max(middle_x, end_x))
     bottom, top = path.y + min(0.0, min(middle_y, end_y)), path.y + max(0.0, max(middle_y, end_y))
-    for index in range(0 if _clear_of_planes(static.open, left, bottom, right, top) else planes):
+    for index in range(0 if clear_of_planes(static.open, left, bottom, right, top) else planes):
         plane = static.records[index]
         height = _height(plane, path)
         if height[0] + min(height[1], 0.0) + min(height[2], 0.0) < 0 and index != skip:
@@ -188,7 +188,7 @@ def _onto_plane(
 @inline
 def put_back(static: StaticColliders, x: float, y: float) -> tuple[float, float]:
     """Bring a droplet that is behind a plane back onto it."""
-    if _clear_of_planes(static.open, x, y, x, y):
+    if clear_of_planes(static.open, x, y, x, y):
         return x, y
     on = -1  # the last plane that it was put on
     for _ in range(_PUT_BACKS):

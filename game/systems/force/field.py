@@ -113,7 +113,7 @@ def force_field_for(table: DropletTable) -> ForceField:
     if added is None and mass and _is_uniform():
         reach = (abs(field.wind_x) + abs(field.wind_y)) / mass * field.dt * field.dt
         if reach < limits.COORDINATE / 2:  # so that, with gravity, it needs no `_limit`
-            return field._replace(mass=mass)
+            return ForceField(*field[:-1], mass)
     return field._replace(
         added=field.added if added is None else added, extremes=singleton(Extremes).met
     )

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from game.components import Floats, Records
-from game.numerics.jit import inline, kernel
-from game.systems.liquid.mesh import NONE, Indices, LiquidGrid, record
+from game.numerics.arena import Arena, take
+from game.numerics.jit import inline, stage
+from game.systems.liquid.mesh import NONE, Mesh, WetMesh, record
 from game.systems.liquid.ports import locate
 from game.systems.liquid.tick import Tick
 
@@ -51,34 +52,28 @@ def _from_shore(pieces: Records, shore: Records, sums: Records, pockets: Records
                 pockets[index].weight += sums[water].count
 
 
-@kernel
+@stage
 def inherit(
-    grid: LiquidGrid,
-    chart: Indices,
-    cells: Records,
-    pieces: Records,
-    faces: Records,
-    shore: Records,
-    regions: Records,
-    sums: Records,
-    markers: Records,
-    tick: Tick,
-    heirs: Indices,
-    pockets: Records,
+    arena: Arena, cut: Mesh, water: WetMesh, regions: Records, markers: Records, tick: Tick
 ) -> None:
-    """Give each pocket the state of those that it came from. `pockets` starts as zeros.
+    """Give each pocket the state of those that it came from. They start as zeros.
 
     One that has split or merged keeps their pressure, and takes the volume that it is seen to have.
     """
+    grid, pieces, pockets = cut.grid, cut.pieces, water.pockets
     for piece in pieces:
         if piece.pocket != NONE:
             pocket, region = pockets[piece.pocket], regions[piece.parent]
             pocket.measured, pocket.shore, pocket.parent = region.volume, region.shore, NONE
+    last = 0
+    for marker in markers:
+        last = max(last, marker.pocket)
+    heirs = take(arena, np.int32, last + 1)
     for index in range(len(heirs)):
         heirs[index] = NONE
     for marker in markers:
         x, y = (marker.x - grid.left) * grid.scale, (marker.y - grid.bottom) * grid.scale
-        found = locate(grid, chart, cells, pieces, faces, x, y)
+        found = locate(grid, cut.chart, cut.cells, pieces, cut.faces, x, y)
         if found != NONE and pieces[found].pocket != NONE:
             pocket = pockets[pieces[found].pocket]
             pocket.parent = _related(pocket.parent, marker.pocket)
@@ -86,7 +81,7 @@ def inherit(
             pocket.pressure += marker.pressure * marker.volume
             pocket.weight += marker.volume
             pocket.volume = marker.volume * grid.scale * grid.scale
-    _from_shore(pieces, shore, sums, pockets)
+    _from_shore(pieces, water.shore, water.sums, pockets)
     for pocket in pockets:
         pressure = pocket.pressure / pocket.weight / tick.pascals if pocket.weight > 0 else 0.0
         pocket.pressure = max(pressure, (_VACUUM - 1) * tick.atmosphere)
@@ -101,20 +96,19 @@ def compliance(pocket: Any, tick: Tick) -> float:
     return float(pocket.volume / ((pocket.pressure + tick.atmosphere) * tick.pace))
 
 
-@kernel
+@stage
 def leave_markers(
-    grid: LiquidGrid,
-    cells: Records,
-    pieces: Records,
-    pockets: Records,
-    pressures: Floats,
-    tick: Tick,
-    markers: Records,
+    cut: Mesh, water: WetMesh, pressures: Floats, tick: Tick, markers: Records
 ) -> int:
     """Give the pockets their new `pressures`, and mark them. Returns how many markers it made."""
+    grid, cells, pieces, pockets = cut.grid, cut.cells, cut.pieces, water.pockets
+    if not len(pockets):
+        return 0
     for index in range(len(pockets)):
         pocket = pockets[index]
-        absolute = max(pressures[index] + tick.atmosphere, _VACUUM * tick.atmosphere)
+        absolute = max(
+            pressures[len(water.rows) + index] + tick.atmosphere, _VACUUM * tick.atmosphere
+        )
         pocket.volume *= (pocket.pressure + tick.atmosphere) / absolute
         pocket.pressure = absolute - tick.atmosphere
     count = 0

@@ -7,7 +7,7 @@ import numpy as np
 
 from game.components import Records
 from game.numerics.intrinsics import plain
-from game.numerics.jit import inline, routine
+from game.numerics.jit import inline, routine, stage
 from game.systems.liquid.clipping import TINY, on_edge
 from game.systems.liquid.mesh import DROPLET_AREA, NONE, Indices, LiquidGrid, key_at
 
@@ -28,11 +28,14 @@ def _link(
     pieces: Records, links: Records, count: int, low: int, high: int, axis: int, aperture: float
 ) -> int:
     """Returns the new count."""
+    before, after, one = pieces[np.uint32(low)], pieces[np.uint32(high)], np.float32(1)
     if count < len(links):
         link = links[np.uint32(count)]
-        link.low, link.high, link.axis, link.aperture = low, high, axis, aperture
-    _open_side(pieces[np.uint32(low)], 2 * axis + 1, high, aperture)
-    _open_side(pieces[np.uint32(high)], 2 * axis, low, aperture)
+        link.low, link.high, link.axis, link.width = low, high, axis, aperture
+        link.forth = min(link.width / before.size[1 - axis], one)
+        link.back = min(link.width / after.size[1 - axis], one)
+    _open_side(before, 2 * axis + 1, high, aperture)
+    _open_side(after, 2 * axis, low, aperture)
     return count + 1
 
 
@@ -43,7 +46,8 @@ def _link_wholes(
     """The same for two uncut cells, as most are."""
     if count < len(links):
         link = links[np.uint32(count)]
-        link.low, link.high, link.axis, link.aperture = low, high, axis, 1.0
+        link.low, link.high, link.axis = low, high, axis
+        link.width = link.forth = link.back = 1.0
     pieces[low].beyond[2 * axis + 1], pieces[low].open[2 * axis + 1] = high, 1.0
     pieces[high].beyond[2 * axis], pieces[high].open[2 * axis] = low, 1.0
     return count + 1
@@ -54,22 +58,18 @@ def _link_arcs(
     cell: Any, other: Any, axis: int, arcs: Records, pieces: Records, links: Records, count: int
 ) -> int:
     """Link two cells of which one is cut, wherever their arcs overlap."""
-    for before in arcs[cell.first_arc : cell.stop_arc]:
-        if before.side == 2 * axis + 1:
-            for after in arcs[other.first_arc : other.stop_arc]:
-                aperture = min(before.stop, after.stop) - max(before.start, after.start)
-                if after.side == 2 * axis and aperture > TINY:
-                    low, high = cell.first + before.piece, other.first + after.piece
-                    count = _link(pieces, links, count, low, high, axis, aperture)
+    one = arcs[np.uint32(cell.first_arc)].heads[2 * axis + 1]
+    while one != NONE:
+        before, across = arcs[np.uint32(one)], arcs[np.uint32(other.first_arc)].heads[2 * axis]
+        while across != NONE:
+            after = arcs[np.uint32(across)]
+            aperture = min(before.stop, after.stop) - max(before.start, after.start)
+            if aperture > TINY:
+                low, high = cell.first + before.piece, other.first + after.piece
+                count = _link(pieces, links, count, low, high, axis, aperture)
+            across = after.next
+        one = before.next
     return count
-
-
-@inline
-def _has_gate(faces: Records) -> bool:
-    least = 0
-    for face in faces:
-        least = min(least, face.segment)
-    return least < 0
 
 
 @routine
@@ -103,7 +103,7 @@ def _link_gates(
     return count
 
 
-@routine
+@stage
 def link_pieces(
     grid: LiquidGrid,
     chart: Indices,
@@ -118,10 +118,9 @@ def link_pieces(
     count = 0
     for cell in cells:
         whole = cell.first_arc == 0
-        if not whole:
+        if cell.gated:
             own = faces[pieces[cell.first].first_face : pieces[cell.stop - 1].stop_face]
-            if _has_gate(own):
-                count = _link_gates(own, segments, pieces, links, plain(count))
+            count = _link_gates(own, segments, pieces, links, plain(count))
         rim = 0
         for axis in range(2):
             key = key_at(grid, cell.column, cell.row)
@@ -143,7 +142,7 @@ def link_pieces(
             for arc in arcs[cell.first_arc : cell.stop_arc]:
                 pieces[cell.first + arc.piece].rim |= rim & 1 << arc.side
     for face in faces:
-        piece = pieces[face.piece]
+        piece = pieces[np.uint32(face.piece)]
         if face.segment < 0 and piece.area < 0.5:
             for beyond in piece.beyond:
                 if beyond != NONE and pieces[beyond].gate == NONE:

@@ -1,29 +1,31 @@
-"""The bodies' stages of a tick, joined as those in stages.py are."""
+"""The kernels of a tick that has bodies. stages.py has those of one that has none."""
 
-from typing import NamedTuple
+import math
+
+import numpy as np
 
 from game.components import Floats, Records
-from game.numerics.jit import inline, kernel, routine
-from game.scene.params import Vec
+from game.numerics.arena import Arena, give_back, take, taken, zeros
+from game.numerics.jit import inline, kernel, stage
 from game.systems.bodies.edges import Edges
-from game.systems.bodies.responses import load_bodies
+from game.systems.bodies.responses import find_responses, load_bodies
 from game.systems.bodies.shapes import turned
+from game.systems.bodies.soft_step import Constraints
+from game.systems.force.field import ForceField
 from game.systems.liquid import buoyancy
-from game.systems.liquid.buoyancy import Outlines
-from game.systems.liquid.films import Films, carry_films
-from game.systems.liquid.mesh import LiquidGrid, Mesh
-from game.systems.liquid.tick import Tick
+from game.systems.liquid.air_pockets import leave_markers
+from game.systems.liquid.buoyancy import Immersed, Outlines
+from game.systems.liquid.conjugate_gradients import couple
+from game.systems.liquid.films import carry_films
+from game.systems.liquid.mesh import PATCH, LiquidGrid, Mesh, WetMesh
+from game.systems.liquid.multigrid import TIE
+from game.systems.liquid.projection import project, projection_of
+from game.systems.liquid.stages import Counts, Given, Results, find_water
 
-KNOWN, IMPULSES, VELOCITIES = range(3)
-
-
-class Loads(NamedTuple):
-    responses: Records
-    # For each body: the impulse that no unknown gives, its whole impulse, and its velocity.
-    sums: Floats
+_FILM_SPEED = 4.0  # times √(g · cell)
 
 
-@routine
+@stage
 def _place_segments(
     grid: LiquidGrid,
     edges: Edges,
@@ -51,73 +53,76 @@ def _place_segments(
         segment.end_u, segment.end_v = vx - omega * by, vy + omega * bx
         # Coulomb friction in the wall layer would slow the water and give the body nothing.
         segment.friction, segment.mover, segment.plane = 0.0, index, False
+        segment.loose = outlines.loose[index]
         segment.solid = outlines.solid[index] != 0 and scale == 1
 
 
-@inline
-def _press(patches: Records, pressures: Floats, loads: Loads, faces: Records) -> None:
-    known, impulses, velocities = loads.sums[KNOWN], loads.sums[IMPULSES], loads.sums[VELOCITIES]
-    buoyancy.move_faces(patches, loads.responses, known, pressures, impulses, velocities, faces)
-
-
 @kernel
-def begin(
+def prepare(
+    arena: Arena,
+    system: Constraints,
+    field: ForceField,
+    responses: Records,
     grid: LiquidGrid,
     walls: Records,
     edges: Edges,
     outlines: Outlines,
-    loads: Loads,
     segments: Records,
 ) -> None:
+    """Find the responses, and list the walls' segments and then the bodies', as if at rest."""
+    find_responses(arena, system, field, responses)
     for index in range(len(walls)):
         segments[index] = walls[index]
-    _place_segments(grid, edges, outlines, loads.sums[VELOCITIES], segments)
+    at_rest = zeros(arena, np.float64, (len(outlines.bodies), 3))
+    _place_segments(grid, edges, outlines, at_rest, segments)
+
+
+@inline
+def _immerse(
+    arena: Arena, cut: Mesh, water: WetMesh, given: Given, outlines: Outlines, responses: Records
+) -> Immersed:
+    """Give the films their flow. The faces then move as under no pressure."""
+    sums = zeros(arena, np.float64, (3, len(responses), 3))
+    patches = take(arena, PATCH, len(cut.faces))
+    found = buoyancy.find_patches(cut, water, given.tick, outlines, sums[0], patches)
+    bodies = Immersed(outlines, patches[:found], responses, sums[0], sums[1], sums[2])
+
+    mark, x, y, dt = taken(arena), given.field.gravity_x, given.field.gravity_y, given.field.dt
+    fastest = _FILM_SPEED * math.sqrt(math.sqrt(x * x + y * y) / cut.grid.scale)
+    carry_films(arena, cut, water, bodies.patches, outlines.bodies, (x * dt, y * dt), fastest)
+    give_back(arena, mark)
+    buoyancy.move_faces(bodies, outlines.scales[:0], cut.faces)
+    return bodies
 
 
 @kernel
-def join(
+def find_flow_round_bodies(
+    arena: Arena,
     cut: Mesh,
-    sums: Records,
-    waters: int,
-    tick: Tick,
-    fall: Vec,
-    fastest: float,
-    outlines: Outlines,
-    loads: Loads,
-    films: Films,
-    roots: Floats,
-    patches: Records,
-    ties: Records,
-) -> tuple[int, int]:
-    """Returns how many patches and ties there are. The faces then move as under no pressure."""
-    known = loads.sums[KNOWN]
-    found = buoyancy.find_patches(
-        cut.grid, cut.segments, cut.pieces, cut.faces, sums, waters, tick, outlines, known, patches
-    )
-    carry_films(cut, patches[:found], sums, outlines.bodies, fall, fastest, films)
-    _press(patches[:found], films.vectors[0][:0], loads, cut.faces)
-    return found, buoyancy.find_ties(patches[:found], loads.responses, outlines, roots, ties)
-
-
-@kernel
-def press(patches: Records, pressures: Floats, loads: Loads, faces: Records) -> None:
-    _press(patches, pressures, loads, faces)
-
-
-@kernel
-def finish(
-    cut: Mesh,
-    patches: Records,
-    pressures: Floats,
-    dt: float,
+    given: Given,
+    results: Results,
     edges: Edges,
     outlines: Outlines,
-    loads: Loads,
-    added: Floats,
-) -> None:
-    """`added` starts as zeros."""
-    _press(patches, pressures, loads, cut.faces)
-    buoyancy.estimate_added_mass(patches, cut.pieces, cut.faces, outlines, cut.grid, added)
-    impulses, velocities = loads.sums[IMPULSES], loads.sums[VELOCITIES]
-    load_bodies(loads.responses, impulses, velocities, added, dt, outlines.bodies)
-    _place_segments(cut.grid, edges, outlines, velocities, cut.segments)
+    responses: Records,
+) -> Counts:
+    """It hands the bodies their loads too, and moves their segments as they then will."""
+    water, front, back = find_water(arena, cut, given, results.wet)
+    if not len(water.rows):
+        return front, back, 0
+    step = projection_of(arena, cut, water, given.ports, given.tick)
+    bodies = _immerse(arena, cut, water, given, outlines, responses)
+    ties = take(arena, TIE, len(bodies.patches))
+    tied = buoyancy.find_ties(arena, bodies, ties)
+    if len(step.sealed):
+        buoyancy.unseal(arena, ties[:tied], cut.pieces, water.rows, step.sealed)
+    coupled = couple(arena, step.equations, ties[:tied], len(responses))
+    project(arena, step, bodies, coupled, results.flows)
+
+    buoyancy.move_faces(bodies, step.pressures, cut.faces)
+    added = zeros(arena, np.float64, len(responses))
+    buoyancy.estimate_added_mass(bodies, cut, added)
+    load_bodies(
+        responses, bodies.impulses, bodies.velocities, added, given.tick.dt, outlines.bodies
+    )
+    _place_segments(cut.grid, edges, outlines, bodies.velocities, cut.segments)
+    return front, back, leave_markers(cut, water, step.pressures, given.tick, results.markers)

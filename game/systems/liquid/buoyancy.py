@@ -11,11 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from game.components import Floats, Records
+from game.numerics.arena import Arena, take, zeros
 from game.numerics.intrinsics import plain
-from game.numerics.jit import inline, kernel, routine
+from game.numerics.jit import inline, stage
 from game.numerics.lanes import lanes, store
+from game.numerics.sorting import radix_sort
 from game.systems.liquid.hydrostatics import add_push, add_weight
-from game.systems.liquid.mesh import NONE, LiquidGrid, row_of
+from game.systems.liquid.mesh import NONE, Indices, Mesh, Rows, WetMesh, row_of
 from game.systems.liquid.tick import Tick
 from game.systems.liquid.viscosity import mean_velocity, wall_grip
 
@@ -27,10 +29,22 @@ class Outlines(NamedTuple):
 
     owners: Any
     solid: Any
+    loose: Any  # as a segment has it
     insets: Floats  # m, by which each was moved into its solid
     scales: Floats  # by which each body is enlarged
     bodies: Records
     cell_mass: float  # kg
+
+
+class Immersed(NamedTuple):
+    """The bodies in one tick. The last four have a row for each."""
+
+    outlines: Outlines
+    patches: Records
+    responses: Records
+    known: Floats  # the impulse that no unknown gives
+    impulses: Floats
+    velocities: Floats
 
 
 @inline
@@ -39,23 +53,15 @@ def _cell_mass(outlines: Outlines, body: Any) -> float:
     return float(outlines.cell_mass / (outlines.scales[body] * outlines.scales[body]))
 
 
-@routine
+@stage
 def find_patches(
-    grid: LiquidGrid,
-    segments: Records,
-    pieces: Records,
-    faces: Records,
-    sums: Records,
-    waters: int,
-    tick: Tick,
-    outlines: Outlines,
-    known: Floats,
-    patches: Records,
+    cut: Mesh, water: WetMesh, tick: Tick, outlines: Outlines, known: Floats, patches: Records
 ) -> int:
     """List the faces that liquid or trapped air may press, and return how many.
 
     `known` gains what no unknown accounts for.
     """
+    grid, segments, pieces, faces = cut.grid, cut.segments, cut.pieces, cut.faces
     count, first, size = 0, len(segments) - len(outlines.owners), 1 / grid.scale
     last = NONE
     for index in range(len(faces)):
@@ -66,7 +72,7 @@ def find_patches(
         if piece.unknown == NONE and piece.pocket == NONE and not piece.shore:
             continue  # the air outside does nothing
         patch, owner = patches[np.uint32(count)], np.uint32(outlines.owners[edge])
-        body, total = outlines.bodies[owner], sums[np.uint32(face.piece)]
+        body, total = outlines.bodies[owner], water.sums[np.uint32(face.piece)]
         patch.face, patch.body, patch.row, count = index, owner, NONE, count + 1
         patch.leads, last = face.piece != last, face.piece
         patch.x = grid.left + (face.column + face.x + face.dx / 2) * size - body.x
@@ -74,7 +80,7 @@ def find_patches(
         wall = segments[np.uint32(face.segment)]
         if outlines.solid[edge] and face.dx * wall.dx + face.dy * wall.dy > 0:
             continue  # it faces into the solid
-        patch.row = row_of(piece, waters)
+        patch.row = row_of(piece, len(water.rows))
         patch.push[0] = patch.push[1] = patch.push[2] = 0.0
         mass = _cell_mass(outlines, patch.body)
         push = mass * face.dy, -mass * face.dx
@@ -105,11 +111,11 @@ def _cholesky(matrix: Floats, lower: Floats) -> None:
             lower[3 * row + column] = math.sqrt(rest) if row == column else rest / lower[4 * column]
 
 
-@routine
-def find_ties(
-    patches: Records, responses: Records, outlines: Outlines, roots: Floats, ties: Records
-) -> int:
-    """U = Jᵀ √W. Returns how many ties it has. `roots` is work space, 9 for each body."""
+@stage
+def find_ties(arena: Arena, bodies: Immersed, ties: Records) -> int:
+    """U = Jᵀ √W. Returns how many ties it has."""
+    patches, responses, outlines = bodies.patches, bodies.responses, bodies.outlines
+    roots = take(arena, np.float64, (len(responses), 9))
     for body in range(len(responses)):
         _cholesky(responses[body].mobility, roots[body])
         scale = 1 / math.sqrt(_cell_mass(outlines, body))
@@ -127,20 +133,13 @@ def find_ties(
     return count
 
 
-@routine
-def move_faces(
-    patches: Records,
-    responses: Records,
-    known: Floats,
-    pressures: Floats,
-    impulses: Floats,
-    velocities: Floats,
-    faces: Records,
-) -> None:
+@stage
+def move_faces(bodies: Immersed, pressures: Floats, faces: Records) -> None:
     """Find the bodies' impulses and velocities, and give the velocities to their faces.
 
     With no `pressures`, they have only the `known` impulses.
     """
+    _, patches, responses, known, impulses, velocities = bodies
     for body in range(len(responses)):
         for at in range(3):
             impulses[body, at] = known[body, at]
@@ -159,16 +158,11 @@ def move_faces(
         face.u, face.v = velocity[0] - velocity[2] * patch.y, velocity[1] + velocity[2] * patch.x
 
 
-@routine
-def estimate_added_mass(
-    patches: Records,
-    pieces: Records,
-    faces: Records,
-    outlines: Outlines,
-    grid: LiquidGrid,
-    added: Floats,
-) -> None:
+@stage
+def estimate_added_mass(bodies: Immersed, cut: Mesh, added: Floats) -> None:
     """That of a disc with each body's wetted perimeter. Only the contacts' solver uses it."""
+    patches, outlines = bodies.patches, bodies.outlines
+    pieces, faces, grid = cut.pieces, cut.faces, cut.grid
     for patch in patches:
         face = faces[patch.face]
         if patch.row != NONE and pieces[face.piece].unknown != NONE:
@@ -178,22 +172,14 @@ def estimate_added_mass(
         added[body] = outlines.cell_mass * math.pi * radius * radius
 
 
-@kernel
+@stage
 def add_shear(
-    patches: Records,
-    pieces: Records,
-    faces: Records,
-    flows: Records,
-    changes: Floats,
-    tick: Tick,
-    outlines: Outlines,
-    sums: Floats,
-    known: Floats,
+    arena: Arena, bodies: Immersed, cut: Mesh, flows: Records, changes: Floats, tick: Tick
 ) -> None:
-    """What viscosity took from the water at a body. A light one takes less, to be stable.
-
-    `sums` starts as zeros: for each body, its impulse and how far that would overshoot.
-    """
+    """What viscosity took from the water at a body. A light one takes less, to be stable."""
+    patches, outlines, known = bodies.patches, bodies.outlines, bodies.known
+    pieces, faces = cut.pieces, cut.faces
+    sums = zeros(arena, np.float64, (len(known), 4))  # an impulse, and how far it would overshoot
     for patch in patches:
         face, body = faces[patch.face], outlines.bodies[patch.body]
         piece, flow = pieces[np.uint32(face.piece)], flows[np.uint32(face.piece)]
@@ -213,29 +199,34 @@ def add_shear(
 
 
 @inline
-def _unseal_by(ties: Records, column: int, groups: Any, volumes: Floats, totals: Floats) -> None:
+def _unseal_by(
+    ties: Records, own: Indices, column: int, groups: Rows, volumes: Floats, totals: Floats
+) -> None:
     size = 0.0
-    for tie in ties:
-        if tie.node < len(groups):
-            totals[groups[tie.node]] += tie.push[column]
-            size += abs(tie.push[column])
+    for at in own:
+        totals[groups[ties[at].node]] += ties[at].push[column]
+        size += abs(ties[at].push[column])
     size = size if size > _LEAST_COLUMN else math.inf
-    for tie in ties:
-        if tie.node < len(groups):
-            group = groups[tie.node]
-            volumes[group] *= abs(totals[group]) < 0.01 * size
-            totals[group] = 0.0
+    for at in own:
+        group = groups[ties[at].node]
+        volumes[group] *= abs(totals[group]) < 0.01 * size
+        totals[group] = 0.0
 
 
-@kernel
-def unseal(ties: Records, groups: Any, volumes: Floats, totals: Floats) -> None:
-    """Water that a piston closes in can change its volume.
-
-    The ties are in order of their bodies, and `groups` has each water row's group.
-    """
+@stage
+def unseal(arena: Arena, ties: Records, pieces: Records, rows: Rows, volumes: Floats) -> None:
+    """Water that a piston closes in can change its volume."""
+    groups, totals = take(arena, np.uint32, len(rows)), zeros(arena, np.float64, len(volumes))
+    for row in range(len(rows)):
+        groups[row] = pieces[rows[row]].parent
+    keys, own, count = take(arena, np.int64, len(ties)), take(arena, np.int32, len(ties)), 0
+    for at in range(len(ties)):
+        keys[count], count = ties[at].body << 32 | at, count + (ties[at].node < len(rows))
+    radix_sort(keys[:count], take(arena, np.int64, count))
     first = 0
-    for stop in range(1, len(ties) + 1):
-        if stop == len(ties) or ties[stop].body != ties[first].body:
+    for at in range(count):
+        own[at] = keys[at]
+        if at + 1 == count or keys[at + 1] >> 32 != keys[at] >> 32:
             for column in range(3):
-                _unseal_by(ties[first:stop], column, groups, volumes, totals)
-            first = stop
+                _unseal_by(ties, own[first : at + 1], column, groups, volumes, totals)
+            first = at + 1

@@ -10,16 +10,23 @@ from typing import Any
 import numpy as np
 
 from game.components import Floats, Records
-from game.numerics.jit import inline, kernel, routine
+from game.numerics.jit import inline, stage
+from game.scene.params import Box
 from game.systems.liquid.mesh import NONE, Indices, LiquidGrid, key_at
 
 NEAR = 0.5  # cells; a cell lists the segments that come this close to it
+CLEARANCE = 0.2  # cells that droplets keep from a wall: a little under half a spacing
 
 BORDER = 3  # cells at the grid's edge that hold no water, so that every look-up stays inside
 MOST_PER_DROPLET = 11  # two droplets bring in at most 21 cells
 
 _LISTED = 1 << 30  # more than any count
 _GRAZE = 1e-6  # cells; more than the rounding in where a segment crosses an edge
+_LEVEL = 1e-100  # cells; the least rise of a segment
+_LARGEST_LOOSE = 400  # cells; a larger body costs more to search than to cut
+_NO_BOX = math.inf, math.inf, -math.inf, -math.inf
+
+Line = tuple[float, float, float, float]  # a segment's x, y, dx and 1 / dy
 
 
 @inline
@@ -50,7 +57,7 @@ def _widen(chart: Indices, keys: Indices, sources: int, count: int, stride: int)
     return count
 
 
-@kernel
+@stage
 def list_wet_cells(
     grid: LiquidGrid,
     x: Floats,
@@ -92,29 +99,66 @@ def _span(start: float, change: float, margin: float, least: int, most: int) -> 
 
 
 @inline
-def _columns(wall: Any, row: int, margin: float, least: int, most: int) -> tuple[int, int]:
+def _columns(line: Line, row: int, margin: float, least: int, most: int) -> tuple[int, int]:
     """The range of the cells in a row that come within `margin` of a segment."""
-    enters, leaves = 0.0, 1.0
-    if wall.dy != 0:
-        enters = min(max((row - margin - wall.y) / wall.dy, 0.0), 1.0)
-        leaves = min(max((row + 1 + margin - wall.y) / wall.dy, 0.0), 1.0)
-    return _span(wall.x + enters * wall.dx, (leaves - enters) * wall.dx, margin, least, most)
+    x, y, dx, per_rise = line
+    enters = min(max((row - margin - y) * per_rise, 0.0), 1.0)
+    leaves = min(max((row + 1 + margin - y) * per_rise, 0.0), 1.0)
+    return _span(x + enters * dx, (leaves - enters) * dx, margin, least, most)
 
 
-@kernel
+@inline
+def _line_of(wall: Any) -> Line:
+    return wall.x, wall.y, wall.dx, 1 / (wall.dy if abs(wall.dy) > _LEVEL else _LEVEL)
+
+
+@inline
+def _box_of(segments: Records, box: Box, loose: bool) -> Box:
+    """Round `box` and the walls among them that are `loose`, or that are not."""
+    left, bottom, right, top = box
+    for wall in segments:
+        if not wall.plane and (wall.loose > 0) == loose:
+            left, right = min(left, wall.x, wall.x + wall.dx), max(right, wall.x, wall.x + wall.dx)
+            bottom, top = min(bottom, wall.y, wall.y + wall.dy), max(top, wall.y, wall.y + wall.dy)
+    return left, bottom, right, top
+
+
+@inline
+def _is_adrift(grid: LiquidGrid, chart: Indices, edges: Records, holders: Box) -> bool:
+    """Whether a loose body is clear of the mesh so far, and of the box of all that can hold air."""
+    left, bottom, right, top = _box_of(edges, _NO_BOX, True)
+    if max(left - holders[2], holders[0] - right, bottom - holders[3], holders[1] - top) <= 0:
+        return False
+    if (right - left) * (top - bottom) > _LARGEST_LOOSE:
+        return False
+    rows = _span(bottom, top - bottom, _GRAZE, 1, grid.rows - 2)
+    columns = _span(left, right - left, _GRAZE, 1, grid.columns - 2)
+    for row in range(rows[0], rows[1]):
+        for column in range(columns[0], columns[1]):
+            if chart[np.uint32(key_at(grid, column, row))]:
+                return False
+    return True
+
+
+@stage
 def list_dry_cells(
     grid: LiquidGrid, segments: Records, ports: Records, chart: Indices, keys: Indices, count: int
 ) -> int:
     """Add the cells of walls, drains and outlets, which say whether air is trapped.
 
-    Returns the new count. If that fills `keys`, there may be more: call it again with more room.
+    Returns the new count. If that fills `keys`, there may be more.
     """
-    for wall in segments:
-        if wall.plane:
+    holders, judged, skipped = _box_of(segments, _NO_BOX, False), 0, 0
+    for index in range(len(segments)):
+        wall = segments[index]
+        if wall.loose and index >= judged:
+            judged = index + wall.loose
+            skipped = judged if _is_adrift(grid, chart, segments[index:judged], holders) else 0
+        if wall.plane or index < skipped:
             continue
-        first, stop = _span(wall.y, wall.dy, _GRAZE, 1, grid.rows - 2)
+        line, (first, stop) = _line_of(wall), _span(wall.y, wall.dy, _GRAZE, 1, grid.rows - 2)
         for row in range(first, stop):
-            start, end = _columns(wall, row, _GRAZE, 1, grid.columns - 2)
+            start, end = _columns(line, row, _GRAZE, 1, grid.columns - 2)
             for column in range(start, end):
                 if count < len(keys):
                     count = _list(chart, keys, count, key_at(grid, column, row))
@@ -125,7 +169,7 @@ def list_dry_cells(
     return count
 
 
-@routine
+@stage
 def chart_cells(
     grid: LiquidGrid,
     keys: Indices,
@@ -155,9 +199,10 @@ def chart_cells(
         wall = segments[index]
         if wall.dx == 0 and wall.dy == 0:
             continue
-        first, stop = _span(wall.y, wall.dy, NEAR, bottom, top)
+        margin = CLEARANCE if wall.solid else NEAR  # a body's edge does not rub the water
+        line, (first, stop) = _line_of(wall), _span(wall.y, wall.dy, margin, bottom, top)
         for row in range(first, stop):
-            start, end = _columns(wall, row, NEAR, left, right)
+            start, end = _columns(line, row, margin, left, right)
             for column in range(start, end):
                 found = chart[key_at(grid, column, row)] - 1
                 if found == NONE:

@@ -8,6 +8,8 @@ a wall does, but water crosses it, so the pressure feels a gap's true width.
 import math
 from typing import Any
 
+import numpy as np
+
 from game.components import Records
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, routine
@@ -71,9 +73,29 @@ def _nearest(cut: Any, x: float, y: float) -> tuple[float, float, float]:
     return along, along * cut.dx - x, along * cut.dy - y
 
 
+@inline
+def runs_on(one: Any, other: Any) -> bool:
+    """Whether a cut starts where another ends, within the cell, at a corner that needs no gate."""
+    meets = abs(one.x + one.dx - other.x) + abs(one.y + one.dy - other.y) < TINY
+    back = min(one.dx * other.dx + one.dy * other.dy, 0.0)
+    squares = (one.dx * one.dx + one.dy * one.dy) * (other.dx * other.dx + other.dy * other.dy)
+    blunt = back * back < _AHEAD * _AHEAD * squares
+    return bool(meets & blunt & (not on_edge(other.x, other.y)))
+
+
+@inline
+def _clearance(one: Any, other: Any) -> float:
+    """It is above zero if `other` keeps well to one side of the line through `one`."""
+    start = one.dx * (other.y - one.y) - one.dy * (other.x - one.x)
+    end = start + one.dx * other.dy - one.dy * other.dx
+    return float(max(min(start, end), -max(start, end)) - 2 * _TOUCH)
+
+
 @routine
 def _joint(one: Any, other: Any) -> tuple[bool, float, float]:
     """Whether two cuts touch, and how far along each."""
+    if max(_clearance(one, other), _clearance(other, one)) > 0:
+        return False, 0.0, 0.0
     for end in range(2):
         along, x, y = _nearest(other, one.x + end * one.dx, one.y + end * one.dy)
         if x * x + y * y < _TOUCH * _TOUCH:
@@ -97,8 +119,7 @@ def _gate_from(
     cuts: Records, count: int, x: float, y: float, tx: float, ty: float
 ) -> tuple[float, float]:
     """The gate from an end that points along (tx, ty): zeros unless the end is free or sharp."""
-    length = min(_inside(x, tx)[1], _inside(y, ty)[1])
-    gate_x, gate_y, least = length * tx, length * ty, math.inf
+    gate_x, gate_y, least = 0.0, 0.0, math.inf
     for index in range(count):
         cut = cuts[index]
         _, way_x, way_y = _nearest(cut, x, y)
@@ -109,7 +130,10 @@ def _gate_from(
                     return 0.0, 0.0
         elif distance < least and way_x * tx + way_y * ty > _AHEAD * distance:
             gate_x, gate_y, least = way_x, way_y, distance
-    return gate_x, gate_y
+    if least < math.inf:
+        return gate_x, gate_y
+    length = min(_inside(x, tx)[1], _inside(y, ty)[1])
+    return length * tx, length * ty
 
 
 @routine
@@ -119,7 +143,9 @@ def _add_gates(cuts: Records, walls: int) -> int:
         cut = cuts[index]
         for end in range(2):
             x, y = cut.x + end * cut.dx, cut.y + end * cut.dy
-            if on_edge(x, y):
+            # A cell lists a wall's segments last first, so this spares most corners the search.
+            other = cuts[max(index - 1, 0) if end else min(index + 1, walls - 1)]
+            if on_edge(x, y) or (runs_on(cut, other) if end else runs_on(other, cut)):
                 continue
             unit = (2 * end - 1) / math.sqrt(cut.dx * cut.dx + cut.dy * cut.dy)
             gate = cuts[count]
@@ -153,15 +179,20 @@ def _grow_trees(cuts: Records, count: int) -> None:
                     tail += 1
 
 
-@routine
-def find_cuts(cell: Any, entries: Records, segments: Records, cuts: Records) -> int:
-    """Returns how many there are."""
+@inline
+def clip_walls(cell: Any, entries: Records, segments: Records, cuts: Records) -> int:
+    """Returns how many cuts they make."""
     count, entry = plain(0), cell.entry
     while entry != NONE:
-        cuts[count].segment = entries[entry].segment
-        count += _clip(cell, segments[entries[entry].segment], cuts[count])
-        entry = entries[entry].next
-    if count:
-        count = _add_gates(cuts, count)
-        _grow_trees(cuts, count)
+        listed, cut = entries[np.uint32(entry)], cuts[np.uint32(count)]
+        cut.segment, entry = listed.segment, listed.next
+        count += _clip(cell, segments[np.uint32(listed.segment)], cut)
     return int(count)
+
+
+@inline
+def join_cuts(cuts: Records, walls: int) -> int:
+    """Add the gates, and make the trees. Returns the new count."""
+    count = _add_gates(cuts, walls)
+    _grow_trees(cuts, count)
+    return count

@@ -10,13 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Floats, Records
-from game.numerics.jit import inline, kernel
+from game.numerics.arena import Arena, give_back, take, taken
+from game.numerics.jit import inline, stage
 from game.numerics.lanes import lanes, load, store
 from game.systems.liquid.mesh import NONE, record
-from game.systems.liquid.multigrid import Coupled, Hierarchy
+from game.systems.liquid.multigrid import COUPLING, Coupled, Hierarchy
 
 # Work space for a node.
-DRAFT = record(
+_DRAFT = record(
     place="u4",  # from `place_of`
     head="i4",  # of its list of couplings to later nodes
     group="u4",  # the first node of its aggregate
@@ -127,20 +128,18 @@ def _merge(grids: Hierarchy, drafts: Records, couplings: Records, merged: Record
     return count
 
 
-@kernel
+@stage
 def coarsen(
+    arena: Arena,
     ground: Floats,
     couplings: Records,
     places: NDArray[np.uint32],
     grounding: float,
-    drafts: Records,
-    left: Records,
     grids: Hierarchy,
 ) -> int:
-    """Returns how many levels there are. `left` is work space, as long as `couplings`.
-
-    An aggregate has `grounding` times its nodes' ground.
-    """
+    """Returns how many levels there are. An aggregate has `grounding` times its nodes' ground."""
+    mark = taken(arena)
+    drafts, left = take(arena, _DRAFT, len(grids.parents)), take(arena, COUPLING, len(couplings))
     for node in range(len(ground)):
         grids.ground[node], drafts[node].place = ground[node], places[node]
     drafts[-1].group = len(drafts) - 1
@@ -152,46 +151,59 @@ def coarsen(
         _group(grids, drafts, first, stop)
         levels[depth + 2].node = _number(grids, drafts, first, stop, np.float32(grounding))
         couplings, depth = left[: _merge(grids, drafts, couplings, left)], depth + 1
+    give_back(arena, mark)
     return depth
 
 
 @inline
 def _add_tie(bodies: Coupled, count: int, node: Any, source: Any) -> int:
     """A node has one tie for each body. Returns the new count."""
-    ties, at = bodies.ties, bodies.heads[node]
+    ties, heads = bodies.ties, bodies.free_heads
+    at = heads[node]
     while at != NONE and ties[np.uint32(at)].body != source.body:
         at = ties[np.uint32(at)].next
     if at != NONE:
         store(ties[np.uint32(at)].push, load(ties[np.uint32(at)].push) + load(source.push))
         return count
     new = ties[np.uint32(count)]
-    new.node, new.body, new.next, bodies.heads[node] = node, source.body, bodies.heads[node], count
+    new.node, new.body, new.next, heads[node] = node, source.body, heads[node], count
     store(new.push, load(source.push))
     return count + 1
 
 
-@kernel
-def tie_bodies(given: Records, depths: int, grids: Hierarchy, bodies: Coupled) -> None:
-    """Put U on every level."""
-    levels, inverse = grids.levels, bodies.inverse
+@stage
+def list_ties(depths: int, free: Hierarchy, bodies: Coupled) -> None:
+    """Put U on every level. Then call `weigh_ties`."""
+    levels = free.levels
     for node in range(levels[depths].node):
-        bodies.heads[node], inverse[node] = NONE, np.float32(1) / grids.inverse[node]
+        bodies.free_heads[node] = NONE
     count = levels[0].tie = 0
-    for tie in given:
-        if grids.inverse[tie.node] > 0:  # or it is pinned
-            count = _add_tie(bodies, count, tie.node, tie)
+    for tie in bodies.given:
+        count = _add_tie(bodies, count, tie.node, tie)
     for depth in range(depths):
         levels[depth + 1].tie = count
         for tie in bodies.ties[levels[depth].tie : levels[depth + 1].tie]:
-            squares = load(tie.push) * load(tie.push)
-            inverse[tie.node] += squares[0] + squares[1] + squares[2]
-            if grids.parents[tie.node] != len(grids.parents) - 1:
-                count = _add_tie(bodies, count, grids.parents[tie.node], tie)
-    for node in range(levels[depths].node):
+            if free.parents[tie.node] != len(free.parents) - 1:
+                count = _add_tie(bodies, count, free.parents[tie.node], tie)
+    levels[depths + 1].tie = count
+
+
+@stage
+def weigh_ties(depths: int, grids: Hierarchy, bodies: Coupled) -> None:
+    """Add them to the diagonal. Aggregates keep a pinned node's, which does no harm."""
+    inverse, end = bodies.inverse, grids.levels[depths]
+    for node in range(end.node):
+        head = bodies.free_heads[node]
+        bodies.heads[node] = head if grids.inverse[node] > 0 else NONE
+        inverse[node] = np.float32(1) / grids.inverse[node]
+    for tie in bodies.ties[: end.tie]:
+        squares = load(tie.push) * load(tie.push)
+        inverse[tie.node] += squares[0] + squares[1] + squares[2]
+    for node in range(end.node):
         inverse[node] = np.float32(1) / inverse[node]
 
 
-@kernel
+@stage
 def pin_nodes(pinned: NDArray[np.bool_], free: Hierarchy, grids: Hierarchy) -> None:
     """Make `grids` from `free`: a pinned node stays 0, and is ground to the aggregates it was in.
 

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Floats, Records
-from game.numerics.jit import inline, kernel
+from game.numerics.arena import Arena, give_back, take, taken, zeros
+from game.numerics.jit import inline, routine, stage
 from game.numerics.lanes import Lanes, lanes
-from game.numerics.scratch import Scratch
-from game.systems.liquid.coarsening import DRAFT, SOFTER, coarsen, pin_nodes, tie_bodies
+from game.systems.liquid.coarsening import SOFTER, coarsen, list_ties, pin_nodes, weigh_ties
 from game.systems.liquid.multigrid import (
     COUPLING,
     LEVEL,
@@ -28,7 +28,7 @@ from game.systems.liquid.multigrid import (
 
 _BEST_GAIN = 1 / 16  # an iteration is not expected to leave less than this of the error's energy
 _MOST_ITERATIONS = 100
-_NO_TIES = np.zeros(0, TIE)
+_MOST_LEVELS = 34
 
 
 class Graph(NamedTuple):
@@ -37,104 +37,81 @@ class Graph(NamedTuple):
     places: NDArray[np.uint32]  # from `place_of`
 
 
-class Equations:
-    """A matrix, and work space that lasts until the next is made in the same `scratch`."""
-
-    def __init__(self, scratch: Scratch, graph: Graph, *, masses: bool = False) -> None:
-        """With `masses` the ground is a mass in each node, and not a coupling at a boundary."""
-        size, nodes = len(graph.ground), 2 * len(graph.ground) + 2
-        self.pinned = scratch.zeros("pins", np.bool_, size)  # these keep their guesses
-        self._scratch, self._graph, self._nodes = scratch, graph, nodes
-        self._grids = self._free = Hierarchy(
-            scratch.take("levels", LEVEL, nodes.bit_length() + 2),
-            scratch.take("stencils", STENCIL, nodes),
-            scratch.take("spills", COUPLING, 2 * len(graph.couplings)),
-            scratch.take("parents", np.uint32, nodes),
-            scratch.take("ground", np.float32, nodes),
-            scratch.take("inverse", np.float32, nodes),
-        )
-        drafts = scratch.take("drafts", DRAFT, nodes)
-        left = scratch.take("left", COUPLING, len(graph.couplings))
-        self._depths = coarsen(*graph, 1.0 if masses else SOFTER, drafts, left, self._grids)
-        self._work = scratch.rows("work", 5, nodes, np.float32)
-        self._ties: Records = _NO_TIES
-        self._bodies: Coupled | None = None
-
-    def tie(self, ties: Records, bodies: int) -> None:
-        """Add the bodies' U Uᵀ."""
-        take, nodes = self._scratch.take, self._nodes
-        self._ties, self._bodies = (
-            ties,
-            Coupled(
-                take("ties", TIE, len(ties) * nodes.bit_length()),
-                take("tie heads", np.int32, nodes),
-                take("tied inverse", np.float32, nodes),
-                self._scratch.rows("motions", self._depths + 1, bodies, MOTION),
-            ),
-        )
-        tie_bodies(ties, self._depths, self._grids, self._bodies)
-
-    def pin(self) -> None:
-        """Call it after changing `pinned`."""
-        take = self._scratch.take
-        self._grids = Hierarchy(
-            *self._free[:3],
-            take("pinned parents", np.uint32, self._nodes),
-            self._free.ground,
-            take("pinned inverse", np.float32, self._nodes),
-        )
-        pin_nodes(self.pinned, self._free, self._grids)
-        if self._bodies:
-            tie_bodies(self._ties, self._depths, self._grids, self._bodies)
-
-    def residual(self, wanted: Floats, values: Floats) -> Floats:
-        """`wanted` less the matrix times `values`. It lasts until the next call."""
-        motions = np.zeros((self._bodies.motions.shape[1] if self._bodies else 0, 3))
-        residual = self._scratch.take("residual", float, len(values))
-        find_residual(*self._graph[:2], self._ties, motions, wanted, values, residual)
-        return residual
-
-    def solve(self, wanted: Floats, values: Floats, share: float, enough: float = 0.0) -> int:
-        """Add to `values` what gives `wanted`, and return how many iterations that took.
-
-        It stops when the error's energy norm is about `enough`, or `share` of what it was.
-        """
-        matrix = self._grids, self._bodies, self._depths, self.pinned
-        return iterate(*matrix, self._work, wanted, values, share, enough)
-
-    def solve_untied(self, wanted: Floats, values: Floats, share: float) -> int:
-        """The same, as if no body could move."""
-        matrix = self._grids, None, self._depths, self.pinned
-        return iterate(*matrix, self._work, wanted, values, share, 0.0)
-
-    def improve(self, wanted: Floats, values: Floats, share: float, enough: float = 0.0) -> int:
-        """Solve, from the guess in `values`."""
-        return self.solve(self.residual(wanted, values), values, share, enough)
+class Equations(NamedTuple):
+    graph: Graph
+    pinned: NDArray[np.bool_]  # these keep their guesses; call `pin` after changing it
+    grids: Hierarchy
+    free: Hierarchy  # the same, with no node pinned
+    depths: int
+    work: Singles
 
 
-@kernel
+@stage
+def equations_of(arena: Arena, graph: Graph, masses: bool) -> Equations:
+    """With `masses` the ground is a mass in each node, and not a coupling at a boundary."""
+    size, nodes = len(graph.ground), 2 * len(graph.ground) + 2
+    levels, stencils = take(arena, LEVEL, _MOST_LEVELS), take(arena, STENCIL, nodes)
+    spills = take(arena, COUPLING, 2 * len(graph.couplings))
+    parents, singles = take(arena, np.uint32, (2, nodes)), take(arena, np.float32, (3, nodes))
+    free = Hierarchy(levels, stencils, spills, parents[0], singles[0], singles[1])
+    grids = Hierarchy(levels, stencils, spills, parents[1], singles[0], singles[2])
+    grounding = 1.0 if masses else SOFTER
+    depths = coarsen(arena, graph.ground, graph.couplings, graph.places, grounding, free)
+    pinned = zeros(arena, np.bool_, size)
+    pin_nodes(pinned[:0], free, grids)
+    return Equations(graph, pinned, grids, free, depths, take(arena, np.float32, (5, nodes)))
+
+
+@routine
+def couple(arena: Arena, equations: Equations, ties: Records, count: int) -> Coupled:
+    """The part that `count` bodies add to the matrix: U Uᵀ."""
+    nodes, depths = len(equations.grids.parents), equations.depths
+    bodies = Coupled(
+        ties,
+        take(arena, TIE, len(ties) * depths),
+        take(arena, np.int32, nodes),
+        take(arena, np.int32, nodes),
+        take(arena, np.float32, nodes),
+        take(arena, MOTION, (depths + 1, count)),
+    )
+    list_ties(depths, equations.free, bodies)
+    weigh_ties(depths, equations.grids, bodies)
+    return bodies
+
+
+@inline
+def pin(equations: Equations, bodies: Coupled | None) -> None:
+    pin_nodes(equations.pinned, equations.free, equations.grids)
+    if bodies is not None:
+        weigh_ties(equations.depths, equations.grids, bodies)
+
+
+@stage
 def find_residual(
-    ground: Floats,
-    couplings: Records,
-    ties: Records,
-    motions: Floats,
+    arena: Arena,
+    graph: Graph,
+    bodies: Coupled | None,
     wanted: Floats,
     values: Floats,
     residual: Floats,
 ) -> None:
-    """`motions` starts as zeros."""
-    for index in range(len(ground)):
-        residual[index] = wanted[index] - ground[index] * values[index]
-    for pair in couplings:
+    """`wanted` less the matrix times `values`."""
+    for index in range(len(values)):
+        residual[index] = wanted[index] - graph.ground[index] * values[index]
+    for pair in graph.couplings:
         flow = pair.weight * (values[pair.low] - values[pair.high])
         residual[pair.low] -= flow
         residual[pair.high] += flow
-    for tie in ties:
-        for at in range(3):
-            motions[tie.body, at] += tie.push[at] * values[tie.node]
-    for tie in ties:
-        for at in range(3):
-            residual[tie.node] -= tie.push[at] * motions[tie.body, at]
+    if bodies is not None:
+        mark = taken(arena)
+        motions = zeros(arena, np.float64, (bodies.motions.shape[1], 3))
+        for tie in bodies.given:
+            for at in range(3):
+                motions[tie.body, at] += tie.push[at] * values[tie.node]
+        for tie in bodies.given:
+            for at in range(3):
+                residual[tie.node] -= tie.push[at] * motions[tie.body, at]
+        give_back(arena, mark)
 
 
 @inline
@@ -153,19 +130,22 @@ def _dot(one: Singles, other: Singles, size: int) -> float:
     return float(total)
 
 
-@kernel
-def iterate(
-    grids: Hierarchy,
+@stage
+def solve(
+    equations: Equations,
     bodies: Coupled | None,
-    depths: int,
-    pinned: NDArray[np.bool_],
-    work: Singles,
     wanted: Floats,
     values: Floats,
     share: float,
     enough: float,
 ) -> int:
-    """A cycle measures the error, but is most of the cost. So the last step's gain is foreseen."""
+    """Add to `values` what gives `wanted`, and return how many iterations that took.
+
+    It stops when the error's energy norm is about `enough`, or `share` of what it was. A cycle
+    measures that, but is most of the cost. So the last step's gain is foreseen.
+    """
+    grids, depths = equations.grids, equations.depths
+    pinned, work = equations.pinned, equations.work
     residual, guess, spare, search, product = work[0], work[1], work[2], work[3], work[4]
     size, search[-1] = len(values), 0.0
     for i in range(size):

@@ -12,9 +12,8 @@ from typing import Any
 import numpy as np
 
 from game.components import Records
-from game.numerics.intrinsics import plain
-from game.numerics.jit import inline, routine
-from game.systems.liquid.clipping import TINY, find_cuts, on_edge
+from game.numerics.jit import inline, routine, stage
+from game.systems.liquid.clipping import TINY, clip_walls, join_cuts, on_edge, runs_on
 from game.systems.liquid.mesh import (
     BOTTOM,
     LEFT,
@@ -23,27 +22,27 @@ from game.systems.liquid.mesh import (
     TOP,
     Indices,
     LiquidGrid,
+    Mesh,
     key_at,
-    place_of,
     record,
 )
+from game.systems.liquid.pieces import measure_piece, start_piece
 
 # Where a cut ends on the cell's edge: from 0 to 4, anticlockwise from the bottom left corner.
 CROSSING = record(round="f8", end="f8", cut="i4", traced="?")
 
 # How many of each kind of record the mesh holds so far.
-COUNTS = record(pieces="i8", arcs="i8", faces="i8")
+COUNTS = record(cells="i8", pieces="i8", arcs="i8", faces="i8", apertures="i8")
 
 WHOLE_ARCS = 4  # the first arcs, which every uncut cell shares
-_SIDES = (BOTTOM, RIGHT, TOP, LEFT)  # anticlockwise
-_SHRINK = 1e-3  # of a face at each end, so that of two which meet, the one facing a point is nearer
+_SIDES = BOTTOM | RIGHT << 2 | TOP << 4 | LEFT << 6  # anticlockwise
+_APART = 1e-6  # cells
 
 
 @inline
 def _round(x: float, y: float) -> float:
-    if min(y, 1 - y) < min(x, 1 - x):
-        return x if y < 0.5 else 3 - x
-    return 4 - y if x < 0.5 else 1 + y
+    level, upright = x if y < 0.5 else 3 - x, 4 - y if x < 0.5 else 1 + y
+    return min(max(level if min(y, 1 - y) < min(x, 1 - x) else upright, 0.0), 4.0)
 
 
 @routine
@@ -54,7 +53,7 @@ def _find_crossings(cuts: Records, count: int, crossings: Records) -> int:
         for end in range(2):
             x, y = cuts[index].x + end * cuts[index].dx, cuts[index].y + end * cuts[index].dy
             if on_edge(x, y):
-                at, place = found, min(max(_round(x, y), 0.0), 4.0)
+                at, place = found, _round(x, y)
                 while at > 0 and crossings[at - 1].round > place:
                     crossings[at] = crossings[at - 1]
                     at -= 1
@@ -64,22 +63,30 @@ def _find_crossings(cuts: Records, count: int, crossings: Records) -> int:
     return found
 
 
-@routine
-def _add_arcs(arcs: Records, counts: Any, piece: int, start: float, stop: float) -> float:
-    """One for each side that a stretch of the edge lies on. Returns its length."""
+@inline
+def _start_arcs(cell: Any, arcs: Records, counts: Any) -> None:
+    cell.first_arc = counts.arcs
+    for side in range(4):
+        arcs[np.uint32(counts.arcs)].heads[side] = NONE
+
+
+@inline
+def _add_arcs(cell: Any, arcs: Records, counts: Any, start: float, stop: float) -> None:
+    """Give the next piece one for each side that a stretch of the edge lies on."""
+    heads = arcs[np.uint32(cell.first_arc)].heads
     for quarter in range(int(start), math.ceil(stop)):
         low, high = max(start - quarter, 0.0), min(stop - quarter, 1.0)
         if high - low > TINY:
-            arc = arcs[counts.arcs]
-            arc.side, arc.piece = _SIDES[quarter & 3], piece
+            arc, side = arcs[np.uint32(counts.arcs)], np.uint32(_SIDES >> 2 * (quarter & 3) & 3)
+            arc.side, arc.piece = side, counts.pieces - cell.first
             arc.start, arc.stop = (1 - high, 1 - low) if quarter & 2 else (low, high)
+            arc.next, heads[side] = heads[side], counts.arcs
             counts.arcs += 1
-    return stop - start
 
 
 @routine
 def _add_face(faces: Records, counts: Any, cut: Any, start: float, stop: float) -> None:
-    face = faces[counts.faces]
+    face = faces[np.uint32(counts.faces)]
     face.x, face.y = cut.x + start * cut.dx, cut.y + start * cut.dy
     face.dx, face.dy = (stop - start) * cut.dx, (stop - start) * cut.dy
     face.piece, face.segment = counts.pieces, cut.segment
@@ -101,72 +108,20 @@ def _follow_walls(cuts: Records, into: Any, out: Any, faces: Records, counts: An
 
 
 @inline
-def _start_piece(piece: Any, index: int, cell: Any, face: int) -> None:
-    """As a whole cell."""
-    piece.cell, piece.entry, piece.first_face, piece.stop_face = index, cell.entry, face, face
-    piece.place = place_of(cell.column, cell.row)
-    piece.low[0] = piece.low[1] = piece.source = piece.drain = piece.suction = 0.0
-    piece.size[0] = piece.size[1] = piece.area = 1.0
-    piece.gate, piece.ported = NONE, False
-    piece.port, piece.rim, piece.gated, piece.vented = NONE, 0, False, False
-    for side in range(4):
-        piece.beyond[side], piece.open[side] = NONE, 0.0
-
-
-@routine
-def _measure(piece: Any, cell: Any, arcs: Records, faces: Records, segments: Records) -> None:
-    """Its area by Green's theorem, its bounding box, and how fast its faces move."""
-    area, left, right, bottom, top = 0.0, 1.0, 0.0, 1.0, 0.0
-    for arc in arcs:
-        area += arc.stop - arc.start if arc.side == RIGHT else 0.0
-        if arc.side < BOTTOM:
-            left, right = min(left, arc.side), max(right, arc.side)
-            bottom, top = min(bottom, arc.start), max(top, arc.stop)
-        else:
-            left, right = min(left, arc.start), max(right, arc.stop)
-            bottom, top = min(bottom, arc.side - BOTTOM), max(top, arc.side - BOTTOM)
-    for index, face in enumerate(faces):
-        x, y = face.x + face.dx / 2, face.y + face.dy / 2
-        area += x * face.dy
-        left, right = min(left, face.x), max(right, face.x)
-        bottom, top = min(bottom, face.y), max(top, face.y)
-        face.u, face.v, face.column, face.row = 0.0, 0.0, cell.column, cell.row
-        if face.segment < 0:
-            piece.gated, piece.gate = True, piece.first_face + index
-            continue
-        wall = segments[face.segment]
-        piece.vented |= wall.plane
-        if not (wall.u or wall.v or wall.end_u or wall.end_v):
-            continue
-        along = (cell.column + x - wall.x) * wall.dx + (cell.row + y - wall.y) * wall.dy
-        along /= wall.dx * wall.dx + wall.dy * wall.dy
-        face.u, face.v = (
-            wall.u + along * (wall.end_u - wall.u),
-            wall.v + along * (wall.end_v - wall.v),
-        )
-    piece.area, piece.low[0], piece.low[1] = max(area, TINY), left, bottom
-    piece.size[0], piece.size[1] = max(right - left, TINY), max(top - bottom, TINY)
-
-
-@routine
 def _trace(
-    cuts: Records,
-    crossings: Records,
-    first: int,
-    piece: int,
-    arcs: Records,
-    faces: Records,
-    counts: Any,
+    room: Mesh, cell: Any, cuts: Records, crossings: Records, first: int, counts: Any
 ) -> None:
     """Go round one piece, from the arc that starts at a crossing."""
     at, count = first, len(crossings)
     while not crossings[at].traced:
         crossings[at].traced = True
         end = at + 1 if at + 1 < count else 0
-        _add_arcs(arcs, counts, piece, crossings[at].round, crossings[end].round + 4 * (end == 0))
+        _add_arcs(
+            cell, room.arcs, counts, crossings[at].round, crossings[end].round + 4 * (end == 0)
+        )
         while cuts[crossings[at].cut].root != cuts[crossings[end].cut].root:
             at = (at if at else count) - 1
-        _follow_walls(cuts, crossings[end], crossings[at], faces, counts)
+        _follow_walls(cuts, crossings[end], crossings[at], room.faces, counts)
 
 
 @inline
@@ -182,90 +137,109 @@ def _starts_in_solid(crossing: Any, cuts: Records, segments: Records) -> bool:
     return bool(segment >= 0 and crossing.end == 1 and segments[np.uint32(segment)].solid)
 
 
-@routine
-def cut_cells(
-    grid: LiquidGrid,
-    chart: Indices,
-    cells: Records,
-    entries: Records,
-    segments: Records,
-    cuts: Records,
-    crossings: Records,
-    pieces: Records,
-    arcs: Records,
-    faces: Records,
-    tally: Records,
+@inline
+def _end_piece(room: Mesh, index: int, arc: int, face: int, counts: Any) -> None:
+    """Its arcs and faces are those from `arc` and `face` on."""
+    cell, piece = room.cells[index], room.pieces[np.uint32(counts.pieces)]
+    start_piece(piece, index, cell, face)
+    piece.stop_face = counts.faces
+    arcs, faces = room.arcs[arc : counts.arcs], room.faces[face : counts.faces]
+    measure_piece(piece, cell, arcs, faces, room.segments)
+    counts.pieces += 1
+
+
+@inline
+def _split(room: Mesh, index: int, cuts: Records, count: int, counts: Any) -> bool:
+    """Make the two pieces of a cell that one wall crosses, with at most one blunt corner.
+
+    Most cut cells are like that. Returns False, and does nothing, for any other.
+    """
+    backwards = count == 2 and runs_on(cuts[1], cuts[0])
+    if not (count == 1 or backwards or (count == 2 and runs_on(cuts[0], cuts[1]))):
+        return False
+    cell = room.cells[index]
+    first, last = cuts[np.uint32(backwards)], cuts[np.uint32(count - 1 - backwards)]
+    x, y, solid = last.x + last.dx, last.y + last.dy, room.segments[np.uint32(last.segment)].solid
+    enters, leaves = _round(first.x, first.y), _round(x, y)
+    apart = abs(abs(leaves - enters) - 2) < 2 - _APART
+    crosses = on_edge(first.x, first.y) & on_edge(x, y) & apart
+    if not crosses or solid != room.segments[np.uint32(first.segment)].solid:
+        return False
+    sides = 1 if solid and _is_surrounded(room.grid, room.chart, cell) else 2
+    for side in range(sides):  # right, then left
+        arc, face = counts.arcs, counts.faces
+        start, stop = (leaves, enters) if side else (enters, leaves)
+        _add_arcs(cell, room.arcs, counts, start, stop + 4 * (stop < start))
+        for at in range(count):
+            _add_face(room.faces, counts, cuts[at], 1.0 - side, np.float64(side))
+        _end_piece(room, index, arc, face, counts)
+    cell.gated = False
+    return True
+
+
+@stage
+def _cut_anyhow(
+    room: Mesh, index: int, cuts: Records, count: int, crossings: Records, counts: Any
 ) -> bool:
-    """Count the records in `tally`. Returns False if there may be too little room for them.
+    """Returns False if there may be too little room."""
+    cell, walls, count = room.cells[index], count, join_cuts(cuts, count)
+    cell.gated = count > walls
+    found = _find_crossings(cuts, count, crossings)
+    if counts.pieces + found >= len(room.pieces):
+        return False
+    for turn in range(2 * found):
+        if (
+            turn == found
+            and counts.pieces > cell.first
+            and _is_surrounded(room.grid, room.chart, cell)
+        ):
+            break
+        first = turn if turn < found else turn - found
+        if crossings[first].traced or (
+            turn < found and _starts_in_solid(crossings[first], cuts, room.segments)
+        ):
+            continue
+        # A piece passes each cut at most once on each side, and once more at each crossing.
+        arc, face, most = counts.arcs, counts.faces, 2 * (count + found) + 4
+        if arc + most > len(room.arcs) or face + most > len(room.faces):
+            return False
+        _trace(room, cell, cuts, crossings[:found], first, counts)
+        if counts.arcs == arc:  # between two walls that coincide
+            counts.faces = face
+        else:
+            _end_piece(room, index, arc, face, counts)
+    return True
+
+
+@stage
+def cut_cells(room: Mesh, cuts: Records, crossings: Records, counts: Any) -> bool:
+    """Count the records in `counts`. Returns False if there may be too little room for them.
 
     A piece inside a solid is left out, unless its cell would have none or is at the mesh's rim,
     where regions.py needs it.
     """
-    counts = tally[0]
-    counts.pieces = counts.arcs = counts.faces = 0
-    _add_arcs(arcs, counts, plain(0), 0.0, 4.0)
-    for index in range(len(cells)):
-        cell, count, found = cells[index], plain(0), 0
-        if cell.entry != NONE:
-            count = find_cuts(cell, entries, segments, cuts)
-            found = _find_crossings(cuts, count, crossings)
-        if counts.pieces + found >= len(pieces):
+    counts.pieces = counts.arcs = counts.faces = room.cells[0].first = 0
+    _start_arcs(room.cells[0], room.arcs, counts)
+    _add_arcs(room.cells[0], room.arcs, counts, 0.0, 4.0)
+    for index in range(len(room.cells)):
+        cell = room.cells[index]
+        cell.first, count = counts.pieces, clip_walls(cell, room.entries, room.segments, cuts)
+        if counts.pieces + 2 > len(room.pieces):
             return False
-        cell.first, cell.first_arc = counts.pieces, counts.arcs
-        for turn in range(2 * found):
-            if turn == found and counts.pieces > cell.first and _is_surrounded(grid, chart, cell):
-                break
-            first = turn if turn < found else turn - found
-            if crossings[first].traced or (
-                turn < found and _starts_in_solid(crossings[first], cuts, segments)
-            ):
-                continue
-            # A piece passes each cut at most once on each side, and once more at each crossing.
-            most = 2 * (count + found) + 4
-            if counts.arcs + most > len(arcs) or counts.faces + most > len(faces):
+        if count:
+            if counts.arcs + 2 * WHOLE_ARCS > len(room.arcs) or counts.faces + 4 > len(room.faces):
                 return False
-            arc, face, piece = counts.arcs, counts.faces, pieces[np.uint32(counts.pieces)]
-            _trace(cuts, crossings[:found], first, counts.pieces - cell.first, arcs, faces, counts)
-            if counts.arcs == arc:  # between two walls that coincide
-                counts.faces = face
-                continue
-            _start_piece(piece, index, cell, face)
-            piece.stop_face = counts.faces
-            _measure(piece, cell, arcs[arc : counts.arcs], faces[face : counts.faces], segments)
-            counts.pieces += 1
-        cell.stop_arc = counts.arcs
-        if not found:
-            _start_piece(pieces[np.uint32(counts.pieces)], index, cell, counts.faces)
+            _start_arcs(cell, room.arcs, counts)
+            if not (
+                _split(room, index, cuts, count, counts)
+                or _cut_anyhow(room, index, cuts, count, crossings, counts)
+            ):
+                return False
+            cell.stop_arc = counts.arcs
+        if counts.pieces == cell.first:
+            cell.gated = False
+            start_piece(room.pieces[np.uint32(counts.pieces)], index, cell, counts.faces)
             cell.first_arc, cell.stop_arc = 0, WHOLE_ARCS
             counts.pieces += 1
         cell.stop = counts.pieces
     return True
-
-
-@routine
-def piece_among(cell: Any, pieces: Records, faces: Records, x: float, y: float) -> int:
-    """The piece of a cut cell that holds a point: that of the nearest face turned towards it."""
-    found, least = cell.first, math.inf
-    for index in range(pieces[cell.first].first_face, pieces[cell.stop - 1].stop_face):
-        face = faces[index]
-        off_x, off_y = x - face.x, y - face.y
-        if face.dx * off_y >= face.dy * off_x:
-            along = (off_x * face.dx + off_y * face.dy) / (face.dx * face.dx + face.dy * face.dy)
-            along = min(max(along, _SHRINK), 1 - _SHRINK)
-            off_x, off_y = off_x - along * face.dx, off_y - along * face.dy
-            if off_x * off_x + off_y * off_y < least:
-                found, least = face.piece, off_x * off_x + off_y * off_y
-    return int(found)
-
-
-@inline
-def piece_at(cell: Any, pieces: Records, faces: Records, x: float, y: float) -> int:
-    """The piece that holds a point, which is measured from the cell's corner."""
-    if cell.stop - cell.first == 1:
-        return int(cell.first)
-    first, last = pieces[np.uint32(cell.first)], pieces[np.uint32(cell.stop - 1)]
-    if last.stop_face - first.first_face == 2:  # one straight cut, as most are
-        face = faces[np.uint32(first.first_face)]
-        behind = face.dx * (y - face.y) < face.dy * (x - face.x)
-        return int(faces[np.uint32(first.first_face + behind)].piece)
-    return piece_among(cell, pieces, faces, x, y)

@@ -15,26 +15,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Floats, Records
-from game.numerics.intrinsics import prefetch
-from game.numerics.jit import inline, kernel, routine
-from game.numerics.lanes import lanes, load, store
+from game.numerics.jit import inline, routine, stage
+from game.numerics.lanes import lanes, lesser, load, store
 from game.systems.liquid.air_pockets import compliance
 from game.systems.liquid.level_set import depth_of
-from game.systems.liquid.mesh import DROPLET_AREA, HIGH, LOW, NONE
+from game.systems.liquid.mesh import DROPLET_AREA, LOW, NONE, WetMesh, record
 from game.systems.liquid.tick import Tick, shortest_wave
 from game.systems.liquid.velocity import (
     average_sides,
     difference,
     faces_air,
-    follow_walls,
     gradient,
+    inner_difference,
+    levers_on,
+    total_of,
 )
 
-_AHEAD = 16  # pieces
 _SLACK = 0.02  # cells; an error that is left alone, so that a pool can come to rest
 _MOST_ERROR = 0.5  # of the fill, corrected at once, so that overlapping water does not burst
 _LEAST_STEP = math.sqrt(0.5)  # of depth, from a cell to the next along the steeper axis
 _POCKET_RELAX = 0.25  # of a pocket's error; its true conductance is far less than the one used
+
+# The flux of each through each side of a piece. The swell's is the share of the change in velocity
+# that allows for going straight.
+CORRECTION = record(drift=("f4", 4), swell=("f4", 4))
 
 
 @inline
@@ -60,30 +64,26 @@ def _due_to_air(pieces: Records, piece: Any) -> float:
     return 1.0 if depth <= 0 or piece.area < 1 else (1 - depth) * (1 - depth) / 2
 
 
-@kernel
+@stage
 def find_excess(
     pieces: Records,
-    pockets: Records,
+    water: WetMesh,
     pinned: NDArray[np.bool_],
     tick: Tick,
-    kick: float,
     flows: Records,
     wanted: Floats,
 ) -> None:
     """The flows that the drift and the swell are to carry out of each unknown."""
-    excess, swell = wanted[0], wanted[1]
+    excess, swell, pockets = wanted[0], wanted[1], water.pockets
     most, haste = _MOST_ERROR / tick.pace, 1 / tick.pace
-    for index in range(len(pieces)):
-        piece, flow = pieces[index], flows[index]
-        if piece.unknown == NONE:
-            continue
+    for row in range(len(water.rows)):
+        piece, flow = pieces[water.rows[row]], flows[water.rows[row]]
         error = min(piece.water - piece.capacity, _MOST_ERROR * piece.capacity)
         lack = error + (piece.capacity * _due_to_air(pieces, piece) if piece.shore else 0.0)
         error = max(error - _SLACK, 0.0) + min(lack + _SLACK, 0.0)
-        flow.relax = _relaxation(piece, flow, tick, kick)
+        flow.relax = _relaxation(piece, flow, tick, water.kick)
         crowd = min(max(piece.water - piece.capacity - DROPLET_AREA / 2, 0.0) * 4, 0.5)
         flow.crowd = flow.relax * crowd * haste
-        row = np.uint32(piece.unknown)
         excess[row] = 0.0 if pinned[row] else flow.relax * error * haste
         u_x, u_y, v_x, v_y = gradient(flow)
         swell[row] = -piece.area * min(max((u_x * v_y - u_y * v_x) * tick.pace, -most), most)
@@ -92,42 +92,43 @@ def find_excess(
         error = pocket.volume - pocket.measured
         error = math.copysign(max(abs(error) - _SLACK * pocket.shore, 0.0), error)
         stiffness = 1 + min(compliance(pocket, tick) / pocket.conductance, 1e3)
-        row = np.uint32(len(excess) - len(pockets) + index)
+        row = len(water.rows) + index
         excess[row], swell[row] = _POCKET_RELAX * error * stiffness * haste, 0.0
 
 
-@routine
-def apply_corrections(
-    pieces: Records, faces: Records, links: Records, drift: Floats, swell: Floats, flows: Records
-) -> None:
-    """Give each side of the water its drift, and the swell's flow, from their two potentials."""
-    for link in links:
-        # Links reach new pieces faster than the processor foresees.
-        later = flows[np.uint32(min(link.high + _AHEAD, len(flows) - 1))]
-        prefetch(later.drift, 0)
-        prefetch(later.swell, 0)
-        weight = link.aperture / link.reach
+@inline
+def _add(correction: Any, side: int, move: Any, flux: Any) -> None:
+    correction.drift[side] += move
+    correction.swell[side] += flux
+
+
+@stage
+def sum_corrections(water: WetMesh, drift: Floats, swell: Floats, corrections: Records) -> None:
+    """From their two potentials. `corrections` has one for each row, and starts as zeros."""
+    for link in water.inner:
+        weight, side = link.aperture / link.reach, 2 * link.axis
+        move, flux = weight * inner_difference(link, drift), weight * inner_difference(link, swell)
+        _add(corrections[np.uint32(link.before)], side + 1, move, flux)
+        _add(corrections[np.uint32(link.after)], side, move, flux)
+    for link in water.shore:
+        weight, up = link.aperture / link.reach, link.wet == LOW
         move, flux = weight * difference(link, drift), weight * difference(link, swell)
-        if link.wet & LOW:
-            flows[link.low].drift[2 * link.axis + 1] += move
-            flows[link.low].swell[2 * link.axis + 1] += flux
-        if link.wet & HIGH:
-            flows[link.high].drift[2 * link.axis] += move
-            flows[link.high].swell[2 * link.axis] += flux
-    for index in range(len(pieces)):
-        piece, flow = pieces[index], flows[index]
-        if piece.unknown == NONE:
-            continue
-        if piece.stop_face > piece.first_face:
-            own = faces[piece.first_face : piece.first_face if piece.gated else piece.stop_face]
-            for values in (flow.drift, flow.swell):
-                average_sides(values, piece.open)
-                follow_walls(values, piece.open, own, False)
-        flow.pressure += swell[np.uint32(piece.unknown)]
-        own, weight, one = load(flow.swell), flow.weight, np.float32(1)
-        store(flow.velocity, load(flow.velocity) + own)
-        if piece.area == 1:
-            own = own * lanes(
-                min(weight[0], one), min(weight[1], one), min(weight[2], one), min(weight[3], one)
-            )
-        store(flow.change, load(flow.change) + own)
+        row = np.uint32(link.before if up else link.after)
+        _add(corrections[row], 2 * link.axis + up, move, flux)
+
+
+@inline
+def apply_correction(piece: Any, faces: Records, correction: Any, flow: Any) -> None:
+    drift, swell, opening = load(correction.drift), load(correction.swell), load(piece.open)
+    if piece.stop_face > piece.first_face:
+        own = faces[piece.first_face : piece.first_face if piece.gated else piece.stop_face]
+        drift, swell = average_sides(drift, opening), average_sides(swell, opening)
+        for face in own:  # as `follow_walls` does, were they at rest
+            levers, changes = levers_on(face, opening)
+            drift = drift - changes * total_of(levers * drift)
+            swell = swell - changes * total_of(levers * swell)
+    store(flow.drift, drift)
+    store(flow.velocity, load(flow.velocity) + swell)
+    if piece.area == 1:
+        swell = swell * lesser(load(flow.weight), lanes(1, 1, 1, 1))
+    store(flow.change, load(flow.change) + swell)

@@ -3,9 +3,10 @@
 from typing import Any
 
 from game.components import Records
-from game.numerics.jit import inline, routine
+from game.numerics.jit import inline, routine, stage
+from game.numerics.lanes import load, store
 from game.systems.liquid.mesh import LOW, NONE
-from game.systems.liquid.velocity import average_sides
+from game.systems.liquid.velocity import average_sides, clear
 
 
 @inline
@@ -36,8 +37,10 @@ def _extend(pieces: Records, piece: Any, flow: Any, side: int, source: Any, shar
     flow.strain += share  # air has no strain, so this holds the sum of the shares
 
 
-@routine
+@stage
 def extrapolate(pieces: Records, shore: Records, flows: Records) -> None:
+    for link in shore:
+        clear(flows[link.high if link.wet == LOW else link.low])
     for link in shore:
         up = link.wet == LOW
         water, air = (link.low, link.high) if up else (link.high, link.low)
@@ -46,9 +49,8 @@ def extrapolate(pieces: Records, shore: Records, flows: Records) -> None:
     for link in shore:
         flow = flows[link.high if link.wet == LOW else link.low]
         if flow.strain:
-            average_sides(flow.velocity, flow.weight)
-            average_sides(flow.change, flow.weight)
-            average_sides(flow.drift, flow.weight)
+            for sides in (flow.velocity, flow.change, flow.drift):
+                store(sides, average_sides(load(sides), load(flow.weight)))
             flow.pressure /= flow.strain
             flow.blend /= flow.strain
             flow.slope[0] /= flow.strain

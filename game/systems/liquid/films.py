@@ -10,11 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from game.components import Floats, Records
-from game.numerics.intrinsics import on_stack
-from game.numerics.jit import inline, routine
+from game.numerics.arena import Arena, take
+from game.numerics.jit import inline, stage
+from game.numerics.lanes import lanes, lesser, load, positives, store, where
 from game.scene.params import Vec
-from game.systems.liquid.mesh import NONE, Indices, Mesh
-from game.systems.liquid.velocity import follow_walls
+from game.systems.liquid.mesh import NONE, Indices, Mesh, WetMesh
+from game.systems.liquid.multigrid import COUPLING
+from game.systems.liquid.velocity import follow_walls, opposite
 
 _SLIT = 0.5  # of a piece's side; a narrower opening counts in proportion
 _SEEP = 1e-5  # of each link, so that a film with no mouth has a solution too
@@ -25,7 +27,7 @@ _ERROR = 1e-3
 _MOST_ITERATIONS = 500
 
 
-class Films(NamedTuple):
+class _Films(NamedTuple):
     """Work space."""
 
     rows: Indices  # each piece's unknown, or NONE
@@ -36,7 +38,7 @@ class Films(NamedTuple):
 
 @inline
 def _number(
-    cut: Mesh, patches: Records, sums: Records, bodies: Records, films: Films
+    cut: Mesh, water: WetMesh, patches: Records, bodies: Records, films: _Films
 ) -> tuple[int, int]:
     """Number the empty pieces on or beside a body, and give its faces its present velocity.
 
@@ -48,21 +50,21 @@ def _number(
     for face in cut.faces:
         own = np.uint32(face.piece)
         empty = (cut.pieces[own].unknown != NONE) & (not cut.pieces[own].shore)
-        rows[own] = _EMPTY if empty & (sums[own].count == 0) else NONE
+        rows[own] = _EMPTY if empty & (water.sums[own].count == 0) else NONE
     for patch in patches:
         face, body = cut.faces[patch.face], bodies[patch.body]
         face.u, face.v = body.vx - body.omega * patch.y, body.vy + body.omega * patch.x
         if patch.row != NONE and rows[np.uint32(face.piece)] != NONE:
             rows[np.uint32(face.piece)] = _ON_BODY
-    for at in range(len(cut.links)):
-        link, films.near[np.uint32(listed)] = cut.links[at], at
+    for at in range(len(water.links)):
+        link, films.near[np.uint32(listed)] = water.links[at], at
         listed += min(rows[link.low], rows[link.high]) != NONE
     for at in films.near[:listed]:  # a sliver that lies broadside on to water is carried by that
-        link = cut.links[at]
+        link = water.links[at]
         if link.aperture > _SLIT and max(rows[link.low], rows[link.high]) == NONE:
             rows[link.low if rows[link.low] != NONE else link.high] = _EMPTY
     for at in films.near[:listed]:
-        low, high = cut.links[at].low, cut.links[at].high
+        low, high = water.links[at].low, water.links[at].high
         if min(rows[low], rows[high]) == _ON_BODY and max(rows[low], rows[high]) == _EMPTY:
             rows[low if rows[low] == _EMPTY else high] = _BESIDE
     for face in cut.faces:
@@ -75,13 +77,13 @@ def _number(
 
 
 @inline
-def _assemble(cut: Mesh, films: Films, size: int, listed: int, fall: Vec) -> int:
+def _assemble(cut: Mesh, water: WetMesh, films: _Films, size: int, listed: int, fall: Vec) -> int:
     """The pressure equations of the films alone, less this tick's `fall`. Returns the couplings."""
     rows, diagonal, inflow, count = films.rows, films.vectors[_DIAGONAL], films.vectors[_INFLOW], 0
     for row in range(size):
         diagonal[row], inflow[row] = 1e-9, 0.0
     for at in films.near[:listed]:
-        link = cut.links[at]
+        link = water.links[at]
         low, high = rows[link.low], rows[link.high]
         flux = link.aperture * (link.flow - fall[link.axis])
         for row, sign in ((low, -1.0), (high, 1.0)):
@@ -126,55 +128,54 @@ def _solve(couplings: Records, vectors: Floats, size: int) -> None:
         last = error
 
 
-@routine
+@stage
 def carry_films(
+    arena: Arena,
     cut: Mesh,
+    water: WetMesh,
     patches: Records,
-    sums: Records,
     bodies: Records,
     fall: Vec,
     fastest: float,
-    films: Films,
 ) -> None:
     """This flow costs no energy, so what is past `fastest` is left to the pressure."""
-    size, listed = _number(cut, patches, sums, bodies, films)
+    films = _Films(
+        take(arena, np.int32, len(cut.pieces)),
+        take(arena, np.int32, len(water.links)),
+        take(arena, COUPLING, len(water.links)),
+        take(arena, np.float64, (5, len(cut.faces))),
+    )
+    size, listed = _number(cut, water, patches, bodies, films)
     if not size:
         return
-    _solve(films.couplings[: _assemble(cut, films, size, listed, fall)], films.vectors, size)
+    _solve(films.couplings[: _assemble(cut, water, films, size, listed, fall)], films.vectors, size)
     potential = films.vectors[_POTENTIAL]
     for at in films.near[:listed]:
-        link = cut.links[at]
+        link = water.links[at]
         low, high = films.rows[link.low], films.rows[link.high]
         flow = (potential[low] if low != NONE else 0.0) - (potential[high] if high != NONE else 0.0)
         link.flow += min(max(flow, -fastest), fastest)
 
 
-@routine
+@stage
 def close_slits(patches: Records, pieces: Records, faces: Records, flows: Records) -> None:
     """Beside a body, a side that is nearly all wall moves its droplets nearly as the wall does.
 
     The flow through what is open of it may be fast, but reaches few of them.
     """
-    closed, opening = on_stack(4, np.float32), on_stack(4, np.float32)
+    zero, one = lanes(0, 0, 0, 0), lanes(1, 1, 1, 1)
     for patch in patches:
         index = np.uint32(faces[np.uint32(patch.face)].piece)
-        piece, flow, slits = pieces[index], flows[index], False
-        if piece.unknown == NONE or not patch.leads:
+        piece, flow = pieces[index], flows[index]
+        width, height, sides = piece.size[0], piece.size[1], load(piece.open)
+        narrow = one - sides / (lanes(height, height, width, width) * _SLIT)
+        slits = lesser(narrow, sides)
+        if not (positives(slits) != 0) & (piece.unknown != NONE) & patch.leads:
             continue
-        for side in range(4):
-            narrow = piece.open[side] < _SLIT * piece.size[1 - (side >> 1)]
-            opening[side] = piece.open[side] * (not narrow)
-            slits |= narrow & (piece.open[side] > 0)
-        if not slits:
-            continue
-        for side in range(4):
-            closed[side] = flow.velocity[
-                side if opening[side] or not opening[side ^ 1] else side ^ 1
-            ]
-        follow_walls(closed, opening, faces[piece.first_face : piece.stop_face], True)
-        for side in range(4):
-            if piece.open[side] and not opening[side]:
-                shut = 1 - piece.open[side] / (_SLIT * piece.size[1 - (side >> 1)])
-                behind = flow.change[side ^ 1] if opening[side ^ 1] else 0.0
-                flow.velocity[side] += shut * (closed[side] - flow.velocity[side])
-                flow.change[side] += shut * (behind - flow.change[side])
+        opening, velocity = where(narrow, zero, sides), load(flow.velocity)
+        change = load(flow.change)
+        closed = where(opening, velocity, where(opposite(opening), opposite(velocity), velocity))
+        closed = follow_walls(closed, opening, faces[piece.first_face : piece.stop_face])
+        shut, behind = where(slits, narrow, zero), where(opposite(opening), opposite(change), zero)
+        store(flow.velocity, velocity + shut * (closed - velocity))
+        store(flow.change, change + shut * (behind - change))

@@ -14,27 +14,29 @@ from game.base import limits
 from game.components import Columns, Records
 from game.numerics.blocks import share_of
 from game.numerics.intrinsics import on_stack, prefetch
-from game.numerics.jit import inline, kernel, routine
-from game.numerics.lanes import Lanes, lanes, load, pair_sums
+from game.numerics.jit import inline, kernel
+from game.numerics.lanes import Lanes, lanes, load, pair_sums, store
 from game.numerics.rng import mix
 from game.systems.liquid.mesh import (
     BOTTOM,
     LEFT,
-    NONE,
     RIGHT,
     TOP,
     LiquidGrid,
+    record,
     side_weights,
     within_piece,
 )
 from game.systems.liquid.tick import Tick
 from game.systems.liquid.viscosity import ripple_rate
-from game.systems.liquid.wall_layer import Motion, beside_walls
+from game.systems.liquid.wall_layer import CONTACT, Motion, beside_walls, find_contact
 
-Rows = NDArray[np.uint32]
-
-_BLOCK = 128  # droplets, whose flows fit the first-level cache
+_BATCH = 128  # droplets
+_AHEAD = 12  # droplets
 _FELT = 0.01  # a viscosity that is less than this share of the blend gives no bias worth finding
+
+# The grid at a droplet. `gains` is the change in velocity, and then the velocity that carries it.
+_SAMPLE = record(gains=("f4", 4), before=("f4", 4))  # `before` is the velocity without that change
 
 
 @inline
@@ -55,21 +57,17 @@ def _find_bias(piece: Any, total: Any, share: float, flow: Any) -> None:
         flow.bias[axis] = off * (flow.shear[2 * axis] + flow.shear[2 * axis + 1]) / 2
 
 
-@routine
-def find_blend(pieces: Records, sums: Records, tick: Tick, flows: Records) -> None:
+@inline
+def find_blend(piece: Any, total: Any, tick: Tick, flow: Any) -> None:
     """Motion within a cell dies at the rate of the quickest that the mesh itself holds.
 
     That is its shortest wave, its turning in the strain, or its viscous decay.
     """
-    for index in range(len(pieces)):
-        piece, flow = pieces[index], flows[index]
-        flow.special = max(max(piece.entry, piece.port), piece.gate) != NONE
-        if piece.unknown != NONE:
-            rate = ripple_rate(flow, tick) + flow.strain * tick.pace / 2
-            viscous = math.pi * math.pi * tick.diffusion
-            flow.blend = (rate + viscous) / (1 + rate + viscous)
-            if viscous > _FELT * rate and sums[index].count > 0:
-                _find_bias(piece, sums[index], viscous / (rate + viscous), flow)
+    rate = ripple_rate(flow, tick) + flow.strain * tick.pace / 2
+    viscous = math.pi * math.pi * tick.diffusion
+    flow.blend = (rate + viscous) / (1 + rate + viscous)
+    if viscous > _FELT * rate and total.count > 0:
+        _find_bias(piece, total, viscous / (rate + viscous), flow)
 
 
 @inline
@@ -86,10 +84,10 @@ def _velocity(flow: Any, weights: Lanes, off_x: Any, off_y: Any) -> Lanes:
 
 
 @inline
-def _shake(number: int, drop: Any) -> tuple[Any, Any]:
-    """Two random numbers from −1 to 1."""
-    bits, scale = mix(np.uint64(number) << np.uint64(32) | np.uint64(drop)), np.float32(2**-31)
-    return np.float32(np.int32(bits)) * scale, np.float32(np.int32(bits >> np.uint64(32))) * scale
+def _shake(key: Any, drop: Any) -> Lanes:
+    """Two random numbers from −1 to 1, in the last lanes: by multiply-shift hashing."""
+    bits = key * np.uint64(drop + 1)
+    return lanes(0, 0, np.int32(bits >> np.uint64(32)), np.int32(bits >> np.uint64(16))) * 2**-31
 
 
 @inline
@@ -106,17 +104,21 @@ def _pressure_at(flow: Any, place: Any) -> Any:
 
 
 @inline
-def _motion(drops: Columns, drop: Any, number: int, flow: Any, at: Any, middle: Any) -> Motion:
+def _interpolate(flow: Any, at: Any, middle: Any, sample: Any) -> None:
     weights = side_weights(at[0], at[1])
     sides = _velocity(flow, weights, at[0] - middle[0], at[1] - middle[1])
-    change, vx, vy = weights * load(flow.change), drops.vx[drop], drops.vy[drop]
-    gains = pair_sums(change, weights * load(flow.drift) + sides)
-    lacks = pair_sums(sides - change, sides) - lanes(flow.bias[0], flow.bias[1], 0, 0)
-    lacks = lacks - lanes(vx, vy, 0, 0)
+    change = weights * load(flow.change)
+    store(sample.gains, pair_sums(change, weights * load(flow.drift) + sides))
+    store(sample.before, pair_sums(sides - change, lanes(0, 0, 0, 0)))
+
+
+@inline
+def _motion(drops: Columns, drop: Any, key: Any, flow: Any, sample: Any) -> Motion:
+    vx, vy = drops.vx[drop], drops.vy[drop]
     # Droplets at one spot feel the same drift, which would never part them.
-    shake_x, shake_y = _shake(number, drop)
+    lacks = load(sample.before) - lanes(flow.bias[0], flow.bias[1], 0, 0) + _shake(key, drop)
     shares = lanes(flow.blend, flow.blend, flow.crowd, flow.crowd)
-    gains = gains + shares * lanes(lacks[0], lacks[1], shake_x, shake_y)
+    gains = load(sample.gains) + shares * (lacks - lanes(vx, vy, 0, 0))
     return vx + gains[0], vy + gains[1], np.float64(gains[2]), np.float64(gains[3])
 
 
@@ -130,18 +132,18 @@ def _set_motion(drops: Columns, drop: Any, motion: Motion) -> None:
 
 
 @inline
-def _sort_out(
-    places: Records, flows: Records, first: int, stop: int, free: Rows, walled: Rows
-) -> tuple[int, int]:
-    """List the wet droplets of a block, with no branch: mixed water comes in no order."""
-    frees = walleds = 0
-    for drop in range(np.uint32(first), np.uint32(stop)):
-        wet, piece = places[drop].piece != NONE, np.uint32(max(places[drop].piece, 0))
-        prefetch(flows, piece)
-        free[np.uint32(frees)] = walled[np.uint32(walleds)] = drop
-        special = flows[piece].special
-        frees, walleds = frees + (wet & (not special)), walleds + (wet & special)
-    return frees, walleds
+def _ahead(places: Records, index: int) -> np.uint32:
+    """The piece of a later droplet."""
+    return np.uint32(places[np.uint32(min(index + _AHEAD, len(places) - 1))].piece)
+
+
+@inline
+def _next(places: Records, flows: Records, index: int) -> Any:
+    """A place. Meanwhile a later one's flow is loaded: mixed water comes in no order."""
+    later = flows[_ahead(places, index)]
+    prefetch(later.velocity, 0)
+    prefetch(later.slope, 0)
+    return places[np.uint32(index)]
 
 
 @kernel
@@ -156,34 +158,48 @@ def scatter(
     ports: Records,
     pieces: Records,
     flows: Records,
-    places: Records,
+    free: Records,
+    walled: Records,
     part: int,
     parts: int,
 ) -> None:
-    """Set each wet droplet's velocity, its pressure, and in `step` what it adds to be carried."""
+    """Set each wet droplet's velocity, its pressure, and in `step` what it adds to be carried.
+
+    In short loops, so that the processor has several droplets in hand at once.
+    """
     least, pascals, half = np.float32(-tick.atmosphere), np.float32(tick.pascals), np.float32(0.5)
-    free, walled = on_stack(_BLOCK, np.uint32), on_stack(_BLOCK, np.uint32)
-    first, last = share_of(len(places), part, parts)
-    for start in range(first, last, _BLOCK):
-        frees, walleds = _sort_out(places, flows, start, min(start + _BLOCK, last), free, walled)
-        for index in range(frees):
-            drop, place = free[index], places[free[index]]
+    key = mix(np.uint64(tick.number + 1)) | np.uint64(1)
+    samples, (first, last) = on_stack(_BATCH, _SAMPLE), share_of(len(free), part, parts)
+    for start in range(first, last, _BATCH):
+        batch = free[start : min(start + _BATCH, last)]
+        for at in range(len(batch)):
+            place = _next(free, flows, start + at)
             flow = flows[np.uint32(place.piece)]
-            pressures[drop] = max(_pressure_at(flow, place), least) * pascals
-            motion = _motion(drops, drop, tick.number, flow, (place.x, place.y), (half, half))
-            _set_motion(drops, drop, motion)
-        for index in range(walleds):
-            drop, place = walled[index], places[walled[index]]
-            flow, piece = flows[np.uint32(place.piece)], pieces[np.uint32(place.piece)]
+            _interpolate(flow, (place.x, place.y), (half, half), samples[at])
+        for at in range(len(batch)):
+            place, flow = batch[at], flows[np.uint32(batch[at].piece)]
+            pressures[place.drop] = max(_pressure_at(flow, place), least) * pascals
+            _set_motion(drops, place.drop, _motion(drops, place.drop, key, flow, samples[at]))
+
+    contacts, (first, last) = on_stack(_BATCH, CONTACT), share_of(len(walled), part, parts)
+    for start in range(first, last, _BATCH):
+        batch = walled[start : min(start + _BATCH, last)]
+        for at in range(len(batch)):
+            place = _next(walled, flows, start + at)
+            piece, flow = pieces[np.uint32(place.piece)], flows[np.uint32(place.piece)]
+            contact, drop = contacts[at], place.drop
+            contact.x = (drops.x[drop] - grid.left) * grid.scale
+            contact.y, contact.entry = (drops.y[drop] - grid.bottom) * grid.scale, piece.entry
+            _interpolate(flow, within_piece(piece, place.x, place.y), _middle(piece), samples[at])
+        for at in range(len(batch)):
+            find_contact(entries, segments, contacts[at])
+        for at in range(len(batch)):
+            place = batch[at]
+            piece, flow = pieces[np.uint32(place.piece)], flows[np.uint32(place.piece)]
             pressure = _pressure_at(flow, place)
-            pressures[drop] = max(pressure, least) * pascals
-            motion = _motion(
-                drops, drop, tick.number, flow, within_piece(piece, place), _middle(piece)
+            motion = _motion(drops, place.drop, key, flow, samples[at])
+            pressures[place.drop] = max(pressure, least) * pascals
+            motion = beside_walls(
+                tick, (segments, faces), ports, piece, flow, contacts[at], pressure, motion
             )
-            at = (
-                (drops.x[drop] - grid.left) * grid.scale,
-                (drops.y[drop] - grid.bottom) * grid.scale,
-            )
-            walls = entries, segments, faces
-            motion = beside_walls(tick, walls, ports, piece, flow, at, pressure, motion)
-            _set_motion(drops, drop, motion)
+            _set_motion(drops, place.drop, motion)

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 
 from game.components import NEWBORN, Columns, Records
-from game.numerics.intrinsics import plain
-from game.numerics.jit import inline, routine
-from game.numerics.lanes import Lanes, lanes, load, store
-from game.systems.liquid.cut_cells import piece_at
+from game.numerics.arena import Arena, give_back, take, taken, zeros
+from game.numerics.blocks import BLOCK
+from game.numerics.intrinsics import on_stack, plain
+from game.numerics.jit import inline, routine, stage
+from game.numerics.lanes import Lanes, greater, lanes, load, pair_sums, store
 from game.systems.liquid.mesh import (
     BOTTOM,
     DROPLET_AREA,
@@ -22,19 +23,19 @@ from game.systems.liquid.mesh import (
     NONE,
     RIGHT,
     TOP,
-    Indices,
-    LiquidGrid,
+    Mesh,
+    Places,
     record,
 )
+from game.systems.liquid.pieces import piece_at
 
 SURFACE = 0.5  # the fill at the water's surface
 _SLIVER = 0.5  # a piece of less capacity sees too few droplets to judge by, and asks its neighbours
 _STEEP = 0.35  # a fall in fill towards a wall that is more than the noise
-_STEPS = 4  # of the midpoint rule along a face
 
 # What a piece gives the centres to its left, to its right, and in all. Each of those is by rows:
 # below, in all, and above.
-SHARE = record(left=("f4", 4), whole=("f4", 4), right=("f4", 4))
+_SHARE = record(left=("f4", 4), whole=("f4", 4), right=("f4", 4))
 _BELOW, _ALL, _ABOVE = range(3)
 
 
@@ -59,38 +60,42 @@ def _weights(x: Any) -> tuple[Any, Any, Any]:
     return max(zero, -off), np.float32(1), max(zero, off)
 
 
-@routine
-def place_droplets(
-    grid: LiquidGrid,
-    chart: Indices,
-    cells: Records,
-    pieces: Records,
-    faces: Records,
-    drops: Columns,
-    homes: Indices,
-    places: Records,
-    shares: Records,
-) -> None:
-    """Find each droplet's piece and share out its area.
+@inline
+def _within_cell(at: float, edge: float, scale: float) -> float:
+    at = (at - edge) * scale
+    return float(at - np.floor(at))
+
+
+@stage
+def _place_droplets(cut: Mesh, drops: Columns, places: Places, shares: Records) -> None:
+    """Find each droplet's piece and share out its area, in short loops with no branch to guess.
 
     A newborn droplet has no piece: it is not there as the tick begins.
     """
-    for drop in range(len(places)):
-        place = places[drop]
-        found = NONE if homes[drop] == NONE else chart[np.uint32(homes[drop])] - 1
-        if found == NONE or drops.state[drop] & NEWBORN:
-            place.piece = NONE
-            continue
-        x, y = (drops.x[drop] - grid.left) * grid.scale, (drops.y[drop] - grid.bottom) * grid.scale
-        x, y = x - np.floor(x), y - np.floor(y)
-        place.piece, place.x, place.y = piece_at(cells[np.uint32(found)], pieces, faces, x, y), x, y
-    for share in shares:
-        _set(share, lanes(0, 0, 0, 0))
-    for place in places:
-        if place.piece != NONE:
-            below, _, above = _weights(place.y)
-            rows = lanes(below, 1, above, 0) * DROPLET_AREA
-            _add(shares[np.uint32(place.piece)], _weights(place.x), rows)
+    grid, cells, split = cut.grid, on_stack(BLOCK, np.int32), on_stack(BLOCK, np.uint32)
+    for start in range(0, len(drops.x), BLOCK):
+        block = slice(start, min(start + BLOCK, len(drops.x)))
+        x, y, homes, state = drops.x[block], drops.y[block], cut.homes[block], drops.state[block]
+        pieces, across, up, count = places.piece[block], places.x[block], places.y[block], 0
+        for at in range(len(x)):
+            across[at] = _within_cell(x[at], grid.left, grid.scale)
+            up[at] = _within_cell(y[at], grid.bottom, grid.scale)
+        for at in range(len(x)):  # the chart's first cell is never in the mesh
+            cells[at] = cut.chart[np.uint32(0 if state[at] & NEWBORN else max(homes[at], 0))] - 1
+        for at in range(len(x)):
+            cell = cut.cells[np.uint32(max(cells[at], 0))]
+            pieces[at], split[np.uint32(count)] = cell.first | cells[at] >> 31, at
+            count += (cells[at] != NONE) & (cell.stop - cell.first > 1)
+        for own in split[:count]:
+            exact_x = _within_cell(x[own], grid.left, grid.scale)
+            exact_y = _within_cell(y[own], grid.bottom, grid.scale)
+            cell = cut.cells[np.uint32(cells[own])]
+            pieces[own] = piece_at(cell, cut.pieces, cut.faces, exact_x, exact_y)
+        for at in range(len(x)):
+            if pieces[at] != NONE:
+                below, _, above = _weights(up[at])
+                rows = lanes(below, 1, above, 0) * DROPLET_AREA
+                _add(shares[np.uint32(pieces[at])], _weights(across[at]), rows)
 
 
 @inline
@@ -101,8 +106,22 @@ def _integrals(x: float) -> Lanes:
     return lanes(0.125, x, 0, 0) + tails * tails * lanes(-0.5, 0, 0.5, 0)
 
 
-@routine
-def share_capacity(
+@inline
+def _integrals_at(x: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+    """The same three, at four places."""
+    zero = lanes(0, 0, 0, 0)
+    before, after = greater(0.5 - x, zero), greater(x - 0.5, zero)
+    return 0.125 - before * before * 0.5, x, after * after * 0.5
+
+
+@inline
+def _dots(one: Lanes, others: tuple[Lanes, Lanes, Lanes]) -> Lanes:
+    last = pair_sums(one * others[2], lanes(0, 0, 0, 0))
+    return pair_sums(pair_sums(one * others[0], one * others[1]), last)
+
+
+@stage
+def _share_capacity(
     cells: Records, arcs: Records, pieces: Records, faces: Records, shares: Records
 ) -> None:
     """A cut piece's is by Green's theorem: a sum of strips from the cell's left edge."""
@@ -112,30 +131,22 @@ def share_capacity(
             continue
         for index in range(np.uint32(cell.first), np.uint32(cell.stop)):
             _set(shares[index], lanes(0, 0, 0, 0))
-        for arc in arcs[cell.first_arc : cell.stop_arc]:
-            if arc.side == RIGHT:
-                rows = _integrals(arc.stop) - _integrals(arc.start)
-                _add(shares[np.uint32(cell.first + arc.piece)], _integrals(1.0), rows)
-    for face in faces:
+        at = arcs[np.uint32(cell.first_arc)].heads[RIGHT]
+        while at != NONE:
+            arc = arcs[np.uint32(at)]
+            rows, at = _integrals(arc.stop) - _integrals(arc.start), arc.next
+            _add(shares[np.uint32(cell.first + arc.piece)], _integrals(1.0), rows)
+    for face in faces:  # a step of the midpoint rule in each lane
         if face.dy == 0:
             continue
-        share, low = shares[np.uint32(face.piece)], _integrals(face.y)
-        steps = 1 if face.dx == 0 else _STEPS
-        dx, dy = (face.dx / _STEPS, face.dy / _STEPS) if steps > 1 else (0.0, face.dy)
-        for step in range(steps):
-            high = _integrals(face.y + dy * (step + 1))
-            _add(share, _integrals(face.x + dx * (step + 0.5)), high - low)
-            low = high
-
-
-@inline
-def _passing(pieces: Records, link: Any, across: int) -> tuple[Any, Any]:
-    """The share of each piece's breadth from which the other can be seen through their link."""
-    one = np.float32(1)
-    if link.aperture == one:
-        return one, one
-    low, high = pieces[link.low].size[across], pieces[link.high].size[across]
-    return min(link.aperture / low, one), min(link.aperture / high, one)
+        middles = _integrals_at(lanes(0.125, 0.375, 0.625, 0.875) * face.dx + face.x)
+        starts = _integrals_at(lanes(0, 0.25, 0.5, 0.75) * face.dy + face.y)
+        stops = _integrals_at(lanes(0.25, 0.5, 0.75, 1) * face.dy + face.y)
+        rises = stops[0] - starts[0], stops[1] - starts[1], stops[2] - starts[2]
+        share = shares[np.uint32(face.piece)]
+        store(share.left, load(share.left) + _dots(middles[0], rises))
+        store(share.whole, load(share.whole) + _dots(middles[1], rises))
+        store(share.right, load(share.right) + _dots(middles[2], rises))
 
 
 @inline
@@ -153,18 +164,16 @@ def _pass_up(low: Any, high: Any, forth: Any, back: Any) -> None:
 
 
 @inline
-def _spread(pieces: Records, links: Records, water: Records, room: Records) -> None:
-    """Pass the shares along the links, across and then up and down. What cannot pass stays."""
-    for link in links:
-        if link.axis == 0:
-            low, high, (forth, back) = link.low, link.high, _passing(pieces, link, 1)
-            _pass_across(water[low], water[high], forth, back)
-            _pass_across(room[low], room[high], forth, back)
-    for link in links:
-        if link.axis == 1:
-            low, high, (forth, back) = link.low, link.high, _passing(pieces, link, 0)
-            _pass_up(water[low], water[high], forth, back)
-            _pass_up(room[low], room[high], forth, back)
+def _spread(apertures: Records, water: Records, room: Records) -> None:
+    """Pass the shares through them, across and then up and down. What cannot pass stays."""
+    for gap in apertures:
+        if gap.axis == 0:
+            _pass_across(water[gap.low], water[gap.high], gap.forth, gap.back)
+            _pass_across(room[gap.low], room[gap.high], gap.forth, gap.back)
+    for gap in apertures:
+        if gap.axis == 1:
+            _pass_up(water[gap.low], water[gap.high], gap.forth, gap.back)
+            _pass_up(room[gap.low], room[gap.high], gap.forth, gap.back)
 
 
 @inline
@@ -240,16 +249,14 @@ def depth_of(piece: Any) -> Any:
     return distance if piece.fill > SURFACE else -distance
 
 
-@routine
-def measure_fill(
-    pieces: Records,
-    faces: Records,
-    links: Records,
-    water: Records,
-    room: Records,
-) -> None:
-    """From the shares that `place_droplets` and `share_capacity` left."""
-    _spread(pieces, links, water, room)
+@stage
+def measure_fill(arena: Arena, cut: Mesh, drops: Columns, places: Places) -> None:
+    """Find each droplet's place too."""
+    mark, pieces, faces = taken(arena), cut.pieces, cut.faces
+    water, room = zeros(arena, _SHARE, len(pieces)), take(arena, _SHARE, len(pieces))
+    _place_droplets(cut, drops, places, water)
+    _share_capacity(cut.cells, cut.arcs, pieces, faces, room)
+    _spread(cut.apertures, water, room)
     for index in range(len(pieces)):
         piece = pieces[index]
         piece.water, piece.capacity = water[index].whole[_ALL], room[index].whole[_ALL]
@@ -265,3 +272,4 @@ def measure_fill(
     for face in faces:
         piece, fill = pieces[np.uint32(face.piece)], room[np.uint32(face.piece)].whole[_ALL]
         piece.fill = min(fill, np.float32(SURFACE)) if piece.rim else fill
+    give_back(arena, mark)

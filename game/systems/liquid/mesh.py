@@ -1,9 +1,9 @@
 """The mesh that the liquid is solved on: a staggered grid with exact cut cells.
 
 It is built afresh each tick, only near water and along walls. Walls cut square *cells* into
-*pieces*. Each piece has a pressure of its own, which is taken to lie at its cell's centre. A *link*
-joins two pieces across an *aperture*, the open part of a cell's edge. A *face* is a straight bit
-of wall on a piece's outline.
+*pieces*. Each piece has a pressure of its own, which is taken to lie at its cell's centre. An
+*aperture* is the open part of a cell's edge, between two pieces. If either is water, it *links*
+them. A *face* is a straight bit of wall on a piece's outline.
 
 Lengths are in cells and velocities in m/s. A pressure is held as the velocity that it would give
 across one cell in one tick: pascals × dt / (density × cell).
@@ -20,6 +20,7 @@ from game.numerics.lanes import Lanes, lanes
 from game.numerics.union_find import find_root
 
 Indices = NDArray[np.int32]
+Rows = NDArray[np.uint32]
 
 NONE = -1
 DROPLET_AREA = 0.25  # cells; a cell is two spacings wide
@@ -66,6 +67,7 @@ SEGMENT = record(
     end_v="f8",
     friction="f8",
     mover="i4",  # its index among the moving segments, or NONE
+    loose="i4",  # the number of edges of its body, if that cannot hold air; or 0
     plane="?",
     solid="?",  # no liquid can be on its left
 )
@@ -81,10 +83,18 @@ CELL = record(
     stop="i4",
     first_arc="i4",
     stop_arc="i4",
+    gated="?",  # one of its cuts is a gate
 )
 
 # The part of a cell's edge that belongs to one piece, which is counted from the cell's first.
-ARC = record(side="i4", piece="i4", start="f8", stop="f8")
+ARC = record(
+    side="i4",
+    piece="i4",
+    start="f8",
+    stop="f8",
+    next="i4",  # on the same side of the cell, or NONE
+    heads=("i4", 4),  # in a cell's first arc: where each side's list starts
+)
 
 # From (x, y) to (x + dx, y + dy), measured from the cell's corner, with its piece on its left.
 # So (dy, −dx) is its length times its outward normal.
@@ -101,39 +111,51 @@ FACE = record(
     row="i4",
 )
 
-# Single precision from here on, because the passes over droplets wait on memory.
+# Single precision from here on, because the passes over droplets wait on memory. A piece and a flow
+# each fill two lines of the cache, and most passes read only the first.
 PIECE = record(
-    cell="i4",
-    entry="i4",  # its cell's
-    place="u4",  # its cell's, from `place_of`
-    first_face="i4",
-    stop_face="i4",
-    low=("f4", 2),  # its bounding box
+    unknown="i4",  # its row of the pressure equations, or NONE if it is air
+    beyond=("i4", 4),  # the piece across each side's widest link, or NONE
     size=("f4", 2),
     area="f4",
-    beyond=("i4", 4),  # the piece across each side's widest link, or NONE
-    open=("f4", 4),  # the apertures of each side's links, summed
+    first_face="i4",
+    stop_face="i4",
     water="f4",  # the droplets' area, weighted by the kernel round the cell's centre
     capacity="f4",  # what `water` would be if it were full
     fill="f4",  # their ratio
+    place="u4",  # its cell's, from `place_of`
+    drain="f4",  # the length of drains' outlines in it
+    gated="?",  # one of its faces is a gate
+    vented="?",  # it touches a plane, through which air passes
+    shore="?",  # a link joins it to a piece of the other kind: water to air, or air to water
+    rim="u1",  # a bit for each side that opens on a cell which is not in the mesh
+    cell="i4",
+    entry="i4",  # its cell's
+    low=("f4", 2),  # its bounding box
+    open=("f4", 4),  # the apertures of each side's links, summed
     suction="f4",  # how far its pressure at rest lies below the air's; see overhangs.py
-    unknown="i4",  # its row of the pressure equations, or NONE if it is air
     pocket="i4",  # the pocket that it is in, if it is trapped air; or NONE
     parent="u4",  # towards the first piece of the same region of air, or body of water
     source="f4",  # the flow that outlets put into it
-    drain="f4",  # the length of drains' outlines in it
     port="i4",  # one of those, or NONE
     gate="i4",  # a face that is a gate, of its own or of a thin piece beside it; or NONE
-    rim="u1",  # a bit for each side that opens on a cell which is not in the mesh
-    gated="?",  # one of its faces is a gate
-    vented="?",  # it touches a plane, through which air passes
     ported="?",  # it holds part of a drain or an outlet
-    shore="?",  # a link joins it to a piece of the other kind: water to air, or air to water
+    padding="f4",
 )
 
-LINK = record(
+APERTURE = record(
     low="u4",
     high="u4",  # the piece right of `low` (axis 0) or above it (axis 1)
+    axis="u1",
+    width="f4",
+    forth="f4",  # the share of `low`'s breadth from which `high` can be seen through it
+    back="f4",
+)
+
+# An aperture that touches water.
+LINK = record(
+    low="u4",
+    high="u4",
     axis="u1",
     wet="u1",  # LOW and HIGH, for each that is water
     gated="?",  # either piece is
@@ -156,8 +178,8 @@ PATCH = record(
     leads="?",  # it is its piece's first
 )
 
-# Where a droplet is: its piece, and its place in the cell from 0 to 1.
-PLACE = record(piece="i4", x="f4", y="f4")
+# A wet droplet: its piece, its place in the cell from 0 to 1, and its row of the table.
+PLACE = record(piece="i4", x="f4", y="f4", drop="u4")
 
 # Sums over the wet droplets of a piece. Each side weighs them by their nearness to it.
 SUMS = record(
@@ -172,18 +194,17 @@ SUMS = record(
 FLOW = record(
     velocity=("f4", 4),
     shear=("f4", 4),  # how `velocity` varies along the side
-    change=("f4", 4),  # how much of `velocity` pressure and viscosity gave
-    drift=("f4", 4),  # the density correction
     pressure="f4",
     slope=("f4", 2),  # of the pressure
-    blend="f4",  # the share of a droplet's own velocity that gives way to the grid's
-    bias=("f4", 2),  # the mean that the shear gives its droplets, who lie unevenly
-    crowd="f4",  # how fast its droplets are shaken apart
-    special="?",  # a wall, a gate or a drain is near
     strain="f4",  # √(2 S:S), in m/s across a cell
     relax="f4",  # the share of an error in density that is corrected in this tick
-    swell=("f4", 4),  # the share of `change` that allows for going straight
+    crowd="f4",  # how fast its droplets are shaken apart
+    bias=("f4", 2),  # the mean that the shear gives its droplets, who lie unevenly
+    change=("f4", 4),  # how much of `velocity` pressure and viscosity gave
+    drift=("f4", 4),  # the density correction
+    blend="f4",  # the share of a droplet's own velocity that gives way to the grid's
     weight=("f4", 4),  # work space: what a side's sums are to be divided by
+    padding=("f4", 3),
 )
 
 
@@ -197,13 +218,27 @@ class Mesh(NamedTuple):
     pieces: Records
     arcs: Records
     faces: Records
-    links: Records  # once the regions are known, only those that touch water
-    shore: Records  # the last of those, which have air at their other end
+    apertures: Records
 
-    @property
-    def atlas(self) -> tuple[LiquidGrid, Indices, Records, Records, Records]:
-        """What a kernel needs to find the piece at a point."""
-        return self.grid, self.chart, self.cells, self.pieces, self.faces
+
+class Places(NamedTuple):
+    """Where each droplet is, as a PLACE has it."""
+
+    piece: Indices  # or NONE
+    x: NDArray[np.float32]
+    y: NDArray[np.float32]
+
+
+class WetMesh(NamedTuple):
+    """The part of a mesh that is wet, and what the droplets have given it."""
+
+    rows: Rows  # the piece of each unknown
+    links: Records
+    inner: Records  # the first of those, which have water at both ends
+    shore: Records  # the rest
+    sums: Records
+    pockets: Records
+    kick: float  # m/s; the root mean square of what this tick's forces added
 
 
 @inline
@@ -220,18 +255,12 @@ def row_of(piece: Any, waters: int) -> int:
 
 
 @inline
-def ahead(places: Records, drop: int) -> int:
-    """The piece of a later droplet, to start loading: mixed water visits pieces in no order."""
-    return int(places[np.uint32(min(drop + 12, len(places) - 1))].piece)
-
-
-@inline
-def within_piece(piece: Any, place: Any) -> tuple[Any, Any]:
+def within_piece(piece: Any, x: Any, y: Any) -> tuple[Any, Any]:
     """How far a droplet is from a piece's left and bottom sides, 0 to 1. A gate is a side."""
     if not piece.gated:
-        return place.x, place.y
+        return x, y
     zero, one = np.float32(0), np.float32(1)
-    x, y = (place.x - piece.low[0]) / piece.size[0], (place.y - piece.low[1]) / piece.size[1]
+    x, y = (x - piece.low[0]) / piece.size[0], (y - piece.low[1]) / piece.size[1]
     return min(max(x, zero), one), min(max(y, zero), one)
 
 

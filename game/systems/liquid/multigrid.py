@@ -45,8 +45,10 @@ class Hierarchy(NamedTuple):
 class Coupled(NamedTuple):
     """The bodies' part of the matrix, on every level."""
 
+    given: Records  # U
     ties: Records
-    heads: Indices  # each node's list of them
+    heads: Indices  # each node's list of them, or NONE while it is pinned
+    free_heads: Indices
     inverse: Singles  # of the diagonal, with them
     motions: Records  # work space: a row for each level, and one more
 
@@ -79,6 +81,11 @@ def _stop(motions: Records) -> None:
 def _relax_tied(bodies: Coupled, depth: int, node: Any, lack: Any) -> Any:
     """A node's change. The motions follow it, so the sweep is exact for the bodies too."""
     ties, motions, at = bodies.ties, bodies.motions[depth], bodies.heads[node]
+    first = ties[np.uint32(at)]
+    if first.next == NONE:  # as most are
+        change = (lack - _displaced(first, motions)) * bodies.inverse[node]
+        _move(first, motions, change)
+        return change
     while at != NONE:
         tie = ties[np.uint32(at)]
         lack, at = lack - _displaced(tie, motions), tie.next
@@ -138,8 +145,8 @@ def _descend(
         wanted[parents[pair.low]] += pair.weight * values[pair.high]
         wanted[parents[pair.high]] += pair.weight * values[pair.low]
     if bodies is not None:
-        for tie in bodies.ties[level.tie : end.tie]:
-            wanted[parents[tie.node]] -= _displaced(tie, bodies.motions[depth])
+        for tie in bodies.ties[end.tie : grids.levels[depth + 2].tie]:
+            wanted[tie.node] -= _displaced(tie, bodies.motions[depth])
 
 
 @inline

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from game.components import Records
-from game.numerics.jit import inline, routine
+from game.numerics.jit import inline, routine, stage
 from game.systems.liquid.cells import key_of
-from game.systems.liquid.cut_cells import piece_at
 from game.systems.liquid.mesh import NONE, Indices, LiquidGrid, record
+from game.systems.liquid.pieces import piece_at
 
 PORT = record(
     x="f8",
@@ -54,7 +54,7 @@ def _is_walled_off(port: Any, cell: Any, pieces: Records, faces: Records) -> boo
     return bool(piece_at(cell, pieces, faces, x - cell.column, y - cell.row) != port.piece)
 
 
-@routine
+@stage
 def place_ports(
     grid: LiquidGrid,
     chart: Indices,

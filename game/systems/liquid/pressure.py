@@ -12,10 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Floats, Records
-from game.numerics.jit import inline, kernel, routine
+from game.numerics.arena import Arena, take, zeros
+from game.numerics.jit import inline, stage
 from game.systems.liquid.air_pockets import compliance
+from game.systems.liquid.conjugate_gradients import Graph
 from game.systems.liquid.level_set import depth_of
-from game.systems.liquid.mesh import HIGH, LOW, NONE, join_groups, row_of
+from game.systems.liquid.mesh import LOW, NONE, Mesh, WetMesh, join_groups, row_of
+from game.systems.liquid.multigrid import COUPLING
 from game.systems.liquid.overhangs import lower_surface
 from game.systems.liquid.ports import drain_speed
 from game.systems.liquid.tick import Tick
@@ -35,83 +38,84 @@ def _drain_conductance(piece: Any, total: Any, tick: Tick) -> float:
     return float(piece.drain * min(ratio, most))
 
 
-@kernel
-def assemble(
-    pieces: Records,
-    links: Records,
-    shore: Records,
-    sums: Records,
-    pockets: Records,
-    tick: Tick,
-    kick: float,
-    ground: Floats,
-    couplings: Records,
-    places: NDArray[np.uint32],
-    guess: Floats,
-    vented: NDArray[np.bool_],
-) -> int:
-    """Fill in the matrix, a guess at the pressures, and which water is `vented`.
+@inline
+def _couple(pair: Any, link: Any) -> None:
+    pair.low, pair.high = min(link.before, link.after), max(link.before, link.after)
+    pair.weight = link.aperture / link.reach
 
-    Returns the number of couplings.
-    """
-    waters = len(ground) - len(pockets)
-    for index in range(len(pieces)):
-        piece = pieces[index]
-        if piece.unknown != NONE:
-            row = np.uint32(piece.unknown)
-            ground[row], places[row], guess[row] = _SEALED, piece.place, 0.0
-            vented[row] = piece.vented
-            if piece.drain:
-                ground[row] += _drain_conductance(piece, sums[index], tick)
+
+@stage
+def assemble(
+    arena: Arena,
+    pieces: Records,
+    water: WetMesh,
+    tick: Tick,
+    vented: NDArray[np.bool_],
+) -> Graph:
+    """The matrix. It notes which water is `vented` too."""
+    waters, sums, pockets, kick = len(water.rows), water.sums, water.pockets, water.kick
+    size = waters + len(pockets)
+    ground, places = take(arena, np.float64, size), take(arena, np.uint32, size)
+    couplings = take(arena, COUPLING, len(water.links))
+    for row in range(waters):
+        piece = pieces[water.rows[row]]
+        ground[row], places[row], vented[row] = _SEALED, piece.place, piece.vented
+        if piece.drain:
+            ground[row] += _drain_conductance(piece, sums[water.rows[row]], tick)
     for index in range(len(pockets)):
         ground[waters + index], places[waters + index] = compliance(pockets[index], tick), _NOWHERE
-        guess[waters + index] = pockets[index].pressure
     # Where a tick's fall nears a cell, the shortest waves would outrun the tick. This slows them.
     lag = kick * tick.pace * kick * tick.pace
-    lower_surface(pieces, shore, sums)
-    count = 0
-    for link in links:
-        if link.wet != LOW + HIGH:
-            up = link.wet == LOW
-            water, air = (
-                pieces[link.low if up else link.high],
-                pieces[link.high if up else link.low],
-            )
-            below, above = depth_of(water), depth_of(air)
-            link.reach = max(below / (below - above) if below > 0 else 0.0, _LEAST_REACH) + lag
-            link.borne += (water.suction if up else -water.suction) / link.reach
-            row, weight = max(link.before, link.after), link.aperture / link.reach
-            if row < waters:
-                ground[row] += weight
-                continue
+    lower_surface(pieces, water.shore, sums)
+    count = len(water.inner)
+    for at in range(count):
+        _couple(couplings[at], water.inner[at])
+    for link in water.shore:
+        up = link.wet == LOW
+        wet, air = pieces[link.low if up else link.high], pieces[link.high if up else link.low]
+        below, above = depth_of(wet), depth_of(air)
+        link.reach = max(below / (below - above) if below > 0 else 0.0, _LEAST_REACH) + lag
+        link.borne += (wet.suction if up else -wet.suction) / link.reach
+        row, weight = max(link.before, link.after), link.aperture / link.reach
+        if row < waters:
+            ground[row] += weight
+        else:
             pockets[row - waters].conductance += weight
-        pair, count = couplings[np.uint32(count)], count + 1
-        pair.low, pair.high = min(link.before, link.after), max(link.before, link.after)
-        pair.weight = link.aperture / link.reach
-    return count
+            _couple(couplings[np.uint32(count)], link)
+            count += 1
+    return Graph(ground, couplings[:count], places)
 
 
-@kernel
-def find_inflow(
-    pieces: Records, faces: Records, links: Records, pockets: Records, tick: Tick, inflow: Floats
-) -> float:
+@inline
+def _flux(link: Any) -> Any:
+    return np.float64(link.aperture) * (link.flow + link.borne)
+
+
+@stage
+def find_inflow(cut: Mesh, water: WetMesh, ports: Records, tick: Tick, inflow: Floats) -> float:
     """What the pressure must push out of each unknown. Returns its root mean square in water."""
-    waters = len(inflow) - len(pockets)
-    for piece in pieces:
-        if piece.unknown != NONE:
-            inflow[np.uint32(piece.unknown)] = piece.source
+    waters, pieces, pockets = len(water.rows), cut.pieces, water.pockets
+    for row in range(waters):
+        inflow[row] = 0.0
+    for port in ports:
+        if port.piece != NONE and pieces[port.piece].unknown != NONE:
+            inflow[pieces[port.piece].unknown] = pieces[port.piece].source
     for index in range(len(pockets)):
         inflow[waters + index] = compliance(pockets[index], tick) * pockets[index].pressure
-    for link in links:
-        flux = np.float64(link.aperture) * (link.flow + link.borne)
+    for link in water.inner:
+        flux = _flux(link)
+        inflow[np.uint32(link.before)] -= flux
+        inflow[np.uint32(link.after)] += flux
+    for link in water.shore:
         if link.before != NONE:
-            inflow[np.uint32(link.before)] -= flux
+            inflow[np.uint32(link.before)] -= _flux(link)
         if link.after != NONE:
-            inflow[np.uint32(link.after)] += flux
-    for face in faces:
-        row = row_of(pieces[face.piece], waters)
-        if row != NONE:
-            inflow[row] -= face.u * face.dy - face.v * face.dx
+            inflow[np.uint32(link.after)] += _flux(link)
+    for face in cut.faces:
+        if face.u or face.v:
+            row = row_of(pieces[np.uint32(face.piece)], waters)
+            if row != NONE:
+                inflow[np.uint32(row)] -= face.u * face.dy - face.v * face.dx
     squares = 0.0
     for index in range(waters):
         squares += inflow[index] * inflow[index]
@@ -136,27 +140,21 @@ def _all_open(ground: Floats, couplings: Records, waters: int, opens: NDArray[np
     return False
 
 
-@kernel
+@stage
 def find_sealed(
-    pieces: Records,
-    links: Records,
-    ground: Floats,
-    couplings: Records,
-    waters: int,
-    opens: NDArray[np.bool_],
-    volumes: Floats,
+    arena: Arena, pieces: Records, water: WetMesh, graph: Graph, volumes: Floats
 ) -> bool:
     """Group the water into bodies, and say whether any touches no air.
 
-    `volumes` gets each such body's, at the index of its first piece, and 0 elsewhere. `opens` is
-    work space, a flag for each unknown.
+    `volumes` gets each such body's, at the index of its first piece, and 0 elsewhere.
     """
-    if _all_open(ground, couplings, waters, opens):
+    opens = take(arena, np.bool_, len(graph.ground))
+    if _all_open(graph.ground, graph.couplings, len(water.rows), opens):
         return False
     for index in range(len(pieces)):
         volumes[index], pieces[index].parent = 0.0, index
-    for link in links:
-        if link.wet == LOW + HIGH and pieces[link.low].parent != pieces[link.high].parent:
+    for link in water.inner:
+        if pieces[link.low].parent != pieces[link.high].parent:
             join_groups(pieces, link.low, link.high)
     for piece in pieces:
         piece.parent = pieces[piece.parent].parent
@@ -170,9 +168,12 @@ def find_sealed(
     return found
 
 
-@kernel
-def balance(pieces: Records, volumes: Floats, totals: Floats, inflow: Floats) -> None:
-    """Sealed water cannot change its volume: take out what asks it to. `totals` starts as zeros."""
+@stage
+def balance(arena: Arena, pieces: Records, volumes: Floats, inflow: Floats) -> None:
+    """Sealed water cannot change its volume: take out what asks it to."""
+    if not len(volumes):
+        return
+    totals = zeros(arena, np.float64, len(pieces))
     for piece in pieces:
         if piece.unknown != NONE:
             totals[piece.parent] += inflow[piece.unknown]
@@ -181,9 +182,12 @@ def balance(pieces: Records, volumes: Floats, totals: Floats, inflow: Floats) ->
             inflow[piece.unknown] -= totals[piece.parent] * piece.area / volumes[piece.parent]
 
 
-@kernel
-def set_gauge(pieces: Records, volumes: Floats, least: Floats, pressures: Floats) -> None:
+@stage
+def set_gauge(arena: Arena, pieces: Records, volumes: Floats, pressures: Floats) -> None:
     """Sealed water's pressure is known only up to a constant. Make its lowest the atmosphere's."""
+    if not len(volumes):
+        return
+    least = take(arena, np.float64, len(pieces))
     for index in range(len(pieces)):
         least[index] = math.inf
     for piece in pieces:
@@ -194,7 +198,7 @@ def set_gauge(pieces: Records, volumes: Floats, least: Floats, pressures: Floats
             pressures[piece.unknown] -= least[piece.parent]
 
 
-@kernel
+@stage
 def cavitate(
     vented: NDArray[np.bool_],
     tick: Tick,
@@ -227,7 +231,7 @@ def _backs_on_wall(pieces: Records, piece: Any, side: int) -> bool:
     return bool(beyond.area < 0.5 and beyond.open[side] < 0.5)
 
 
-@routine
+@stage
 def let_air_in(pieces: Records, shore: Records, waters: int, pressures: Floats) -> None:
     """A film one cell thick cannot pull on its wall, since air would get in behind it.
 

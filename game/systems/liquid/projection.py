@@ -1,152 +1,190 @@
 """The solves of one tick: pressure, viscosity and the density correction."""
 
 import math
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.components import Floats, Records
-from game.numerics.scratch import Scratch
-from game.systems.liquid import density_correction, mesh, pressure, stages, viscosity
-from game.systems.liquid.conjugate_gradients import Equations, Graph
-from game.systems.liquid.mesh import Mesh
-from game.systems.liquid.multigrid import COUPLING
+from game.numerics.arena import Arena, give_back, take, taken, zeros
+from game.numerics.intrinsics import plain
+from game.numerics.jit import inline, routine, stage
+from game.systems.liquid import buoyancy, density_correction, pressure, velocity, viscosity
+from game.systems.liquid.buoyancy import Immersed
+from game.systems.liquid.conjugate_gradients import (
+    Equations,
+    equations_of,
+    find_residual,
+    pin,
+    solve,
+)
+from game.systems.liquid.density_correction import CORRECTION
+from game.systems.liquid.extrapolation import extrapolate
+from game.systems.liquid.films import close_slits
+from game.systems.liquid.grid_to_particle import find_blend
+from game.systems.liquid.mesh import Mesh, WetMesh
+from game.systems.liquid.multigrid import Coupled
 from game.systems.liquid.tick import Tick
-
-if TYPE_CHECKING:
-    from game.systems.liquid.immersion import Immersion
 
 # The error left in the velocity, as a share of what a tick's forces put there and of how roughly
 # the water is squeezed. The next tick takes it up, but in still water more would show as a tremble.
 _STILL_ERROR, _ROUGH_ERROR = 2e-3, 0.03
 _FINEST_ERROR = 1e-6  # of the pressure: about what single precision holds
-_VISCOSITY_ERROR = 1e-3  # of the change
 _SWELL_ERROR, _DRIFT_ERROR = 0.25, 0.1  # of each
 _CAVITATION_ROUNDS = 4  # the rest is left to later ticks
-_NO_PATCHES = np.zeros(0, mesh.PATCH)
 
 
-class Projection:
-    """Makes the droplets' velocity incompressible, and leaves the result in `flows`."""
+class Projection(NamedTuple):
+    mesh: Mesh
+    water: WetMesh
+    ports: Records
+    tick: Tick
+    equations: Equations
+    pressures: Floats
+    vented: NDArray[np.bool_]
+    sealed: Floats  # the volumes from `find_sealed`, or none if there is no such water
 
-    def __init__(
-        self,
-        scratch: Scratch,
-        cut: Mesh,
-        sums: Records,
-        waters: int,
-        pockets: Records,
-        tick: Tick,
-        kick: float,
-        bodies: "Immersion | None" = None,
-    ) -> None:
-        self._bodies = bodies
-        self._scratch, self._mesh, self._sums = scratch, cut, sums
-        self._waters, self._pockets, self._tick, self._kick = waters, pockets, tick, kick
-        size = waters + len(pockets)
-        ground, places = scratch.take("ground", float, size), scratch.take("at", np.uint32, size)
-        couplings = scratch.take("couplings", COUPLING, len(cut.links))
-        self.pressures = scratch.take("pressures", float, size)
-        self._vented = scratch.take("vented", np.bool_, waters)
-        given = cut.pieces, cut.links, cut.shore, sums, pockets, tick, kick
-        count = pressure.assemble(*given, ground, couplings, places, self.pressures, self._vented)
-        self._graph = Graph(ground, couplings[:count], places)
-        self._equations = Equations(scratch.part("pressure"), self._graph)
-        self.flows = scratch.take("flows", mesh.FLOW, len(cut.pieces))
-        self._slip = scratch.rows("slip", 2, waters)  # what viscosity adds to each velocity
-        volumes = scratch.take("volumes", float, len(cut.pieces))
-        opens = scratch.take("opens", np.bool_, size)
-        sealed = pressure.find_sealed(
-            cut.pieces, cut.links, *self._graph[:2], waters, opens, volumes
-        )
-        self._sealed, self._has_pins = volumes if sealed else None, False
 
-    def run(self) -> None:
-        cut, bodies = self._mesh, self._bodies
-        if bodies:
-            bodies.join(cut, self._sums, self._waters, self._tick, self._equations, self._sealed)
-        self._project(guessed=len(self._pockets) > 0)
-        self._diffuse()
-        corrections = self._find_corrections()
-        self.pressures += corrections[1]
-        stages.finish_flows(cut, self._sums, self._tick, self._slip, corrections, self.flows)
-        if bodies:
-            bodies.finish(self.pressures)
+@inline
+def projection_of(
+    arena: Arena, cut: Mesh, water: WetMesh, ports: Records, tick: Tick
+) -> Projection:
+    pressures = zeros(arena, np.float64, len(water.rows) + len(water.pockets))
+    vented = take(arena, np.bool_, len(water.rows))
+    volumes = take(arena, np.float64, len(cut.pieces))
+    graph = pressure.assemble(arena, cut.pieces, water, tick, vented)
+    sealed = len(volumes) if pressure.find_sealed(arena, cut.pieces, water, graph, volumes) else 0
+    equations = equations_of(arena, graph, False)
+    return Projection(cut, water, ports, tick, equations, pressures, vented, volumes[:sealed])
 
-    def _project(self, *, guessed: bool) -> None:
-        pressures, bodies = self.pressures, self._bodies
-        self._solve(guessed)
-        if bodies:
-            bodies.press(pressures)
-        given = self._mesh, self._sums, bodies.patches if bodies else _NO_PATCHES, self._waters
-        stages.find_flows(*given, self._tick, pressures, self.flows)
 
-    def _solve(self, guessed: bool) -> None:
-        cut, tick, equations, pressures = self._mesh, self._tick, self._equations, self.pressures
-        inflow = self._scratch.take("inflow", float, len(pressures))
-        squeeze = pressure.find_inflow(
-            cut.pieces, cut.faces, cut.links, self._pockets, tick, inflow
-        )
-        self._balance(inflow)
-        slack = self._kick + squeeze  # about one cell's head
-        rough = squeeze * squeeze / slack if squeeze else 0.0
-        enough = (_STILL_ERROR * self._kick + _ROUGH_ERROR * rough) * math.sqrt(self._waters)
-        lack = equations.residual(inflow, pressures) if guessed else inflow
-        for last in reversed(range(_CAVITATION_ROUNDS + 1)):
-            equations.solve(lack, pressures, _FINEST_ERROR, enough)
-            if self._sealed is not None:
-                pressure.set_gauge(cut.pieces, self._sealed, self._per_piece(), pressures)
-            least = pressures[pressures.argmin()]
-            if not last or not (self._has_pins or least <= -slack):
-                break
-            surplus = equations.residual(inflow, pressures) if self._has_pins else inflow
-            if not pressure.cavitate(
-                self._vented, tick, slack, surplus, equations.pinned, pressures
-            ):
-                break
-            lack, self._has_pins = equations.residual(inflow, pressures), True
-            equations.pin()
-        if least < -tick.atmosphere:
-            np.maximum(pressures, -tick.atmosphere, out=pressures)
+@inline
+def _may_tear(pinned: NDArray[np.bool_], pressures: Floats, slack: float) -> tuple[bool, bool]:
+    """Whether any water is pinned, and whether any is pulled."""
+    pins = pulled = False
+    for row in range(len(pressures)):
+        pins |= pinned[row]
+        pulled |= pressures[row] <= -slack
+    return pins, pulled
 
-    def _diffuse(self) -> None:
-        """After a projection, so that the walls do not grip the fall which the pressure undoes."""
-        cut, scratch, thick = self._mesh, self._scratch, self._tick.diffusion > viscosity.THICK
-        layers = scratch.take("layers", viscosity.LAYER, self._waters)
-        couplings = scratch.take("frictions", COUPLING, len(cut.links))
-        inner = cut.links[: len(cut.links) - len(cut.shore)]
-        count = viscosity.assemble_viscosity(
-            cut.pieces, cut.faces, inner, self.flows, self._tick, layers, couplings, self._slip
-        )
-        if thick:
-            graph = Graph(layers["mass"].astype(float), couplings[:count], self._graph.places)
-            equations = Equations(scratch.part("viscosity"), graph, masses=True)
-            for axis, change in enumerate(self._slip):
-                equations.improve(layers["sums"][:, axis].astype(float), change, _VISCOSITY_ERROR)
-        if self._bodies:
-            self._bodies.shear(self.flows, self._slip)
-        if thick:
-            viscosity.slow_links(cut.links, self._slip)
-            if self._bodies:
-                self._bodies.press()
-            self._project(guessed=True)
 
-    def _find_corrections(self) -> Floats:
-        """The potentials of the drift and of the swell."""
-        equations, wanted = self._equations, self._scratch.rows("excess", 2, len(self.pressures))
-        state = self._pockets, equations.pinned, self._tick, self._kick
-        density_correction.find_excess(self._mesh.pieces, *state, self.flows, wanted)
-        excess, growth, corrections = wanted[0], wanted[1], np.zeros(wanted.shape)
-        self._balance(excess)
-        self._balance(growth)
-        enough = _STILL_ERROR * self._kick * math.sqrt(self._waters)
-        equations.solve_untied(excess, corrections[0], _DRIFT_ERROR)  # it moves no body
-        equations.solve(growth, corrections[1], _SWELL_ERROR, enough)
-        return corrections
+@inline
+def _find_pressures(arena: Arena, step: Projection, ties: Coupled | None, earlier: int) -> None:
+    """It goes on from the result of any `earlier` projections of this tick."""
+    pieces, tick, equations, pressures = step.mesh.pieces, step.tick, step.equations, step.pressures
+    mark, kick, graph = taken(arena), step.water.kick, equations.graph
+    inflow, lack = take(arena, np.float64, len(pressures)), take(arena, np.float64, len(pressures))
+    squeeze = pressure.find_inflow(step.mesh, step.water, step.ports, tick, inflow)
+    pressure.balance(arena, pieces, step.sealed, inflow)
+    slack = kick + squeeze  # about one cell's head
+    rough = squeeze * squeeze / slack if squeeze else 0.0
+    enough = (_STILL_ERROR * kick + _ROUGH_ERROR * rough) * math.sqrt(len(step.water.rows))
+    for attempt in range(_CAVITATION_ROUNDS + 1):
+        if earlier + attempt:
+            find_residual(arena, graph, ties, inflow, pressures, lack)
+        wanted = lack if earlier + attempt else inflow
+        solve(equations, ties, wanted, pressures, _FINEST_ERROR, enough)
+        pressure.set_gauge(arena, pieces, step.sealed, pressures)
+        pins, pulled = _may_tear(equations.pinned, pressures, slack)
+        if attempt == _CAVITATION_ROUNDS or not (pins or pulled):
+            break
+        if pins:
+            find_residual(arena, graph, ties, inflow, pressures, lack)
+        if not pressure.cavitate(step.vented, tick, slack, lack, equations.pinned, pressures):
+            break
+        pin(equations, ties)
+    for row in range(len(pressures)):
+        pressures[row] = max(pressures[row], -tick.atmosphere)
+    give_back(arena, mark)
 
-    def _balance(self, inflow: Floats) -> None:
-        if self._sealed is not None:
-            pressure.balance(self._mesh.pieces, self._sealed, self._per_piece(), inflow)
 
-    def _per_piece(self) -> Floats:
-        return self._scratch.zeros("per piece", float, len(self._mesh.pieces))
+@routine
+def _find_flows(
+    arena: Arena,
+    step: Projection,
+    bodies: Immersed | None,
+    ties: Coupled | None,
+    earlier: int,
+    flows: Records,
+) -> None:
+    cut, water, pressures = step.mesh, step.water, step.pressures
+    _find_pressures(arena, step, ties, earlier)
+    if bodies is not None:
+        buoyancy.move_faces(bodies, pressures, cut.faces)
+    pressure.let_air_in(cut.pieces, water.shore, len(water.rows), pressures)
+    velocity.apply_pressure(arena, cut, water, pressures, flows)
+    if bodies is not None:
+        close_slits(bodies.patches, cut.pieces, cut.faces, flows)
+    velocity.differentiate(cut.pieces, water.rows, viscosity.least_area(step.tick), flows)
+
+
+@inline
+def _find_potentials(
+    arena: Arena,
+    step: Projection,
+    ties: Coupled | None,
+    flows: Records,
+    drift: Floats,
+    swell: Floats,
+) -> None:
+    """Those of the two corrections, which start as zeros."""
+    pieces, water, equations = step.mesh.pieces, step.water, step.equations
+    wanted = take(arena, np.float64, (2, len(drift)))
+    density_correction.find_excess(pieces, water, equations.pinned, step.tick, flows, wanted)
+    for row in range(2):
+        pressure.balance(arena, pieces, step.sealed, wanted[row])
+    enough = _STILL_ERROR * water.kick * math.sqrt(len(water.rows))
+    solve(equations, None, wanted[0], drift, _DRIFT_ERROR, 0.0)  # it moves no body
+    solve(equations, ties, wanted[1], swell, _SWELL_ERROR, enough)
+
+
+@stage
+def _finish_flows(
+    cut: Mesh,
+    water: WetMesh,
+    tick: Tick,
+    slip: Floats,
+    swell: Floats,
+    corrections: Records,
+    flows: Records,
+) -> None:
+    """In one pass, since the flows do not fit the cache."""
+    for row in range(len(water.rows)):
+        index = water.rows[row]
+        piece, flow = cut.pieces[index], flows[index]
+        if tick.diffusion <= viscosity.THICK:
+            viscosity.slow_piece(flow, slip, row)
+        density_correction.apply_correction(piece, cut.faces, corrections[row], flow)
+        flow.pressure += swell[row]
+        find_blend(piece, water.sums[index], tick, flow)
+
+
+@inline
+def project(
+    arena: Arena, step: Projection, bodies: Immersed | None, ties: Coupled | None, flows: Records
+) -> None:
+    """Make the droplets' velocity incompressible, and leave the result in `flows`."""
+    cut, water, tick, pressures = step.mesh, step.water, step.tick, step.pressures
+    _find_flows(arena, step, bodies, ties, plain(0), flows)
+
+    # After a projection, so that the walls do not grip the fall which the pressure undoes.
+    slip, thick = take(arena, np.float64, (2, len(water.rows))), tick.diffusion > viscosity.THICK
+    viscosity.find_slip(arena, cut, water, step.equations.graph.places, flows, tick, slip)
+    if bodies is not None:
+        buoyancy.add_shear(arena, bodies, cut, flows, slip, tick)
+    if thick:
+        viscosity.slow_links(water.links, slip)
+        if bodies is not None:
+            buoyancy.move_faces(bodies, pressures[:0], cut.faces)
+        _find_flows(arena, step, bodies, ties, plain(1), flows)
+
+    drift = zeros(arena, np.float64, len(pressures))
+    swell = zeros(arena, np.float64, len(pressures))
+    _find_potentials(arena, step, ties, flows, drift, swell)
+    corrections = zeros(arena, CORRECTION, len(water.rows))
+    density_correction.sum_corrections(water, drift, swell, corrections)
+    _finish_flows(cut, water, tick, slip, swell, corrections, flows)
+    extrapolate(cut.pieces, water.shore, flows)
+    for row in range(len(pressures)):
+        pressures[row] += swell[row]

@@ -12,19 +12,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.components import Records
+from game.numerics.arena import Arena, give_back, take, taken
 from game.numerics.intrinsics import plain
-from game.numerics.jit import inline, routine
+from game.numerics.jit import inline, stage
 from game.numerics.union_find import find_root
 from game.systems.liquid.cells import BORDER
 from game.systems.liquid.level_set import SURFACE
 from game.systems.liquid.mesh import (
+    APERTURE,
     HIGH,
     LEFT,
+    LINK,
     LOW,
     NONE,
     RIGHT,
     Indices,
     LiquidGrid,
+    Mesh,
+    Rows,
     join_groups,
     record,
     row_of,
@@ -49,18 +54,18 @@ _LEAST_VOID = 2.0
 _WATER, _GATED = 1, 2
 
 
-class Sorting(NamedTuple):
+class _Sorting(NamedTuple):
     """Work space. The passes over the links read these, and not the far larger pieces."""
 
     kinds: NDArray[np.uint8]  # _WATER and _GATED, for each piece
     rows: Indices  # `row_of` each
     airs: Indices  # the pieces that are air
     last: Indices  # for each row of cells, the last piece seen that opens to the right
-    shore: Records  # links
+    shore: Records  # the apertures between water and air
 
 
 @inline
-def _list_air(cells: Records, pieces: Records, regions: Records, work: Sorting) -> int:
+def _list_air(cells: Records, pieces: Records, regions: Records, work: _Sorting) -> int:
     count = 0
     for index in range(len(pieces)):
         piece = pieces[index]
@@ -76,7 +81,7 @@ def _list_air(cells: Records, pieces: Records, regions: Records, work: Sorting) 
 
 
 @inline
-def _join_along_links(pieces: Records, links: Records, work: Sorting) -> int:
+def _join_along_links(pieces: Records, links: Records, work: _Sorting) -> int:
     """It lists the links between water and air, and returns how many."""
     count = 0
     for link in links:
@@ -129,13 +134,13 @@ def _measure(pieces: Records, airs: Indices, shore: Records, regions: Records) -
     for link in shore:
         up = pieces[link.low].fill > SURFACE
         water, air = pieces[link.low if up else link.high], pieces[link.high if up else link.low]
-        regions[air.parent].shore += link.aperture
+        regions[air.parent].shore += link.width
         if not water.shore:
             regions[air.parent].volume += water.capacity - water.water
         water.shore = True
 
 
-@routine
+@stage
 def _vent_vessels(pieces: Records, links: Records, regions: Records) -> None:
     """A closed vessel with a drain or an outlet under water breathes through its largest air."""
     for index in range(len(pieces)):
@@ -158,7 +163,9 @@ def _vent_vessels(pieces: Records, links: Records, regions: Records) -> None:
 
 
 @inline
-def _number(pieces: Records, regions: Records, traps: bool, work: Sorting) -> tuple[int, int]:
+def _number(
+    pieces: Records, regions: Records, traps: bool, work: _Sorting, rows: Rows
+) -> tuple[int, int]:
     """Returns how many pieces are water, and how many pockets there are."""
     waters = pockets = 0
     for index in range(len(pieces)):
@@ -173,22 +180,23 @@ def _number(pieces: Records, regions: Records, traps: bool, work: Sorting) -> tu
                     region.pocket, pockets = pockets, pockets + 1
                 piece.pocket = region.pocket
         piece.unknown = work.rows[index] = waters if water else NONE
+        rows[np.uint32(waters)] = index
         work.kinds[index], waters = _WATER * water + _GATED * piece.gated, waters + water
     return waters, pockets
 
 
 @inline
-def _keep_wet_links(pieces: Records, links: Records, work: Sorting) -> tuple[int, int]:
+def _list_links(arena: Arena, cut: Mesh, work: _Sorting, links: Records) -> tuple[int, int]:
     """Those within the water come first, and then the shore. Returns where each part stops."""
-    inner = shore = 0
-    for link in links:
-        low, high, axis, aperture = link.low, link.high, link.axis, link.aperture
+    pieces, later, inner, shore = cut.pieces, take(arena, LINK, len(links)), 0, 0
+    for gap in cut.apertures:
+        low, high, axis, aperture = gap.low, gap.high, gap.axis, gap.width
         one, other = work.kinds[low], work.kinds[high]
         wet = LOW * (one & _WATER) + HIGH * (other & _WATER)
         if wet == LOW + HIGH:
             kept, inner = links[np.uint32(inner)], inner + 1
         elif wet:
-            kept, shore = work.shore[np.uint32(shore)], shore + 1
+            kept, shore = later[np.uint32(shore)], shore + 1
             pieces[low].shore = pieces[high].shore = True
         else:
             continue
@@ -196,36 +204,44 @@ def _keep_wet_links(pieces: Records, links: Records, work: Sorting) -> tuple[int
         kept.before, kept.after = work.rows[low], work.rows[high]
         kept.gated = (one | other) & _GATED
     for at in range(shore):
-        links[inner + at] = work.shore[at]
+        links[inner + at] = later[at]
     return inner, inner + shore
 
 
-@routine
+@stage
 def find_regions(
-    grid: LiquidGrid,
-    cells: Records,
-    pieces: Records,
-    links: Records,
+    arena: Arena,
+    cut: Mesh,
     ports: Records,
     traps: bool,
     regions: Records,
-    work: Sorting,
+    rows: Rows,
+    links: Records,
 ) -> tuple[int, int, int, int]:
-    """Number the pieces of water, and the pockets if the air `traps`, and keep the water's links.
+    """Number the pieces of water, and the pockets if the air `traps`, and list the links.
 
     Returns how many of each, and where among the links the shore starts.
     """
+    mark, grid, cells, pieces = taken(arena), cut.grid, cut.cells, cut.pieces
+    work = _Sorting(
+        take(arena, np.uint8, len(pieces)),
+        take(arena, np.int32, len(pieces)),
+        take(arena, np.int32, len(pieces)),
+        take(arena, np.int32, grid.rows),
+        take(arena, APERTURE, len(links)),
+    )
     airs = work.airs[: _list_air(cells, pieces, regions, work)]
-    shore = work.shore[: _join_along_links(pieces, links, work)]
+    shore = work.shore[: _join_along_links(pieces, cut.apertures, work)]
     _join_along_rows(grid, cells, pieces, airs, regions, work.last)
     _measure(pieces, airs, shore, regions)
     sunken = False
     for port in ports:
         sunken |= port.piece != NONE and pieces[port.piece].fill > SURFACE
     if traps and sunken:
-        _vent_vessels(pieces, links, regions)
-    waters, pockets = _number(pieces, regions, traps, work)
+        _vent_vessels(pieces, cut.apertures, regions)
+    waters, pockets = _number(pieces, regions, traps, work, rows)
     for index in airs[: len(airs) if pockets else 0]:
         work.rows[index] = row_of(pieces[index], waters)
-    inner, stop = _keep_wet_links(pieces, links, work)
+    inner, stop = _list_links(arena, cut, work, links)
+    give_back(arena, mark)
     return waters, pockets, stop, inner

@@ -4,26 +4,32 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from game.components import Clock, Emitter, Records, Rotor
+from game.components import Clock, Columns, Emitter, Records, Rotor
 from game.numerics import threads
+from game.numerics.arena import arena_in
 from game.numerics.scratch import Scratch
+from game.scene.items import Body
 from game.scene.params import Box
+from game.scene.scene import Scene
 from game.scene.settings import Liquid
 from game.storage.droplets import DropletTable
-from game.systems.force.field import ForceField
-from game.systems.liquid import air_pockets, mesh, stages
-from game.systems.liquid.air_pockets import MARKER, POCKET
+from game.storage.emitters import emitter_arrays
+from game.storage.world import singleton
+from game.systems.collision.colliders import static_colliders
+from game.systems.force.field import ForceField, force_field_for
+from game.systems.kinematics import PosedWalls
+from game.systems.liquid import mesh
+from game.systems.liquid.air_pockets import MARKER
 from game.systems.liquid.boundary import Boundary, nozzle_ports
 from game.systems.liquid.bowls import bowls_among, spare
 from game.systems.liquid.grid_to_particle import scatter
-from game.systems.liquid.level_set import SHARE
-from game.systems.liquid.mesh import Mesh
 from game.systems.liquid.meshing import Mesher, grid_for
 from game.systems.liquid.ports import PORT
-from game.systems.liquid.projection import Projection
-from game.systems.liquid.regions import REGION, Sorting
+from game.systems.liquid.stages import Given, Results, find_flow, room_for
 from game.systems.liquid.system import TrappedAir
 from game.systems.liquid.tick import Tick, tick_of
+from game.systems.liquid.viscosity import slow_films
+from game.systems.metering import sinks
 
 if TYPE_CHECKING:
     from game.systems.liquid.immersion import Immersion
@@ -41,10 +47,30 @@ class LiquidSolver:
         self._mesher = Mesher(self.grid)
         self._scratch = Scratch()
 
+    def follow(self, scene: Scene, liquid: Liquid, table: DropletTable, drops: Columns) -> None:
+        """One tick of the current world."""
+        boundary, clock, field = self.boundary, table.clock, force_field_for(table)
+        static, moving, bodies = static_colliders(), singleton(PosedWalls).walls, None
+        segments = boundary.segments(static, moving, field.dt)
+        if scene.has(Body):
+            from game.systems.liquid.immersion import Immersion
+
+            bodies = Immersion(drops, self.grid, static, moving, segments)
+            segments = bodies.segments
+        emitters, rotors, _ = emitter_arrays()
+        ports = boundary.ports(
+            static, emitters, rotors, table.pools.records, sinks(drops, emitters)
+        )
+        tick = tick_of(liquid, clock.elapsed, field.dt)
+        self.step(table, tick, field, segments, ports, singleton(TrappedAir), bodies)
+        slow_films(drops, static.open.bottom, tick)
+        if table.mortal and (bowls := boundary.bowls(static, field)):
+            spare(drops, self.grid, bowls, (clock.elapsed + 1) / clock.tick_rate)
+
     def step(
         self,
         table: DropletTable,
-        liquid: Liquid,
+        tick: Tick,
         field: ForceField,
         segments: Records,
         ports: Records,
@@ -52,87 +78,42 @@ class LiquidSolver:
         bodies: "Immersion | None" = None,
     ) -> None:
         """Leave each wet droplet's velocity in `vx, vy`, and its drift in `step_x, step_y`."""
-        drops, tick = table.live(), tick_of(liquid, table.clock.elapsed, field.dt)
-        markers, air.markers, traps = air.markers, None, tick.atmosphere > 0
-        scratch, pressures = self._scratch, drops.contact.view(np.float32)
-        cut = self._mesher.round_water(drops.x, drops.y, segments, ports, traps)
+        drops, scratch, markers, air.markers = table.live(), self._scratch, air.markers, None
+        cut = self._mesher.round_water(drops.x, drops.y, segments, ports, tick.atmosphere > 0)
         if cut is None:
             table.dry()
             return
-        places = scratch.take("places", mesh.PLACE, len(drops.x))
-        shares = scratch.rows("shares", 2, len(cut.pieces), SHARE)
-        regions = scratch.take("regions", REGION, len(cut.pieces))
-        waters, trapped, links, inner = stages.find_water(
-            cut, drops, ports, traps, places, shares, regions, self._sorting(cut)
+        pressures = drops.contact.view(np.float32)
+        given = Given(
+            drops, pressures, field, tick, ports, _NO_MARKERS if markers is None else markers
         )
-        if not waters:
-            table.dry()
-            return
-        cut = Mesh(*cut[:-2], cut.links[:links], cut.links[inner:links])
-        sums = scratch.take("sums", mesh.SUMS, len(cut.pieces))
-        simple = scratch.take("simple", np.bool_, len(cut.pieces))
-        kick = stages.to_grid(
-            drops, pressures, field, places, cut.pieces, cut.links, ports, simple, sums
+        wet, flows, markers = results = Results(
+            scratch.take("wet", mesh.PLACE, len(pressures)),
+            scratch.at_least("flows", mesh.FLOW, len(cut.pieces)),
+            scratch.at_least("markers", MARKER, len(cut.pieces)),
         )
-        pockets = scratch.zeros("pockets", POCKET, trapped)
-        if trapped:
-            self._inherit(cut, regions, sums, markers, tick, pockets)
-
-        projection = Projection(scratch, cut, sums, waters, pockets, tick, kick, bodies)
-        projection.run()
+        if bodies:
+            front, back, marked = bodies.find_flow(scratch, cut, given, results)
+        else:
+            front, back, marked = find_flow(
+                arena_in(scratch, room_for(cut, given)), cut, given, results
+            )
         walls = cut.entries, cut.segments, cut.faces, ports
-        given = drops, pressures, cut.grid, tick, *walls, cut.pieces, projection.flows, places
-        threads.share(scatter, len(places), *given)
-        if trapped:
-            markers = np.empty(len(cut.pieces), MARKER)
-            state = pockets, projection.pressures[waters:], tick
-            count = air_pockets.leave_markers(cut.grid, cut.cells, cut.pieces, *state, markers)
-            air.markers = markers[:count]
-
-    def _sorting(self, cut: Mesh) -> Sorting:
-        room, pieces = self._scratch.at_least, len(cut.pieces)
-        return Sorting(
-            room("kinds", np.uint8, pieces),
-            room("rows", np.int32, pieces),
-            room("airs", np.int32, pieces),
-            room("last", np.int32, self.grid.rows),
-            room("shore", mesh.LINK, len(cut.links)),
-        )
-
-    def _inherit(
-        self,
-        cut: Mesh,
-        regions: Records,
-        sums: Records,
-        markers: Records | None,
-        tick: Tick,
-        pockets: Records,
-    ) -> None:
-        markers = _NO_MARKERS if markers is None else markers
-        heirs = self._scratch.take("heirs", np.int32, markers["pocket"].max(initial=0) + 1)
-        air_pockets.inherit(*cut.atlas, cut.shore, regions, sums, markers, tick, heirs, pockets)
+        args = drops, pressures, cut.grid, tick, *walls, cut.pieces, flows, wet[:front], wet[back:]
+        threads.share(scatter, len(wet), *args)
+        if marked:
+            air.markers = markers[:marked].view(np.uint8).copy().view(MARKER)  # not field by field
 
 
 def rehearse() -> None:
-    """Run every kernel once: a closed box, full of honey but for a pocket, beside a sealed one."""
+    """Run once each kernel of a tick that has no bodies."""
     solver, table = LiquidSolver((-1, -1, 3, 3), 0.1), DropletTable(Clock(120))
-    points = np.mgrid[0.05:2:0.1, 0.05:1:0.1].reshape(2, -1).T
-    points = points[(points[:, 0] < 1) | (points[:, 1] < 0.5)]
+    points = np.mgrid[0.05:1:0.1, 0.05:1:0.1].reshape(2, -1).T
     table.release(table.pools.open("", "#000000"), points, np.zeros_like(points), 1.0, 1.0)
-    grid, segments = solver.grid, np.zeros(5, mesh.SEGMENT)
-    ends = np.array([(0, 0, 2, 0), (0, 1, 2, 0), (0, 0, 0, 1), (1, 0, 0, 1), (2, 0, 0, 1)], float)
-    ends = (ends - (grid.left, grid.bottom, 0, 0)) * grid.scale
-    segments["x"], segments["y"], segments["dx"], segments["dy"] = ends.T
-    ports = np.zeros(0, PORT)
-    nozzle_ports(
-        grid,
-        np.zeros(0, Emitter.dtype),
-        np.zeros(0),
-        np.zeros(0, Rotor.dtype),
-        table.pools.records,
-        ports,
-    )
+    grid, segments, ports = solver.grid, np.zeros(0, mesh.SEGMENT), np.zeros(0, PORT)
+    emitters, rotors = np.zeros(0, Emitter.dtype), np.zeros(0, Rotor.dtype)
+    nozzle_ports(grid, emitters, np.zeros(0), rotors, table.pools.records, ports)
     field = ForceField(0.01, gravity_y=-1.0)
-    for liquid in (Liquid(spacing=0.1, viscosity=1), Liquid(spacing=0.1, atmosphere=0)):
-        solver.step(table, liquid, field, segments, ports, TrappedAir())
+    tick = tick_of(Liquid(spacing=0.1), 0, field.dt)
+    solver.step(table, tick, field, segments, ports, TrappedAir())
     spare(table.live(), grid, bowls_among(segments, 0, 0.0, 1.0), 0.0)

@@ -6,14 +6,30 @@ from typing import Any
 import numpy as np
 
 from game.components import Floats, Records
+from game.numerics.arena import Arena, give_back, taken, zeros
 from game.numerics.intrinsics import plain
-from game.numerics.jit import inline, routine
-from game.numerics.lanes import Lanes, lanes, load, pair_sums, store
-from game.systems.liquid.mesh import BOTTOM, HIGH, LEFT, LOW, NONE, RIGHT, TOP, side_weights
+from game.numerics.jit import inline, routine, stage
+from game.numerics.lanes import Lanes, greater, lanes, load, store, where
+from game.systems.liquid.mesh import (
+    BOTTOM,
+    LEFT,
+    LOW,
+    NONE,
+    RIGHT,
+    TOP,
+    Mesh,
+    Rows,
+    WetMesh,
+    record,
+    side_weights,
+)
 
-_RUN = 64  # pieces
 _SHUT = 1e-30  # stands for an opening of 0, through which the sum is 0 too
 _LEAST_LEVER = 0.01  # keeps a side that has almost no say at a wall from being set wildly
+
+
+# What a piece's links add up to: for each side, its flux, how much of that is new, and its weight.
+_SIDE = record(sums=("f4", 4))
 
 
 @inline
@@ -25,46 +41,77 @@ def difference(link: Any, values: Floats) -> Any:
 
 
 @inline
-def average_sides(values: Any, opening: Any) -> None:
+def inner_difference(link: Any, values: Floats) -> Any:
+    """The same, for a link within the water."""
+    return np.float32(values[np.uint32(link.before)] - values[np.uint32(link.after)])
+
+
+@inline
+def opposite(sides: Lanes) -> Lanes:
+    return lanes(sides[RIGHT], sides[LEFT], sides[TOP], sides[BOTTOM])
+
+
+@inline
+def average_sides(sums: Lanes, opening: Lanes) -> Lanes:
     """From sums over links to means. A side with no link takes the value of the one opposite."""
-    for side in range(0, 4, 2):
-        low, high = side + (opening[side] == 0), side + (opening[side + 1] != 0)
-        one = values[low] / max(opening[low], np.float32(_SHUT))
-        values[side], values[side + 1] = one, values[high] / max(opening[high], np.float32(_SHUT))
+    means = sums / greater(opening, lanes(_SHUT, _SHUT, _SHUT, _SHUT))
+    return where(opening, means, opposite(means))
 
 
 @inline
-def follow_walls(values: Any, opening: Any, faces: Records, moving: bool) -> None:
+def levers_on(face: Any, opening: Lanes) -> tuple[Lanes, Lanes]:
+    """Each side's share in the flow across a face, and its change for a unit of error in that.
+
+    Only the sides that have no link change.
+    """
+    dx, dy = np.float32(face.dx), np.float32(face.dy)
+    weights = side_weights(face.x + face.dx / 2, face.y + face.dy / 2)
+    levers = weights * lanes(dy, dy, -dx, -dx)
+    shut = where(opening, lanes(0, 0, 0, 0), levers)
+    return levers, shut / (total_of(shut * shut) + np.float32(_LEAST_LEVER) * (dx * dx + dy * dy))
+
+
+@inline
+def total_of(sides: Lanes) -> Any:
+    return (sides[0] + sides[2]) + (sides[1] + sides[3])
+
+
+@inline
+def follow_walls(values: Lanes, opening: Lanes, faces: Records) -> Lanes:
     """Set the sides that have no link so that no flow crosses a wall: one sweep of Kaczmarz's."""
-    shut = lanes(opening[0] == 0, opening[1] == 0, opening[2] == 0, opening[3] == 0)
-    now = load(values)
     for face in faces:
-        weights = side_weights(face.x + face.dx / 2, face.y + face.dy / 2)
-        levers = weights * lanes(face.dy, face.dy, -face.dx, -face.dx)
-        sums = pair_sums(levers * now, levers * levers * shut)
-        error = (face.u * face.dy - face.v * face.dx if moving else 0.0) - (sums[0] + sums[1])
-        total = _LEAST_LEVER * (face.dx * face.dx + face.dy * face.dy) + (sums[2] + sums[3])
-        now = now + levers * shut * (error / total)
-    store(values, now)
+        levers, changes = levers_on(face, opening)
+        own = np.float32(face.u * face.dy - face.v * face.dx)
+        values = values + changes * (own - total_of(levers * values))
+    return values
 
 
 @inline
-def _clear(flows: Records, first: int, stop: int) -> int:
+def clear(flow: Any) -> None:
     zeros = lanes(0, 0, 0, 0)
-    for flow in flows[first:stop]:
-        for sides in (flow.velocity, flow.shear, flow.change, flow.drift, flow.swell, flow.weight):
-            store(sides, zeros)
-        flow.pressure = flow.slope[0] = flow.slope[1] = flow.blend = flow.bias[0] = 0.0
-        flow.bias[1] = flow.crowd = flow.strain = flow.relax = 0.0
-    return stop
+    for sides in (flow.velocity, flow.shear, flow.change, flow.drift, flow.weight):
+        store(sides, zeros)
+    flow.pressure = flow.slope[0] = flow.slope[1] = flow.blend = flow.bias[0] = 0.0
+    flow.bias[1] = flow.crowd = flow.strain = flow.relax = 0.0
 
 
 @inline
-def _add(flow: Any, side: int, flux: Lanes) -> None:
-    flow.velocity[side] += flux[0]
-    flow.change[side] += flux[1]
-    flow.slope[side >> 1] -= flux[2]
-    flow.weight[side] += flux[3]
+def _flux(link: Any, fall: Any) -> Lanes:
+    fall = fall / link.reach
+    change = link.borne + fall
+    return lanes(link.flow + change, change, link.reach * fall, link.reach) * link.aperture
+
+
+@inline
+def _add(sides: Records, slopes: Any, row: Any, side: int, flux: Lanes) -> None:
+    sums = sides[np.uint32(row), side].sums
+    store(sums, load(sums) + flux)
+    slopes[np.uint32(row), side >> 1] -= flux[2]
+
+
+@inline
+def _across(sides: Records, at: int) -> Lanes:
+    return lanes(sides[0].sums[at], sides[1].sums[at], sides[2].sums[at], sides[3].sums[at])
 
 
 @inline
@@ -114,57 +161,57 @@ def _in_a_channel(flow: Any, total: Any, face: Any, axis: int) -> None:
 
 @routine
 def _close_sides(piece: Any, faces: Records, total: Any, flow: Any) -> None:
-    average_sides(flow.velocity, piece.open)
-    average_sides(flow.change, piece.open)
+    opening = load(piece.open)
+    store(flow.velocity, average_sides(load(flow.velocity), opening))
+    store(flow.change, average_sides(load(flow.change), opening))
     for axis in range(2):
         if piece.open[2 * axis] + piece.open[2 * axis + 1] == 0:
             _in_a_channel(flow, total, faces[0], axis)
     if not piece.gated:
-        follow_walls(flow.velocity, piece.open, faces, True)
+        store(flow.velocity, follow_walls(load(flow.velocity), opening, faces))
 
 
-@routine
+@stage
 def apply_pressure(
-    pieces: Records,
-    faces: Records,
-    links: Records,
-    sums: Records,
-    pressures: Floats,
-    flows: Records,
+    arena: Arena, cut: Mesh, water: WetMesh, pressures: Floats, flows: Records
 ) -> None:
     """Give each side of the water its velocity."""
-    cleared = 0
-    for link in links:
-        if max(link.low, link.high) >= cleared:  # a run at a time, while it stays in the cache
-            cleared = _clear(flows, cleared, max(link.low, link.high) + _RUN)
-        fall = difference(link, pressures) / link.reach
-        change, side = link.borne + fall, 2 * link.axis
-        flux = lanes(link.flow + change, change, link.reach * fall, link.reach) * link.aperture
-        if link.wet & LOW:
-            _add(flows[link.low], side + 1, flux)
-        if link.wet & HIGH:
-            _add(flows[link.high], side, flux)
-    _clear(flows, cleared, len(flows))
-    for index in range(len(pieces)):
+    mark, pieces, count = taken(arena), cut.pieces, len(water.rows)
+    sides, slopes = zeros(arena, _SIDE, (count, 4)), zeros(arena, np.float32, (count, 2))
+    for link in water.inner:
+        flux = _flux(link, inner_difference(link, pressures))
+        _add(sides, slopes, link.before, 2 * link.axis + 1, flux)
+        _add(sides, slopes, link.after, 2 * link.axis, flux)
+    for link in water.shore:
+        up, flux = link.wet == LOW, _flux(link, difference(link, pressures))
+        _add(sides, slopes, link.before if up else link.after, 2 * link.axis + up, flux)
+    for row in range(count):
+        index = water.rows[row]
         piece, flow = pieces[index], flows[index]
-        if piece.unknown == NONE:
-            continue
-        flow.pressure = pressures[np.uint32(piece.unknown)]
+        clear(flow)
+        store(flow.velocity, _across(sides[row], plain(0)))
+        store(flow.change, _across(sides[row], plain(1)))
+        store(flow.weight, _across(sides[row], plain(3)))
+        flow.pressure = pressures[row]
         for axis in range(2):
             weight = flow.weight[2 * axis] + flow.weight[2 * axis + 1]
-            flow.slope[axis] = flow.slope[axis] / weight if weight > 0 else 0.0
+            flow.slope[axis] = slopes[row, axis] / weight if weight > 0 else 0.0
         if piece.stop_face > piece.first_face:
-            _close_sides(piece, faces[piece.first_face : piece.stop_face], sums[index], flow)
+            own = cut.faces[piece.first_face : piece.stop_face]
+            _close_sides(piece, own, water.sums[index], flow)
         elif piece.shore:
             _even_surface(pieces, piece, flow)
+    give_back(arena, mark)
 
 
 @inline
-def _water_beyond(pieces: Records, index: int, side: int, least: float) -> int:
+def _water_beyond(pieces: Records, index: Any, side: int, least: float) -> int:
     """Or else the piece itself."""
     beyond = plain(pieces[index].beyond[side])
     other = pieces[np.uint32(max(beyond, 0))]
-    return int(beyond if beyond != NONE and other.unknown != NONE and other.area > least else index)
+    return int(
+        beyond if beyond != NONE and other.unknown != NONE and other.area > least else plain(index)
+    )
 
 
 @inline
@@ -179,15 +226,13 @@ def gradient(flow: Any) -> tuple[Any, Any, Any, Any]:
     )
 
 
-@routine
-def differentiate(pieces: Records, least: float, flows: Records) -> None:
+@stage
+def differentiate(pieces: Records, rows: Rows, least: float, flows: Records) -> None:
     """Find the shear along each side of the water, and from it the rate of strain.
 
     Pieces with no more than the `least` area are not asked.
     """
-    for index in range(len(pieces)):
-        if pieces[index].unknown == NONE:
-            continue
+    for index in rows:
         flow = flows[index]
         for axis in range(2):
             before = _water_beyond(pieces, index, 2 - 2 * axis, least)

@@ -9,9 +9,12 @@ from typing import Any
 import numpy as np
 
 from game.components import WET, Columns, Floats, Records
-from game.numerics.jit import inline, kernel, portable, routine
+from game.numerics.arena import Arena, give_back, take, taken
+from game.numerics.jit import inline, routine, stage
 from game.numerics.lanes import lanes, load, pair_sums, store
-from game.systems.liquid.mesh import DROPLET_AREA, HIGH, LOW, NONE, record
+from game.systems.liquid.conjugate_gradients import Graph, equations_of, find_residual, solve
+from game.systems.liquid.mesh import DROPLET_AREA, HIGH, LOW, NONE, Mesh, Rows, WetMesh, record
+from game.systems.liquid.multigrid import COUPLING
 from game.systems.liquid.tick import Tick, shortest_wave
 
 # The eddy viscosity is (C · cell)² times the rate of strain (Smagorinsky, 1963), with Lilly's C.
@@ -23,9 +26,10 @@ _RIPPLES = 1 / math.pi**2
 THICK = 0.02  # cells² a tick; from here on, viscosity makes much of the flow
 _CLINGS = 1e-4  # cells² a tick; with less, lone droplets are left exactly as spray
 _LEAST_GAP = 1e-3  # cells
+_ERROR = 1e-3  # of the change
 
 # A piece of water, as viscosity sees it.
-LAYER = record(
+_LAYER = record(
     velocity=("f4", 4),  # its mean, along x and y
     sums=("f4", 4),  # the force along x and y, and the weights of its couplings
     size=("f4", 2),
@@ -41,7 +45,7 @@ def mean_velocity(flow: Any, axis: int) -> float:
     return float(flow.velocity[2 * axis] + flow.velocity[2 * axis + 1]) / 2
 
 
-@portable
+@inline
 def least_area(tick: Tick) -> float:
     """A sliver holds no droplets, so its speed along the wall is noise, unless the wall sets it."""
     return 0.0 if tick.diffusion > THICK else DROPLET_AREA / 2
@@ -73,38 +77,27 @@ def _first_guess(layers: Records, changes: Floats) -> None:
         changes[0, row], changes[1, row] = sums[0] * share, sums[1] * share
 
 
-@kernel
-def assemble_viscosity(
-    pieces: Records,
-    faces: Records,
-    links: Records,
-    flows: Records,
-    tick: Tick,
-    layers: Records,
-    couplings: Records,
-    changes: Floats,
+@stage
+def _assemble(
+    cut: Mesh, water: WetMesh, flows: Records, tick: Tick, layers: Records, couplings: Records
 ) -> int:
-    """The equations for each velocity's change along x and y, and a first guess at those.
-
-    `links` are those within the water. Returns the couplings' count.
-    """
+    """The equations for each velocity's change along x and y. Returns the couplings' count."""
+    pieces, faces = cut.pieces, cut.faces
     half, least = np.float32(0.5), np.float32(least_area(tick))
     own, eddy = (
         np.float32(tick.diffusion / 2),
         np.float32(_SMAGORINSKY * _SMAGORINSKY * tick.pace / 2),
     )
-    for index in range(len(pieces)):
-        piece, flow = pieces[index], flows[index]
-        if piece.unknown != NONE:
-            layer = layers[np.uint32(piece.unknown)]
-            layer.mass = piece.area if tick.diffusion > THICK else max(piece.area, DROPLET_AREA)
-            store(layer.sums, lanes(0, 0, 0, 0))
-            store(layer.velocity, pair_sums(load(flow.velocity), lanes(0, 0, 0, 0)) * half)
-            layer.size[0], layer.size[1] = piece.size[0], piece.size[1]
-            layer.viscosity, layer.shore = own + eddy * flow.strain, piece.shore
-            layer.sliver = piece.area <= least
+    for row in range(len(layers)):
+        piece, flow, layer = pieces[water.rows[row]], flows[water.rows[row]], layers[row]
+        layer.mass = piece.area if tick.diffusion > THICK else max(piece.area, DROPLET_AREA)
+        store(layer.sums, lanes(0, 0, 0, 0))
+        store(layer.velocity, pair_sums(load(flow.velocity), lanes(0, 0, 0, 0)) * half)
+        layer.size[0], layer.size[1] = piece.size[0], piece.size[1]
+        layer.viscosity, layer.shore = own + eddy * flow.strain, piece.shore
+        layer.sliver = piece.area <= least
     count = 0
-    for link in links:
+    for link in water.inner:
         one, other = layers[np.uint32(link.before)], layers[np.uint32(link.after)]
         if one.sliver | other.sliver:
             continue
@@ -126,11 +119,48 @@ def assemble_viscosity(
             slip = lanes(face.u, face.v, 0, 0) - load(layer.velocity)
             store(layer.sums, load(layer.sums) + slip * weight)
             layer.mass += weight
-    _first_guess(layers, changes)
     return count
 
 
-@kernel
+@stage
+def _improve(
+    arena: Arena, layers: Records, couplings: Records, places: Rows, changes: Floats
+) -> None:
+    vectors = take(arena, np.float64, (3, len(layers)))
+    masses, forces, residual = vectors[0], vectors[1], vectors[2]
+    for row in range(len(layers)):
+        masses[row] = layers[row].mass
+    graph = Graph(masses, couplings, places)
+    equations = equations_of(arena, graph, True)
+    for axis in range(2):
+        for row in range(len(layers)):
+            forces[row] = layers[row].sums[axis]
+        find_residual(arena, graph, None, forces, changes[axis], residual)
+        solve(equations, None, residual, changes[axis], _ERROR, 0.0)
+
+
+@routine
+def find_slip(
+    arena: Arena,
+    cut: Mesh,
+    water: WetMesh,
+    places: Rows,
+    flows: Records,
+    tick: Tick,
+    changes: Floats,
+) -> None:
+    """What viscosity adds to each unknown's velocity, along x and along y."""
+    mark = taken(arena)
+    layers = take(arena, _LAYER, len(water.rows))
+    couplings = take(arena, COUPLING, len(water.inner))
+    count = _assemble(cut, water, flows, tick, layers, couplings)
+    _first_guess(layers, changes)
+    if tick.diffusion > THICK:
+        _improve(arena, layers, couplings[:count], places, changes)
+    give_back(arena, mark)
+
+
+@routine
 def slow_links(links: Records, changes: Floats) -> None:
     """For a thick liquid, whose pressure is then found again."""
     for link in links:
@@ -139,14 +169,11 @@ def slow_links(links: Records, changes: Floats) -> None:
         link.borne += (changes[link.axis, low] + changes[link.axis, high]) / 2
 
 
-@routine
-def slow_pieces(pieces: Records, changes: Floats, flows: Records) -> None:
+@inline
+def slow_piece(flow: Any, changes: Floats, row: int) -> None:
     """For a thin liquid. The next tick's pressure takes out the little that this squeezes it."""
-    for index in range(len(pieces)):
-        if pieces[index].unknown != NONE:
-            row, change = np.uint32(pieces[index].unknown), flows[index].change
-            x, y = changes[0, row], changes[1, row]
-            store(change, load(change) + lanes(x, x, y, y))
+    x, y = changes[0, row], changes[1, row]
+    store(flow.change, load(flow.change) + lanes(x, x, y, y))
 
 
 def slow_films(drops: Columns, floor: float, tick: Tick) -> None:

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 import game
-from game.systems.bodies import bypass
+from game.numerics.jit import kernel
+from game.systems.bodies import tick
+from game.systems.bodies.bypass import move_clear_liquid
 from tests.systems.bodies.rigs import placed, read
 from tests.worlds import inside
 
@@ -97,21 +99,29 @@ def test_nothing_leaks_passes_a_wall_or_stops_being_finite(seed, liquid):
     check(seed, liquid)
 
 
+@kernel
+def bypass(arena, drops, dt, static, poses):
+    move_clear_liquid(arena, drops, dt, static, poses)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_liquid_that_is_spared_the_sweep_ends_where_the_sweep_would_put_it(seed, monkeypatch):
-    sim, move, spared = shaken_vessel(seed, liquid=True)[0], bypass.move_clear_liquid, []
+    sim, sweep, spared = shaken_vessel(seed, liquid=True)[0], tick.sweep_near_bodies, []
 
-    def watched(drops, *others):
-        before = drops.state.copy()
-        move(drops, *others)
-        spared.append(drops.state != before)
+    def sweep_all(arena, drops, elapsed, field, static, walls, system, mass):
+        """As if the droplets were spray of the liquid's mass, which is never spared."""
+        copy = type(drops)(*(column.copy() for column in drops))
+        bypass(arena.copy(), copy, field.dt, static, walls.poses)
+        spared.append(copy.state != drops.state)
+        weighed = drops._replace(mass=np.full_like(drops.mass, mass))
+        return sweep(arena, weighed, elapsed, field, static, walls, system, 0.0)
 
     for _ in range(8):
         sim.step(3)
         start, ends = sim.snapshot(), []
-        for stand_in in (lambda *_: None, watched):
+        for stand_in in (sweep_all, sweep):
             sim.restore(start)
-            monkeypatch.setattr(bypass, "move_clear_liquid", stand_in)
+            monkeypatch.setattr(tick, "sweep_near_bodies", stand_in)
             sim.step()
             ends.append(sim.droplets().position)
         assert spared[-1].sum() > 100

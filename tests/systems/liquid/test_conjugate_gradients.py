@@ -3,8 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from game.numerics.arena import arena_in
+from game.numerics.jit import kernel
 from game.numerics.scratch import Scratch
-from game.systems.liquid.conjugate_gradients import Equations, Graph
+from game.systems.liquid import conjugate_gradients as cg
 from game.systems.liquid.multigrid import COUPLING, TIE
 
 
@@ -16,10 +18,27 @@ def _grid(columns, rows):
     return pairs, (column << 16 | row).astype(np.uint32)
 
 
-def _equations(pairs, weights, ground, places):
+@kernel
+def _improve_in(arena, graph, ties, count, pinned, wanted, values, residual, share):
+    equations = cg.equations_of(arena, graph, False)
+    bodies = cg.couple(arena, equations, ties, count)
+    for node in range(len(pinned)):
+        equations.pinned[node] = pinned[node]
+    cg.pin(equations, bodies)
+    cg.find_residual(arena, graph, bodies, wanted, values, residual)
+    return cg.solve(equations, bodies, residual, values, share, 0.0)
+
+
+def _graph(pairs, weights, ground, places):
     couplings = np.zeros(len(pairs), COUPLING)
     couplings["low"], couplings["high"], couplings["weight"] = *pairs.T, weights
-    return Equations(Scratch(), Graph(ground, couplings, places))
+    return cg.Graph(ground, couplings, places)
+
+
+def _improve(graph, ties, bodies, pinned, wanted, values, share):
+    """Returns the iterations."""
+    arena, residual = arena_in(Scratch(), 4096 * (len(values) + 4)), np.empty_like(values)
+    return _improve_in(arena, graph, ties, bodies, pinned, wanted, values, residual, share)
 
 
 @given(st.integers(1, 9), st.integers(1, 9), st.integers(0, 3), st.integers(0, 1000))
@@ -33,22 +52,20 @@ def test_it_agrees_with_a_dense_solver(columns, rows, bodies, seed):
     matrix = np.diag(ground)
     for pair, weight in zip(pairs, weights, strict=True):
         matrix[np.ix_(pair, pair)] += [[weight, -weight], [-weight, weight]]
-    equations = _equations(pairs, weights, ground, places)
+    graph, ties = _graph(pairs, weights, ground, places), np.zeros(size if bodies else 0, TIE)
     if bodies:
-        ties, extra = np.zeros(size, TIE), np.zeros((size, bodies, 3))
+        extra = np.zeros((size, bodies, 3))
         ties["node"], ties["body"] = random.integers((size, bodies), size=(size, 2)).T
         ties["push"][:, :3] = random.normal(size=(size, 3))
         np.add.at(extra, (ties["node"], ties["body"]), ties["push"][:, :3])
         matrix += extra.reshape(size, -1) @ extra.reshape(size, -1).T
-        equations.tie(ties, bodies)
 
     wanted, values = random.normal(size=(2, size))
-    equations.pinned[:] = pinned = random.random(size) < 0.1
+    pinned = random.random(size) < 0.1
     matrix[pinned] = np.eye(size)[pinned]
     expected = np.linalg.solve(matrix, np.where(pinned, values, wanted))
-    equations.pin()
     for _ in range(2):  # each gains what single precision holds
-        assert equations.improve(wanted, values, 1e-6) < 30
+        assert _improve(graph, ties, bodies, pinned, wanted, values, 1e-6) < 30
     np.testing.assert_allclose(values, expected, atol=1e-5)
 
 
@@ -61,7 +78,8 @@ def test_the_iterations_grow_only_as_the_levels_do(side, walled):
     if walled:
         cut = (pairs[:, 1] == pairs[:, 0] + 1) & (column[pairs[:, 0]] % 10 == 4)
         pairs = pairs[~cut | (row[pairs[:, 0]] < 2)]
-    equations = _equations(pairs, 1.0, np.where(row == side - 1, 2.0, 0.0), places)
-    pressures = np.zeros(side * side)
-    assert equations.solve(np.where(row == 0, 1.0, 0.0), pressures, 1e-4) <= 2 * np.log2(side)
+    graph = _graph(pairs, 1.0, np.where(row == side - 1, 2.0, 0.0), places)
+    pressures, wanted, pinned = np.zeros(side * side), np.where(row == 0, 1.0, 0.0), row < 0
+    iterations = _improve(graph, np.zeros(0, TIE), 0, pinned, wanted, pressures, 1e-4)
+    assert iterations <= 2 * np.log2(side)
     np.testing.assert_allclose(pressures, side - 0.5 - row, atol=1e-3 * side)

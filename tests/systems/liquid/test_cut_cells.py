@@ -34,9 +34,10 @@ def test_every_piece_is_closed_by_its_apertures_and_its_walls(walls):
     pieces, faces = mesh.pieces, mesh.faces
     outward = np.zeros((len(pieces), 2))
     np.add.at(outward, faces["piece"], np.column_stack([faces["dy"], -faces["dx"]]))
-    for link in mesh.links[pieces["cell"][mesh.links["low"]] != pieces["cell"][mesh.links["high"]]]:
-        outward[link["low"], link["axis"]] += link["aperture"]
-        outward[link["high"], link["axis"]] -= link["aperture"]
+    for low, high, axis, width in mesh.apertures[["low", "high", "axis", "width"]]:
+        if pieces["cell"][low] != pieces["cell"][high]:
+            outward[low, axis] += width
+            outward[high, axis] -= width
     assert np.abs(outward[pieces["rim"] == 0]).max() < 1e-3
 
 
@@ -47,6 +48,6 @@ def test_the_pieces_inside_a_polygon_have_its_area_and_no_link_to_the_rest(turn,
     outside = mesh.pieces["rim"] != 0
     for _ in range(12):
         for one, other in (("low", "high"), ("high", "low")):
-            outside[mesh.links[one][outside[mesh.links[other]]]] = True
+            outside[mesh.apertures[one][outside[mesh.apertures[other]]]] = True
     area = corners / 2 * (radius / 0.1) ** 2 * np.sin(2 * np.pi / corners)
     assert abs(mesh.pieces["area"][~outside].sum() - area) < 1e-3
