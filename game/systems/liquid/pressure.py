@@ -39,6 +39,17 @@ def _drain_conductance(piece: Any, total: Any, tick: Tick) -> float:
 
 
 @inline
+def _share_of_cell(link: Any, wet: Any, tick: Tick) -> float:
+    """The length over which water beside a gate loses its pressure, from half a cell to one.
+
+    Droplets gain speed only while they are in the piece, so a thin one would waste some of the
+    head. But a tick's travel lengthens it, and so does the way that leads into a narrow gap.
+    """
+    length = wet.size[link.axis] + abs(link.flow) * tick.pace
+    return float(min(max(length, 1 - link.aperture, 0.5), 1.0))
+
+
+@inline
 def _couple(pair: Any, link: Any) -> None:
     pair.low, pair.high = min(link.before, link.after), max(link.before, link.after)
     pair.weight = link.aperture / link.reach
@@ -74,7 +85,10 @@ def assemble(
         up = link.wet == LOW
         wet, air = pieces[link.low if up else link.high], pieces[link.high if up else link.low]
         below, above = depth_of(wet), depth_of(air)
-        link.reach = max(below / (below - above) if below > 0 else 0.0, _LEAST_REACH) + lag
+        reach = below / (below - above) if below > 0 else 0.0
+        if link.gated:
+            reach *= _share_of_cell(link, wet, tick)
+        link.reach = max(reach, _LEAST_REACH) + lag
         link.borne += (wet.suction if up else -wet.suction) / link.reach
         row, weight = max(link.before, link.after), link.aperture / link.reach
         if row < waters:

@@ -68,6 +68,11 @@ def test_a_tank_drains_through_a_slot_in_its_floor_at_torricellis_rate(gap, floo
     assert poured(gap, floor) == pytest.approx(SLOT, rel=0.35)
 
 
+@pytest.mark.parametrize("floor", [0.0, 0.02, 0.04, 0.06, 0.08])
+def test_where_the_floor_lies_in_its_cell_matters_little(floor):
+    assert poured(0.1, floor) == pytest.approx(SLOT, rel=0.2)
+
+
 @pytest.mark.parametrize("gap", [0.025, 0.05])
 @pytest.mark.parametrize("form", [{"lips": True}, {"copies": 2}], ids=str)
 def test_so_does_one_between_two_corners_or_between_walls_drawn_twice(gap, form):
