@@ -14,7 +14,8 @@ import numpy as np
 from game.components import Floats, Records
 from game.numerics.arena import Arena, take
 from game.numerics.jit import inline, stage
-from game.systems.liquid.mesh import NONE, Mesh, WetMesh, record
+from game.systems.liquid.level_set import depth_of
+from game.systems.liquid.mesh import LOW, NONE, Mesh, WetMesh, record
 from game.systems.liquid.ports import locate
 from game.systems.liquid.tick import Tick
 
@@ -42,14 +43,19 @@ def _related(known: int, other: int) -> int:
 
 
 @inline
-def _from_shore(pieces: Records, shore: Records, sums: Records, pockets: Records) -> None:
-    """A new pocket has the pressure of the water that closed round it, or tore open."""
-    for link in shore:
-        for air, water in ((link.low, link.high), (link.high, link.low)):
-            index = pieces[air].pocket
-            if index != NONE and pockets[index].parent == NONE:
-                pockets[index].pressure += sums[water].pressure
-                pockets[index].weight += sums[water].count
+def _from_shore(pieces: Records, water: WetMesh, pascals: float) -> None:
+    """A new pocket has the pressure of the water that closed round it, or tore open.
+
+    That is the pressure at its surface, without the weight of the water above the droplets.
+    """
+    for link in water.shore:
+        up = link.wet == LOW
+        wet, air = link.low if up else link.high, link.high if up else link.low
+        index, total = pieces[air].pocket, water.sums[wet]
+        if index != NONE and water.pockets[index].parent == NONE:
+            rise = total.kick[link.axis] * max(depth_of(pieces[wet]), 0.0) * pascals
+            water.pockets[index].pressure += total.pressure + (rise if up else -rise)
+            water.pockets[index].weight += total.count
 
 
 @stage
@@ -81,7 +87,7 @@ def inherit(
             pocket.pressure += marker.pressure * marker.volume
             pocket.weight += marker.volume
             pocket.volume = marker.volume * grid.scale * grid.scale
-    _from_shore(pieces, water.shore, water.sums, pockets)
+    _from_shore(pieces, water, tick.pascals)
     for pocket in pockets:
         pressure = pocket.pressure / pocket.weight / tick.pascals if pocket.weight > 0 else 0.0
         pocket.pressure = max(pressure, (_VACUUM - 1) * tick.atmosphere)

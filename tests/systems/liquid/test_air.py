@@ -75,7 +75,7 @@ def air_in_bell(drops):
     return 1 - inside.sum() * SPACING**2 / 0.36
 
 
-@pytest.mark.parametrize("atmosphere", [ATMOSPHERE, 20_000])
+@pytest.mark.parametrize("atmosphere", [ATMOSPHERE, 20_000, 5000])
 def test_a_diving_bell_keeps_its_air_as_boyle_says(atmosphere):
     air = air_in_bell(run(sunk_bell(atmosphere=atmosphere), 10))
     depth = 1.5 + 0.18 * air - (1.26 - 0.6 * air)
