@@ -89,7 +89,7 @@ def test_with_no_atmosphere_the_siphon_breaks():
 
 def test_the_bells_air_is_halved_an_atmosphere_down():
     rig = lesson("bell")
-    rig.run(11)
+    rig.run(13)
     dashed, run = rig.lab.plots()[0].curves
     halving = 101_325 / (1000 * G)
     assert dashed.y == approx(100 / (1 + dashed.x / halving))
