@@ -34,3 +34,20 @@ def radix_sort(keys: NDArray[np.integer], spare: NDArray[np.integer]) -> None:
         differing, shift = differing >> _BITS, shift + _BITS
     for at in range(len(keys) if passes & 1 else 0):
         keys[at] = spare[at]
+
+
+@routine
+def counting_sort(
+    keys: NDArray[np.uint32], stops: NDArray[np.uint32], order: NDArray[np.uint32]
+) -> None:
+    """List the keys' indices in `order`, stably. `stops` gets where each key's indices end."""
+    for key in range(len(stops)):
+        stops[key] = 0
+    for key in keys:
+        stops[key] += 1
+    total = 0
+    for key in range(len(stops)):
+        stops[key], total = total, total + stops[key]
+    for at in range(len(keys)):
+        order[stops[keys[at]]] = at
+        stops[keys[at]] += 1

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from game.numerics.intrinsics import plain, prefetch
 from game.numerics.jit import inline, kernel
+from game.numerics.sorting import counting_sort
 from game.render.mist import BLOCK, DrawnDroplets, Glare, ScreenTransform, pixel_of, rows_of
 from game.render.pixels import Pixels
 from game.render.shader import LANES, Lanes, shader
@@ -22,6 +23,7 @@ _GOLDEN = 0x9E3779B1  # Fibonacci hashing, which spreads successive ids evenly
 _USUAL_DIAMETER = 0.01  # m; a drop of this size gets just the least radius
 _GLINT = 0.3  # radii from the centre, each way
 _AHEAD = 2  # drops, whose pixels are loaded meanwhile
+_SORTED_LINES = 16  # drops within so many keep their order
 _BAND = 64  # lines that one thread takes at a time
 
 
@@ -85,6 +87,21 @@ def choose(
         sprite[AREA] = min(wide * (wide + length * kept), float(view.width * view.height))
         sprite[RANK] = rank / limit
     return count
+
+
+@kernel
+def _sort(sprites: NDArray[float32], work: NDArray[np.uint32], stops: NDArray[np.uint32]) -> None:
+    for at in range(len(sprites)):
+        work[0, at] = _whole(sprites[at, Y] / float32(_SORTED_LINES), 0, len(stops) - 1)
+    counting_sort(work[0], stops, work[1])
+
+
+def from_the_top(sprites: NDArray[float32], height: int) -> NDArray[float32]:
+    """In that order, the pixels that a drop paints are mostly in the cache already."""
+    work = np.empty((2, len(sprites)), np.uint32)
+    _sort(sprites, work, np.empty(height // _SORTED_LINES + 1, np.uint32))
+    ordered: NDArray[float32] = sprites.take(work[1], axis=0)
+    return ordered
 
 
 @inline

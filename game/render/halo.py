@@ -46,7 +46,8 @@ class Halo:
             points = Pixels(np.empty(width * height, np.uint32), width, 0, 0, width, height)
             shadow = cut_segments(points, (walls + mist.TILE) / _STEP + 0.5, 2 * _REACH)
             self._shadow = shadow.dense(width * height)
-        _light(sprites, self._shadow, strength, self._grids[0], self._grids[1], self._lines)
+        (grid, spare), packed = self._grids, np.empty(width, np.uint32)
+        _light(sprites, self._shadow, strength, grid, spare, packed, self._lines)
         return self._lines
 
 
@@ -81,17 +82,19 @@ def _blur(source: Grid, target: Grid, step: int) -> None:
 
 
 @inline
-def _widen(points: Grid, line: NDArray[np.uint32]) -> None:
-    """Four cells for each point, by linear interpolation."""
-    for at in range(len(line) // 4):
-        here = points[np.uint32(at * _CHANNELS) :]
-        is_lit = here[_CHANNELS - 1] + here[2 * _CHANNELS - 1] >= 1
+def _widen(points: Grid, packed: NDArray[np.uint32], line: NDArray[np.uint32]) -> None:
+    """Four cells for each point, by linear interpolation of two channels at a time."""
+    for at in range(len(packed)):
+        color = np.int32(0)
+        for channel in range(_CHANNELS):
+            color |= np.int32(points[at * _CHANNELS + channel] + float32(0.5)) << 8 * channel
+        packed[at] = color
+    for at in range(len(packed) - 1):
+        here, after = packed[at], packed[at + 1]
         for cell in range(4):
-            color = 0
-            for channel in range(_CHANNELS if is_lit else 0):
-                rise = (here[_CHANNELS + channel] - here[channel]) * float32(cell / 4)
-                color |= int(here[channel] + rise) << 8 * channel
-            line[np.uint32(4 * at + cell)] = color
+            low = np.uint32((here & 0xFF00FF) * (4 - cell) + (after & 0xFF00FF) * cell)
+            high = np.uint32((here >> 8 & 0xFF00FF) * (4 - cell) + (after >> 8 & 0xFF00FF) * cell)
+            line[4 * at + cell] = (low >> 2 & 0xFF00FF) | (high << 6 & 0xFF00FF00)
 
 
 @kernel
@@ -101,6 +104,7 @@ def _light(
     strength: float,
     grid: Grid,
     spare: Grid,
+    packed: NDArray[np.uint32],
     lines: NDArray[np.uint32],
 ) -> None:
     height, width = len(lines), lines.shape[1] // 4 + 1
@@ -115,4 +119,4 @@ def _light(
     _blur(grid, spare, plain(_CHANNELS))
     _blur(spare, grid, width * _CHANNELS)
     for row in range(height):
-        _widen(grid[row * width * _CHANNELS :], lines[row])
+        _widen(grid[row * width * _CHANNELS :], packed, lines[row])

@@ -15,6 +15,8 @@ from game.render.pixels import OPAQUE, Pixels
 
 TILE = 16  # pixels
 UNSEEN = 0  # the tile of a droplet that is not drawn; it is a corner of the rim
+_GLOW = 2  # tiles that the halo reaches
+_LEAST_GAP = 64  # pixels; to skip less costs more than it saves
 BLOCK = 1024  # droplets placed at a time, so that placing them vectorises
 LOOK_AHEAD = 32  # droplets; `placed` has so many places to spare
 _GROUP = 16  # rows of a narrow column in one line of the cache
@@ -131,6 +133,18 @@ def _fetch(drops: DrawnDroplets, row: int) -> None:
     prefetch(drops.tile, row)
 
 
+@inline
+def _clear(cells: NDArray[np.int64], tiles: NDArray[int32], across: int) -> None:
+    """Only a tile that has counted droplets has any in its cells."""
+    for row in range(len(tiles) // across):
+        for column in range(across):
+            for line in range(8 if tiles[row * across + column] else 0):
+                first = ((8 * row + line) * across + column) * 8
+                for within in range(8):
+                    cells[np.uint64(first + within)] = 0
+            tiles[row * across + column] = 0
+
+
 @kernel
 def gather(
     drops: DrawnDroplets,
@@ -142,11 +156,9 @@ def gather(
 ) -> None:
     """Find each droplet's tile and count it there. With any `ink`, add that to its cell."""
     cells, tiles, placed = counts.cells[part], counts.tiles[part], counts.placed[part]
-    for at in range(len(cells) if len(ink) else 0):
-        cells[at] = 0
-    for at in range(len(tiles)):
-        tiles[at] = 0
     (first, end), across = rows_of(len(drops.x), view, part, parts), view.tiles_across
+    _clear(cells, tiles, across)
+    crowded = len(ink) > 0 and (end - first) // view.stride > 8 * len(tiles)
     for start in range(first, end, BLOCK * view.stride):
         rows = min(BLOCK, end - start)
         _place(drops, view, start, start + rows, placed)
@@ -159,10 +171,12 @@ def gather(
                 cell = uint32(placed[index])
                 if cell and len(ink) and cells[cell] < _FULL:
                     cells[cell] += ink[uint32(shade[index])]
-                elif cell:
+                    if crowded:
+                        continue
+                if cell:
                     tiles[uint32(tile[index])] += 1
-    # It is quicker to count the rest from their cells than one by one.
-    for line in range(len(cells) // (8 * across) if len(ink) else 0):
+    # It is quicker to count a crowd from its cells than one by one.
+    for line in range(len(cells) // (8 * across) if crowded else 0):
         these, totals = cells[line * 8 * across :], tiles[(line >> 3) * across :]
         for at in range(across):
             total = 0
@@ -245,6 +259,30 @@ def _lay(row: Any, one: Any, other: Any) -> None:
 
 
 @kernel
+def _list_spans(counts: NDArray[np.int64], spans: NDArray[np.int64]) -> int:
+    (down, across), count = counts.shape, 0
+    for band in range(down - 2):
+        first = count
+        for column in range(across):
+            wet = 0
+            for row in range(max(band + 1 - _GLOW, 0), min(band + 2 + _GLOW, down)):
+                wet |= counts[row, column]
+            if not wet:
+                continue
+            left, right = (column - 1 - _GLOW) * TILE, (column + _GLOW) * TILE
+            if count == first or left > spans[count - 1, 2] + _LEAST_GAP:
+                spans[count, 0], spans[count, 1], count = band, left, count + 1
+            spans[count - 1, 2] = right
+    return count
+
+
+def wet_spans(counts: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Where there can be any mist: a row of the tiles in view, and the pixels at either end."""
+    spans = np.empty((counts.size, 3), np.int64)
+    return spans[: _list_spans(counts, spans)]
+
+
+@kernel
 def shade(
     pixels: Pixels,
     cells: NDArray[np.int64],
@@ -254,11 +292,11 @@ def shade(
     part: int,
     parts: int,
 ) -> None:
-    """Paint the mist. For each row of tiles, `spans` has the pixels between which it lies."""
+    """Paint the mist within the `wet_spans`. Threads take rows of tiles in turn."""
     across = lines.toned.shape[1]
-    for band in range(part, len(spans), parts):
-        left, right = max(spans[band, 0], pixels.left), min(spans[band, 1], pixels.right)
-        if left >= right:
+    for span in spans:
+        band, left, right = span[0], max(span[1], pixels.left), min(span[2], pixels.right)
+        if left >= right or band % parts != part:
             continue
         count = (right + 1) // 2 - left // 2 + 1
         even, odd = lines.sums[part, 0][: count + 2], lines.sums[part, 1][: count + 2]

@@ -6,6 +6,7 @@ a share of those in a crowd. Each measure changes smoothly with the count, so no
 """
 
 import bisect
+import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -82,8 +83,9 @@ class Gathered(NamedTuple):
 _NOTHING = Gathered(np.empty((0, drops.FIELDS), np.float32), np.zeros(0, np.int64), 0, 1, False)
 
 
-def ramp_colors(palette: Palette) -> list[Rgb]:
-    return [palette.ramp_at(at / (RAMP_STEPS - 1)) for at in range(RAMP_STEPS)]
+@functools.cache
+def ramp_colors(palette: Palette) -> tuple[Rgb, ...]:
+    return tuple(palette.ramp_at(at / (RAMP_STEPS - 1)) for at in range(RAMP_STEPS))
 
 
 def _by_count(count: int, counts: tuple[int, ...], values: tuple[float, ...]) -> float:
@@ -121,18 +123,6 @@ def _rank_limits(counts: NDArray[np.int64], budget: int) -> NDArray[np.int32]:
         )
     limits[mist.UNSEEN] = 0
     return limits
-
-
-def _wet_spans(counts: NDArray[np.int64]) -> NDArray[np.int64]:
-    """For each row of tiles in view, the pixels between which there can be any mist."""
-    wet = counts > 0
-    near = wet[:-2] | wet[1:-1] | wet[2:]
-    near[1:] |= wet[:-3]  # the halo reaches two tiles
-    near[:-1] |= wet[3:]
-    first, last = near.argmax(axis=1), near.shape[1] - near[:, ::-1].argmax(axis=1)
-    spans: NDArray[np.int64] = np.stack((first - 3, last + 1), axis=1) * mist.TILE
-    spans[~near.any(axis=1)] = 0
-    return spans
 
 
 class _Workspace:
@@ -243,9 +233,9 @@ class WaterLayer:
         if glow and walls:
             light = self._halo.of(sprites, work.across, work.down, glow, walls())
         style = mist.MistStyle(gain * stride, _glare(palette), light)
-        spans = _wet_spans(counts.reshape(work.down, work.across))
+        spans = mist.wet_spans(counts.reshape(work.down, work.across))
         cells = work.counts.cells[:parts]
-        area = int((spans[:, 1] - spans[:, 0]).sum()) * mist.TILE
+        area = int((spans[:, 2] - spans[:, 1]).sum()) * mist.TILE
         with pixels_of(surface) as pixels:
             work.share(mist.shade, area / _PIXELS_A_ROW, pixels, cells, spans, style, work.lines)
 
@@ -258,6 +248,7 @@ class WaterLayer:
             order = np.argsort(sprites[:, drops.RANK], kind="stable")
             afforded = np.searchsorted(np.cumsum(sprites[order, drops.AREA]), most)
             sprites = sprites[np.sort(order[: afforded + 1])]
+        sprites = drops.from_the_top(sprites, surface.get_height())
         glare, fade = _glare(palette), _TAIL_FADE
         if gathered.beads:
             glare, fade = glare._replace(most=_BEAD_GLARE), _BEAD_TAIL_FADE

@@ -15,6 +15,7 @@ from game.components import WET, Columns, Floats
 from game.numerics.intrinsics import on_stack
 from game.numerics.jit import inline, kernel
 from game.numerics.rng import uniform
+from game.numerics.sorting import counting_sort
 from game.render.liquid.barriers import Tiles, find_nearby, hide_shadows, mirrors
 from game.render.shader import LANES, Lanes, lanewise
 
@@ -24,10 +25,12 @@ CHANNELS = LANES  # so that a node is one vector
 SURFACE = 0.46  # the density at the water's edge
 MOST_STRETCH = 2.0  # of a fast droplet along its path
 _BAND = 32  # rows of nodes that one thread takes at a time
+_BLOCK = 32  # nodes each way, in a square that fits the first cache
 STRIP = LANES  # columns of nodes that are stamped at a time
 
 Nodes = NDArray[np.float32]  # [row, column, channel]
 Indices = NDArray[np.int32]
+Order = NDArray[np.uint32]
 
 
 class Brush(NamedTuple):
@@ -78,6 +81,28 @@ def cover(drops: Columns, brush: Brush, nodes: Nodes, covered: NDArray[np.bool_]
             covered[row] = _density_at(nodes, x, y) > share * SURFACE
         else:  # as a drop, its tail could reach into the picture
             covered[row] = drops.state[row] & WET
+
+
+@kernel
+def _sort(drops: Columns, brush: Brush, size: tuple[int, int], work: Order, stops: Order) -> int:
+    (rows, columns), reach = size, brush.radius * MOST_STRETCH
+    across, keys = columns // _BLOCK + 1, work[0]
+    for row in range(len(keys)):
+        x, y = _place(drops, row, brush)
+        keys[row] = len(stops) - 1
+        if -reach < x < columns - 1 + reach and -reach < y < rows - 1 + reach:
+            i, j = int(min(max(x, 0.0), columns)), int(min(max(y, 0.0), rows))
+            keys[row] = j // _BLOCK * across + i // _BLOCK
+    counting_sort(keys, stops, work[1])
+    return int(stops[len(stops) - 2])
+
+
+def in_reach(drops: Columns, brush: Brush, nodes: Nodes) -> Order:
+    """The droplets that may touch a node, block by block, since the nodes do not fit the cache."""
+    rows, columns = len(nodes), nodes.shape[1] - STRIP
+    work = np.empty((2, len(drops.x)), np.uint32)
+    stops = np.empty((rows // _BLOCK + 1) * (columns // _BLOCK + 1) + 1, np.uint32)
+    return work[1, : _sort(drops, brush, (rows, columns), work, stops)]
 
 
 @inline
@@ -145,6 +170,7 @@ def _ellipse(drops: Columns, row: int, brush: Brush, stretch: float) -> tuple[fl
 @kernel
 def spread(
     drops: Columns,
+    order: Order,
     colors: Floats,
     brush: Brush,
     tiles: Tiles,
@@ -165,10 +191,8 @@ def spread(
     soft, sharp = on_stack(STRIP, np.float32), on_stack(STRIP, np.float32)  # a strip's weights
     rows, columns = len(nodes), nodes.shape[1] - STRIP
     radius, reach = brush.radius, brush.radius * MOST_STRETCH
-    for row in range(len(drops.x)):
+    for row in order:
         x, y = _place(drops, row, brush)
-        if not (-reach < x < columns - 1 + reach and -reach < y < rows - 1 + reach):
-            continue
         top, bottom = max(math.ceil(y - reach), 0), min(math.floor(y + reach), rows - 1)
         if bottom - top < _BAND and not (_ours(top, part, parts) or _ours(bottom, part, parts)):
             continue

@@ -125,7 +125,7 @@ class LiquidLayer:
         covered = np.empty(len(drops.x), bool)
         largest = (_LARGEST_BUBBLE * height * camera.scale / step) ** 2
         load = int(len(covered) * min(radius * radius, 100) / 2)
-        setting = np.array(ink.colors, float), brush, tiles
+        setting = field.in_reach(drops, brush, nodes), np.array(ink.colors, float), brush, tiles
         flat = nodes.reshape(len(nodes), -1)
         lines = np.empty((threads.available(), 3, shape[1] * step), np.uint32)
         tones, air, solid = lattice.tones, lattice.bubbles, lattice.wall_cover(tiles.ends)
