@@ -9,6 +9,7 @@ from game.engine import queries
 from game.engine.frame import Catch, RotorPose, WallPose, take_frame
 from game.engine.simulation import Simulation
 from game.render.camera import Camera
+from game.render.commands import queueing
 from game.render.pixels import new_surface
 from game.render.renderer import Renderer
 from game.scene.items import Drain, Droplet, Sprinkler, Wall
@@ -109,8 +110,11 @@ def test_spray_is_not_copied_for_a_picture_that_is_finished_after_the_next_tick(
     columns, camera = queries.columns(sim), Camera.fit(SCENE.world.bounds, (160, 90))
     early, late = new_surface(camera.size), new_surface(camera.size)
     Renderer().draw(early, take_frame(sim), camera)
-    finish = Renderer().begin(late, take_frame(sim), camera)
+    commands = []
+    with queueing(commands.append):
+        Renderer().draw(late, take_frame(sim), camera)
     sim.step(5)
-    finish()
+    for command in commands:
+        command()
     assert np.shares_memory(queries.columns(sim).x, columns.x)
     assert early.get_buffer().raw == late.get_buffer().raw

@@ -1,7 +1,7 @@
 """A frame: all that drawing needs of one moment, as a value that cannot change the run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 import esper
@@ -36,11 +36,6 @@ class Frame:
     def of(self, kind: type[State]) -> Mapping[str, State]:
         """The items' states of one kind, by name. `storage.extraction` registers the kinds."""
         return self.states[kind]
-
-    def dry(self) -> "Frame":
-        """Without the droplets' rows, so that keeping it never makes the simulation copy them."""
-        columns: Any = self.droplets
-        return replace(self, droplets=Columns._make(frozen(each[:0]) for each in columns))
 
     def time_at(self, alpha: float) -> float:
         """`alpha` of the way through the last tick."""

@@ -10,6 +10,7 @@ import pygame
 
 from game.render import draw, text
 from game.render.camera import Camera, Size
+from game.render.commands import submit
 from game.render.context import DrawContext
 from game.render.palette import Palette, Rgb, faded
 from game.render.pixels import new_surface
@@ -38,7 +39,7 @@ class Backdrop:
         if self._picture_of == shown:
             return None
         self._picture_of = shown
-        self.picture.blit(self._sky, (0, 0))
+        submit(self.picture.blit, self._sky, (0, 0))
         fresh = replace(context, surface=self.picture)
         _paint(fresh, bounds, grid)
         return fresh
@@ -103,7 +104,7 @@ def fill_behind(
                 kept.append((crossing, normal if here >= 0 else face))
                 behind.append(crossing)
         if len(behind) > 2:
-            pygame.draw.polygon(context.surface, color, behind)
+            submit(pygame.draw.polygon, context.surface, color, behind)
         corners = kept
     pairs = itertools.pairwise(corners + corners[:1])
     return [(start, end, face) for (start, face), (end, _) in pairs if face]

@@ -13,8 +13,9 @@ from numpy.typing import ArrayLike
 from game.components import Floats
 from game.render import draw
 from game.render.camera import Camera
+from game.render.commands import submit
 from game.render.palette import Color, Palette
-from game.render.pixels import pixels_of
+from game.render.pixels import raster_of
 from game.scene.items import Item
 from game.scene.params import Box
 from game.scene.scene import Scene
@@ -53,13 +54,12 @@ class DrawContext:
 
         They are worked out again only when one of those changes.
         """
-        with pixels_of(self.surface) as pixels:
-            key = subject, self.camera, self.palette, self.scale, len(pixels.data), pixels[1:]
-            kept = self.cache(_Kept)
-            if paint not in kept or kept[paint][0] != key:
-                kept[paint] = key, draw.recorded(lambda: paint(self, subject))
-            for stencil, color in kept[paint][1]:
-                stencil.paint(pixels, color)
+        key = subject, self.camera, self.palette, self.scale, raster_of(self.surface)
+        kept = self.cache(_Kept)
+        if paint not in kept or kept[paint][0] != key:
+            kept[paint] = key, draw.recorded(lambda: paint(self, subject))
+        for stencil, color in kept[paint][1]:
+            submit(stencil.paint, self.surface, color)
 
     def shows(self, bounds: Box, margin: float = 40) -> bool:
         """Whether any of a box, or of so many pixels round it, may be in view."""

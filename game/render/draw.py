@@ -12,9 +12,10 @@ import numpy as np
 import pygame
 from numpy.typing import ArrayLike
 
+from game.render.commands import submit
 from game.render.dashes import dashes_along
 from game.render.palette import Color, faded
-from game.render.pixels import Pixels, pixels_of
+from game.render.pixels import raster_of
 from game.render.stencil import Floats, Stencil, cut_polygon, cut_segments, paint_box
 from game.scene.params import Vec
 
@@ -34,9 +35,9 @@ def recorded(draw: Callable[[], None]) -> Strokes:
     return strokes
 
 
-def _paint(pixels: Pixels, stencil: Stencil, color: Color) -> None:
+def _paint(surface: pygame.Surface, stencil: Stencil, color: Color) -> None:
     if (strokes := _recording.get()) is None:
-        stencil.paint(pixels, color)
+        submit(stencil.paint, surface, color)
     else:
         strokes.append((stencil, color))
 
@@ -58,8 +59,8 @@ def segments(surface: pygame.Surface, ends: ArrayLike, color: Color, width: floa
     """Strokes with round ends. A row of `ends` is x0, y0, x1, y1."""
     if width < 1:
         color, width = faded(color, width * (color[3] / 255 if len(color) == 4 else 1)), 1
-    with pixels_of(surface) as pixels:
-        _paint(pixels, cut_segments(pixels, _rows(ends, 4), width), color)
+    if len(rows := _rows(ends, 4)):
+        _paint(surface, cut_segments(raster_of(surface), rows, width), color)
 
 
 def line(surface: pygame.Surface, start: Vec, end: Vec, color: Color, width: float = 1) -> None:
@@ -123,8 +124,7 @@ def ring(
 
 def polygon(surface: pygame.Surface, corners: ArrayLike, color: Color) -> None:
     """Filled. It must be convex."""
-    with pixels_of(surface) as pixels:
-        _paint(pixels, cut_polygon(pixels, _rows(corners, 2)), color)
+    _paint(surface, cut_polygon(raster_of(surface), _rows(corners, 2)), color)
 
 
 def box(
@@ -136,8 +136,7 @@ def box(
     """Filled, with round corners."""
     x, y, width, height = rect
     if width > 0 and height > 0 and math.isfinite(x + y + width + height):
-        with pixels_of(surface) as pixels:
-            paint_box(pixels, (x, y, x + width, y + height), radius, color)
+        submit(paint_box, surface, (x, y, x + width, y + height), radius, color)
 
 
 def arrow(surface: pygame.Surface, tail: Vec, tip: Vec, color: Color, width: float = 2) -> None:

@@ -8,7 +8,7 @@ from game.components import Floats
 from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel
 from game.render import drops, mist
-from game.render.pixels import Pixels
+from game.render.pixels import Raster
 from game.render.stencil import cut_segments
 
 _STEP = mist.TILE // 2  # pixels between the grid's points
@@ -43,7 +43,7 @@ class Halo:
             self._grids = np.zeros((2, width * height * _CHANNELS), float32)
         if self._walls is None or not np.array_equal(walls, self._walls):
             self._walls = walls
-            points = Pixels(np.empty(width * height, np.uint32), width, 0, 0, width, height)
+            points = Raster(width, 0, 0, width, height)
             shadow = cut_segments(points, (walls + mist.TILE) / _STEP + 0.5, 2 * _REACH)
             self._shadow = shadow.dense(width * height)
         (grid, spare), packed = self._grids, np.empty(width, np.uint32)

@@ -15,10 +15,20 @@ _MASKS = (0xFF0000, 0x00FF00, 0x0000FF, 0)
 OPAQUE = 0xFF000000
 
 
-class Pixels(NamedTuple):
-    data: NDArray[np.uint32]  # 0xRRGGBB; the pixel (x, y) is at y * pitch + x
-    pitch: int
+class Raster(NamedTuple):
+    pitch: int  # the pixel (x, y) is at y * pitch + x
     # Only left <= x < right and top <= y < bottom may be written.
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
+class Pixels(NamedTuple):
+    """A Raster, with its memory."""
+
+    data: NDArray[np.uint32]  # 0xRRGGBB
+    pitch: int
     left: int
     top: int
     right: int
@@ -30,17 +40,27 @@ def new_surface(size: tuple[int, int]) -> pygame.Surface:
     return pygame.Surface(size, 0, 32, _MASKS)
 
 
+def _is_native(surface: pygame.Surface) -> bool:
+    return surface.get_bitsize() == 32 and surface.get_masks()[:3] == _MASKS[:3]
+
+
+def raster_of(surface: pygame.Surface) -> Raster:
+    """It leaves the memory alone, which another thread may be painting."""
+    clip = surface.get_clip().clip(surface.get_rect())
+    pitch = surface.get_pitch() // 4 if _is_native(surface) else surface.width
+    return Raster(pitch, clip.left, clip.top, clip.right, clip.bottom)
+
+
 @contextlib.contextmanager
 def pixels_of(surface: pygame.Surface) -> Iterator[Pixels]:
     """The surface's pixels. It cannot be blitted to until the last reference to them is gone."""
-    native = surface.get_bitsize() == 32 and surface.get_masks()[:3] == _MASKS[:3]
+    native, raster = _is_native(surface), raster_of(surface)
     target = surface if native else new_surface(surface.get_size())
     if not native:
         target.blit(surface, (0, 0))
-    clip = surface.get_clip().clip(surface.get_rect())
-    memory: Any = target.get_buffer() if clip else bytearray()
-    data = np.frombuffer(memory, np.uint32)
-    yield Pixels(data, target.get_pitch() // 4, clip.left, clip.top, clip.right, clip.bottom)
+    is_open = raster.left < raster.right and raster.top < raster.bottom
+    memory: Any = target.get_buffer() if is_open else bytearray()
+    yield Pixels(np.frombuffer(memory, np.uint32), *raster)
     if not native:
         surface.blit(target.copy(), (0, 0))
 

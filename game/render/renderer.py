@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 import pygame
 
+from game.components import Floats
 from game.engine.frame import Frame
 from game.render.backdrop import Backdrop, draw_scale_bar
 from game.render.camera import Camera
+from game.render.commands import submit
 from game.render.context import DrawContext, ItemsByKind
 from game.render.liquid.layer import Ink, LiquidLayer
 from game.render.palette import DARK, Palette, packed
@@ -42,17 +44,6 @@ class Renderer:
         frame: Frame,
         camera: Camera,
         alpha: float = 1.0,
-        **options: Any,
-    ) -> None:
-        """Paint every pixel of `surface`. `begin` has the options."""
-        self.begin(surface, frame, camera, alpha, **options)()
-
-    def begin(
-        self,
-        surface: pygame.Surface,
-        frame: Frame,
-        camera: Camera,
-        alpha: float = 1.0,
         *,
         grid: float | None = None,
         coloring: Coloring | None = None,
@@ -60,17 +51,15 @@ class Renderer:
         scale_bar: bool = True,
         captions: bool = True,
         switches: Lab | None = None,
-    ) -> Callable[[], None]:
-        """Returns the rest of the work of `draw`, which any thread may do while the run goes on.
-
-        Spray is read now, so that the simulation need not copy it: there may be millions.
+    ) -> None:
+        """Paint every pixel of `surface`. Queued commands must be run before the next `draw`.
 
         `alpha` runs from 0 at the last tick's start to 1 at its end. `grid` is the metres between
         its lines. `own` names the parts that the player has added to a puzzle. `switches` are
         the lab's, if they may differ from the scene's.
         """
         if not surface.get_width() or not surface.get_height():
-            return lambda: None
+            return
         if self._items.scene is not frame.scene:
             self._items = ItemsByKind(frame.scene)
         switches = switches or frame.scene.lab
@@ -85,38 +74,33 @@ class Renderer:
             own=frozenset(own),
             caches=self._caches,
         )
-        ink = self._ink(frame, coloring)
-        if frame.scene.liquid and frame.alive:
-            return functools.partial(self._finish, context, frame, ink, grid, scale_bar)
-        spray = self._gather(context, frame, ink)
-        return functools.partial(self._finish, context, frame.dry(), spray, grid, scale_bar)
-
-    def _finish(
-        self,
-        context: DrawContext,
-        frame: Frame,
-        water: Ink | Gathered,
-        grid: float | None,
-        scale_bar: bool,
-    ) -> None:
-        """`water` is spray that has been gathered, or the ink for liquid that is yet to be read."""
         walls = functools.cache(lambda: barrier_edges(context, frame, self._items))
         self._draw_backdrop(context, frame, grid)
         self._draw_items(context, frame, Layer.FIELDS, Layer.MARKS)
-        if isinstance(water, Ink):
-            covered = self._liquid.draw(
-                context, frame.scene, frame.droplets, walls(), water, self.thrifty
-            )
-            water = self._gather(
-                context, frame, water._replace(shades=np.where(covered, -1, water.shades))
-            )
-        self._water.draw_mist(context.surface, water, self.palette, None if self.thrifty else walls)
+        loose = self._draw_bulk(context, frame, self._ink(frame, coloring), walls)
         self._draw_items(context, frame, Layer.WATER, Layer.SOLIDS)
-        self._water.draw_drops(context.surface, water, self.palette)
+        submit(lambda: self._water.draw_drops(surface, loose(), context.palette))
         self._draw_items(replace(context, barriers=walls), frame, Layer.DROPS, Layer.GAUGES)
         if scale_bar:
             draw_scale_bar(context)
         self._draw_items(context, frame, Layer.FIXTURES, Layer.CAPTIONS)
+
+    def _draw_bulk(
+        self, context: DrawContext, frame: Frame, ink: Ink, walls: Callable[[], Floats]
+    ) -> Callable[[], Gathered]:
+        """Liquid or mist. Returns what tells a later command which drops are left to paint."""
+        if frame.scene.liquid and frame.alive:
+            pour = functools.partial(self._draw_liquid, context, frame, ink, walls())
+            submit(loose := functools.cache(pour))
+            return loose
+        # Spray is read now, so that the simulation need not copy it: there may be millions.
+        spray, glows = self._gather(context, frame, ink), not self.thrifty
+        self._water.draw_mist(context.surface, spray, self.palette, walls if glows else None)
+        return lambda: spray
+
+    def _draw_liquid(self, context: DrawContext, frame: Frame, ink: Ink, walls: Floats) -> Gathered:
+        covered = self._liquid.draw(context, frame.scene, frame.droplets, walls, ink, self.thrifty)
+        return self._gather(context, frame, ink._replace(shades=np.where(covered, -1, ink.shades)))
 
     def _draw_items(self, context: DrawContext, frame: Frame, first: Layer, last: Layer) -> None:
         for kind, layer, draw, _ in self._drawings:
@@ -129,7 +113,7 @@ class Renderer:
         shown = [self._items.of(kind) for each in present for kind in (each.kind, *each.reads)]
         if fresh := self._backdrop.repaint(context, frame.scene.world.bounds, grid, shown):
             self._draw_items(fresh, frame, Layer.BACKDROP, Layer.BACKDROP)
-        context.surface.blit(self._backdrop.picture, (0, 0))
+        submit(context.surface.blit, self._backdrop.picture, (0, 0))
 
     def _ink(self, frame: Frame, coloring: Coloring | None) -> Ink:
         if coloring is not None:

@@ -10,12 +10,13 @@ import threading
 from typing import Any, NamedTuple
 
 import numpy as np
+import pygame
 from numpy.typing import NDArray
 
 from game.numerics.intrinsics import plain, prefetch
 from game.numerics.jit import inline, kernel
 from game.render.palette import Color, packed
-from game.render.pixels import Pixels, blend
+from game.render.pixels import Pixels, Raster, blend, pixels_of
 from game.render.shader import LANES, Lanes, lanewise, shader
 
 Floats = NDArray[np.float64]
@@ -29,9 +30,10 @@ class Stencil(NamedTuple):
     blocks: NDArray[np.uint32]  # those with any cover
     covers: NDArray[np.uint64]  # for each, a byte a pixel
 
-    def paint(self, pixels: Pixels, color: Color) -> None:
-        """`pixels` must have the pitch and the clip that the shape was cut for."""
-        _paint(pixels, self.blocks, self.covers.view(np.uint8), packed(color), _weight(color))
+    def paint(self, surface: pygame.Surface, color: Color) -> None:
+        """The surface must have the raster that the shape was cut for."""
+        with pixels_of(surface) as pixels:
+            _paint(pixels, self.blocks, self.covers.view(np.uint8), packed(color), _weight(color))
 
     def dense(self, pixels: int) -> NDArray[np.uint8]:
         """The cover of each pixel that it was cut for, from 0 to 255."""
@@ -55,34 +57,36 @@ class Cut(NamedTuple):
 _scratch = threading.local()
 
 
-def _blank(pixels: Pixels) -> Cut:
+def _blank(raster: Raster) -> Cut:
     """This thread's. Pages that are never used cost nothing."""
     cut: Cut | None = getattr(_scratch, "cut", None)
-    if cut is None or len(cut.cover) < len(pixels.data):
-        blocks = np.zeros(len(pixels.data) // LANES + 2, np.uint64)
-        touched, lifted = np.empty(len(blocks) + 1, np.uint32), np.empty_like(blocks)
+    size = raster.pitch * raster.bottom // LANES + 2
+    if cut is None or len(cut.blocks) < size:
+        blocks = np.zeros(size, np.uint64)
+        touched, lifted = np.empty(size + 1, np.uint32), np.empty_like(blocks)
         cut = _scratch.cut = Cut(blocks.view(np.uint8), blocks, touched, lifted)
     return cut
 
 
-def cut_segments(pixels: Pixels, segments: Floats, width: float) -> Stencil:
+def cut_segments(raster: Raster, segments: Floats, width: float) -> Stencil:
     """Strokes that have round ends. A row of `segments` is x0, y0, x1, y1."""
-    cut = _blank(pixels)
-    return cut.stencil(_cut_segments(pixels, cut, segments, float(width) / 2))
+    cut = _blank(raster)
+    return cut.stencil(_cut_segments(raster, cut, segments, float(width) / 2))
 
 
-def cut_polygon(pixels: Pixels, corners: Floats) -> Stencil:
+def cut_polygon(raster: Raster, corners: Floats) -> Stencil:
     """It must be convex."""
-    cut = _blank(pixels)
-    return cut.stencil(_cut_polygon(pixels, cut, corners))
+    cut = _blank(raster)
+    return cut.stencil(_cut_polygon(raster, cut, corners))
 
 
 def paint_box(
-    pixels: Pixels, sides: tuple[float, float, float, float], radius: float, color: Color
+    surface: pygame.Surface, sides: tuple[float, float, float, float], radius: float, color: Color
 ) -> None:
     """A filled box with round corners, which needs no stencil: left, top, right, bottom."""
     left, top, right, bottom = map(float, sides)
-    _paint_box(pixels, left, top, right, bottom, float(radius), packed(color), _weight(color))
+    with pixels_of(surface) as pixels:
+        _paint_box(pixels, left, top, right, bottom, float(radius), packed(color), _weight(color))
 
 
 def _weight(color: Color) -> int:
@@ -114,10 +118,10 @@ def _lift(cut: Cut, count: int) -> int:
 
 
 @inline
-def _blocks(pixels: Pixels, line: int, start: float, stop: float) -> range:
+def _blocks(raster: Raster, line: int, start: float, stop: float) -> range:
     """Those that hold a line's pixels whose middles lie from `start` to `stop`."""
-    first = _whole(start + 0.5, pixels.left, pixels.right)
-    last, origin = _whole(stop + 0.5, first, pixels.right) - 1, line * pixels.pitch
+    first = _whole(start + 0.5, raster.left, raster.right)
+    last, origin = _whole(stop + 0.5, first, raster.right) - 1, line * raster.pitch
     return range((origin + first) // LANES, ((origin + last) // LANES + 1) * (last >= first))
 
 
@@ -167,7 +171,7 @@ def _leads_on(segments: Floats, row: int, x: float, y: float, within: float) -> 
 
 
 @kernel
-def _cut_segments(pixels: Pixels, cut: Cut, segments: Floats, radius: float) -> int:
+def _cut_segments(raster: Raster, cut: Cut, segments: Floats, radius: float) -> int:
     count: int = plain(0)
     reach, first_row = radius + 0.5, 0
     for row in range(len(segments)):
@@ -178,8 +182,8 @@ def _cut_segments(pixels: Pixels, cut: Cut, segments: Floats, radius: float) -> 
         first_row = row + 1
         if not abs(dx) + abs(dy) < math.inf:
             continue
-        enter, leave = narrowed(0.0, 1.0, x, dx, pixels.left - reach, pixels.right + reach)
-        enter, leave = narrowed(enter, leave, y, dy, pixels.top - reach, pixels.bottom + reach)
+        enter, leave = narrowed(0.0, 1.0, x, dx, raster.left - reach, raster.right + reach)
+        enter, leave = narrowed(enter, leave, y, dy, raster.top - reach, raster.bottom + reach)
         if enter > leave:
             continue
         x, y, dx, dy = x + enter * dx, y + enter * dy, (leave - enter) * dx, (leave - enter) * dy
@@ -188,20 +192,20 @@ def _cut_segments(pixels: Pixels, cut: Cut, segments: Floats, radius: float) -> 
         west, east = x + min(dx, 0.0) - reach, x + max(dx, 0.0) + reach
         slope = dx / dy if abs(dy) > 0.5 else 0.0
         wide = reach * math.sqrt(1 + slope * slope) if abs(dy) > 0.5 else math.inf
-        first = _whole(min(y, y + dy) - reach + 0.5, pixels.top, pixels.bottom)
-        for line in range(first, _whole(max(y, y + dy) + reach + 0.5, first, pixels.bottom)):
+        first = _whole(min(y, y + dy) - reach + 0.5, raster.top, raster.bottom)
+        for line in range(first, _whole(max(y, y + dy) + reach + 0.5, first, raster.bottom)):
             down = line + 0.5 - y
             middle = x + down * slope
-            for block in _blocks(pixels, line, max(middle - wide, west), min(middle + wide, east)):
-                column, before = block * LANES - line * pixels.pitch, cut.blocks[np.uint32(block)]
-                clip = pixels.left - column, pixels.right - column
+            for block in _blocks(raster, line, max(middle - wide, west), min(middle + wide, east)):
+                column, before = block * LANES - line * raster.pitch, cut.blocks[np.uint32(block)]
+                clip = raster.left - column, raster.right - column
                 _cover_stroke(cut.cover, block * LANES, ((column + 0.5 - x, down), stroke, clip))
                 count = _listed(cut, count, block, before)
     return _lift(cut, count)
 
 
 @kernel
-def _cut_polygon(pixels: Pixels, cut: Cut, corners: Floats) -> int:
+def _cut_polygon(raster: Raster, cut: Cut, corners: Floats) -> int:
     sides, count = len(corners), plain(0)
     area, highest, lowest = 0.0, math.inf, -math.inf
     for side in range(sides):
@@ -211,8 +215,8 @@ def _cut_polygon(pixels: Pixels, cut: Cut, corners: Floats) -> int:
         highest, lowest = min(highest, y), max(lowest, y)
     if not 0 < abs(area) < math.inf:
         return 0
-    first = _whole(highest, pixels.top, pixels.bottom)
-    for line in range(first, _whole(lowest + 1, first, pixels.bottom)):
+    first = _whole(highest, raster.top, raster.bottom)
+    for line in range(first, _whole(lowest + 1, first, raster.bottom)):
         # The side that bounds this line on each hand gives the cover there.
         start, stop, soft_start, soft_stop, most = -math.inf, math.inf, 1.0, 1.0, 1.0
         for side in range(sides):
@@ -229,10 +233,10 @@ def _cut_polygon(pixels: Pixels, cut: Cut, corners: Floats) -> int:
                     stop, soft_stop = x - depth / inward, -inward
             elif dx != 0:
                 most = min(most, depth)
-        for block in _blocks(pixels, line, start, stop):
-            column, before = block * LANES - line * pixels.pitch, cut.blocks[np.uint32(block)]
+        for block in _blocks(raster, line, start, stop):
+            column, before = block * LANES - line * raster.pitch, cut.blocks[np.uint32(block)]
             ends = start - column - 0.5, stop - column - 0.5
-            clip = pixels.left - column, pixels.right - column
+            clip = raster.left - column, raster.right - column
             _cover_span(cut.cover, block * LANES, (ends, (soft_start, soft_stop), most, clip))
             count = _listed(cut, count, block, before)
     return _lift(cut, count)

@@ -4,6 +4,7 @@ import functools
 
 import pygame
 
+from game.render.commands import submit
 from game.render.fonts import font
 from game.render.palette import Color, Palette, Rgb, faded
 from game.scene.params import Vec
@@ -44,7 +45,7 @@ def write(
     """`anchor` names the point of the text's Rect that is put `at`."""
     picture = _rendered(text[:_LONGEST], color, size, face)
     place = _placed(picture, anchor, at)
-    surface.blit(picture, place)
+    submit(surface.blit, picture, place.topleft)
     return place
 
 
@@ -78,8 +79,8 @@ def label(
     padded = words.get_rect().inflate(round(size), round(size / 3))
     pill = _pill(padded.size, palette.panel, palette.border)
     place = _placed(pill, anchor, at).clamp(surface.get_clip())
-    surface.blit(pill, place)
-    surface.blit(words, words.get_rect(center=place.center))
+    submit(surface.blit, pill, place.topleft)
+    submit(surface.blit, words, words.get_rect(center=place.center))
     return place
 
 

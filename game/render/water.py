@@ -20,6 +20,7 @@ from game.components import Columns, Floats
 from game.numerics import threads
 from game.render import drops, mist
 from game.render.camera import Camera, Size
+from game.render.commands import submit
 from game.render.halo import Halo, no_halo
 from game.render.palette import Palette, Rgb
 from game.render.pixels import pixels_of
@@ -220,18 +221,29 @@ class WaterLayer:
         walls: Callable[[], Floats] | None,
     ) -> None:
         """`walls` gives the segments, in pixels, that no glow shows through. None means no glow."""
-        sprites, counts, parts, stride, beads = gathered
+        seen = int(gathered.counts.sum()) * gathered.stride
+        if not gathered.beads and seen > MIST_FROM:
+            glow = _by_count(seen, (MIST_FROM, 1_000, 50_000, 300_000), (0.0, 0.42, 0.42, 0.0))
+            glow *= 1.0 if palette.dark else 0.5
+            edges = walls() if glow and walls else None
+            submit(self._shade, surface, gathered, palette, glow, edges)
+
+    def _shade(
+        self,
+        surface: pygame.Surface,
+        gathered: Gathered,
+        palette: Palette,
+        glow: float,
+        walls: Floats | None,
+    ) -> None:
+        sprites, counts, parts, stride, _ = gathered
         work, seen = self._workspace, int(counts.sum()) * stride
-        if beads or seen <= MIST_FROM:
-            return
         # Like a camera's exposure: the more water in view, the less each droplet counts.
         mean = 4 * seen / (work.size[0] * work.size[1])
         gain = _by_count(seen, (MIST_FROM, ALL_DRAWN, 80_000), (0.0, 0.85, 1.9)) / (1 + 1.5 * mean)
-        glow = _by_count(seen, (MIST_FROM, 1_000, 50_000, 300_000), (0.0, 0.42, 0.42, 0.0))
-        glow *= 1.0 if palette.dark else 0.5
         light = work.no_halo
-        if glow and walls:
-            light = self._halo.of(sprites, work.across, work.down, glow, walls())
+        if walls is not None:
+            light = self._halo.of(sprites, work.across, work.down, glow, walls)
         style = mist.MistStyle(gain * stride, _glare(palette), light)
         spans = mist.wet_spans(counts.reshape(work.down, work.across))
         cells = work.counts.cells[:parts]

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import pygame
 
@@ -12,6 +10,7 @@ from game.editor.inputs import Input
 from game.engine.frame import take_frame
 from game.engine.simulation import Simulation
 from game.render.camera import Camera
+from game.render.commands import submit
 from game.render.context import DrawContext
 from game.render.overlay import draw_overlay, draw_pointer, own_parts
 from game.render.palette import PALETTES, Palette
@@ -29,18 +28,6 @@ _ZOOM_A_NOTCH = 1.2
 
 def _holds(outer: Box, inner: Box) -> bool:
     return inside(outer, inner[:2]) and inside(outer, inner[2:])
-
-
-class Painting(NamedTuple):
-    """What is left to draw of a frame."""
-
-    world: Callable[[], None]  # any thread may do this while the run goes on
-    # For the run's own thread, before it goes on. It returns what to draw over the world.
-    read_instruments: Callable[[], Callable[[], None]]
-
-    def finish(self) -> None:
-        self.world()
-        self.read_instruments()()
 
 
 class Viewport:
@@ -133,9 +120,6 @@ class Viewport:
         return window.subsurface(self.area)
 
     def draw(self, window: pygame.Surface, alpha: float, *, coarse: bool = False) -> None:
-        self.begin(window, alpha, coarse=coarse).finish()
-
-    def begin(self, window: pygame.Surface, alpha: float, *, coarse: bool = False) -> Painting:
         """Takes a frame. With `coarse`, the world is drawn at half the size and enlarged."""
         session, editor, picture = self.session, self.session.editor, self.picture(window)
         if session.jumps != self._jumps and session.seeking is None:
@@ -147,7 +131,7 @@ class Viewport:
         renderer, camera, canvas = (
             self._halved() if coarse else (self.renderer, self.camera, picture)
         )
-        draw_world = renderer.begin(
+        renderer.draw(
             canvas,
             frame,
             camera,
@@ -157,19 +141,13 @@ class Viewport:
             own=own_parts(editor, frame.scene),
             switches=self.lab.switches,
         )
-        if not self.lab.switches.two_views:
-            frame = frame.dry()
-
-        def world() -> None:
-            draw_world()
-            if coarse:
-                pygame.transform.scale(canvas, picture.size, picture)
-            draw_overlay(context, frame, overlay)
-            if pointer is not None:
-                at = context.camera.to_pixel(pointer.position)
-                draw_pointer(picture, at, pointer.down, context.palette, context.scale)
-
-        return Painting(world, partial(self.lab.read, window.subsurface(self.area), frame, alpha))
+        if coarse:
+            submit(pygame.transform.scale, canvas, picture.size, picture)
+        draw_overlay(context, frame, overlay)
+        if pointer is not None:
+            at = context.camera.to_pixel(pointer.position)
+            draw_pointer(picture, at, pointer.down, context.palette, context.scale)
+        self.lab.draw(window.subsurface(self.area), frame, alpha)
 
     def _halved(self) -> tuple[Renderer, Camera, pygame.Surface]:
         width, height = self.camera.size

@@ -38,7 +38,7 @@ from game.ui.screen import Screen
 from game.ui.sharpness import Sharpness
 from game.ui.shell import Shell
 from game.ui.transport import Transport
-from game.ui.viewport import Painting, Viewport
+from game.ui.viewport import Viewport
 from game.ui.widgets.panel import Panel
 from game.ui.widgets.root import UiRoot
 from game.ui.widgets.theme import Theme
@@ -110,25 +110,19 @@ class Window:
         start = time.perf_counter()
         if moving or touched or self._stale:
             with self.shell.pausing_if_memory_runs_out():
-                self._begin_painting().finish()
+                self._draw()
             self._show()
         return {"ticks": ticks, "drawing": time.perf_counter() - start}
 
     def _draw_and_tick(self, elapsed: float) -> dict[str, float]:
         self._refresh_if_due(elapsed)
         parts = {"ticks": 0.0, "drawing": 0.0}
+
+        def simulate() -> None:
+            parts["ticks"] = self._tick(elapsed)
+
         with self.shell.pausing_if_memory_runs_out():
-            start, painting = time.perf_counter(), self._begin_painting()
-            beginning = time.perf_counter() - start
-
-            def simulate() -> Callable[[], None]:
-                draw_instruments = painting.read_instruments()
-                parts["ticks"] = self._tick(elapsed)
-                return draw_instruments
-
-            seconds, draw_instruments = self._pipeline.overlap(painting.world, simulate)
-            parts["drawing"] = beginning + seconds
-            draw_instruments()
+            parts["drawing"] = self._pipeline.overlap(self._draw, simulate)
         self._show()
         self._stale = True  # the run is ahead of the picture, and may have paused itself
         return parts
@@ -238,10 +232,10 @@ class Window:
             *(shell.dialog.panels(theme, window) if shell.dialog else ()),
         ]
 
-    def _begin_painting(self) -> Painting:
+    def _draw(self) -> None:
         viewport, sharpness = self.viewport, self._sharpness
         viewport.renderer.thrifty = sharpness.thrifty
-        return viewport.begin(self.screen.surface, self.transport.alpha, coarse=sharpness.coarse)
+        viewport.draw(self.screen.surface, self.transport.alpha, coarse=sharpness.coarse)
 
     def _show(self) -> None:
         surface, viewport = self.screen.surface, self.viewport

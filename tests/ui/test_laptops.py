@@ -198,11 +198,11 @@ def test_panels_that_are_not_drawn_again_look_as_if_they_were(play, keys):
     player.wait(0.3)
     window, shown = player.window, player.screen.surface
     for _ in range(3):  # each would darken a veil once more, were it laid on the old one
-        window._begin_painting().finish()
+        window._draw()
         window._show()
     before = pygame.image.tobytes(shown, "RGB")
     shown.fill("red")
     window.root.invalidate()
-    window._begin_painting().finish()
+    window._draw()
     window._show()
     assert pygame.image.tobytes(shown, "RGB") == before

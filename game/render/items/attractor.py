@@ -9,6 +9,7 @@ import pygame
 
 from game.engine.frame import Frame
 from game.render import draw
+from game.render.commands import submit
 from game.render.context import DrawContext
 from game.render.palette import BLACK, Rgb, faded, mix
 from game.render.registry import Layer, drawing
@@ -39,7 +40,8 @@ def draw_attractors(context: DrawContext, frame: Frame, attractors: Sequence[Att
             _draw_ripples(context, center, radius, cycles, attractor.strength > 0, color)
         if radius <= _RADII[1]:
             globe = _globe(round(radius), color)
-            context.surface.blit(globe, globe.get_rect(center=(round(center[0]), round(center[1]))))
+            place = globe.get_rect(center=(round(center[0]), round(center[1])))
+            submit(context.surface.blit, globe, place)
         else:
             draw.disc(context.surface, center, radius, mix(color, BLACK, 0.35))
             draw.ring(context.surface, center, radius, color, 2 * context.scale)

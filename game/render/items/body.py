@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from game.components import Floats
 from game.engine.frame import Departed, Frame
 from game.render import draw
+from game.render.commands import submit
 from game.render.context import DrawContext
 from game.render.items.wall import WIDTH
 from game.render.palette import BLACK, WHITE, Palette, Rgb, faded, mix, packed, rgb
@@ -156,7 +157,7 @@ def draw_bodies(context: DrawContext, frame: Frame, bodies: Sequence[Body]) -> N
         solids["x"], solids["y"] = origin.real, origin.imag
         solids["cos"], solids["sin"] = turn.real / abs(turn), turn.imag / abs(turn)
         solids["pitch"] *= context.camera.scale
-        fill_solids(surface, solids[present[outlines.solid_owners]], edges)
+        submit(fill_solids, surface, solids[present[outlines.solid_owners]], edges)
         rim = faded(WHITE, 0.42) if context.palette.dark else faded(BLACK, 0.55)
         draw.segments(surface, edges[: solids["stop"][-1]], rim, 1.4 * scale)
 

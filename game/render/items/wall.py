@@ -9,9 +9,10 @@ import numpy as np
 
 from game.engine.frame import Frame, WallPose
 from game.render import draw
+from game.render.commands import submit
 from game.render.context import DrawContext
 from game.render.palette import Palette, Rgb, faded, rgb
-from game.render.pixels import pixels_of
+from game.render.pixels import raster_of
 from game.render.registry import Layer, barrier, drawing
 from game.render.stencil import Floats, Stencil, cut_segments
 from game.scene.items import Wall
@@ -83,18 +84,17 @@ class _Batch:
     def draw(self, context: DrawContext, opacity: float) -> None:
         if not self.walls:
             return
-        with pixels_of(context.surface) as pixels:
-            view = context.camera, context.scale, len(pixels.data), pixels[1:]
-            if self._cut_for != view:
-                self._cut_for = view
-                ends = context.camera.to_pixels(self.segments).reshape(-1, 4)
-                finishes = self._owners[:, 1]
-                self._stencils = {
-                    finish: cut_segments(pixels, ends[finishes == finish], WIDTH * context.scale)
-                    for finish in np.unique(finishes).tolist()
-                }
-            for finish, stencil in self._stencils.items():
-                stencil.paint(pixels, faded(_color(context.palette, finish), opacity))
+        raster = raster_of(context.surface)
+        if self._cut_for != (view := (context.camera, context.scale, raster)):
+            self._cut_for = view
+            ends = context.camera.to_pixels(self.segments).reshape(-1, 4)
+            finishes = self._owners[:, 1]
+            self._stencils = {
+                finish: cut_segments(raster, ends[finishes == finish], WIDTH * context.scale)
+                for finish in np.unique(finishes).tolist()
+            }
+        for finish, stencil in self._stencils.items():
+            submit(stencil.paint, context.surface, faded(_color(context.palette, finish), opacity))
 
 
 class _WallCache:

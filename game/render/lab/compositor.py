@@ -8,11 +8,10 @@ import pygame
 from game.engine.frame import Frame
 from game.engine.probes import ProbeReading
 from game.lab.instruments import Instruments
-from game.lab.laws.law import Guide
-from game.lab.plots import Plot
 from game.lab.rotating_frame import RotatingFrame
 from game.lab.shading import Shading
 from game.render.camera import Camera
+from game.render.commands import submit
 from game.render.lab.body import draw_body
 from game.render.lab.flights import draw_flights
 from game.render.lab.guides import draw_guides
@@ -35,13 +34,6 @@ class LabLayout(NamedTuple):
     ground: pygame.Rect
     arm: pygame.Rect | None
     plots: pygame.Rect | None
-
-
-class Readings(NamedTuple):
-    """What takes longer to work out than to draw."""
-
-    guides: list[Guide]
-    plots: list[Plot]
 
 
 class Compositor:
@@ -69,12 +61,6 @@ class Compositor:
         self._shading = self._lab.shading()
         return self._coloring()
 
-    def read(self, frame: Frame) -> Readings:
-        """The run must not have gone on since `frame` was taken."""
-        if self._lab.law:
-            self._lab.law.read_with(frame.of(ProbeReading))
-        return Readings(self._lab.guides(), self._lab.plots() if self._lab.is_plotting else [])
-
     def draw(
         self,
         surface: pygame.Surface,
@@ -83,11 +69,14 @@ class Compositor:
         alpha: float,
         palette: Palette,
         scale: float,
-        readings: Readings | None = None,
     ) -> None:
-        """The world has been drawn in the ground's part of `surface`, with `camera`."""
-        guides, plots = readings or self.read(frame)
+        """The world has been drawn in the ground's part of `surface`, with `camera`.
+
+        The run must not have gone on since `frame` was taken.
+        """
         lab, parts = self._lab, self.layout(surface.get_rect(), scale)
+        if lab.law:
+            lab.law.read_with(frame.of(ProbeReading))
         crowded = frame.alive > _CROWD
         ground = LabView(surface.subsurface(parts.ground), camera, palette, scale, crowded)
         bar_width, bar_height = (side * scale for side in _SCALE_BAR)
@@ -97,7 +86,7 @@ class Compositor:
         self._caption_ground(ground, beside_arm=parts.arm is not None)
         if lab.ruler.measure:
             draw_ruler(ground, lab.ruler.measure)
-        draw_guides(ground, guides)
+        draw_guides(ground, lab.guides())
         draw_flights(ground, frame, lab, alpha)
         if lab.body:
             draw_body(ground, frame, lab.body, alpha, lab.switches.arrows)
@@ -111,7 +100,7 @@ class Compositor:
             self._draw_arm(view, frame, arm, alpha)
         if parts.plots:
             colors = flight_colors(lab.tracker.followed, lab.tracker.pinned, palette)
-            draw_plots(surface.subsurface(parts.plots), plots, colors, palette, scale)
+            draw_plots(surface.subsurface(parts.plots), lab.plots(), colors, palette, scale)
 
     def _coloring(self) -> Coloring | None:
         shading = self._shading
@@ -144,7 +133,8 @@ class Compositor:
         _title(view, "From the turning arm")
         draw_flights(view, frame, self._lab, alpha, arm)
         view.draw_labels()
-        view.surface.fill(view.palette.border, (0, 0, max(view.scale, 1), view.camera.size[1]))
+        divider = 0, 0, max(view.scale, 1), view.camera.size[1]
+        submit(view.surface.fill, view.palette.border, divider)
 
 
 def _title(view: LabView, words: str) -> None:

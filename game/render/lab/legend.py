@@ -6,6 +6,7 @@ import pygame
 
 from game.lab.shading import Shading
 from game.render import draw, text
+from game.render.commands import submit
 from game.render.lab.view import LabView
 from game.render.palette import Palette, faded
 
@@ -49,7 +50,7 @@ def _ramp(palette: Palette, width: int, height: int) -> pygame.Surface:
 def _draw_ramp(view: LabView, shading: Shading, left: float, top: float) -> None:
     surface, palette, scale = view.surface, view.palette, view.scale
     width, height = round(_WIDTH * scale), round(10 * scale)
-    surface.blit(_ramp(palette, width, height), (left, top))
+    submit(surface.blit, _ramp(palette, width, height), (left, top))
     for share, anchor in ((0, "topleft"), (0.5, "midtop"), (1, "topright")):
         at = left + share * width, top + height + 2 * scale
         beyond = share == 1 and shading.values.max(initial=0) > shading.high * (1 + 1e-6)

@@ -9,6 +9,7 @@ import pygame
 from game.components import Floats
 from game.lab.plots import Curve, Plot
 from game.render import draw, text
+from game.render.commands import submit
 from game.render.lab.axes import Axis, axis_over
 from game.render.lab.view import Colors, color_of
 from game.render.palette import Palette, Rgb, faded
@@ -23,14 +24,14 @@ def draw_plots(
 ) -> None:
     """Fills `surface`."""
     if not plots:
-        surface.fill(palette.panel)
+        submit(surface.fill, palette.panel)
     width, height = surface.get_size()
     for at, plot in enumerate(plots):
         left, right = width * at // len(plots), width * (at + 1) // len(plots)
         cell = surface.subsurface(left, 0, right - left, height)
         shades = [_shade(curve, colors, palette) for curve in plot.curves]
         _draw_plot(cell, plot, shades, palette, scale)
-    surface.fill(palette.border, (0, 0, width, 1))
+    submit(surface.fill, palette.border, (0, 0, width, 1))
 
 
 def _shade(curve: Curve, colors: Colors, palette: Palette) -> Rgb:
@@ -47,13 +48,13 @@ def _draw_plot(
     width, height = surface.get_size()
     area = _plotted_area((width, height), scale)
     if area.width < 20 or area.height < 20:
-        surface.fill(palette.panel)
+        submit(surface.fill, palette.panel)
         return
     across, up = _axes(plot, area, scale)
     widest = max(text.measure(figure, _FIGURE * scale)[0] for _, figure in up.ticks())
     shift = min(max(round(widest + 8 * scale) - area.left, 0), area.width // 2)
     area.update(area.left + shift, area.top, area.width - shift, area.height)
-    surface.blit(_grid((width, height), across, up, palette, scale))
+    submit(surface.blit, _grid((width, height), across, up, palette, scale))
     text.write(surface, plot.title, (8 * scale, 5 * scale), palette.text, _TITLE * scale)
     foot, small = height - 3 * scale, 11 * scale
     corner = area.right, foot
@@ -110,7 +111,7 @@ def _grid(
 ) -> pygame.Surface:
     """Kept, since axes seldom move and cost more to draw than the curves."""
     surface, area = pygame.Surface(cell, depth=32), _plotted_area(cell, scale)
-    surface.fill(palette.panel)
+    submit(surface.fill, palette.panel)
     size, faint = _FIGURE * scale, faded(palette.grid, 0.16)
     for value, figure in across.ticks():
         x = int(across.place(value, area.left, area.right)) + 0.5

@@ -13,7 +13,7 @@ from game.render.camera import Camera
 from game.render.context import DrawContext
 from game.render.liquid import barriers, bubbles, field, painting, shading
 from game.render.palette import DARK, Rgb
-from game.render.pixels import Pixels, new_surface, pixels_of
+from game.render.pixels import Raster, new_surface, pixels_of
 from game.render.stencil import cut_segments
 from game.render.water import read_only
 from game.scene.liquid_limits import spacing_of
@@ -69,7 +69,7 @@ class _Lattice:
     def wall_cover(self, ends: Floats) -> NDArray[np.uint8]:
         """For each node, row after row. A wall is just so thick that no air passes it."""
         rows, columns = self.shape
-        grid = Pixels(self.tones.reshape(-1), columns, 0, 0, columns, rows)
+        grid = Raster(columns, 0, 0, columns, rows)
         return cut_segments(grid, ends + 0.5, 1.1).dense(rows * columns)
 
     def tiles(self, ends: Floats, radius: float) -> barriers.Tiles:

@@ -1,7 +1,5 @@
 """Connects the instruments to the window."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import pygame
@@ -52,12 +50,10 @@ class LabPanel:
         self._parts = self._compositor.layout(area, self._host.scale)
         return self._parts.ground
 
-    def read(self, surface: pygame.Surface, frame: Frame, alpha: float) -> Callable[[], None]:
-        """Touches no pixel, so the world may be painted meanwhile. Returns the drawing to do."""
-        host, compositor = self._host, self._compositor
+    def draw(self, surface: pygame.Surface, frame: Frame, alpha: float) -> None:
+        host = self._host
         self._lab.refresh()
-        view = host.camera, alpha, host.palette, host.scale
-        return partial(compositor.draw, surface, frame, *view, compositor.read(frame))
+        self._compositor.draw(surface, frame, host.camera, alpha, host.palette, host.scale)
 
     def selected(self, names: tuple[str, ...]) -> None:
         """While a body or a drain is plotted, picking another plots that one."""

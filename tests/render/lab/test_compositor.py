@@ -88,6 +88,6 @@ def test_a_law_takes_the_probes_from_the_frame_and_shows_the_same(monkeypatch):
     rig = Rig(load_scene("lesson-pressure"))
     rig.sim.step(3)
     expected = Instruments(rig.sim, lambda _: iter(())).guides()
-    frame = take_frame(rig.sim)
     monkeypatch.delattr(queries, "probes")
-    assert Compositor(rig.lab).read(frame).guides == expected != []
+    drawn(rig)
+    assert rig.lab.guides() == expected != []
