@@ -175,6 +175,12 @@ def _corner(sprite: Any, pixels: Pixels) -> int:
     return line * pixels.pitch + _whole(sprite[X], pixels.left, pixels.right)
 
 
+@inline
+def _is_ours(line: int, bands: int) -> bool:
+    """`bands` has a bit for each, and repeats after the last."""
+    return bool(bands >> (line // _BAND & 63) & 1)
+
+
 @kernel
 def paint(
     pixels: Pixels, sprites: NDArray[float32], glare: Glare, tail_fade: float, part: int, parts: int
@@ -183,35 +189,37 @@ def paint(
 
     `tail_fade` is how much fainter, and narrower, a tail's tip is.
     """
-    zero, half = float32(0), float32(0.5)
-    glinting = (
-        float32(1) if glare.brightens else half
-    )  # the share that a channel takes at the glint
+    zero, half, middle = float32(0), float32(0.5), float32((LANES - 1) / 2)
+    glinting = float32(1) if glare.brightens else half  # a channel's share at the glint
+    ours = 0
+    for band in range(part, 64, parts):
+        ours |= 1 << band
     for index in range(len(sprites) if pixels.right - pixels.left >= LANES else 0):
         sprite = sprites[index]
         x, y, color, brush = sprite[X], sprite[Y], int32(sprite[COLOR]), _brush(sprite, tail_fade)
         tail_x, tail_y, reach = brush.tail_x, brush.tail_y, brush.reach
         first = _whole(y + min(tail_y, zero) - reach, pixels.top, pixels.bottom)
         last = _whole(y + max(tail_y, zero) + reach, pixels.top, pixels.bottom)
-        band = np.uint32(first // _BAND)
-        if band == last // _BAND and band % np.uint32(parts) != part:
+        if first // _BAND == last // _BAND and not _is_ours(first, ours):
             continue
         red, green = _channel(color, plain(16), glare), _channel(color, plain(8), glare)
         inks = red, green, _channel(color, plain(0), glare)
-        # Each line is visited only where it crosses the strip that holds the drop and its tail.
-        west, east = min(tail_x, zero) - reach, max(tail_x, zero) + reach
-        slope = tail_x / tail_y if abs(tail_y) > half else zero
-        wide = reach * np.sqrt(float32(1) + slope * slope) if abs(tail_y) > half else east - west
         ahead = _corner(sprites[min(index + _AHEAD, len(sprites) - 1)], pixels)
-        for line in range(first, last):
-            if parts > 1 and np.uint32(line // _BAND) % np.uint32(parts) != part:
-                continue
-            prefetch(pixels.data, ahead + (line - first) * pixels.pitch)
-            down = float32(line) + half - y
-            start = _whole(x + max(down * slope - wide, west), pixels.left, pixels.right)
-            stop = _whole(x + min(down * slope + wide, east), pixels.left, pixels.right)
-            while start < stop:
-                column = min(start, pixels.right - LANES)
-                place = float32(int32(column)) + half - x, down, int32(start - column)
-                _stamp(pixels.data, line * pixels.pitch + column, (place, brush, inks, glinting))
-                start += LANES
+        start = _whole(x + min(tail_x, zero) - reach, pixels.left, pixels.right)
+        stop = _whole(x + max(tail_x, zero) + reach, pixels.left, pixels.right)
+        # Each strip of columns is visited only where it crosses the drop and its tail.
+        slope = tail_y / tail_x if abs(tail_x) > half else zero
+        spread = reach * np.sqrt(float32(1) + slope * slope) + abs(slope) * middle
+        spread = spread if abs(tail_x) > half else float32(last - first)
+        while start < stop:
+            column = min(start, pixels.right - LANES)
+            across, skipped = float32(int32(column)) + half - x, int32(start - column)
+            level = y + (across + middle) * slope
+            top, bottom = _whole(level - spread, first, last), _whole(level + spread, first, last)
+            for line in range(top, bottom):
+                if _is_ours(line, ours):
+                    prefetch(pixels.data, ahead + (line - first) * pixels.pitch)
+                    place = across, float32(line) + half - y, skipped
+                    at = line * pixels.pitch + column
+                    _stamp(pixels.data, at, (place, brush, inks, glinting))
+            start += LANES

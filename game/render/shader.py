@@ -16,6 +16,7 @@ from game.render.pixels import OPAQUE
 LANES = 8
 _FLOATS, _INTS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)
 _BYTES = ir.VectorType(ir.IntType(8), LANES)
+_FUSED = ("contract",)  # multiply and add at once: unlike a run, a picture need not keep its bits
 _SHIFTS = (16, 8, 0)  # of red, green and blue
 
 
@@ -25,9 +26,9 @@ class Lanes:
     def __init__(self, builder: Any, value: Any) -> None:
         self._builder, self.value = builder, value
 
-    def _with(self, operation: Callable[..., Any], other: "Lanes | float") -> Self:
+    def _with(self, operation: Callable[..., Any], other: "Lanes | float", **options: Any) -> Self:
         value = other.value if isinstance(other, Lanes) else _FLOATS([float(other)] * LANES)
-        return type(self)(self._builder, operation(self.value, value))
+        return type(self)(self._builder, operation(self.value, value, **options))
 
     def _chosen(self, comparison: str, other: "Lanes | float") -> Self:
         build = self._builder
@@ -36,16 +37,16 @@ class Lanes:
         )
 
     def __add__(self, other: "Lanes | float") -> Self:
-        return self._with(self._builder.fadd, other)
+        return self._with(self._builder.fadd, other, flags=_FUSED)
 
     def __sub__(self, other: "Lanes | float") -> Self:
-        return self._with(self._builder.fsub, other)
+        return self._with(self._builder.fsub, other, flags=_FUSED)
 
     def __rsub__(self, other: float) -> Self:
-        return self._with(lambda a, b: self._builder.fsub(b, a), other)
+        return self._with(lambda a, b: self._builder.fsub(b, a, flags=_FUSED), other)
 
     def __mul__(self, other: "Lanes | float") -> Self:
-        return self._with(self._builder.fmul, other)
+        return self._with(self._builder.fmul, other, flags=_FUSED)
 
     def at_least(self, other: "Lanes | float") -> Self:
         return self._chosen(">", other)
