@@ -1,7 +1,7 @@
 """The walls near a droplet, which hide nodes from it and mirror it. Lengths are in nodes."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,10 @@ from game.numerics.jit import inline, kernel, routine
 from game.render.shader import Lanes, lanewise
 
 MOST_NEARBY = 24  # walls that one droplet takes account of
+# A nearby wall: its ends anticlockwise, and their cross product; its nearest point, that point's
+# distance squared, and whether it is on the face.
+_AX, _AY, _BX, _BY, _TURN, _FOOT_X, _FOOT_Y, SQUARED, _FACE = range(9)
+FIELDS = 9
 
 
 class Tiles(NamedTuple):
@@ -55,7 +59,7 @@ def list_walls(tiles: Tiles, radius: float) -> int:
 
 @routine
 def find_nearby(tiles: Tiles, entry: int, x: float, y: float, radius: float, near: Floats) -> int:
-    """Fill `near` with the walls in reach, nearest first: both ends, then the foot, from (x, y)."""
+    """Fill `near` with the walls in reach, nearest first, and measured from (x, y)."""
     count = 0
     while entry >= 0:
         wall, entry = tiles.entries[entry, 0], tiles.entries[entry, 1]
@@ -64,15 +68,16 @@ def find_nearby(tiles: Tiles, entry: int, x: float, y: float, radius: float, nea
         if squared >= radius * radius:
             continue
         at = count
-        while at > 0 and near[at - 1, 6] > squared:
-            for field in range(8):
+        while at > 0 and near[at - 1, SQUARED] > squared:
+            for field in range(FIELDS):
                 near[at, field] = near[at - 1, field]
             at -= 1
-        count = min(count + 1, MOST_NEARBY)
-        for end in range(2):
-            near[at, 2 * end] = tiles.ends[wall, 2 * end] - x
-            near[at, 2 * end + 1] = tiles.ends[wall, 2 * end + 1] - y
-        near[at, 4], near[at, 5], near[at, 6], near[at, 7] = dx, dy, squared, face
+        count, own, ends = min(count + 1, MOST_NEARBY), near[at], tiles.ends[wall]
+        ax, ay, bx, by = ends[0] - x, ends[1] - y, ends[2] - x, ends[3] - y
+        turn = ax * by - ay * bx
+        own[_AX], own[_AY], own[_BX], own[_BY] = (ax, ay, bx, by) if turn > 0 else (bx, by, ax, ay)
+        own[_TURN] = abs(turn) if turn else math.inf  # seen edge on, it casts no shadow
+        own[_FOOT_X], own[_FOOT_Y], own[SQUARED], own[_FACE] = dx, dy, squared, face
     return count
 
 
@@ -84,8 +89,8 @@ def mirrors(near: Floats, count: int, far: float) -> tuple[float, float, float, 
     """
     first_x = first_y = second_x = second_y = far
     for at in range(count):
-        x, y = 2 * near[at, 4], 2 * near[at, 5]
-        if not near[at, 7]:
+        x, y = 2 * near[at, _FOOT_X], 2 * near[at, _FOOT_Y]
+        if not near[at, _FACE]:
             continue
         if first_x == far:
             first_x, first_y = x, y
@@ -95,28 +100,15 @@ def mirrors(near: Floats, count: int, far: float) -> tuple[float, float, float, 
     return first_x, first_y, second_x, second_y
 
 
-@inline
-def _where_positive(low: float, high: float, slope: float, offset: float) -> tuple[float, float]:
-    """The part of low <= x <= high in which slope · x + offset is not negative."""
-    if slope == 0:
-        return (low, high) if offset >= 0 else (math.inf, high)
-    return (max(low, -offset / slope), high) if slope > 0 else (low, min(high, -offset / slope))
-
-
-@inline
-def _shadow(near: Floats, at: int, y: float) -> tuple[float, float]:
-    """The stretch of a row that a wall hides from the droplet: between its ends, and beyond it."""
-    ax, ay, bx, by = near[at, 0], near[at, 1], near[at, 2], near[at, 3]
-    turn = ax * by - ay * bx
-    way = math.copysign(1.0, turn)
-    low, high = _where_positive(-math.inf if turn else math.inf, math.inf, -way * ay, way * ax * y)
-    low, high = _where_positive(low, high, way * by, -way * bx * y)
-    return _where_positive(low, high, way * (by - ay), way * (ax - bx) * y - abs(turn))
-
-
 @lanewise
-def _hide(lane: Lanes, old: Lanes, first: Lanes, last: Lanes) -> Lanes:
-    return old * (first - lane).at_least(lane - last).saturated()
+def _hide(lane: Lanes, old: Lanes, x: Lanes, y: Lanes, ends: Any, turn: Lanes) -> Lanes:
+    """A wall's shadow lies between the rays to its ends, and beyond it: three cross products."""
+    (ax, ay, bx, by), across = ends, lane - x
+    # One form for both, so that two walls agree to the bit about the ray to their joint.
+    past_a, past_b = ax * y - ay * across, bx * y - by * across
+    shadow = past_a.at_most(past_b * -1).at_most(past_a - past_b - turn)
+    seen: Lanes = (shadow * -1e30).saturated()
+    return old * seen
 
 
 @inline
@@ -125,5 +117,5 @@ def hide_shadows(
 ) -> None:
     """Clear the nodes that the droplet cannot see. `x` is its place along the strip."""
     for at in range(count):
-        low, high = _shadow(near, at, dy)
-        _hide(weights, 0, (np.ceil(low + x), np.floor(high + x)))
+        wall = near[np.uint32(at)]
+        _hide(weights, 0, (x, dy, (wall[_AX], wall[_AY], wall[_BX], wall[_BY]), wall[_TURN]))

@@ -46,21 +46,21 @@ def _pale(whole: Any) -> int:
 
 
 @inline
-def _add_wet_end(run: Any, node: Nodes) -> None:
+def _add_wet_end(run: Any, row: Nodes, i: int) -> None:
     run.wet += 1
     for channel in range(3):
-        run.rgb[channel] += node[RED + channel] / node[DENSITY]
+        run.rgb[channel] += row[RED + channel, i] / row[DENSITY, i]
 
 
 @inline
 def _list_runs(nodes: Nodes, spans: Indices, walls: Any, j: int, runs: Any, count: int) -> int:
     """Add a row's runs. `walls` covers each of its nodes from 0 to 255."""
-    rows, columns, _ = nodes.shape
+    rows, _, columns = nodes.shape
     start, first_wet, last_wet = 0, spans[j, 0], spans[j, 1] - 1
     for i in range(columns + 1):
         at = np.uint32(i)
         is_end = i == columns or walls[at] > 127
-        if not (is_end or (first_wet <= i <= last_wet and nodes[j, at, DENSITY] > SURFACE)):
+        if not (is_end or (first_wet <= i <= last_wet and nodes[j, DENSITY, at] > SURFACE)):
             continue
         if i > start:
             run, is_open = runs[count], start == 0 or i == columns or j == 0 or j == rows - 1
@@ -69,7 +69,7 @@ def _list_runs(nodes: Nodes, spans: Indices, walls: Any, j: int, runs: Any, coun
             run.rgb[0] = run.rgb[1] = run.rgb[2] = 0
             for end in (start - 1, i):
                 if not is_open and walls[end] <= 127:
-                    _add_wet_end(run, nodes[j, end])
+                    _add_wet_end(run, nodes[j], end)
             count += 1
         start = i + 1
     return count
@@ -92,7 +92,7 @@ def find_bubbles(
     above = first = count = _OUTSIDE + 1
     for j in range(len(nodes)):
         above, first = first, count
-        count = _list_runs(nodes, spans, walls[j * nodes.shape[1] :], j, runs, count)
+        count = _list_runs(nodes, spans, walls[j * nodes.shape[2] :], j, runs, count)
         here = first
         while above < first and here < count:
             if runs[above].start < runs[here].stop and runs[here].start < runs[above].stop:

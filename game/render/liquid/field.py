@@ -16,19 +16,19 @@ from game.numerics.intrinsics import on_stack
 from game.numerics.jit import inline, kernel
 from game.numerics.rng import uniform
 from game.numerics.sorting import counting_sort
-from game.render.liquid.barriers import Tiles, find_nearby, hide_shadows, mirrors
+from game.render.liquid.barriers import SQUARED, Tiles, find_nearby, hide_shadows, mirrors
 from game.render.shader import LANES, Lanes, lanewise
 
 # Each but the first is weighted by the density. Velocities are in units of `Brush.brisk`.
 DENSITY, RED, GREEN, BLUE, VX, VY, SPEED_SQUARED, GLINT = range(8)
-CHANNELS = LANES  # so that a node is one vector
+CHANNELS = 8
 SURFACE = 0.46  # the density at the water's edge
 MOST_STRETCH = 2.0  # of a fast droplet along its path
 _BAND = 32  # rows of nodes that one thread takes at a time
 _BLOCK = 32  # nodes each way, in a square that fits the first cache
 STRIP = LANES  # columns of nodes that are stamped at a time
 
-Nodes = NDArray[np.float32]  # [row, column, channel]
+Nodes = NDArray[np.float32]  # [row, channel, column], so that a strip of a channel is one vector
 Indices = NDArray[np.int32]
 Order = NDArray[np.uint32]
 
@@ -41,13 +41,6 @@ class Brush(NamedTuple):
     brisk: float  # m/s at which a droplet is stretched most
 
 
-class _Ink(NamedTuple):
-    """What a droplet adds to each channel: over its whole kernel, and over the kernel's cube."""
-
-    soft: NDArray[np.float32]
-    sharp: NDArray[np.float32]
-
-
 @inline
 def _place(drops: Columns, row: int, brush: Brush) -> tuple[float, float]:
     a, b, c, d, e, f = brush.matrix
@@ -58,7 +51,7 @@ def _place(drops: Columns, row: int, brush: Brush) -> tuple[float, float]:
 
 @inline
 def _in_view(nodes: Nodes, x: float, y: float) -> bool:
-    return bool(0 <= x < nodes.shape[1] - STRIP - 1 and 0 <= y < nodes.shape[0] - 1)
+    return bool(0 <= x < nodes.shape[2] - 1 and 0 <= y < nodes.shape[0] - 1)
 
 
 @inline
@@ -66,8 +59,8 @@ def _density_at(nodes: Nodes, x: float, y: float) -> float:
     if not _in_view(nodes, x, y):
         return 0.0
     i, j = int(x), int(y)
-    above = max(nodes[j, i, DENSITY], nodes[j, i + 1, DENSITY])
-    return float(max(above, max(nodes[j + 1, i, DENSITY], nodes[j + 1, i + 1, DENSITY])))
+    above = max(nodes[j, DENSITY, i], nodes[j, DENSITY, i + 1])
+    return float(max(above, max(nodes[j + 1, DENSITY, i], nodes[j + 1, DENSITY, i + 1])))
 
 
 @kernel
@@ -99,7 +92,7 @@ def _sort(drops: Columns, brush: Brush, size: tuple[int, int], work: Order, stop
 
 def in_reach(drops: Columns, brush: Brush, nodes: Nodes) -> Order:
     """The droplets that may touch a node, block by block, since the nodes do not fit the cache."""
-    rows, columns = len(nodes), nodes.shape[1] - STRIP
+    rows, columns = len(nodes), nodes.shape[2]
     work = np.empty((2, len(drops.x)), np.uint32)
     stops = np.empty((rows // _BLOCK + 1) * (columns // _BLOCK + 1) + 1, np.uint32)
     return work[1, : _sort(drops, brush, (rows, columns), work, stops)]
@@ -111,16 +104,16 @@ def _ours(row: int, part: int, parts: int) -> bool:
 
 
 @inline
-def _ink(drops: Columns, row: int, colors: Floats, brush: Brush, ink: _Ink) -> float:
+def _ink(drops: Columns, row: int, colors: Floats, brush: Brush, ink: Nodes) -> float:
     """Note what a droplet adds at its middle. Returns its speed, from 0 to 1."""
     vx, vy = drops.vx[row] / brush.brisk, drops.vy[row] / brush.brisk
     squared, color, weight = vx * vx + vy * vy, colors[drops.pool[row]], brush.weight
-    pace, soft = min(math.sqrt(squared), 1.0), ink.soft
-    soft[DENSITY], soft[RED] = weight, weight * color[0]
-    soft[GREEN], soft[BLUE] = weight * color[1], weight * color[2]
-    soft[VX], soft[VY], soft[SPEED_SQUARED] = weight * vx, weight * vy, weight * squared
+    pace = min(math.sqrt(squared), 1.0)
+    ink[DENSITY], ink[RED] = weight, weight * color[0]
+    ink[GREEN], ink[BLUE] = weight * color[1], weight * color[2]
+    ink[VX], ink[VY], ink[SPEED_SQUARED] = weight * vx, weight * vy, weight * squared
     # Each has a grain of its own, so glints travel with the water.
-    ink.sharp[GLINT] = weight * (2 * uniform(np.uint64(0), drops.id[row]) - 1) * pace
+    ink[GLINT] = weight * (2 * uniform(np.uint64(0), drops.id[row]) - 1) * pace
     return pace
 
 
@@ -131,8 +124,10 @@ def _bump(dx: Lanes, rest: Lanes, inverse: Lanes) -> Lanes:
 
 
 @lanewise
-def _set_bump(lane: Lanes, old: Lanes, x: Lanes, rest: Lanes, inverse: Lanes) -> Lanes:
-    return _bump(lane - x, rest, inverse)
+def _set_bump(
+    lane: Lanes, old: Lanes, x: Lanes, dy: Lanes, shear: Lanes, per_wide: Lanes, per_tall: Lanes
+) -> Lanes:
+    return _bump(lane - x - shear * dy, 1 - dy * dy * per_tall, per_wide)
 
 
 @lanewise
@@ -147,13 +142,13 @@ def _set_mirrored(
 
 
 @lanewise
-def _set_cube(lane: Lanes, old: Lanes, value: Lanes) -> Lanes:
-    return value * value * value
+def _add_soft(lane: Lanes, old: Lanes, weights: Lanes, ink: Lanes) -> Lanes:
+    return old + weights * ink
 
 
 @lanewise
-def _add_ink(lane: Lanes, node: Lanes, ink: Any, soft: Lanes, sharp: Lanes) -> Any:
-    return node + (ink.soft * soft + ink.sharp * sharp)
+def _add_sharp(lane: Lanes, old: Lanes, weights: Lanes, ink: Lanes) -> Lanes:
+    return old + weights * weights * weights * ink
 
 
 @inline
@@ -167,6 +162,17 @@ def _ellipse(drops: Columns, row: int, brush: Brush, stretch: float) -> tuple[fl
     return brush.radius / math.sqrt(tall), excess * x * y / tall, brush.radius * math.sqrt(tall)
 
 
+@inline
+def _rows_crossed(
+    first: float, wide: float, shear: float, tall: float, broad: float
+) -> tuple[float, float]:
+    """Bounds on an ellipse within the strip that starts at `first`, all from its middle."""
+    half = (STRIP - 1) / 2
+    slope, nearest = shear * (tall / broad) ** 2, max(abs(first + half) - half, 0.0) / broad
+    reach = abs(slope) * half + wide * tall / broad * math.sqrt(max(1 - nearest * nearest, 0.0))
+    return max(slope * (first + half) - reach, -tall), min(slope * (first + half) + reach, tall)
+
+
 @kernel
 def spread(
     drops: Columns,
@@ -175,21 +181,14 @@ def spread(
     brush: Brush,
     tiles: Tiles,
     nodes: Nodes,
-    flat: Nodes,
     spans: Indices,
     nearby: Floats,
     part: int,
     parts: int,
 ) -> None:
-    """Add the droplets to `nodes`, and widen each row's span. Threads take bands in turn.
-
-    `flat` is `nodes` with each row laid flat. Their last strip of columns takes what overruns.
-    """
-    ink, near = _Ink(on_stack(CHANNELS, np.float32), on_stack(CHANNELS, np.float32)), nearby[part]
-    for channel in range(CHANNELS):
-        ink.soft[channel] = ink.sharp[channel] = 0
-    soft, sharp = on_stack(STRIP, np.float32), on_stack(STRIP, np.float32)  # a strip's weights
-    rows, columns = len(nodes), nodes.shape[1] - STRIP
+    """Add the droplets to `nodes`, and widen each row's span. Threads take bands in turn."""
+    ink, weights, near = on_stack(CHANNELS, np.float32), on_stack(STRIP, np.float32), nearby[part]
+    rows, _, columns = nodes.shape
     radius, reach = brush.radius, brush.radius * MOST_STRETCH
     for row in order:
         x, y = _place(drops, row, brush)
@@ -200,25 +199,25 @@ def spread(
         entry = tiles.heads[int(y / tiles.size + 1), int(x / tiles.size + 1)]
         count = find_nearby(tiles, entry, x, y, radius * stretch, near) if entry >= 0 else 0
         if count:  # it stretches no further than to the nearest wall
-            stretch = max(math.sqrt(near[0, 6]) / radius, 1.0)
+            stretch = max(math.sqrt(near[0, SQUARED]) / radius, 1.0)
             count *= stretch == 1
         images = mirrors(near, count, 4 * radius)
         wide, shear, tall = _ellipse(drops, row, brush, stretch)
         per_wide, per_tall = 1 / (wide * wide), 1 / (tall * tall)
-        for j in range(max(math.ceil(y - tall), 0), min(math.floor(y + tall) + 1, rows)):
-            middle = x + shear * (j - y)
-            left = max(math.ceil(middle - wide), 0)
-            right = min(math.floor(middle + wide) + 1, columns)
-            if left >= right or not _ours(j, part, parts):
-                continue
-            spans[j, 0], spans[j, 1] = min(spans[j, 0], left), max(spans[j, 1], right)
-            rest, line = 1 - (j - y) * (j - y) * per_tall, flat[np.uint32(j)]
-            for i in range(left, right, STRIP):
-                _set_bump(soft, 0, (middle - i, rest, per_wide))
+        broad = math.sqrt(wide * wide + shear * shear * tall * tall)  # its half-width in all
+        left, right = max(math.ceil(x - broad), 0), min(math.floor(x + broad) + 1, columns)
+        for i in range(left - left % STRIP, right, STRIP):
+            low, high = _rows_crossed(i - x, wide, shear, tall, broad)
+            for j in range(max(math.ceil(y + low), 0), min(math.floor(y + high) + 1, rows)):
+                if not _ours(j, part, parts):
+                    continue
+                span, first, down = spans[np.uint32(j)], j * CHANNELS * columns + i, j - y
+                span[0], span[1] = min(span[0], i), max(span[1], i + STRIP)
+                _set_bump(weights, 0, (x - i, down, shear, per_wide, per_tall))
                 if count:
-                    hide_shadows(soft, x - i, j - y, near, count)
-                _set_cube(sharp, 0, (soft,))
+                    hide_shadows(weights, x - i, down, near, count)
+                _add_sharp(nodes, first + GLINT * columns, (weights, ink[GLINT]))
                 if count:
-                    _set_mirrored(soft, 0, (soft, x - i, j - y, images, per_wide))
-                for at in range(STRIP):
-                    _add_ink(line, (i + at) * CHANNELS, (ink, soft[at], sharp[at]))
+                    _set_mirrored(weights, 0, (weights, x - i, down, images, per_wide))
+                for channel in range(GLINT):
+                    _add_soft(nodes, first + channel * columns, (weights, ink[channel]))

@@ -46,7 +46,7 @@ def _style(context: DrawContext, step: int, murk: float) -> shading.LiquidStyle:
 
 
 def _aligned_zeros(shape: tuple[int, ...]) -> field.Nodes:
-    """It starts at a line of the cache, so that no node straddles two."""
+    """It starts at a line of the cache, so that no strip straddles two."""
     memory = np.zeros(math.prod(shape) + _LINE // 4, np.float32)
     start = -memory.ctypes.data % _LINE // 4
     return memory[start : start + math.prod(shape)].reshape(shape)
@@ -57,13 +57,13 @@ class _Lattice:
 
     def __init__(self, shape: tuple[int, int]) -> None:
         self.shape = shape
-        self.nodes = _aligned_zeros((*shape, field.CHANNELS))
+        self.nodes = _aligned_zeros((shape[0], field.CHANNELS, shape[1]))
         self.spans = np.tile(np.array([shape[1], 0], np.int32), (shape[0], 1))
         self.tones = np.zeros(shape, np.uint32)
         self.bubbles = np.zeros(shape, np.uint32)
         self.runs = np.empty(shape[0] * (shape[1] // 2 + 2), bubbles.RUN)
         self.depths = np.zeros((2, shape[1] + 2 * shading.BLUR), np.float32)
-        self.nearby = np.zeros((threads.MOST_THREADS, barriers.MOST_NEARBY + 1, 8))
+        self.nearby = np.zeros((threads.MOST_THREADS, barriers.MOST_NEARBY + 1, barriers.FIELDS))
         self._entries = np.zeros((1024, 2), np.int32)
 
     def wall_cover(self, ends: Floats) -> NDArray[np.uint8]:
@@ -103,7 +103,7 @@ class LiquidLayer:
         step = min(max(round(spacing * 1.1), 2), max(round(3 * context.scale), 2))
         step += coarse * (step // 2)
         wide, tall = context.surface.get_size()
-        shape = tall // step + 2, wide // step + 2 + field.STRIP
+        shape = tall // step + 2, math.ceil((wide // step + 2) / field.STRIP) * field.STRIP
         if self._lattice.shape != shape:
             self._lattice = _Lattice(shape)
         lattice, nodes, spans = self._lattice, self._lattice.nodes, self._lattice.spans
@@ -124,15 +124,14 @@ class LiquidLayer:
         drops = drops._replace(pool=read_only(ink.shades))
         covered = np.empty(len(drops.x), bool)
         largest = (_LARGEST_BUBBLE * height * camera.scale / step) ** 2
-        load = int(len(covered) * min(radius * radius, 100) / 2)
+        load = int(len(covered) * min(radius * radius, 100) / 8)
         setting = field.in_reach(drops, brush, nodes), np.array(ink.colors, float), brush, tiles
-        flat = nodes.reshape(len(nodes), -1)
         lines = np.empty((threads.available(), 3, shape[1] * step), np.uint32)
         tones, air, solid = lattice.tones, lattice.bubbles, lattice.wall_cover(tiles.ends)
         try:
-            threads.share(field.spread, load, drops, *setting, nodes, flat, spans, lattice.nearby)
+            threads.share(field.spread, load, drops, *setting, nodes, spans, lattice.nearby)
             field.cover(drops, brush, nodes, covered)
-            shading.shade(nodes, flat, spans, style, lattice.depths, tones)
+            shading.shade(nodes, spans, style, lattice.depths, tones)
             bubbles.find_bubbles(nodes, spans, solid, largest, lattice.runs, air)
             with pixels_of(context.surface) as pixels:
                 threads.share(painting.paint, load, pixels, nodes, spans, tones, air, style, lines)

@@ -10,7 +10,6 @@ from game.numerics.jit import inline, kernel
 from game.render.liquid.field import (
     CHANNELS,
     DENSITY,
-    STRIP,
     SURFACE,
     Indices,
     Nodes,
@@ -25,19 +24,19 @@ _THIN = 0.6  # and one past which the rim fades
 
 @inline
 def _level(nodes: Nodes, j: int, i: int) -> float:
-    return float(min(nodes[j, i, DENSITY], 1.0))
+    return float(min(nodes[j, DENSITY, i], 1.0))
 
 
 @inline
 def _tone_at(nodes: Nodes, tones: NDArray[np.uint32], j: int, i: int, otherwise: int) -> int:
-    return int(tones[j, i]) if nodes[j, i, DENSITY] > 1e-6 else otherwise
+    return int(tones[j, i]) if nodes[j, DENSITY, i] > 1e-6 else otherwise
 
 
 @inline
 def _is_inside(nodes: Nodes, j: int, i: int) -> bool:
     """Whether a node and the one below it lie well inside the water."""
     at = np.uint32(i)
-    return bool(min(nodes[j, at, DENSITY], nodes[j + 1, at, DENSITY]) > _INSIDE)
+    return bool(min(nodes[j, DENSITY, at], nodes[j + 1, DENSITY, at]) > _INSIDE)
 
 
 @inline
@@ -137,7 +136,7 @@ def paint(
     parts: int,
 ) -> None:
     """Paint the pixels between each four nodes. The node (0, 0) is at the pixel (0, 0)."""
-    rows, columns, _ = nodes.shape
+    rows, _, columns = nodes.shape
     step, inverse = style.step, 1 / style.step
     for j in range(part, rows - 1, parts):
         first = max(min(spans[j, 0], spans[j + 1, 0]) - 1, 0)
@@ -174,12 +173,18 @@ def paint(
             _paint_edge(pixels, style, j, i, corners, per_level, shine)
 
 
+@inline
+def _clear(line: NDArray[Any]) -> None:
+    for at in range(len(line)):
+        line[at] = 0
+
+
 @kernel
 def wipe(nodes: Nodes, spans: Indices, bubbles: NDArray[np.uint32]) -> None:
     """Leave the nodes and bubbles as zeros and the spans empty."""
     for j in range(len(spans)):
-        for i in range(spans[j, 0], min(spans[j, 1] + STRIP, nodes.shape[1])):
-            bubbles[j, i] = 0
-            for channel in range(CHANNELS):
-                nodes[j, i, channel] = 0.0
-        spans[j, 0], spans[j, 1] = nodes.shape[1], 0
+        start, stop = spans[j, 0], spans[j, 1]
+        _clear(bubbles[j, start:stop])
+        for channel in range(CHANNELS):
+            _clear(nodes[j, channel, start:stop])
+        spans[j, 0], spans[j, 1] = nodes.shape[2], 0

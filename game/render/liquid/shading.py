@@ -10,13 +10,11 @@ from game.numerics.intrinsics import plain
 from game.numerics.jit import inline, kernel
 from game.render.liquid.field import (
     BLUE,
-    CHANNELS,
     DENSITY,
     GLINT,
     GREEN,
     RED,
     SPEED_SQUARED,
-    STRIP,
     SURFACE,
     VX,
     VY,
@@ -48,10 +46,10 @@ def _tone(own: Any, deep: float, style: LiquidStyle, depth: Any, light: Any, foa
 
 
 @inline
-def _foam(line: Nodes, node: int, share: Any) -> Any:
+def _foam(line: Nodes, node: Any, share: Any) -> Any:
     """Water whitens where currents meet: by the velocity's variance, so never in a clean jet."""
-    vx, vy = line[node + VX] * share, line[node + VY] * share
-    excess = line[node + SPEED_SQUARED] * share - vx * vx - vy * vy - float32(_CLEAN)
+    vx, vy = line[VX, node] * share, line[VY, node] * share
+    excess = line[SPEED_SQUARED, node] * share - vx * vx - vy * vy - float32(_CLEAN)
     variance = max(excess, float32(0))
     return variance / (variance + float32(_FOAMING))
 
@@ -59,7 +57,7 @@ def _foam(line: Nodes, node: int, share: Any) -> Any:
 @inline
 def _run_end(line: Nodes, start: int, stop: int) -> int:
     end = start + 1
-    while end < stop and line[np.uint32(end), DENSITY] > 1e-6:
+    while end < stop and line[DENSITY, np.uint32(end)] > 1e-6:
         end += 1
     return end
 
@@ -83,31 +81,35 @@ def _blur_depths(above: Nodes, here: Nodes) -> None:
 
 @inline
 def _color_run(
-    line: Nodes, kept: float32, style: LiquidStyle, depths: Nodes, tones: NDArray[np.uint32]
+    line: Nodes,
+    start: int,
+    kept: float32,
+    style: LiquidStyle,
+    depths: Nodes,
+    tones: NDArray[np.uint32],
 ) -> None:
-    """Deepens a run of wet nodes, which `line` holds flat, by one row, and colours them."""
+    """Deepens a run of wet nodes by one row, and colours them."""
     one, froth = float32(1), float32(style.froth)
     for i in range(len(tones)):
-        node = i * CHANNELS
-        wet = min(line[node + DENSITY] * float32(1 / SURFACE), one)
+        node = np.uint64(start + i)
+        wet = min(line[DENSITY, node] * float32(1 / SURFACE), one)
         depth = (depths[i] * kept + one) * wet
         depths[i] = depth if wet > float32(0.5) else float32(0)
         depth /= depth + float32(style.murk)
-        share = one / line[node + DENSITY]
-        glint = line[node + GLINT] * share * froth
+        share = one / line[DENSITY, node]
+        glint = line[GLINT, node] * share * froth
         foam = _foam(line, node, share) * froth * (one + float32(3) * glint)
         foam = min(max(foam * (one - float32(0.8) * depth), float32(0)), float32(0.8))
         light = one + float32(0.2) * glint * min(float32(3) * depth, one)
-        red = _tone(line[node + RED] * share, style.deep[0], style, depth, light, foam)
-        green = _tone(line[node + GREEN] * share, style.deep[1], style, depth, light, foam)
-        blue = _tone(line[node + BLUE] * share, style.deep[2], style, depth, light, foam)
+        red = _tone(line[RED, node] * share, style.deep[0], style, depth, light, foam)
+        green = _tone(line[GREEN, node] * share, style.deep[1], style, depth, light, foam)
+        blue = _tone(line[BLUE, node] * share, style.deep[2], style, depth, light, foam)
         tones[i] = 1 << 24 | red << 16 | green << 8 | blue
 
 
 @kernel
 def shade(
     nodes: Nodes,
-    flat: Nodes,
     spans: Indices,
     style: LiquidStyle,
     depths: Nodes,
@@ -118,7 +120,7 @@ def shade(
     It leaks away in narrow water, so that a falling stream stays clear. `depths` is two rows, with
     a margin at each end.
     """
-    rows, columns, _ = nodes.shape
+    rows, _, columns = nodes.shape
     for i in range(depths.shape[1]):
         depths[0, i] = 0.0
     for j in range(rows):
@@ -127,13 +129,13 @@ def shade(
             here[i] = 0.0
         start = plain(spans[j, 0])
         while start < spans[j, 1]:
-            if nodes[j, start, DENSITY] <= 1e-6:
+            if nodes[j, DENSITY, start] <= 1e-6:
                 start += 1
                 continue
             end = _run_end(nodes[j], start, spans[j, 1])
-            is_cut = start == 0 or end >= columns - STRIP  # by the picture's edge
+            is_cut = start == 0 or end >= columns  # by the picture's edge
             kept = float32(1.0 if is_cut else _depth_kept(end - start, style.murk))
             run = here[BLUR + start : BLUR + end]
             _blur_depths(above[start:], run)
-            _color_run(flat[j, start * CHANNELS :], kept, style, run, tones[j, start:end])
+            _color_run(nodes[j], start, kept, style, run, tones[j, start:end])
             start = end
