@@ -47,6 +47,7 @@ class RigidBody(Recorded):
             *_floats("step_x step_y step_angle step_cos step_sin"),  # when the solver's step began
             *_floats("lag_x lag_y"),  # m; how far the last tick's hits should have moved it
             *_floats("swirl pushed"),  # see collision/recoil.py
+            ("burden", float),  # see systems/bodies/soft_step.py
             ("radius", float),  # from its centre to its furthest point
             ("group", np.int64),  # shared by bodies that joints link; −1 if tied to the world
             ("round", bool),  # one circle, whose turning changes no outline
@@ -93,6 +94,12 @@ class JointState(Recorded):
             ("total", float, 7),  # in the last tick
             ("pull", float),  # a soft spring's impulse in this sub-step
             ("work", float),  # J, taken by damping and friction in the last tick
+            # The rest is for systems/bodies/linkages.py.
+            ("leads", bool),  # it is the first joint of a linkage
+            ("next", np.int64),  # joint of that
+            ("holder", np.int64),  # which of `impulse` holds the axis in this pass, or 0
+            *_floats("least most"),  # that it may be
+            *((name, float, 3) for name in ("aims", "gives", "weights", "residuals", "search")),
         ],
         align=True,
     )

@@ -44,13 +44,13 @@ def _coupling(one: Any, other: Any, a: Any, b: Any) -> float:
 
 
 @inline
-def _speed(row: Any, a: Any, b: Any) -> float:
+def speed_along(row: Any, a: Any, b: Any) -> float:
     linear = (b.vx - a.vx) * row[0] + (b.vy - a.vy) * row[1]
     return float(linear + b.omega * row[3] - a.omega * row[2])
 
 
 @inline
-def _apply(row: Any, a: Any, b: Any, impulse: float) -> None:
+def apply_impulse(row: Any, a: Any, b: Any, impulse: float) -> None:
     a.vx -= a.inv_mass * impulse * row[0]
     a.vy -= a.inv_mass * impulse * row[1]
     a.omega -= a.inv_inertia * impulse * row[2]
@@ -84,11 +84,11 @@ def _set_masses(joint: Any, a: Any, b: Any) -> None:
 
 
 @inline
-def _give(row: Any, a: Any, b: Any, soft: Softness) -> float:
-    """By the bodies' whole masses. A row's own mass is tiny at the end of a long, light arm."""
+def bulk_ease(row: Any, a: Any, b: Any) -> float:
+    """A row's inverse mass by the whole bodies. Its own is huge at the end of a long, light arm."""
     if row[0] or row[1]:
-        return float(soft.give * (a.inv_mass + b.inv_mass))
-    return float(soft.give * (a.inv_inertia + b.inv_inertia) * row[3])
+        return float(a.inv_mass + b.inv_mass)
+    return float((a.inv_inertia + b.inv_inertia) * row[3])
 
 
 @routine
@@ -150,9 +150,9 @@ def warm_start(joint: Any, a: Any, b: Any, share: float, h: float, span: float) 
     pulls = joint.kind == SPRING and not _is_stiff(joint, h) and not _is_slack(joint)
     joint.pull = -joint.stiffness * joint.errors[AXIS] * span if pulls else 0.0
     joint.total[DAMPER] += joint.pull
-    _apply(joint.rows[0], a, b, share * joint.impulse[0])
-    _apply(joint.rows[1], a, b, share * joint.impulse[1])
-    _apply(joint.rows[AXIS], a, b, share * _along_axis(joint.impulse) + joint.pull)
+    apply_impulse(joint.rows[0], a, b, share * joint.impulse[0])
+    apply_impulse(joint.rows[1], a, b, share * joint.impulse[1])
+    apply_impulse(joint.rows[AXIS], a, b, share * _along_axis(joint.impulse) + joint.pull)
 
 
 @inline
@@ -166,45 +166,42 @@ def _correction(joint: Any, row: int, soft: Softness, h: float) -> float:
 
 
 @inline
-def _solve_locked(
-    joint: Any, a: Any, b: Any, impulses: Any, soft: Softness, h: float, most: float
-) -> None:
-    speed1 = _speed(joint.rows[0], a, b) + _correction(joint, 0, soft, h)
-    speed2 = _speed(joint.rows[1], a, b) + _correction(joint, 1, soft, h)
-    give1, give2 = _give(joint.rows[0], a, b, soft), _give(joint.rows[1], a, b, soft)
-    more = _solved(
-        joint, give1, give2, -speed1 - give1 * impulses[0], -speed2 - give2 * impulses[1]
-    )
+def _solve_locked(joint: Any, a: Any, b: Any, soft: Softness, h: float, most: float) -> None:
+    aims, gives, impulses = joint.aims, joint.gives, joint.impulse
+    for row in range(2):
+        aims[row] = -_correction(joint, row, soft, h)
+        gives[row] = soft.give * bulk_ease(joint.rows[row], a, b)
+    lack1 = aims[0] - speed_along(joint.rows[0], a, b) - gives[0] * impulses[0]
+    lack2 = aims[1] - speed_along(joint.rows[1], a, b) - gives[1] * impulses[1]
+    more = _solved(joint, gives[0], gives[1], lack1, lack2)
     first, second = impulses[0] + more[0], impulses[1] + more[1]
     size = math.sqrt(first * first + second * second)
     if size > most:
         first, second = first * most / size, second * most / size
-    _apply(joint.rows[0], a, b, first - impulses[0])
-    _apply(joint.rows[1], a, b, second - impulses[1])
+    apply_impulse(joint.rows[0], a, b, first - impulses[0])
+    apply_impulse(joint.rows[1], a, b, second - impulses[1])
     impulses[0], impulses[1] = first, second
 
 
 @routine
 def _drive(
-    joint: Any,
-    a: Any,
-    b: Any,
-    impulses: Any,
-    at: int,
-    speed: float,
-    give: float,
-    low: float,
-    high: float,
+    joint: Any, a: Any, b: Any, at: int, speed: float, give: float, low: float, high: float
 ) -> None:
-    """Bring the axis to `speed` by the impulse `at`, which stays from `low` to `high`."""
-    row = joint.rows[AXIS]
-    wanted = (impulses[at] + joint.axis_mass * (speed - _speed(row, a, b))) / (1 + give)
+    """Bring the axis to `speed` by the impulse `at`, which stays from `low` to `high`.
+
+    If that is enough, it is the axis's `holder`.
+    """
+    row, impulses = joint.rows[AXIS], joint.impulse
+    wanted = (impulses[at] + joint.axis_mass * (speed - speed_along(row, a, b))) / (1 + give)
+    if low < wanted < high and joint.axis_mass > 0:
+        joint.holder, joint.least, joint.most = at, low, high
+        joint.aims[AXIS], joint.gives[AXIS] = speed, give / joint.axis_mass
     change = min(max(wanted, low), high) - impulses[at]
     impulses[at] += change
-    _apply(row, a, b, change)
+    apply_impulse(row, a, b, change)
     for locked, follow in enumerate((joint.follow1, joint.follow2)):
         impulses[locked] -= follow * change
-        _apply(joint.rows[locked], a, b, -follow * change)
+        apply_impulse(joint.rows[locked], a, b, -follow * change)
 
 
 @inline
@@ -213,45 +210,46 @@ def _damp(joint: Any, a: Any, b: Any, h: float, span: float) -> None:
     stiffness = joint.stiffness if _is_stiff(joint, h) else 0.0
     resistance = (joint.damping + stiffness * h) * span
     if resistance == 0 and joint.impulse[DAMPER] != 0:  # the spring is no longer stiff
-        _drive(joint, a, b, joint.impulse, plain(DAMPER), 0.0, 0.0, 0.0, 0.0)
+        _drive(joint, a, b, plain(DAMPER), 0.0, 0.0, 0.0, 0.0)
     elif resistance > 0:
         speed = -stiffness * span * joint.errors[AXIS] / resistance
         low, high = 0.0 if _is_slack(joint) else -math.inf, -joint.pull if joint.slack else math.inf
         give = joint.axis_mass / resistance
-        _drive(joint, a, b, joint.impulse, plain(DAMPER), speed, give, low, high)
+        _drive(joint, a, b, plain(DAMPER), speed, give, low, high)
 
 
 @inline
-def _limit(joint: Any, a: Any, b: Any, impulses: Any, at: int, soft: Softness, h: float) -> None:
+def _limit(joint: Any, a: Any, b: Any, at: int, soft: Softness, h: float) -> None:
     sign, limit = (1.0, joint.lower) if at == LOWER else (-1.0, joint.upper)
     gap = sign * (joint.errors[AXIS] - limit)
     if gap < math.inf:
         speed = -gap / h if gap > 0 else min(-gap * soft.rate, joint.pace / h)
         speed = sign * speed - (0.5 * h * joint.curves[AXIS] if soft.rate else 0.0)
         low, high = (0.0, math.inf) if at == LOWER else (-math.inf, 0.0)
-        _drive(joint, a, b, impulses, at, speed, 0.0 if gap > 0 else soft.give, low, high)
+        _drive(joint, a, b, at, speed, 0.0 if gap > 0 else soft.give, low, high)
 
 
 @routine
-def solve(joint: Any, a: Any, b: Any, impulses: Any, soft: Softness, h: float, span: float) -> None:
-    """One iteration. `impulses` holds what the joint has given in `span` seconds, and is updated.
+def solve(joint: Any, a: Any, b: Any, soft: Softness, h: float, span: float) -> None:
+    """One iteration. It updates `impulse`, which is what the joint has given in `span` seconds.
 
     Springs and dampers act only in the soft pass, since the rigid one would count them again.
     """
     if joint.kind == GRAB:
         if soft != RIGID:
             spring = softness(_GRAB_RATE * h, _GRAB_DAMPING_RATIO, h, span)
-            _solve_locked(joint, a, b, impulses, spring, h, joint.strongest * span)
+            _solve_locked(joint, a, b, spring, h, joint.strongest * span)
             _damp(joint, a, b, h, span)
         return
-    _solve_locked(joint, a, b, impulses, soft, h, math.inf)
+    joint.holder = 0
+    _solve_locked(joint, a, b, soft, h, math.inf)
     if soft != RIGID:
         _damp(joint, a, b, h, span)
     for at, speed, most in ((FRICTION, 0.0, joint.friction), (MOTOR, joint.speed, joint.strongest)):
         if most > 0:
-            _drive(joint, a, b, impulses, at, speed, 0.0, -most * span, most * span)
+            _drive(joint, a, b, at, speed, 0.0, -most * span, most * span)
     for at in range(LOWER, UPPER + 1):
-        _limit(joint, a, b, impulses, at, soft, h)
+        _limit(joint, a, b, at, soft, h)
 
 
 @inline
@@ -259,5 +257,5 @@ def tally(joint: Any, a: Any, b: Any, h: float) -> None:
     """Add a sub-step to the tick's impulses, and to the work done on the damper and friction."""
     for at in range(len(joint.impulse)):
         joint.total[at] += joint.impulse[at]
-    speed = 0.0 if _is_slack(joint) else _speed(joint.rows[AXIS], a, b)
+    speed = 0.0 if _is_slack(joint) else speed_along(joint.rows[AXIS], a, b)
     joint.work += joint.damping * speed * speed * h + abs(joint.impulse[FRICTION] * speed)

@@ -18,6 +18,7 @@ from game.storage.bodies import GRAB
 from game.systems.bodies import contact_solver, joint_solver
 from game.systems.bodies.contact_solver import RIGID, Softness
 from game.systems.bodies.joint_solver import AXIS, DAMPER, FRICTION, LOWER, MOTOR, UPPER
+from game.systems.bodies.linkages import solve_joints
 from game.systems.bodies.soft_step import Constraints, accelerate
 from game.systems.force.field import ForceField
 
@@ -180,9 +181,7 @@ def try_impulses(system: Constraints, field: ForceField, responses: Records) -> 
             body.omega += body.inv_inertia * impulse[2]
     _warm_start(system, dt)
     for _ in range(_PASSES):
-        for joint in system.joints:
-            a, b = bodies[joint.a], bodies[joint.b]
-            joint_solver.solve(joint, a, b, joint.impulse, _DAMPED, dt, dt)
+        solve_joints(system.joints, bodies, _DAMPED, dt, dt)
         for contact in system.contacts:
             a, b = bodies[contact.a], bodies[contact.b]
             contact_solver.solve(contact, a, b, contact.impulse, RIGID, 1 / dt)

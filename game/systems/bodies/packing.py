@@ -1,6 +1,7 @@
 """Bodies and joints, packed into the arrays that the solver runs over."""
 
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from game.storage.bodies import HINGE, ROD, SLIDER, SPRING, Grip, JointState, Ri
 from game.storage.packing import by_name, changed, packed, pairs_by_name, share_records
 from game.storage.world import singleton, the
 from game.systems.bodies.broad_phase import Integers, link
+from game.systems.bodies.linkages import END
 from game.systems.bodies.shapes import Shapes, pack_shapes, shapes_of
 from game.systems.collision.colliders import static_colliders
 from game.systems.force.field import ForceField, force_field
@@ -141,9 +143,9 @@ def _anchor(record: Any, joint: Joint, scene: Scene) -> None:
     record["pace"] = _PACE * max(body.geometry.radius, record["length"])
 
 
-def _groups(bodies: PackedBodies, joints: Records) -> list[int]:
-    """For each body, a number that it shares with those it is linked to, by union-find."""
-    parents = list(range(bodies.ground + 1))
+def _roots(count: int, pairs: Iterable[tuple[int, int]]) -> list[int]:
+    """For each of `count` rows, a number that it shares with those it is paired with."""
+    parents = list(range(count))
 
     def root(row: int) -> int:
         while parents[row] != row:
@@ -151,12 +153,28 @@ def _groups(bodies: PackedBodies, joints: Records) -> list[int]:
             row = parents[row]
         return row
 
-    for a, b in zip(joints["a"].tolist(), joints["b"].tolist(), strict=True):
+    for a, b in pairs:
         parents[root(a)] = root(b)
-    fixed = {
-        root(int(row)) for row in np.flatnonzero(bodies.records["inv_mass"][: len(parents)] == 0)
-    }
-    return [-1 if root(row) in fixed else root(row) for row in range(bodies.ground)]
+    return [root(row) for row in range(count)]
+
+
+def _groups(moves: list[bool], ends: list[tuple[int, int]]) -> list[int]:
+    """Each body's `group`."""
+    roots = _roots(len(moves), ends)
+    fixed = {root for root, free in zip(roots, moves, strict=True) if not free}
+    return [-1 if root in fixed else root for root in roots[:-1]]
+
+
+def _list_linkages(moves: list[bool], ends: list[tuple[int, int]], joints: Records) -> None:
+    """Chain together the joints that share moving bodies."""
+    roots = _roots(len(moves), ((a, b) for a, b in ends if moves[a] and moves[b]))
+    firsts: dict[int, int] = {}
+    for at, (a, b) in reversed(list(enumerate(ends))):
+        root = roots[a if moves[a] else b]
+        joints["next"][at], firsts[root] = firsts.get(root, END), at
+    joints["leads"] = False
+    for at in firsts.values():
+        joints["leads"][at] = joints["next"][at] != END
 
 
 @packed(RigidBody, JointState, Grip)
@@ -176,5 +194,8 @@ def packed_joints() -> PackedJoints:
         links.add(link(a, b))
     for grip in grips:
         grip.record["a"], grip.record["b"] = bodies.ground, row_of[grip.name]
-    bodies.records["group"][: bodies.ground] = _groups(bodies, records)
+    moves = (bodies.records["inv_mass"][: bodies.ground + 1] > 0).tolist()
+    ends = list(zip(records["a"].tolist(), records["b"].tolist(), strict=True))
+    bodies.records["group"][: bodies.ground] = _groups(moves, ends)
+    _list_linkages(moves, ends[: len(states)], records)
     return PackedJoints(records, np.array(sorted(links), np.int64))

@@ -9,6 +9,8 @@ and velocities belong to the same instant as positions.
 import math
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from game.base import limits
 from game.components import Records
 from game.numerics.functions import DEGREES, sin_cos_degrees
@@ -17,6 +19,7 @@ from game.numerics.jit import inline, routine
 from game.systems.bodies import contact_solver, joint_solver
 from game.systems.bodies.contact_solver import RIGID, Softness, softness
 from game.systems.bodies.continuous import keep_inside, note_start
+from game.systems.bodies.linkages import solve_joints
 from game.systems.bodies.shapes import Shapes
 from game.systems.collision.static_colliders import StaticColliders
 from game.systems.force.field import ForceField, pull_of_one
@@ -30,6 +33,7 @@ _AGAINST_WALLS = (math.pi, 10.0)
 _JOINTS = (math.pi / 2, 2.0)
 _SOFT, _RELAXING = range(2)  # the two passes
 _BOUNCE_PASSES = 4  # a blow passes along a row of touching bodies
+_HEAVIER, _BURDEN_A_SWEEP, _MOST_SWEEPS = 1.5, 4.0, 32
 _FASTEST_SPIN = 1e4  # rad/s
 
 
@@ -76,22 +80,43 @@ def _kick(system: Constraints, field: ForceField, span: float, given: float, kep
             contact.impulse[at] *= kept
 
 
+@inline
+def _find_burdens(system: Constraints) -> float:
+    """Note how many times its own mass of heavier bodies each one touches. Returns the most."""
+    bodies, most = system.bodies, 0.0
+    for body in bodies:
+        body.burden = 0.0
+    for contact in system.contacts:
+        a, b = bodies[contact.a], bodies[contact.b]
+        for light, heavy in ((a, b), (b, a)):
+            if light.inv_mass > _HEAVIER * heavy.inv_mass > 0:
+                light.burden += light.inv_mass / heavy.inv_mass
+                most = max(most, light.burden)
+    return min(most, _MOST_SWEEPS * _BURDEN_A_SWEEP)
+
+
 @routine
-def _solve(system: Constraints, span: float, kind: int) -> None:
-    """One pass over the constraints, whose impulses stand for `span` seconds."""
+def _solve(system: Constraints, span: float, kind: int, burden: float) -> None:
+    """One pass over the constraints, whose impulses stand for `span` seconds.
+
+    A light body passes on only a little of a heavy one's push at a time, and would tremble under
+    it. So its contacts are swept again, to and fro.
+    """
     bodies, h = system.bodies, system.h
     joints, walls, between = RIGID, RIGID, RIGID
     if kind == _SOFT:
         joints = softness(_JOINTS[0], _JOINTS[1], h, span)
         walls = softness(_AGAINST_WALLS[0], _AGAINST_WALLS[1], h, span)
         between = softness(_BETWEEN_BODIES[0], _BETWEEN_BODIES[1], h, span)
-    for joint in system.joints:
-        joint_solver.solve(joint, bodies[joint.a], bodies[joint.b], joint.impulse, joints, h, span)
-    per_h = 1 / h
-    for contact in system.contacts:
-        a, b = bodies[contact.a], bodies[contact.b]
-        spring: Softness = between if a.inv_mass * b.inv_mass > 0 else walls
-        contact_solver.solve(contact, a, b, contact.impulse, spring, per_h)
+    solve_joints(system.joints, bodies, joints, h, span)
+    per_h, count = 1 / h, len(system.contacts)
+    for sweep in range(1 + int(burden / _BURDEN_A_SWEEP)):
+        for at in range(count):
+            contact = system.contacts[np.uint64(count - 1 - at if sweep & 1 else at)]
+            a, b = bodies[contact.a], bodies[contact.b]
+            if not sweep or max(a.burden, b.burden) >= sweep * _BURDEN_A_SWEEP:
+                spring: Softness = between if a.inv_mass * b.inv_mass > 0 else walls
+                contact_solver.solve(contact, a, b, contact.impulse, spring, per_h)
 
 
 @inline
@@ -147,16 +172,17 @@ def advance(
     for body in system.bodies[: system.ground]:
         note_start(body)
     _refresh_and_bounce(system, 0.0)
+    burden = _find_burdens(system)
     for sub_step in range(SUB_STEPS):
         span = h if sub_step else 0.5 * h
         _kick(system, field, span, span / last_span, span / last_span)
-        _solve(system, span, plain(_SOFT))
+        _solve(system, span, plain(_SOFT), burden)
         _drift(system)
         _refresh_and_bounce(system, 0.5 * h)
         if sub_step == SUB_STEPS - 1:
             _kick(system, field, 0.5 * h, 0.5, LAST_SPAN)
             span = LAST_SPAN * h
-        _solve(system, span, plain(_RELAXING))
+        _solve(system, span, plain(_RELAXING), burden)
         _tally(system)
         last_span = span
     keep_inside(shapes, system.bodies, static)

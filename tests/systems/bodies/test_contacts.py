@@ -196,6 +196,15 @@ def test_a_heavy_load_does_not_press_a_thin_hull_through_a_wall():
     assert read(sim, "load")["y"] == pytest.approx(0.25, abs=0.02)
 
 
+@pytest.mark.parametrize(("mass", "tick_rate"), [(3, 120), (10, 60), (100, 120)])
+def test_heavy_crates_come_to_rest_on_a_light_pallet(mass, tick_rate):
+    crates = [box(0.5 * at - 1.75, 0.35, 0.3, name=f"c{at}", mass=mass) for at in range(8)]
+    sim = world(floor(), box(0, 0.1, 4, 0.2, mass=1), *crates, gravity=G, tick_rate=tick_rate)
+    sim.step(4 * tick_rate)
+    assert momenta(sim)[3] < 1e-9
+    assert read(sim, "c0")["y"] == pytest.approx(0.35, abs=0.02)
+
+
 def test_bodies_that_start_overlapping_part_gently():
     sim = world(box(0, 0, 0.4), box(0.1, 0, 0.4, name="other"))
     sim.step(120)
