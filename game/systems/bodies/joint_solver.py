@@ -28,6 +28,7 @@ DAMPER, MOTOR, FRICTION, LOWER, UPPER = 2, 3, 4, 5, 6  # in `impulse`, after the
 
 _GRAB_RATE = 2 * math.pi * 6  # rad/s of the spring by which the pointer pulls
 _GRAB_DAMPING_RATIO = 0.8
+_STOP_GIVE = 0.01  # of a joint's. It goes by one link's inertia, but a stop may hold a whole boom
 _EXPLICIT = 0.1  # (ωh)² up to which a spring is integrated as a force, which keeps its energy
 
 
@@ -219,14 +220,34 @@ def _damp(joint: Any, a: Any, b: Any, h: float, span: float) -> None:
 
 
 @inline
+def _gap(joint: Any, at: int) -> float:
+    """How far the axis is from its LOWER or UPPER limit."""
+    error = joint.errors[AXIS]
+    return float(error - joint.lower if at == LOWER else joint.upper - error)
+
+
+@inline
+def _least_parting(joint: Any, gap: float, soft: Softness, h: float) -> float:
+    """The speed away from a limit: an open gap may just close, and an overrun is undone."""
+    return -gap / h if gap > 0 else float(min(-gap * soft.rate, joint.pace / h))
+
+
+@inline
 def _limit(joint: Any, a: Any, b: Any, at: int, soft: Softness, h: float) -> None:
-    sign, limit = (1.0, joint.lower) if at == LOWER else (-1.0, joint.upper)
-    gap = sign * (joint.errors[AXIS] - limit)
+    gap = _gap(joint, at)
     if gap < math.inf:
-        speed = -gap / h if gap > 0 else min(-gap * soft.rate, joint.pace / h)
-        speed = sign * speed - (0.5 * h * joint.curves[AXIS] if soft.rate else 0.0)
+        speed = (1.0 if at == LOWER else -1.0) * _least_parting(joint, gap, soft, h)
+        speed -= 0.5 * h * joint.curves[AXIS] if soft.rate else 0.0
         low, high = (0.0, math.inf) if at == LOWER else (-math.inf, 0.0)
-        _drive(joint, a, b, at, speed, 0.0 if gap > 0 else soft.give, low, high)
+        give = 0.0 if gap > 0 else soft.give * (1.0 if joint.slack else _STOP_GIVE)
+        _drive(joint, a, b, at, speed, give, low, high)
+
+
+@inline
+def _motor_speed(joint: Any, soft: Softness, h: float) -> float:
+    """A motor asks for no more than the limits allow, or the two would wind each other up."""
+    least = _least_parting(joint, _gap(joint, LOWER), soft, h)
+    return float(min(max(joint.speed, least), -_least_parting(joint, _gap(joint, UPPER), soft, h)))
 
 
 @routine
@@ -245,7 +266,8 @@ def solve(joint: Any, a: Any, b: Any, soft: Softness, h: float, span: float) -> 
     _solve_locked(joint, a, b, soft, h, math.inf)
     if soft != RIGID:
         _damp(joint, a, b, h, span)
-    for at, speed, most in ((FRICTION, 0.0, joint.friction), (MOTOR, joint.speed, joint.strongest)):
+    motor = MOTOR, _motor_speed(joint, soft, h), joint.strongest
+    for at, speed, most in ((FRICTION, 0.0, joint.friction), motor):
         if most > 0:
             _drive(joint, a, b, at, speed, 0.0, -most * span, most * span)
     for at in range(LOWER, UPPER + 1):

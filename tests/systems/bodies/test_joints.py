@@ -110,6 +110,19 @@ def test_a_hinge_stops_at_its_limits(gravity, angle):
     assert placed(sim, [(0, 0)])[0] == pytest.approx((0, 0), abs=1e-4)
 
 
+@pytest.mark.parametrize(
+    ("values", "angle"),
+    [({"omega": 3}, 60), ({"omega": -0.3}, -10), ({"omega": 1, "max_torque": 1e5}, 60)],
+)
+def test_a_motor_of_any_strength_stops_at_the_limits(values, angle):
+    sim = world(box(1, 0, 2, 0.1), hinge(limits=(-10, 60), **values), gravity=G)
+    sim.step(480)
+    assert (read(sim)["angle"], read(sim)["omega"]) == pytest.approx((angle, 0), abs=0.02)
+    sim.set("pin", limits=(20, 30))
+    sim.step(240)
+    assert read(sim)["angle"] == pytest.approx(30 if angle > 0 else 20, abs=0.02)
+
+
 def test_a_slider_runs_along_its_rail_against_its_loads():
     def run(ticks, **values):
         rail = game.Slider(name="rail", body="it", angle=30, **values)
@@ -128,6 +141,7 @@ def test_a_slider_runs_along_its_rail_against_its_loads():
     assert run(120, speed=5, max_force=12)[1] == pytest.approx((12 - G) / 2, rel=0.01)
     assert run(240, limits=(-0.3, 1))[:2] == pytest.approx((-0.3, 0), abs=1e-4)
     assert run(240, limits=(0, 0.4), speed=1, max_force=100)[0] == pytest.approx(0.4, abs=1e-3)
+    assert run(240, limits=(0, 0.4), speed=1)[:2] == pytest.approx((0.4, 0), abs=1e-3)
 
 
 def test_linked_bodies_keep_their_momenta_and_do_not_collide():

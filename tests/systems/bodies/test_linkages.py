@@ -78,6 +78,18 @@ def test_a_chain_holds_a_weight_of_a_hundred_links():
     assert np.hypot(x, y).max() < 2.1 * 1.04 and y.max() < 0.01
 
 
+def test_stops_hold_a_boom_of_ten_links_level():
+    items = [box(0.15 + 0.3 * at, 0, 0.3, 0.08, name=f"l{at}") for at in range(10)]
+    items += [
+        game.Hinge(
+            body=f"l{at}", other=f"l{at - 1}" if at else None, position=(0.3 * at, 0), limits=(0, 0)
+        )
+        for at in range(10)
+    ]
+    (angle,) = history(world(*items, gravity=G), 480, "angle", name="l9")
+    assert np.abs(angle).max() < 1
+
+
 def tie(kind, name, other, at, anchor):
     ends = {"body": name, "other": other}
     return {
