@@ -107,12 +107,25 @@ def _begin_tick(system: Constraints, field: ForceField) -> tuple[float, float]:
     return pace * field.dt, math.sqrt(fall / _FALL) * field.dt
 
 
+@inline
+def _forget_overflows(constraints: Records) -> None:
+    """An impulse that is not finite would spoil every later warm start."""
+    for each in constraints:
+        for at in range(len(each.impulse)):
+            if not math.isfinite(each.impulse[at] + each.total[at]):
+                each.impulse[at] = each.total[at] = 0.0
+
+
 @kernel
 def _end_tick(system: Constraints, box: Box, staying: Integers) -> None:
     """A group of bodies that is all beyond `box`, and not coming back, is no longer simulated."""
     bodies = system.bodies[: system.ground]
     staying[:] = 0
     _shed_liquid(system)
+    _forget_overflows(system.joints)
+    _forget_overflows(system.contacts)
+    ground = system.bodies[system.ground]
+    ground.vx = ground.vy = ground.omega = 0.0  # no mass keeps out such an impulse
     for body in system.bodies:
         body.touching = False
     for contact in system.contacts:

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import game
+from game.systems.bodies.packing import packed_joints
 from tests.systems.bodies.rigs import ball, box, history, inertia, period, read
 from tests.worlds import G, turned, world
 
@@ -65,6 +66,16 @@ def test_a_falling_linkage_stays_as_it_is():
     )
     vy, omega = history(sim, 600, "vy", "omega", name="b")
     assert vy[-1] == pytest.approx(-5 * G) and np.abs(omega).max() < 1e-6
+
+
+def test_a_linkage_recovers_from_an_overflow():
+    sim = world(*ferris_wheel(10, 4 * [30]), gravity=G)
+    sim.step()
+    with sim.ecs():
+        packed_joints().records["impulse"][0, 0] = math.nan
+    sim.step(60)
+    forces = sorted(each["force"] for each in sim.summary()["joints"].values())
+    assert forces == pytest.approx([*4 * [30 * G], 130 * G], rel=0.01)
 
 
 def test_a_chain_holds_a_weight_of_a_hundred_links():
