@@ -52,6 +52,7 @@ class RigidBody(Recorded):
             ("group", np.int64),  # shared by bodies that joints link; −1 if tied to the world
             ("round", bool),  # one circle, whose turning changes no outline
             ("touching", bool),  # or nearly so, anything but water
+            ("grain", bool),  # see systems/liquid/grains.py
             ("gone", bool),  # it has left the world for good
             ("fresh", bool),  # it was placed since the last tick, perhaps over droplets
         ],

@@ -17,6 +17,9 @@ from game.storage.packing import packed, pairs_by_name
 from game.systems.collision.kinematic_walls import KINEMATIC_SEGMENT, KinematicWalls
 from game.systems.kinematics import posed
 
+# Spacings. An outline within one of the liquid's cells cuts nothing, so a smaller body is shown to
+# the liquid at this radius, and takes its own share of the forces.
+LEAST_RADIUS = 1.44
 _COLUMNS = 10
 _SHARPEST = 0.2  # 1 + the cosine of a corner's turn, below which its mitre is cut short
 _DEEPEST = 0.2  # of a polygon's area over its perimeter

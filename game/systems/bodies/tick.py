@@ -44,9 +44,11 @@ def move_bodies() -> None:
 def take_hits() -> None:
     system, liquid = singleton(_TickConstraints).system, the(Scene).liquid
     mass = liquid.density * liquid.spacing * liquid.spacing if liquid else 0.0
+    least = edges.LEAST_RADIUS * liquid.spacing if liquid else 0.0
     for table, drops in moving_droplets():
         if len(drops.x):
-            walls = KinematicWalls(*singleton(PosedWalls).walls[:-1], Recoil.of(system.bodies))
+            recoil = Recoil.of(system.bodies, least)
+            walls = KinematicWalls(*singleton(PosedWalls).walls[:-1], recoil)
             field, static = tick_forces(table), static_colliders()
             arena = arena_in(singleton(Scratch), room_for_bypass(len(walls.records)))
             args = table.clock.elapsed, field, static, walls, system, mass

@@ -22,10 +22,11 @@ from game.scene.params import Vec
 class Recoil(NamedTuple):
     bodies: Records
     given: Floats  # one number: the sum of each hit's droplet mass over the mass that it met
+    least_radius: float  # m; the liquid sees a smaller body at this size
 
     @classmethod
-    def of(cls, bodies: Records) -> Self:
-        return cls(bodies, np.zeros(1))
+    def of(cls, bodies: Records, least_radius: float = 0.0) -> Self:
+        return cls(bodies, np.zeros(1), least_radius)
 
 
 class Touch(NamedTuple):
@@ -86,6 +87,9 @@ def exchange(
     if touch.body < 0 or square == 0:
         return new
     body = recoil.bodies[touch.body]
+    if body.radius < recoil.least_radius and not body.grain:
+        # It takes its share, as of the pressure. With more it would gain from the water it stirs.
+        mass *= body.radius * body.radius / (recoil.least_radius * recoil.least_radius)
     x, y = _arm(body, touch)
     turn = x * dy - y * dx
     ratio = mass * (body.inv_mass + body.inv_inertia * turn * turn / square)

@@ -17,12 +17,14 @@ from game.systems.liquid.air_pockets import leave_markers
 from game.systems.liquid.buoyancy import Immersed, Outlines
 from game.systems.liquid.conjugate_gradients import couple
 from game.systems.liquid.films import carry_films
+from game.systems.liquid.grains import load_grains, mark_grains
 from game.systems.liquid.mesh import PATCH, LiquidGrid, Mesh, WetMesh
 from game.systems.liquid.multigrid import TIE
 from game.systems.liquid.projection import project, projection_of
 from game.systems.liquid.stages import Counts, Given, Results, find_water
 
 _FILM_SPEED = 4.0  # times √(g · cell)
+_OFF_GRID = -10.0  # cells
 
 
 @stage
@@ -47,6 +49,8 @@ def _place_segments(
             (ax, ay), (bx, by) = turned(body, ax, ay), turned(body, bx, by)
         segment.x = (body.x + ax - grid.left) * grid.scale
         segment.y = (body.y + ay - grid.bottom) * grid.scale
+        if body.grain:
+            segment.x = segment.y = _OFF_GRID
         segment.dx, segment.dy = (bx - ax) * grid.scale, (by - ay) * grid.scale
         vx, vy, omega = velocities[owner, 0], velocities[owner, 1], velocities[owner, 2]
         segment.u, segment.v = vx - omega * ay, vy + omega * ax
@@ -71,6 +75,7 @@ def prepare(
 ) -> None:
     """Find the responses, and list the walls' segments and then the bodies', as if at rest."""
     find_responses(arena, system, field, responses)
+    mark_grains(grid, walls, outlines)
     for index in range(len(walls)):
         segments[index] = walls[index]
     at_rest = zeros(arena, np.float64, (len(outlines.bodies), 3))
@@ -124,5 +129,6 @@ def find_flow_round_bodies(
     load_bodies(
         responses, bodies.impulses, bodies.velocities, added, given.tick.dt, outlines.bodies
     )
+    load_grains(cut, results.flows, outlines, given.tick.dt)
     _place_segments(cut.grid, edges, outlines, bodies.velocities, cut.segments)
     return front, back, leave_markers(cut, water, step.pressures, given.tick, results.markers)

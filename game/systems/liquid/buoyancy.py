@@ -32,6 +32,7 @@ class Outlines(NamedTuple):
     loose: Any  # as a segment has it
     insets: Floats  # m, by which each was moved into its solid
     scales: Floats  # by which each body is enlarged
+    areas: Floats  # m², of each body
     bodies: Records
     cell_mass: float  # kg
 
@@ -79,7 +80,10 @@ def find_patches(
         patch.y = grid.bottom + (face.row + face.y + face.dy / 2) * size - body.y
         wall = segments[np.uint32(face.segment)]
         if outlines.solid[edge] and face.dx * wall.dx + face.dy * wall.dy > 0:
-            continue  # it faces into the solid
+            # It faces into the solid. Water in an enlarged one goes along, but does not turn.
+            if outlines.scales[owner] > 1:
+                patch.x = patch.y = 0.0
+            continue
         patch.row = row_of(piece, len(water.rows))
         patch.push[0] = patch.push[1] = patch.push[2] = 0.0
         mass = _cell_mass(outlines, patch.body)

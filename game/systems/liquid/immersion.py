@@ -6,11 +6,12 @@ from numpy.typing import NDArray
 from game.components import Columns, Records
 from game.numerics.arena import arena_in
 from game.numerics.scratch import Scratch
+from game.scene.items import Body
 from game.scene.scene import Scene
 from game.storage.bodies import Grip, JointState, RigidBody
-from game.storage.packing import packed
+from game.storage.packing import packed, pairs_by_name
 from game.storage.world import singleton, the
-from game.systems.bodies.edges import packed_edges
+from game.systems.bodies.edges import LEAST_RADIUS, packed_edges
 from game.systems.bodies.eviction import evict
 from game.systems.bodies.mobility import RESPONSE
 from game.systems.bodies.packing import packed_bodies, packed_joints, surroundings
@@ -25,9 +26,6 @@ from game.systems.liquid.stages import Counts, Given, Results, room_for
 # Cells by which a solid's edges are moved in. That leaves a film between it and what it rests on,
 # so that a sunken crate has its upthrust, and rising water lifts a stranded one.
 _INSET = 0.04
-# Cells. An outline within one cell cuts nothing, so a smaller body is shown to the liquid at this
-# radius, and takes its own share of the forces.
-_LEAST_RADIUS = 0.72
 _BODY_ROOM = 1024  # bytes of the arena
 
 
@@ -50,7 +48,8 @@ def _outlines() -> Outlines:
         edges.segments["solid"].copy(),
         np.bincount(owners)[owners] * (_loose()[owners] & (edges.deepest > 0)),
         np.minimum(edges.deepest, _INSET / scale),
-        np.maximum(_LEAST_RADIUS / scale / bodies["radius"], 1.0),
+        np.maximum(LEAST_RADIUS * scene.liquid.spacing / bodies["radius"], 1.0),
+        np.array([item.geometry.area for _, item in pairs_by_name(RigidBody, Body)]),
         bodies,
         scene.liquid.density / (scale * scale),
     )

@@ -1,3 +1,5 @@
+import dataclasses
+
 import numpy as np
 import pytest
 
@@ -114,11 +116,42 @@ def test_a_body_that_is_held_under_water_has_its_upthrust_and_stirs_nothing(supp
 
 
 @pytest.mark.parametrize(
-    "body", [box(0.75, 0.15, 0.3), ball(0.75, 0.4, 0.03)], ids=["flat", "tiny"]
+    "body",
+    [box(0.75, 0.15, 0.3), ball(0.75, 0.4, 0.03), ball(0.75, 0.02, 0.02), box(0.75, 0.03, 0.06)],
+    ids=["flat", "tiny", "bead", "chip"],
 )
 def test_what_is_lighter_than_water_rises_from_the_floor_and_at_any_size(body):
     (y,) = history(tank(1.5, 0.8, body), 300, "y")
     assert y[-60:].mean() == pytest.approx(0.8, abs=1.5 * SPACING)
+
+
+@pytest.mark.parametrize(
+    ("length", "linked", "values"),
+    [(0.1, True, {}), (0.05, True, {"tick_rate": 60}), (0.03, False, {})],
+)
+def test_a_row_of_small_bodies_floats_and_is_not_shot_about(length, linked, values):
+    names = [f"l{at}" for at in range(8)]
+    items = [box(0.4 + length * at, 0.62, length, 0.03, name=f"l{at}") for at in range(8)]
+    items += [
+        game.Hinge(body=names[at], other=names[at - 1], position=(0.4 + length * (at - 0.5), 0.62))
+        for at in range(1, 8 if linked else 0)
+    ]
+    seen = tank(1.5, 0.6, *items, **values).track(*(f"bodies.{n}.y" for n in names), seconds=6)
+    for name in names:
+        assert seen[f"bodies.{name}.y"] == pytest.approx(0.6, abs=1.5 * SPACING)
+
+
+@pytest.mark.parametrize(("density", "height"), [(100, 0.6), (500, 0.6), (2500, 0)])
+def test_a_heap_of_beads_floats_or_sinks_by_its_density(density, height):
+    beads = [
+        ball(0.6 + 0.061 * (at % 5), 0.7 + 0.061 * (at // 5), 0.01 + 0.0006 * at, f"b{at}")
+        for at in range(30)
+    ]
+    sim = tank(1.5, 0.6, *(dataclasses.replace(bead, density=density) for bead in beads))
+    sim.step(720)
+    for bead in sim.summary()["bodies"].values():
+        assert bead["y"] == pytest.approx(height, abs=2 * SPACING)
+        assert abs(bead["vy"]) < np.sqrt(2 * G * 2 * SPACING)
 
 
 def test_a_piston_rests_on_the_water_that_it_shuts_in():
