@@ -119,6 +119,14 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
     numba would copy each through the stack, and ours are tuples of dozens of arrays.
     """
 
+    def setup_function(self, description: Any) -> None:
+        """It forbids x86's gathers. Since Intel's fix for Downfall, single loads are far faster."""
+        super().setup_function(description)
+        features = self.context.codegen()._tm_features
+        if "+avx2" in features:
+            # llvmlite's own `add` takes no attribute that has a value.
+            set.add(self.function.attributes, f'"target-features"="{features},+prefer-no-gather"')
+
     def _find_singly_assigned_variable(self) -> None:
         super()._find_singly_assigned_variable()
         assigned = collections.Counter(
