@@ -61,6 +61,14 @@ def _lowest_bit(context: Any, bits: Any) -> Any:
     return numba.int64(numba.uint64), generate
 
 
+def _fetch_add(context: Any, array: Any, index: Any, amount: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(array)(context, builder, args[0]).data
+        return builder.atomic_rmw("add", builder.gep(data, [args[1]]), args[2], "monotonic")
+
+    return array.dtype(array, numba.intp, array.dtype), generate
+
+
 def _plain(context: Any, number: Any) -> Any:
     return numba.int64(numba.int64), lambda context, builder, signature, args: args[0]
 
@@ -77,6 +85,9 @@ flag_bits: Any = extending.intrinsic(_flag_bits)
 
 # lowest_bit(bits): the place of the lowest bit that is set.
 lowest_bit: Any = extending.intrinsic(_lowest_bit)
+
+# fetch_add(integers, index, amount): add to an element atomically, and return what it was.
+fetch_add: Any = extending.intrinsic(_fetch_add)
 
 # plain(number): a 64-bit integer. numba compiles a function again for each constant, and for each
 # width of integer, that it is called with.

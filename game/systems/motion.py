@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from game.components import ASLEEP, WET, Columns, Floats
 from game.numerics import threads
-from game.numerics.blocks import BLOCK, Block, BlockSteps, any_flag, share_of
+from game.numerics.blocks import BLOCK, Block, BlockSteps, any_flag
 from game.numerics.integrators import (
     HEAVY,
     Step,
@@ -24,6 +24,7 @@ from game.numerics.integrators import (
 )
 from game.numerics.intrinsics import on_stack
 from game.numerics.jit import inline, kernel
+from game.numerics.stealing import Claims, claim, no_claims
 from game.storage.droplets import moving_droplets
 from game.storage.world import singleton
 from game.systems.collision.broad_phase import find_margins
@@ -44,8 +45,8 @@ class MotionSystem(esper.Processor):
                 field, kinematic = tick_forces(table), singleton(PosedWalls).walls
                 table.disturbed |= len(kinematic.records) > 0
                 table.wake()
-                colliders = (static_colliders(), kinematic.grid)
-                threads.share(fly, rows, drops, rows, table.notes_steps, field, *colliders)
+                args = drops, rows, table.notes_steps, field, static_colliders(), kinematic.grid
+                threads.share(fly, rows, *args, no_claims())
 
 
 @inline
@@ -171,6 +172,7 @@ def fly(
     field: ForceField,
     static: StaticColliders,
     kinematic: Grid,
+    claims: Claims,
     part: int,
     parts: int,
 ) -> None:
@@ -194,9 +196,12 @@ def fly(
         _set_step(steps, row, step)
 
     obstacles = box.slopes + len(static.drains) + len(static.grid.entries) + len(kinematic.entries)
-    first, last = share_of(rows, part, parts)
-    for start in range(first, last, BLOCK):
-        cut = slice(start, min(start + BLOCK, last))
+    first, last = claim(claims, rows, part, parts)
+    while first < last:
+        start, first = first, min(first + BLOCK, last)
+        cut = slice(start, first)
+        if first == last:
+            first, last = claim(claims, rows, part, parts)
         block = Block(
             drops.x[cut],
             drops.y[cut],

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from game.components import ASLEEP, CANDIDATE, DRAINED, ESCAPED, NEWBORN, WET, Columns
 from game.numerics import threads
-from game.numerics.blocks import RUN, list_flagged, share_of
+from game.numerics.blocks import RUN, list_flagged
 from game.numerics.integrators import Step, longest_path, step_of
 from game.numerics.intrinsics import on_stack, plain, prefetch
 from game.numerics.jit import inline, kernel
+from game.numerics.stealing import Claims, claim, no_claims
 from game.scene.params import Box
 from game.storage.droplets import DropletTable, moving_droplets
 from game.storage.world import singleton
@@ -54,9 +55,8 @@ def collide(
     left = CANDIDATE if rows else 0
     for sweep in (along_chords,) if field.euler else (along_arcs, along_chords):
         if left & CANDIDATE:
-            left = functools.reduce(
-                operator.or_, threads.share(sweep, rows, *args), left - CANDIDATE
-            )
+            flags = threads.share(sweep, rows, *args, no_claims())
+            left = functools.reduce(operator.or_, flags, left - CANDIDATE)
     table.ending |= bool(left & (DRAINED | ESCAPED))
 
 
@@ -200,14 +200,17 @@ def along_arcs(
     field: ForceField,
     static: StaticColliders,
     kinematic: KinematicWalls,
+    claims: Claims,
     part: int,
     parts: int,
 ) -> int:
     """The exact sweep. Returns the flags that it left; candidates that remain need the other."""
     batch, left = on_stack(_BATCH, np.int64), 0
-    first, last = share_of(rows, part, parts)
+    first, last = claim(claims, rows, part, parts)
     while first < last:
         count, first = _gather(drops, first, last, batch)
+        if first >= last:
+            first, last = claim(claims, rows, part, parts)
         for index in range(count):
             row = _next(drops, batch, index, count)
             if not drops.state[row] & WET:
@@ -261,14 +264,17 @@ def along_chords(
     field: ForceField,
     static: StaticColliders,
     kinematic: KinematicWalls,
+    claims: Claims,
     part: int,
     parts: int,
 ) -> int:
     """The sweep for Euler's step, for liquid, and near kinematic walls. Returns the flags left."""
     batch, left = on_stack(_BATCH, np.int64), 0
-    first, last = share_of(rows, part, parts)
+    first, last = claim(claims, rows, part, parts)
     while first < last:
         count, first = _gather(drops, first, last, batch)
+        if first >= last:
+            first, last = claim(claims, rows, part, parts)
         for index in range(count):
             row = _next(drops, batch, index, count)
             sweep_along_chords(drops, row, elapsed, field, static, kinematic, math.nan)
