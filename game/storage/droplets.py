@@ -1,6 +1,7 @@
 """The table of droplets."""
 
 import copy
+import itertools
 import math
 import weakref
 from collections.abc import Iterator
@@ -24,10 +25,10 @@ from game.components import (
     Records,
     Velocity,
 )
+from game.numerics.scratch import LINE
 from game.storage.pool_lists import expire_pool
 
 _MOTION = Columns._fields[:4]
-_ROW_BYTES = sum(np.dtype(dtype).itemsize for dtype in DTYPES.values())
 
 Memory = NDArray[np.uint8]
 
@@ -227,24 +228,32 @@ class DropletTable:
 
     def _allocate(self, capacity: int, memory: Memory | None = None) -> None:
         # One block for all columns, which the system can then give huge pages.
-        needed = (capacity + 8) * _ROW_BYTES
-        unused = (
-            memory if memory is not None and len(memory) >= needed else np.empty(needed, np.uint8)
-        )
-
-        def empty(size: int, dtype: Any) -> Any:
-            nonlocal unused
-            column = np.frombuffer(unused, dtype, size)
-            unused = unused[column.nbytes + -column.nbytes % 8 :]  # keeps the next one aligned
-            return column
+        pitches = [_pitch(capacity, DTYPES[name]) for name in Columns._fields]
+        needed = sum(pitches) + LINE
+        if memory is None or len(memory) < needed:
+            memory = np.empty(needed, np.uint8)
+        starts = list(itertools.accumulate(pitches, initial=-memory.ctypes.data % LINE))
 
         self._alive = self.ledger["alive"]
         self._lent = []
-        # Side by side, so that Position.xy and Velocity.xy are views too.
-        self._motion = empty(len(_MOTION) * capacity, np.float64).reshape(len(_MOTION), capacity)
-        others: list[Any] = [empty(capacity, DTYPES[name]) for name in Columns._fields[4:]]
+        # Evenly spaced, so that Position.xy and Velocity.xy are views too.
+        shape, strides = (len(_MOTION), capacity), (pitches[0], 8)
+        self._motion = np.ndarray(shape, np.float64, memory, starts[0], strides)
+        others: list[Any] = [
+            np.frombuffer(memory, DTYPES[name], capacity, start)
+            for name, start in zip(Columns._fields[4:], starts[4:], strict=False)
+        ]
         self.columns = Columns(*self._motion, *others)
         self._live = self._cut(slice(0))
+
+
+def _pitch(rows: int, dtype: type) -> int:
+    """The bytes from a column's start to the next one's.
+
+    They are whole lines of the cache, so that no vector straddles two. Two spare lines keep the
+    same row of each column out of one set of the cache when `rows` is a power of two.
+    """
+    return (math.ceil(rows * np.dtype(dtype).itemsize / LINE) + 2) * LINE
 
 
 def moving_droplets() -> Iterator[tuple[DropletTable, Columns]]:
