@@ -11,6 +11,11 @@ from game.components import Records
 LINE = 64  # bytes in a line of the cache
 
 
+def aligned(memory: NDArray[np.uint8], size: int) -> NDArray[np.uint8]:
+    """`size` bytes that start a line of the cache. `memory` must hold a LINE more than that."""
+    return memory[-memory.ctypes.data % LINE :][:size]
+
+
 class Scratch:
     """Named arrays that grow as needed and are reused. Their contents never outlive a tick.
 
@@ -45,7 +50,6 @@ class Scratch:
         array = self._arrays.get(name)
         if array is None or len(array) < length:
             size = (length + length // 2 + 16) * np.dtype(dtype).itemsize
-            memory = np.zeros(size + LINE, np.uint8)
-            self._bytes[name] = memory[-memory.ctypes.data % LINE :][:size]
+            self._bytes[name] = aligned(np.zeros(size + LINE, np.uint8), size)
             array = self._arrays[name] = self._bytes[name].view(dtype)
         return array

@@ -25,7 +25,7 @@ from game.components import (
     Records,
     Velocity,
 )
-from game.numerics.scratch import LINE
+from game.numerics.scratch import LINE, aligned
 from game.storage.pool_lists import expire_pool
 
 _MOTION = Columns._fields[:4]
@@ -229,10 +229,10 @@ class DropletTable:
     def _allocate(self, capacity: int, memory: Memory | None = None) -> None:
         # One block for all columns, which the system can then give huge pages.
         pitches = [_pitch(capacity, DTYPES[name]) for name in Columns._fields]
-        needed = sum(pitches) + LINE
-        if memory is None or len(memory) < needed:
-            memory = np.empty(needed, np.uint8)
-        starts = list(itertools.accumulate(pitches, initial=-memory.ctypes.data % LINE))
+        *starts, size = itertools.accumulate(pitches, initial=0)
+        if memory is None or len(memory) < size + LINE:
+            memory = np.empty(size + LINE, np.uint8)
+        memory = aligned(memory, size)
 
         self._alive = self.ledger["alive"]
         self._lent = []
@@ -241,7 +241,7 @@ class DropletTable:
         self._motion = np.ndarray(shape, np.float64, memory, starts[0], strides)
         others: list[Any] = [
             np.frombuffer(memory, DTYPES[name], capacity, start)
-            for name, start in zip(Columns._fields[4:], starts[4:], strict=False)
+            for name, start in zip(Columns._fields[4:], starts[4:], strict=True)
         ]
         self.columns = Columns(*self._motion, *others)
         self._live = self._cut(slice(0))

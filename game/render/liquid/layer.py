@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from game.components import Clock, Columns, Floats
 from game.numerics import threads
+from game.numerics.scratch import LINE, aligned
 from game.render.camera import Camera
 from game.render.context import DrawContext
 from game.render.liquid import barriers, bubbles, field, painting, shading
@@ -23,7 +24,6 @@ from game.storage.droplets import DropletTable
 RADIUS = 2.6  # spacings over which a droplet is spread; less shows each one as a lump
 _LEAST_RADIUS = 1.6  # nodes
 _LEAST_TILE = 8  # nodes
-_LINE = 64  # bytes
 _MURK = 0.09  # of the world's height
 _BRISK = 0.3  # of √(9.81 m/s² · the world's height)
 _LARGEST_BUBBLE = 0.25  # of the world's height, as the side of a square
@@ -47,9 +47,8 @@ def _style(context: DrawContext, step: int, murk: float) -> shading.LiquidStyle:
 
 def _aligned_zeros(shape: tuple[int, ...]) -> field.Nodes:
     """It starts at a line of the cache, so that no strip straddles two."""
-    memory = np.zeros(math.prod(shape) + _LINE // 4, np.float32)
-    start = -memory.ctypes.data % _LINE // 4
-    return memory[start : start + math.prod(shape)].reshape(shape)
+    size = 4 * math.prod(shape)
+    return aligned(np.zeros(size + LINE, np.uint8), size).view(np.float32).reshape(shape)
 
 
 class _Lattice:
